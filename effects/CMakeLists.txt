@@ -1,0 +1,2 @@
+rastrum_public_headers(rastrum_core include)
+add_subdirectory(scene)

@@ -1,0 +1,3 @@
+add_subdirectory(image)
+add_subdirectory(model)
+add_subdirectory(window)

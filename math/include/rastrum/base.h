@@ -1,0 +1,36 @@
+/// The version, and macros that every other header uses.
+#ifndef RASTRUM_BASE_H
+#define RASTRUM_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define RST_VERSION "0.1.0"
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define RST_API __attribute__((visibility("default")))
+#else
+#define RST_API
+#endif
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define RST_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define RST_PRINTF(format_index)
+#endif
+
+// clang-format off
+#ifdef __cplusplus
+#define RST_BEGIN_DECLS extern "C" {
+#define RST_END_DECLS }
+/// A value of a struct type, in C and in C++. In C it cannot initialise a `static` object.
+#define RST_LITERAL(type, ...) (type{__VA_ARGS__})
+#else
+#define RST_BEGIN_DECLS
+#define RST_END_DECLS
+#define RST_LITERAL(type, ...) ((type){__VA_ARGS__})
+#endif
+// clang-format on
+
+#endif

@@ -1,0 +1,65 @@
+/// A context holds the threads and the memory that rendering uses.
+/// One thread uses it at a time; separate contexts are independent.
+#ifndef RASTRUM_CONTEXT_H
+#define RASTRUM_CONTEXT_H
+
+#include <rastrum/cpu.h>
+#include <rastrum/memory.h>
+
+RST_BEGIN_DECLS
+
+typedef struct rst_context rst_context;
+
+enum { RST_MAX_THREADS = 256 };
+
+typedef void rst_job(void *data, int32_t index);
+
+/// The host's job system. With it, rastrum starts no threads.
+typedef struct rst_jobs {
+    /// Runs `job(data, i)` for each i below `count`, and returns when all have finished.
+    /// Jobs never wait for each other, so a plain loop is valid.
+    void (*parallel_for)(void *user, int32_t count, rst_job *job, void *data);
+    void *user;
+} rst_jobs;
+
+/// Zero fields select the defaults. No field changes a pixel.
+typedef struct rst_context_desc {
+    int32_t threads; ///< The caller's included. Default: rst_available_cores().
+    rst_isa isa;     ///< One that the processor lacks is an error. Default: the widest.
+    /// A pass that needs more bytes than about this draws what it has and goes on. It then keeps
+    /// the depth and samples of the whole target as well. Default: 512 MiB.
+    size_t pass_memory;
+    rst_allocator allocator;
+    rst_jobs jobs;
+} rst_context_desc;
+
+/// Figures for the last finished pass.
+typedef struct rst_statistics {
+    uint64_t draws;      ///< Accepted ones.
+    uint64_t primitives; ///< Submitted by those draws.
+    uint64_t rounds;     ///< 1 unless the pass ran into `pass_memory`.
+    size_t memory;       ///< Bytes that the context keeps for the next pass.
+} rst_statistics;
+
+/// `desc` may be NULL. Threads start when first needed, and sleep between passes. If none can
+/// start, the caller does the work. A context keeps working in the child of a fork.
+RST_API rst_context *rst_context_create(const rst_context_desc *desc, rst_error *error);
+
+/// Abandons any open pass. `context` may be NULL.
+RST_API void rst_context_destroy(rst_context *context);
+
+/// The description with its defaults filled in.
+RST_API const rst_context_desc *rst_context_describe(const rst_context *context);
+
+RST_API rst_statistics rst_context_statistics(const rst_context *context);
+
+/// Runs `job(data, i)` for each i below `count` on the context's threads, in IEEE's default
+/// floating-point mode, and waits. A NULL context runs them on the caller. Jobs must not use it.
+RST_API void rst_parallel_for(rst_context *context, int32_t count, rst_job *job, void *data);
+
+/// The cores that this process may use, given its affinity and its container's quota.
+RST_API int32_t rst_available_cores(void);
+
+RST_END_DECLS
+
+#endif

@@ -1,0 +1,157 @@
+/// Passes and draws. The picture always equals drawing one primitive after another.
+#ifndef RASTRUM_DRAW_H
+#define RASTRUM_DRAW_H
+
+#include <rastrum/context.h>
+#include <rastrum/mesh.h>
+#include <rastrum/state.h>
+
+RST_BEGIN_DECLS
+
+/// One pass over one target. Zero fields select the defaults. Give at least one image or texture,
+/// all of one size. Images are borrowed until rst_end returns. Every pass has depth and 8-bit
+/// stencil (which starts at 0), whether or not it hands them out.
+typedef struct rst_pass_desc {
+    rst_image color; ///< RST_RGBA8 or RST_BGRA8.
+    /// RST_FLOAT32: receives depth. With 4 samples, that of each pixel's first sample.
+    rst_image depth;
+    /// RST_UINT32: receives each pixel's rst_state.id, or 0; likewise of the first sample.
+    rst_image ids;
+    /// A target in place of `color`. It changes, with its mipmaps, at rst_end, so the pass may
+    /// sample what it held before.
+    rst_texture *texture;
+    rst_texture *depth_texture; ///< Likewise in place of `depth`.
+    rst_cube_face face;         ///< Of those textures, if they are cube maps.
+    rst_color clear;            ///< Premultiplied. Default: transparent black.
+    bool keep_color;            ///< Draw over the present pixels.
+    bool keep_depth;            ///< Start from the present depth and ids.
+    bool reverse_z;             ///< Clear depth to 0; greater is nearer.
+    int32_t samples;            ///< 1 (default) or 4, resolved at the end.
+} rst_pass_desc;
+
+typedef enum rst_primitive {
+    RST_TRIANGLES,
+    RST_TRIANGLE_STRIP,
+    RST_LINES,
+    RST_LINE_STRIP,
+    RST_POINTS,
+} rst_primitive;
+
+/// What to draw: a mesh, or loose vertices and indices, which the draw copies.
+typedef struct rst_geometry {
+    rst_mesh *mesh;
+    const rst_vertex_layout *layout; ///< Of loose vertices.
+    rst_bytes vertices;
+    rst_bytes indices;   ///< Optional: uint32_t.
+    rst_bytes indices16; ///< Optional: uint16_t, in place of `indices`.
+
+    rst_primitive primitive;
+    /// The range of indices or, without any, of vertices. A count of zero means all from `first`
+    /// on. Leftovers that make no whole primitive are ignored.
+    uint32_t first, count;
+    int32_t base_vertex; ///< Added to each index.
+
+    /// Optional attributes with one value per instance. They replace the vertices' own.
+    const rst_vertex_layout *instance_layout;
+    rst_bytes instances;
+    uint32_t instance_count; ///< Default: as many as `instances` holds, or 1 without a layout.
+} rst_geometry;
+
+enum { RST_MAX_VARYINGS = 32, RST_MAX_TEXTURES = 8, RST_MAX_UNIFORM_SIZE = 65536 };
+
+/// A shader's functions, built for one instruction set by RST_SHADER in <rastrum/shader.h>.
+typedef struct rst_shader_code {
+    void (*vertex)(const void *uniforms, void *vertex_batch);
+    void (*pixel)(const void *uniforms, void *pixel_batch);
+} rst_shader_code;
+
+/// Plain data, read when a draw is recorded. An effect with switches may copy one and adjust it.
+typedef struct rst_shader {
+    const char *name;
+    const rst_shader_code *code[RST_ISA_COUNT];
+    size_t uniform_size; ///< Of the struct that the stages read.
+
+    uint32_t varying_count; ///< Floats that pass from the vertex stage to the pixel stage.
+    uint32_t flat_varyings; ///< Bit i: varying i keeps its value at the primitive's first vertex.
+    /// Bits `1u << semantic`: the attributes that the draw must have; no others are fetched.
+    /// Zero fetches all, and those that are absent read as (0, 0, 0, 1).
+    uint32_t attributes;
+    uint32_t textures; ///< Bit i: slot i must hold a texture. Empty slots sample as zeros.
+    bool discards;
+    bool writes_depth;
+    /// The pixel stage reads no uniforms (it gets NULL), so that small draws can share its batches.
+    bool pixel_ignores_uniforms;
+
+    /// Optional: makes the uniforms from the `parameter_size` bytes that the draw supplies. It runs
+    /// on any thread, perhaps repeatedly, which takes the work off the thread that records.
+    void (*prepare)(const void *parameters, void *uniforms);
+    size_t parameter_size;
+} rst_shader;
+
+// clang-format off
+#ifdef __cplusplus
+#define RST_DECLARE_SHADER(name) extern "C" const rst_shader name
+#else
+/// Declares a shader that RST_SHADER defines.
+#define RST_DECLARE_SHADER(name) extern const rst_shader name
+#endif
+// clang-format on
+
+typedef struct rst_texture_slot {
+    rst_texture *texture;
+    rst_sampler sampler;
+} rst_texture_slot;
+
+typedef struct rst_draw_desc {
+    const rst_shader *shader;
+    rst_bytes uniforms; ///< Copied. What they point to is borrowed until rst_end.
+    rst_geometry geometry;
+    const rst_state *state;           ///< NULL: the defaults.
+    const rst_texture_slot *textures; ///< Slots 0 to `texture_count - 1`.
+    uint32_t texture_count;
+    /// For skinning: the first `bones_per_vertex` components of each RST_BONE_INDICES attribute
+    /// must be at least 0 and below `bone_count`.
+    uint32_t bones_per_vertex, bone_count;
+} rst_draw_desc;
+
+/// Zero fields select the defaults, which clear everything as rst_begin does.
+typedef struct rst_clear_desc {
+    const rst_rect *rect; ///< NULL: the whole target.
+    rst_color color;
+    const float *depth; ///< NULL: the far plane.
+    uint8_t stencil;
+    uint32_t keep_channels; ///< RST_CHANNEL_ bits that are not written.
+    bool keep_depth;        ///< Keeps the ids too.
+    bool keep_stencil;
+} rst_clear_desc;
+
+/// Starts recording draws. A bad description is reported by rst_end.
+RST_API void rst_begin(rst_context *context, const rst_pass_desc *desc);
+
+/// Records a draw. It copies or retains all that it needs, so the caller may change or free its
+/// arguments at once. A primitive with a non-finite position draws nothing.
+RST_API void rst_draw(rst_context *context, const rst_draw_desc *desc);
+
+/// Clears part of the target, in order with the draws. It counts as a draw in messages.
+RST_API void rst_clear(rst_context *context, const rst_clear_desc *desc);
+
+/// For effects: counts a bad draw, which rst_end reports as "draw N: " and this message.
+RST_API void rst_reject_draw(rst_context *context, rst_error_code code, const char *format, ...)
+    RST_PRINTF(3);
+
+/// The open pass's size, samples and depth direction; all zeros outside a valid pass.
+typedef struct rst_pass_info {
+    int32_t width, height, samples;
+    bool reverse_z;
+} rst_pass_info;
+
+RST_API rst_pass_info rst_pass_describe(const rst_context *context);
+
+/// Finishes the pass; the pixels are complete on return. Bad draws are skipped, the first is
+/// described in `error` (may be NULL; draws count from 0), and the result is false.
+/// After RST_ERROR_MEMORY the picture may lack anything. The context stays usable.
+RST_API bool rst_end(rst_context *context, rst_error *error);
+
+RST_END_DECLS
+
+#endif

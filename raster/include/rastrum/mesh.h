@@ -1,0 +1,133 @@
+/// Vertex layouts, and meshes: immutable vertices and indices that any thread or context may draw.
+#ifndef RASTRUM_MESH_H
+#define RASTRUM_MESH_H
+
+#include <rastrum/memory.h>
+#include <rastrum/types.h>
+
+RST_BEGIN_DECLS
+
+/// What an attribute is for. Shaders ask for attributes by these names.
+typedef enum rst_semantic {
+    RST_POSITION,
+    RST_NORMAL,
+    RST_COLOR,
+    RST_TEXCOORD,
+    RST_TEXCOORD1,
+    RST_TANGENT,
+    RST_BONE_INDICES,
+    RST_BONE_WEIGHTS,
+    /// The three columns of an affine matrix, usually per instance. The stock effects apply it
+    /// before their world matrix.
+    RST_TRANSFORM0,
+    RST_TRANSFORM1,
+    RST_TRANSFORM2,
+    RST_CUSTOM0,
+    RST_CUSTOM1,
+    RST_CUSTOM2,
+    RST_CUSTOM3,
+    RST_CUSTOM4,
+    RST_SEMANTIC_COUNT
+} rst_semantic;
+
+/// Shaders read every format as floats: UNORM as 0..1, SNORM as -1..1, integers as their value.
+/// Components that a format lacks read as (0, 0, 0, 1).
+typedef enum rst_attribute_format {
+    RST_ABSENT,
+    RST_FLOAT1,
+    RST_FLOAT2,
+    RST_FLOAT3,
+    RST_FLOAT4,
+    RST_HALF2,
+    RST_HALF4,
+    RST_UNORM8X4,
+    RST_SNORM8X4,
+    RST_UINT8X4,
+    RST_SINT8X4,
+    RST_UNORM16X2,
+    RST_UNORM16X4,
+    RST_SNORM16X2,
+    RST_SNORM16X4,
+    RST_UINT16X2,
+    RST_UINT16X4,
+    RST_SINT16X2,
+    RST_SINT16X4,
+    RST_SINT32X1,
+    RST_SINT32X4,
+    RST_ATTRIBUTE_FORMAT_COUNT
+} rst_attribute_format;
+
+typedef struct rst_attribute {
+    rst_attribute_format format;
+    uint32_t offset; ///< Bytes from the start of the vertex; needs no alignment.
+} rst_attribute;
+
+enum { RST_MAX_VERTEX_STRIDE = 4096 };
+
+/// `{sizeof(vertex), {[RST_POSITION] = {RST_FLOAT3, offsetof(vertex, position)}, ...}}`
+typedef struct rst_vertex_layout {
+    uint32_t stride;
+    rst_attribute attributes[RST_SEMANTIC_COUNT];
+} rst_vertex_layout;
+
+/// XNA's vertex types, by their initials, each with its layout.
+typedef struct rst_vertex_pc {
+    rst_vec3 position;
+    rst_color color;
+} rst_vertex_pc;
+
+typedef struct rst_vertex_pt {
+    rst_vec3 position;
+    rst_vec2 uv;
+} rst_vertex_pt;
+
+typedef struct rst_vertex_pct {
+    rst_vec3 position;
+    rst_color color;
+    rst_vec2 uv;
+} rst_vertex_pct;
+
+typedef struct rst_vertex_pnt {
+    rst_vec3 position;
+    rst_vec3 normal;
+    rst_vec2 uv;
+} rst_vertex_pnt;
+
+RST_API extern const rst_vertex_layout rst_layout_p; ///< A bare rst_vec3.
+RST_API extern const rst_vertex_layout rst_layout_pc;
+RST_API extern const rst_vertex_layout rst_layout_pt;
+RST_API extern const rst_vertex_layout rst_layout_pct;
+RST_API extern const rst_vertex_layout rst_layout_pnt;
+
+typedef struct rst_mesh rst_mesh;
+
+typedef struct rst_mesh_desc {
+    const rst_vertex_layout *layout;
+    rst_bytes vertices;  ///< A whole number of vertices.
+    rst_bytes indices;   ///< Optional: uint32_t.
+    rst_bytes indices16; ///< Optional: uint16_t, in place of `indices`.
+    rst_allocator allocator;
+} rst_mesh_desc;
+
+/// Copies everything. Indices are checked when drawn, since a draw may add a base vertex.
+RST_API rst_mesh *rst_mesh_create(const rst_mesh_desc *desc, rst_error *error);
+
+/// Meshes are counted: creation gives one reference, and the last release frees. NULL is fine.
+RST_API rst_mesh *rst_mesh_retain(rst_mesh *mesh);
+RST_API void rst_mesh_release(rst_mesh *mesh);
+
+RST_API const rst_vertex_layout *rst_mesh_layout(const rst_mesh *mesh);
+RST_API uint32_t rst_mesh_vertex_count(const rst_mesh *mesh);
+/// Zero for a mesh without indices.
+RST_API uint32_t rst_mesh_index_count(const rst_mesh *mesh);
+/// The vertices as they were given; valid while the mesh lives.
+RST_API rst_bytes rst_mesh_vertices(const rst_mesh *mesh);
+/// The index at `position`, or `position` itself for a mesh without indices.
+/// UINT32_MAX past the end.
+RST_API uint32_t rst_mesh_index(const rst_mesh *mesh, uint32_t position);
+/// An attribute as a shader reads it. (0, 0, 0, 1) if it is absent or `vertex` is past the end.
+RST_API rst_vec4 rst_mesh_attribute(const rst_mesh *mesh, uint32_t vertex, rst_semantic semantic);
+
+RST_END_DECLS
+
+#endif

@@ -1,0 +1,220 @@
+/// Writing shaders in C. Build the file with CMake's rastrum_add_shaders(), which compiles it for
+/// each instruction set. Compiled once by other means, with `-ffp-contract=off -fno-fast-math`,
+/// it works too, but a pass that draws with it runs on the baseline instruction set.
+///
+/// Shaders are pure: they may run on any thread, repeatedly or never, and must not depend on the
+/// number of lanes or on which pixels share a vector.
+#ifndef RASTRUM_SHADER_H
+#define RASTRUM_SHADER_H
+
+#include <rastrum/draw.h>
+#include <rastrum/lane.h>
+
+/// The most vectors in a batch of vertices or pixels.
+enum { RST_BATCH_VECTORS = 256 / RST_LANES };
+
+// Each instruction set has its own build of the functions below.
+#define rst_sample_at RST_VARIANT(rst_sample_at)
+#define rst_sample_gradient RST_VARIANT(rst_sample_gradient)
+#define rst_sample_cube RST_VARIANT(rst_sample_cube)
+#define rst_sample_depth RST_VARIANT(rst_sample_depth)
+#define rst_sample_compare RST_VARIANT(rst_sample_compare)
+#define rst_sample RST_VARIANT(rst_sample)
+#define rst_interpolate RST_VARIANT(rst_interpolate)
+#define rst_interpolate_color RST_VARIANT(rst_interpolate_color)
+#define rst_derivatives RST_VARIANT(rst_derivatives)
+#define rst_pixel_position RST_VARIANT(rst_pixel_position)
+#define rst_front_facing RST_VARIANT(rst_front_facing)
+#define rsti_cached_texels RST_VARIANT(rst_cached_texels)
+
+// ---- Sampling at computed coordinates ---------------------------------------------------------
+// For either stage. Each takes `count` vectors, at most RST_BATCH_VECTORS: a whole batch at once is
+// much faster than one at a time. Any coordinate is safe. A NULL texture, or one of the wrong
+// kind, gives zeros.
+
+/// A slot's texture with its sampler.
+typedef struct rst_bound_texture rst_bound_texture;
+
+/// `levels` holds mip levels, before the sampler's bias; NULL means 0.
+RST_API void rst_sample_at(const rst_bound_texture *texture, int32_t count, const rst_lane2 *uv,
+                           const rst_lane *levels, rst_lane_color *texels);
+
+/// `ddx` and `ddy` are the changes of `uv` from one pixel to the next.
+RST_API void rst_sample_gradient(const rst_bound_texture *texture, int32_t count,
+                                 const rst_lane2 *uv, const rst_lane2 *ddx, const rst_lane2 *ddy,
+                                 rst_lane_color *texels);
+
+RST_API void rst_sample_cube(const rst_bound_texture *texture, int32_t count,
+                             const rst_lane3 *directions, const rst_lane *levels,
+                             rst_lane_color *texels);
+
+/// The finest allowed level of a depth texture, at full precision.
+RST_API void rst_sample_depth(const rst_bound_texture *texture, int32_t count, const rst_lane2 *uv,
+                              rst_lane *depths);
+
+/// Compares z with the depth texels at (x, y) by the sampler's `compare`, and filters the results.
+RST_API void rst_sample_compare(const rst_bound_texture *texture, int32_t count,
+                                const rst_lane3 *references, rst_lane *passed);
+
+// ---- The vertex stage -------------------------------------------------------------------------
+
+typedef struct rst_vertex_batch {
+    int32_t count;                            ///< Vectors. Spare lanes repeat a vertex.
+    const rst_bound_texture *const *textures; ///< By slot.
+    const rst_lane *attributes[RST_SEMANTIC_COUNT][4];
+    rst_lane_int instances[RST_BATCH_VECTORS];
+    rst_lane4 positions[RST_BATCH_VECTORS];
+    // The odd row length keeps the rows from sharing cache sets.
+    rst_lane varyings[RST_BATCH_VECTORS][RST_MAX_VARYINGS + 1];
+} rst_vertex_batch;
+
+/// One vector of a batch.
+typedef struct rst_vertex_input {
+    const rst_vertex_batch *batch;
+    int32_t index;
+} rst_vertex_input;
+
+RST_INLINE rst_lane rst_attribute1(const rst_vertex_input *in, rst_semantic semantic)
+{
+    return in->batch->attributes[semantic][0][in->index];
+}
+
+RST_INLINE rst_lane4 rst_attribute4(const rst_vertex_input *in, rst_semantic semantic)
+{
+    const rst_lane *const *components = in->batch->attributes[semantic];
+    const int32_t i = in->index;
+    return (rst_lane4){components[0][i], components[1][i], components[2][i], components[3][i]};
+}
+
+RST_INLINE rst_lane3 rst_attribute3(const rst_vertex_input *in, rst_semantic semantic)
+{
+    return rst_lane4_xyz(rst_attribute4(in, semantic));
+}
+
+RST_INLINE rst_lane2 rst_attribute2(const rst_vertex_input *in, rst_semantic semantic)
+{
+    const rst_lane4 value = rst_attribute4(in, semantic);
+    return (rst_lane2){value.x, value.y};
+}
+
+/// Which instance each vertex belongs to, from 0.
+RST_INLINE rst_lane_int rst_instance(const rst_vertex_input *in)
+{
+    return in->batch->instances[in->index];
+}
+
+// ---- The pixel stage, by batches --------------------------------------------------------------
+
+/// Pixels of one draw, in no particular arrangement.
+typedef struct rst_pixel_batch {
+    int32_t count; ///< Vectors. Spare lanes repeat a pixel.
+    int32_t varying_count;
+    const rst_bound_texture *const *textures; ///< By slot.
+    rst_lane_color colors[RST_BATCH_VECTORS]; ///< The shader's result, premultiplied.
+    rst_mask discarded[RST_BATCH_VECTORS];    ///< Starts clear. Needs `.discards`.
+    rst_lane depths[RST_BATCH_VECTORS];       ///< Starts as the pixels' own. Needs `.writes_depth`.
+    rst_lane varyings[RST_BATCH_VECTORS][RST_MAX_VARYINGS + 1]; ///< Filled by rst_interpolate.
+} rst_pixel_batch;
+
+/// Fills `count` varyings of `batch->varyings`, from `first` on, with perspective correction.
+RST_API void rst_interpolate(rst_pixel_batch *batch, int32_t first, int32_t count);
+
+/// The four varyings from `first` on, packed. Quick where a primitive has a single colour.
+RST_API void rst_interpolate_color(rst_pixel_batch *batch, int32_t first, rst_lane_color *colors);
+
+/// Samples a slot at the two varyings from `first` on (three for a cube map), choosing the mip
+/// level from their derivatives. They need no rst_interpolate.
+RST_API void rst_sample(rst_pixel_batch *batch, int32_t slot, int32_t first,
+                        rst_lane_color *texels);
+
+// ---- The pixel stage, by vectors --------------------------------------------------------------
+
+/// One vector of a batch. A batch shader makes one as `{batch, i}`.
+typedef struct rst_pixel_input {
+    rst_pixel_batch *batch;
+    int32_t index;
+} rst_pixel_input;
+
+/// The exact change of a varying per pixel, rightward (x) and downward (y).
+RST_API rst_lane2 rst_derivatives(const rst_pixel_input *in, int32_t varying);
+
+/// The pixel's centre (x, y: half-integers from the target's top left) and its depth (z).
+RST_API rst_lane3 rst_pixel_position(const rst_pixel_input *in);
+
+/// Holds for clockwise triangles, and for lines and points.
+RST_API rst_mask rst_front_facing(const rst_pixel_input *in);
+
+RST_API const rst_lane_color *rsti_cached_texels(rst_pixel_batch *batch, int32_t slot,
+                                                 int32_t first);
+
+/// As rst_sample, at the same speed: the first call samples the whole batch.
+RST_INLINE rst_lane4 rst_texel(const rst_pixel_input *in, int32_t slot, int32_t first)
+{
+    return rst_lane_color_unpack(rsti_cached_texels(in->batch, slot, first)[in->index]);
+}
+
+/// Needs `.discards = true`. A discarded pixel writes nothing.
+RST_INLINE void rst_discard(rst_pixel_input *in, rst_mask where)
+{
+    in->batch->discarded[in->index] |= where;
+}
+
+/// Needs `.writes_depth = true`. The depth is clamped to the viewport's range.
+RST_INLINE void rst_write_depth(rst_pixel_input *in, rst_lane depth)
+{
+    in->batch->depths[in->index] = depth;
+}
+
+// ---- Defining a shader ------------------------------------------------------------------------
+
+/// Defines `const rst_shader name`. The last arguments set its fields, as `.varying_count = 2`.
+///
+///     rst_lane4 vertex(const uniforms *u, const rst_vertex_input *in, rst_lane *varyings);
+///     rst_lane4 pixel(const uniforms *u, rst_pixel_input *in, const rst_lane *varyings);
+///
+/// `vertex` sets every varying and returns the clip-space position; `pixel` returns the
+/// premultiplied colour.
+#define RST_SHADER(name, uniforms, vertex, pixel, ...)                             \
+    __attribute__((flatten)) static void name##_pixel_loop(const uniforms *u,      \
+                                                           rst_pixel_batch *batch) \
+    {                                                                              \
+        rst_interpolate(batch, 0, batch->varying_count);                           \
+        for (rst_pixel_input in = {batch, 0}; in.index < batch->count; in.index++) \
+            batch->colors[in.index] =                                              \
+                rst_lane_color_pack(pixel(u, &in, batch->varyings[in.index]));     \
+    }                                                                              \
+    RST_BATCH_SHADER(name, uniforms, vertex, name##_pixel_loop, __VA_ARGS__)
+
+/// The same with a pixel function that takes a whole batch and fills its `colors`. It suits shaders
+/// that sample at computed coordinates.
+///
+///     void pixels(const uniforms *u, rst_pixel_batch *batch);
+#define RST_BATCH_SHADER(name, uniforms, vertex, pixels, ...)                               \
+    __attribute__((flatten)) static void name##_vertex_stage(const void *u, void *vertices) \
+    {                                                                                       \
+        rst_vertex_batch *batch = vertices;                                                 \
+        for (rst_vertex_input in = {batch, 0}; in.index < batch->count; in.index++)         \
+            batch->positions[in.index] =                                                    \
+                vertex((const uniforms *)u, &in, batch->varyings[in.index]);                \
+    }                                                                                       \
+    static void name##_pixel_stage(const void *u, void *batch)                              \
+    {                                                                                       \
+        pixels((const uniforms *)u, batch);                                                 \
+    }                                                                                       \
+    const rst_shader_code RST_VARIANT(name) = {name##_vertex_stage, name##_pixel_stage};    \
+    RSTI_SHADER_TABLE(name, uniforms, __VA_ARGS__)
+
+// NOLINTBEGIN(bugprone-macro-parentheses,readability-redundant-declaration)
+#if RST_LANES == 4
+#define RSTI_SHADER_TABLE(shader, uniforms, ...)                        \
+    extern const rst_shader_code RST_VARIANT_NAMES(shader);             \
+    const rst_shader shader = {.name = #shader,                         \
+                               .code = {RST_VARIANT_ADDRESSES(shader)}, \
+                               .uniform_size = sizeof(uniforms),        \
+                               __VA_ARGS__}
+#else
+#define RSTI_SHADER_TABLE(shader, uniforms, ...) _Static_assert(sizeof(uniforms) > 0, #shader)
+#endif
+// NOLINTEND(bugprone-macro-parentheses,readability-redundant-declaration)
+
+#endif
