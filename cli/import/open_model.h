@@ -1,0 +1,20 @@
+// How the command and the viewer open a model of any format. CMake target: rastrum_open_model.
+#ifndef CLI_OPEN_MODEL_H
+#define CLI_OPEN_MODEL_H
+
+#include <rastrum/model.h>
+
+typedef struct opened_model {
+    rst_scene *scene; ///< Destroy it with rst_scene_destroy.
+    char format[16];  ///< "glTF", "GLB", "OBJ", "STL", "PLY", "FBX", "3MF", ...
+    bool z_up;        ///< The format's custom is +Z up, not +Y.
+    double origin[3]; ///< See rst_model_info.
+} opened_model;
+
+/// Loads the library's own formats in this process. Any other goes through `rastrum-import`, which
+/// is looked for beside this program and then on PATH, and is stopped at a time limit.
+/// Threads may call this at once, each with a context of its own or with none.
+bool open_model(const char *path, const rst_model_options *options, opened_model *model,
+                rst_error *error);
+
+#endif
