@@ -1,0 +1,103 @@
+// The command line of rastrum's programs. CMake target: rastrum_options.
+//
+//     image_size size = {800, 600};
+//     const char *png = NULL;
+//     const option options[] = {
+//         {"size", 's', "WxH", parse_size, &size, "Size in pixels (default 800x600)"},
+//         {"png", 0, "FILE", parse_text, &png, "Write a picture"},
+//         {0}};
+//     command_line line = {.program = "demo", .usage = "usage: demo [options]\n"};
+//     command_line_add(&line, "Options", options);
+//     command_line_parse(&line, argc - 1, argv + 1);
+//     rst_context *context = command_line_context(&line);
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include <rastrum/context.h>
+
+/// Exit statuses besides 0. The highest wins.
+enum {
+    EXIT_FAILED = 1,  ///< A model failed, or images differ.
+    EXIT_TROUBLE = 2, ///< Bad usage, unwritable output or an unreadable image.
+};
+
+/// Stores what `text` means in `value`, or says what it should have been.
+typedef bool value_parser(const char *text, void *value, rst_error *error);
+
+typedef struct option {
+    const char *name;        ///< Without dashes.
+    char letter;             ///< The short form, or 0.
+    const char *placeholder; ///< For the help. NULL for a switch.
+    value_parser *parse;     ///< NULL for a switch, which sets a bool.
+    void *value;
+    const char *help; ///< A line; the help wraps it.
+} option;
+
+enum { MAX_OPTIONS = 48 };
+
+typedef struct command_line {
+    const char *program;  ///< Starts each message.
+    const char *usage;    ///< The help's text before the options.
+    const char *examples; ///< Optional: its text after them.
+    bool takes_operands;  ///< Otherwise an operand is bad usage.
+
+    // Set by command_line_parse.
+    char **operands;
+    int operand_count;
+    bool quiet;
+    rst_context_desc context; ///< `threads` (never 0) and `isa`.
+
+    struct known_option {
+        option option;
+        const char *heading;
+        bool given;
+    } known[MAX_OPTIONS];
+    size_t known_count;
+} command_line;
+
+/// Copies `options`, which end with `{0}`. The help lists them under `heading`.
+void command_line_add(command_line *line, const char *heading, const option *options);
+
+/// Reads the arguments that follow the program's name, and RASTRUM_THREADS and RASTRUM_ISA. It adds
+/// --help, --version, --quiet and --threads. It exits after the first two, and on bad usage.
+/// Options go anywhere, as `--size 512`, `--size=512`, `-s 512` or `-s512`; `--` ends them.
+void command_line_parse(command_line *line, int count, char **arguments);
+
+bool command_line_has(const command_line *line, const char *name);
+
+/// Bad usage if option `name` was given with any of `others`, which end with NULL.
+void command_line_exclude(const command_line *line, const char *name, const char *const *others);
+
+/// A context with the threads and instruction set that were asked for. Exits on failure.
+rst_context *command_line_context(const command_line *line);
+
+/// Prints "PROGRAM: error: MESSAGE" and exits with EXIT_TROUBLE.
+_Noreturn void command_line_fail(const command_line *line, const char *format, ...) RST_PRINTF(2);
+
+/// Prints "PROGRAM: FILE: SEVERITY: MESSAGE" to stderr as one line, in one write, with control
+/// characters made harmless. `file` may be NULL.
+void print_diagnostic(const char *program, const char *file, const char *severity,
+                      const char *message);
+
+/// The version, and the instruction sets that this processor runs.
+void print_version(const char *program);
+
+/// Of `count` names, the one that `typed` is most likely a slip for; NULL if none is near.
+const char *nearest_name(const char *typed, const char *const *names, size_t count);
+
+typedef struct image_size {
+    int32_t width, height;
+} image_size;
+
+value_parser parse_text;     ///< const char *: anything but the empty string.
+value_parser parse_size;     ///< image_size: 640x480, 640,480 or 512.
+value_parser parse_number;   ///< double: finite.
+value_parser parse_positive; ///< double: finite and above 0.
+value_parser parse_count;    ///< int32_t: 1 or more.
+value_parser parse_unsigned; ///< uint32_t: 0 or more.
+value_parser parse_point;    ///< double[3]: X,Y,Z.
+
+/// For parsers of one's own: a whole number from `low` to `high`.
+bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value, rst_error *error);
+
+#endif
