@@ -1,0 +1,22 @@
+/// Fonts from TrueType files, for <rastrum/text.h>. Link rastrum::truetype.
+///
+/// Files and collections (.ttf, .ttc; the first face) with TrueType outlines are read, kerning
+/// included; those with PostScript outlines (most .otf) are refused. A damaged file gives
+/// RST_ERROR_FORMAT, here or when its damaged glyph is first drawn.
+#ifndef RASTRUM_TRUETYPE_H
+#define RASTRUM_TRUETYPE_H
+
+#include <rastrum/text.h>
+
+RST_BEGIN_DECLS
+
+enum { RST_MAX_TRUETYPE_BYTES = 256 << 20 };
+
+/// Copies `file`. `desc` may be NULL.
+RST_API rst_font *rst_truetype_decode(rst_bytes file, const rst_font_desc *desc, rst_error *error);
+
+RST_API rst_font *rst_truetype_load(const char *path, const rst_font_desc *desc, rst_error *error);
+
+RST_END_DECLS
+
+#endif
