@@ -1,0 +1,123 @@
+/// The metallic-roughness effect of glTF 2.0. It shades in linear light and stores sRGB.
+#ifndef RASTRUM_PBR_H
+#define RASTRUM_PBR_H
+
+#include <rastrum/draw.h>
+
+RST_BEGIN_DECLS
+
+/// A texture and its placement. Coordinates are scaled, rotated, then offset, as
+/// KHR_texture_transform has it; (0, 0) is the image's top left corner.
+typedef struct rst_material_map {
+    rst_texture *texture; ///< NULL: no map.
+    rst_sampler sampler;
+    int32_t uv_set; ///< 0 for RST_TEXCOORD, 1 for RST_TEXCOORD1. A set the mesh lacks is (0, 0).
+    rst_vec2 offset, scale;
+    float rotation; ///< Radians.
+} rst_material_map;
+
+/// Create every texture with `keep_straight`, and the two sRGB ones as RST_TEXTURE_SRGB8.
+typedef enum rst_map_kind {
+    RST_MAP_BASE_COLOR,         ///< sRGB, with alpha.
+    RST_MAP_METALLIC_ROUGHNESS, ///< Roughness in green, metal in blue.
+    RST_MAP_NORMAL,             ///< In tangent space, with green toward the image's top.
+    RST_MAP_OCCLUSION,          ///< In red. It dims the environment only.
+    RST_MAP_EMISSIVE,           ///< sRGB.
+    RST_MAP_COUNT
+} rst_map_kind;
+
+typedef enum rst_alpha_mode {
+    RST_ALPHA_OPAQUE, ///< Alpha is ignored.
+    RST_ALPHA_MASK,   ///< Opaque where alpha reaches `alpha_cutoff`, absent elsewhere.
+    RST_ALPHA_BLEND,
+} rst_alpha_mode;
+
+/// Colours are linear, and maps multiply their factors.
+typedef struct rst_material {
+    rst_vec4 base_color; ///< Not premultiplied. Vertex colours multiply it too.
+    float metallic, roughness;
+    rst_vec3 emissive; ///< May exceed 1.
+    float normal_scale, occlusion_strength;
+    rst_material_map maps[RST_MAP_COUNT];
+    rst_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    bool two_sided;
+    bool unlit; ///< Shows the base colour as it is, without lights, exposure or tone curve.
+} rst_material;
+
+/// White, opaque and one-sided, with roughness 0.5 and no metal. (A glTF file that leaves them
+/// out means 1 for both.)
+RST_API rst_material rst_material_default(void);
+
+/// The default with an sRGB colour, such as RST_GOLD. Alpha below 255 makes it blend.
+RST_API rst_material rst_material_from_color(rst_color color, float metallic, float roughness);
+
+typedef enum rst_light_type {
+    RST_LIGHT_DIRECTIONAL,
+    RST_LIGHT_POINT,
+    RST_LIGHT_SPOT,
+} rst_light_type;
+
+/// A light of KHR_lights_punctual.
+typedef struct rst_light {
+    rst_light_type type;
+    rst_vec3 color; ///< Linear.
+    /// A matt white surface that faces a directional light of pi, or a point light of pi from one
+    /// unit away, has the value 1.
+    float intensity;
+    rst_vec3 position;  ///< Of a point or spot light.
+    rst_vec3 direction; ///< Where a directional or spot light shines; of any length.
+    float range;        ///< Where a point or spot light has faded out. Zero: nowhere.
+    float inner_cone,
+        outer_cone; ///< Radians from a spot's axis to where it starts and ends fading.
+} rst_light;
+
+/// White, of intensity pi, at the origin, shining along -Z; a spot's cones are 0 and pi / 4.
+RST_API rst_light rst_light_default(rst_light_type type);
+
+/// What a light sees, for deciding what it reaches.
+typedef struct rst_shadow {
+    rst_texture *depth;       ///< RST_TEXTURE_DEPTH, with 0 nearest. NULL: no shadow.
+    rst_mat4 view_projection; ///< From the world to the light's clip space; orthographic.
+    float softness;           ///< The half-width of a shadow's edge, in texels.
+} rst_shadow;
+
+typedef enum rst_tone_curve {
+    RST_TONE_NEUTRAL, ///< Khronos PBR Neutral: keeps base colours, and rolls highlights off.
+    RST_TONE_NONE,    ///< Values above 1 clip.
+} rst_tone_curve;
+
+enum { RST_MAX_PBR_LIGHTS = 16 };
+
+/// It reads RST_POSITION and, where the geometry has them, RST_NORMAL, RST_TANGENT, RST_COLOR, both
+/// sets of texture coordinates and RST_TRANSFORM0 to 2. Triangles without normals are flat; points
+/// and lines without them are not lit. Missing tangents come from the texture coordinates.
+typedef struct rst_pbr_effect {
+    rst_mat4 world, view, projection;
+    rst_material material;
+
+    const rst_light *lights; ///< In world space. The draw copies them.
+    uint32_t light_count;    ///< At most RST_MAX_PBR_LIGHTS.
+    rst_shadow shadow;       ///< Of the first light.
+    /// The linear colour and strength of a built-in photographic studio, which follows the camera.
+    rst_vec3 environment;
+    rst_vec3 ambient; ///< Light that comes evenly from all around.
+
+    float exposure; ///< Stops.
+    rst_tone_curve tone_curve;
+    bool clockwise;   ///< Front faces are clockwise, as in XNA, rather than as in glTF.
+    bool srgb_colors; ///< Vertex colours are sRGB rather than linear.
+} rst_pbr_effect;
+
+/// Identity matrices, the default material, the studio at full strength and no lights.
+RST_API rst_pbr_effect rst_pbr_effect_default(void);
+
+/// `state` may be NULL. The material settles what it leaves at the default: a blended material
+/// blends and does not write depth, and back faces are culled unless the material is two-sided.
+/// A `world` that mirrors keeps its front faces in front.
+RST_API void rst_draw_pbr(rst_context *context, const rst_pbr_effect *effect,
+                          const rst_geometry *geometry, const rst_state *state);
+
+RST_END_DECLS
+
+#endif

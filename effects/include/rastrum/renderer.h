@@ -1,0 +1,86 @@
+/// Draws scenes: culls, sorts what is transparent, lights, and casts shadows.
+#ifndef RASTRUM_RENDERER_H
+#define RASTRUM_RENDERER_H
+
+#include <rastrum/scene.h>
+
+RST_BEGIN_DECLS
+
+typedef struct rst_renderer rst_renderer;
+
+typedef struct rst_render_settings {
+    rst_mat4 view; ///< From the world to the camera, without scale.
+    rst_lens lens;
+
+    /// The strength of the built-in lighting, a key light and an environment that follow the
+    /// camera.
+    float studio;
+    rst_vec3 ambient;  ///< Linear light from all around.
+    bool scene_lights; ///< Use the scene's lights too.
+    /// Dim the scene's lights, all alike, if they would wash the picture out, as those of files in
+    /// real photometric units do.
+    bool limit_scene_lights;
+    float exposure; ///< Stops.
+    rst_tone_curve tone_curve;
+
+    rst_color default_color; ///< sRGB, premultiplied, for parts with no material or vertex colours.
+    float point_size;        ///< Pixels.
+    bool wireframe;          ///< Edges only, hidden ones included.
+    /// The key light casts shadows; with `studio` at 0, the scene's first directional light does.
+    bool shadows;
+    bool floor; ///< With `shadows`: they also darken an unseen floor under the scene.
+    /// Where that floor lies along the scene's `up`. NULL: at the lowest vertex of the present
+    /// pose.
+    const float *floor_height;
+} rst_render_settings;
+
+/// An identity view through a 30 degree lens; the studio, and the scene's lights, limited; light
+/// grey; points of 2 pixels; no shadows, but a floor once they are turned on.
+RST_API rst_render_settings rst_render_settings_default(void);
+
+/// Give at least one image, all of one size. Zero fields select the defaults.
+typedef struct rst_render_target {
+    rst_image color; ///< RST_RGBA8 or RST_BGRA8.
+    /// RST_FLOAT32: distance along the view axis in the scene's units, or 0 where empty. It and
+    /// `ids` are taken at pixel centres, and see through blended surfaces of alpha below 0.5.
+    rst_image depth;
+    rst_image ids;        ///< RST_UINT32: the node's index plus 1, or 0 where empty.
+    rst_color background; ///< Premultiplied. Default: transparent.
+    int32_t samples;      ///< Of `color`: 4 (default) or 1.
+} rst_render_target;
+
+/// The renderer draws with `context`, which must outlive it, and uses its allocator.
+RST_API rst_renderer *rst_renderer_create(rst_context *context, rst_error *error);
+
+/// `renderer` may be NULL.
+RST_API void rst_renderer_destroy(rst_renderer *renderer);
+
+/// Makes a whole picture of an updated scene. The context must have no open pass.
+RST_API bool rst_renderer_render(rst_renderer *renderer, const rst_scene *scene,
+                                 const rst_render_settings *settings,
+                                 const rst_render_target *target, rst_error *error);
+
+// ---- Drawing into a pass of your own ----------------------------------------------------------
+
+/// Before rst_begin: culls and sorts for a picture of that size, and renders the shadow map. The
+/// scene must stay as it is until the last rst_renderer_draw.
+RST_API bool rst_renderer_prepare(rst_renderer *renderer, const rst_scene *scene,
+                                  const rst_render_settings *settings, int32_t width,
+                                  int32_t height, rst_error *error);
+
+/// Records what was prepared into the open pass, with each node's index plus 1 as the id.
+RST_API void rst_renderer_draw(rst_renderer *renderer);
+
+/// The projection of what was prepared, for drawing more into a pass with that `reverse_z`.
+RST_API rst_mat4 rst_renderer_projection(const rst_renderer *renderer, bool reverse_z);
+
+/// Figures for what was prepared. Each instance of each part counts.
+typedef struct rst_render_statistics {
+    uint64_t drawn, culled;
+} rst_render_statistics;
+
+RST_API rst_render_statistics rst_renderer_statistics(const rst_renderer *renderer);
+
+RST_END_DECLS
+
+#endif
