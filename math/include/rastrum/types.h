@@ -25,6 +25,12 @@ typedef struct rst_mat4 {
     float m[4][4];
 } rst_mat4;
 
+/// The points `p` where `dot(normal, p) + d` is zero. Its front is where the normal points.
+typedef struct rst_plane {
+    rst_vec3 normal;
+    float d;
+} rst_plane;
+
 /// Four bytes in this order. Premultiplied by alpha unless a function says otherwise.
 typedef struct rst_color {
     uint8_t r, g, b, a;
