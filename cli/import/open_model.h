@@ -7,8 +7,6 @@
 typedef struct opened_model {
     rst_scene *scene; ///< Destroy it with rst_scene_destroy.
     char format[16];  ///< "glTF", "GLB", "OBJ", "STL", "PLY", "FBX", "3MF", ...
-    bool z_up;        ///< The format's custom is +Z up, not +Y.
-    double origin[3]; ///< See rst_model_info.
 } opened_model;
 
 /// Loads the library's own formats in this process. Any other goes through `rastrum-import`, which

@@ -25,7 +25,7 @@ typedef struct rst_model_limits {
     uint64_t geometry_bytes;
     /// Texels in all textures together. Default: 2^31, which is 32 images of 8192x8192.
     uint64_t texels;
-    /// Nodes in the scene, counting every instance. Default: 2^22.
+    /// Nodes, counting one for each instance of each part that they show. Default: 2^24.
     uint32_t nodes;
     /// Nodes from a root to a leaf. Default: 10,000.
     uint32_t node_depth;
@@ -40,8 +40,11 @@ typedef struct rst_model_options {
     /// Buffers, materials and textures must lie under this folder, after symbolic links are
     /// followed. Default: the model's folder; for a model in memory, no file is read.
     const char *root;
+    /// Where relative names start. Default: the model's folder; for a model in memory, `root`.
+    const char *folder;
     /// Default: told from the contents, and from the name where they do not say.
     rst_model_format format;
+    rst_model_format *found_format; ///< Optional: receives the format, even if loading fails.
     /// Optional: its threads parse large files and decode textures. Not to be in use elsewhere.
     rst_context *context;
     rst_model_warning *warn;
@@ -50,26 +53,27 @@ typedef struct rst_model_options {
     rst_allocator allocator; ///< For the scene and the work. Third-party decoders use malloc.
 } rst_model_options;
 
-/// What a scene does not record about its file.
-typedef struct rst_model_info {
-    rst_model_format format;
-    /// The point of the file that is the scene's origin. It is zero unless the model lies so far
-    /// out, as survey data does, that floats could not hold its detail.
-    double origin[3];
-} rst_model_info;
-
-/// Reads a model and the files that it names. Destroy the result with rst_scene_destroy.
-/// `options`, `info` and `error` may be NULL. Messages give the cause and the line or field; they
-/// leave it to the caller to name the model.
+/// Reads a model and the files that it names into an updated scene, for rst_scene_destroy.
+/// `options` and `error` may be NULL. Messages give the cause and the line or field; they leave it
+/// to the caller to name the model. A file in none of the formats is RST_ERROR_UNSUPPORTED.
+///
+/// A model so far out that floats would lose its detail, as survey data is, is moved: see the
+/// scene's `origin`. The scene's `up` is +Z for STL and +Y otherwise.
 RST_API rst_scene *rst_model_load(const char *path, const rst_model_options *options,
-                                  rst_model_info *info, rst_error *error);
+                                  rst_error *error);
 
-/// The same for a file's bytes, which are not kept. Files that it names are read from `root`.
+/// The same for a file's bytes, which are not kept.
 RST_API rst_scene *rst_model_load_memory(rst_bytes file, const rst_model_options *options,
-                                         rst_model_info *info, rst_error *error);
+                                         rst_error *error);
 
-/// The format that a name's extension stands for, in any letter case.
-RST_API rst_model_format rst_model_format_from_path(const char *path);
+enum { RST_MAX_PATH = 4096 };
+
+/// Finds a file that a model in `folder` names, as the readers do. Backslashes separate, letter
+/// case is ignored where no exact name exists, and an absolute path is looked up by its last
+/// components. A path that leaves `root` or names a network is RST_ERROR_ARGUMENT; an absent file,
+/// RST_ERROR_IO.
+RST_API bool rst_model_find_file(const char *root, const char *folder, const char *name,
+                                 char path[RST_MAX_PATH], rst_error *error);
 
 /// "glTF", "GLB", "OBJ", "STL", "PLY" or "unknown".
 RST_API const char *rst_model_format_name(rst_model_format format);
