@@ -79,6 +79,9 @@ _Noreturn void command_line_fail(const command_line *line, const char *format, .
 void print_diagnostic(const char *program, const char *file, const char *severity,
                       const char *message);
 
+/// Replaces control characters, so that a name cannot break a line or steer a terminal.
+void make_printable(char *text);
+
 /// The version, and the instruction sets that this processor runs.
 void print_version(const char *program);
 

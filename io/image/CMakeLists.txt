@@ -1,0 +1,28 @@
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(RASTRUM_DEFLATE QUIET IMPORTED_TARGET GLOBAL libdeflate)
+    pkg_check_modules(RASTRUM_SPNG QUIET IMPORTED_TARGET GLOBAL spng)
+    pkg_check_modules(RASTRUM_WEBP QUIET IMPORTED_TARGET GLOBAL libwebp)
+endif()
+find_path(RASTRUM_STB_FOLDER stb_image_write.h PATH_SUFFIXES stb)
+if(NOT (UNIX AND RASTRUM_DEFLATE_FOUND AND RASTRUM_SPNG_FOUND AND RASTRUM_STB_FOLDER))
+    message(STATUS "rastrum: rastrum::image is off: it needs POSIX, pkg-config, stb, libdeflate and libspng")
+    return()
+endif()
+
+rastrum_add_library(image compare.c decode.c file.c png_decode.c png_encode.c png_unfilter.c stb_decode.c)
+rastrum_public_headers(rastrum_image ../include)
+target_include_directories(rastrum_image SYSTEM PRIVATE ${RASTRUM_STB_FOLDER})
+target_compile_definitions(rastrum_image PRIVATE _XOPEN_SOURCE=700)
+# The filters and the comparison rely on the vectoriser.
+target_compile_options(rastrum_image PRIVATE $<$<CONFIG:RelWithDebInfo>:-O3>)
+target_link_libraries(rastrum_image
+    PUBLIC rastrum::core PRIVATE PkgConfig::RASTRUM_DEFLATE PkgConfig::RASTRUM_SPNG)
+
+if(RASTRUM_WEBP_FOUND)
+    target_sources(rastrum_image PRIVATE webp_decode.c)
+    target_compile_definitions(rastrum_image PRIVATE RSTI_HAS_WEBP)
+    target_link_libraries(rastrum_image PRIVATE PkgConfig::RASTRUM_WEBP)
+else()
+    message(STATUS "rastrum: WebP textures are off: libwebp was not found")
+endif()

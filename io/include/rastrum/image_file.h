@@ -1,4 +1,4 @@
-/// Image files: PNG out; PNG, JPEG, BMP, TGA, GIF and WebP in. Component rastrum::image.
+/// Image files: PNG out; PNG, JPEG, BMP, TGA and WebP in. Component rastrum::image.
 /// Any number of threads may call these functions at once. Messages leave out the path, which the
 /// caller knows, except those about writing.
 #ifndef RASTRUM_IMAGE_FILE_H
@@ -26,6 +26,9 @@ RST_API rst_image rst_image_decode(rst_bytes file, rst_error *error);
 
 /// The same, but any format other than PNG is an error.
 RST_API rst_image rst_png_decode(rst_bytes file, rst_error *error);
+
+/// An image's size and format with NULL pixels, from its header alone. All zeros on failure.
+RST_API rst_image rst_image_describe(rst_bytes file, rst_error *error);
 
 /// Whether this build reads WebP.
 RST_API bool rst_image_reads_webp(void);

@@ -1,0 +1,193 @@
+#include "options.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HELP_WIDTH = 80, HELP_INDENT = 27 };
+
+void command_line_add(command_line *line, const char *heading, const option *options)
+{
+    for (; options->name; options++) {
+        assert(line->known_count < MAX_OPTIONS);
+        line->known[line->known_count++] = (struct known_option){*options, heading, false};
+    }
+}
+
+static void print_option(const option *described)
+{
+    int column = described->letter ? printf("  -%c, ", described->letter) : printf("      ");
+    column += printf("--%s", described->name);
+    if (described->placeholder) column += printf(" %s", described->placeholder);
+    if (column + 2 > HELP_INDENT) column = HELP_WIDTH;
+    for (const char *word = described->help; *word; word += strspn(word, " ")) {
+        const int length = (int)strcspn(word, " ");
+        if (column + 1 + length > HELP_WIDTH) {
+            putchar('\n');
+            column = 0;
+        }
+        column +=
+            printf("%*s%.*s", column < HELP_INDENT ? HELP_INDENT - column : 1, "", length, word);
+        word += length;
+    }
+    putchar('\n');
+}
+
+static void print_help(const command_line *line)
+{
+    fputs(line->usage, stdout);
+    for (size_t i = 0; i < line->known_count; i++) {
+        const char *heading = line->known[i].heading;
+        if (i == 0 || strcmp(heading, line->known[i - 1].heading) != 0) printf("\n%s:\n", heading);
+        print_option(&line->known[i].option);
+    }
+    if (line->examples) printf("\n%s", line->examples);
+}
+
+static _Noreturn void fail_unknown(const command_line *line, const char *argument)
+{
+    char typed[64];
+    snprintf(typed, sizeof typed, "%.*s", (int)strcspn(argument, "="), argument);
+    const char *names[MAX_OPTIONS];
+    for (size_t i = 0; i < line->known_count; i++)
+        names[i] = line->known[i].option.name;
+    const char *nearest = nearest_name(typed + strspn(typed, "-"), names, line->known_count);
+    if (nearest) command_line_fail(line, "unknown option %s; did you mean --%s?", typed, nearest);
+    command_line_fail(line, "unknown option %s; see --help", typed);
+}
+
+// The option that `text` names, up to any "=".
+static struct known_option *find_long(command_line *line, const char *text)
+{
+    const size_t length = strcspn(text, "=");
+    for (size_t i = 0; i < line->known_count; i++) {
+        const char *name = line->known[i].option.name;
+        if (strlen(name) == length && !memcmp(name, text, length)) return &line->known[i];
+    }
+    return NULL;
+}
+
+// Sets `attached` to the value within the argument, if there is one.
+static struct known_option *find_option(command_line *line, const char *argument,
+                                        const char **attached)
+{
+    if (argument[1] == '-') {
+        const char *equals = strchr(argument, '=');
+        *attached = equals ? equals + 1 : NULL;
+        return find_long(line, argument + 2);
+    }
+    // "-ortho" is a slip for --ortho, not a file named "rtho".
+    if (find_long(line, argument + 1)) return NULL;
+    *attached = argument[2] ? argument + 2 + (argument[2] == '=') : NULL;
+    for (size_t i = 0; i < line->known_count; i++) {
+        const option *candidate = &line->known[i].option;
+        if (candidate->letter == argument[1] && (candidate->parse || !*attached))
+            return &line->known[i];
+    }
+    return NULL;
+}
+
+// Returns whether the option took `next` as its value.
+static bool read_option(command_line *line, const char *argument, const char *next)
+{
+    const char *attached = NULL;
+    struct known_option *known = find_option(line, argument, &attached);
+    if (!known) fail_unknown(line, argument);
+    known->given = true;
+    const option *found = &known->option;
+    if (!found->parse) {
+        if (attached) command_line_fail(line, "--%s takes no value", found->name);
+        if (found->value) *(bool *)found->value = true;
+        return false;
+    }
+    const char *text = attached ? attached : next;
+    if (!text || (!attached && !strncmp(text, "--", 2)))
+        command_line_fail(line, "--%s needs a value: %s", found->name, found->placeholder);
+    rst_error error;
+    if (!found->parse(text, found->value, &error))
+        command_line_fail(line, "--%s \"%s\": %s", found->name, text, error.message);
+    return !attached;
+}
+
+static bool parse_threads(const char *text, void *value, rst_error *error)
+{
+    int64_t threads;
+    if (!parse_integer(text, 0, RST_MAX_THREADS, &threads, error)) return false;
+    *(int32_t *)value = (int32_t)threads;
+    return true;
+}
+
+static void read_environment(command_line *line)
+{
+    rst_context_desc *desc = &line->context;
+    const char *threads = getenv("RASTRUM_THREADS"), *isa = getenv("RASTRUM_ISA");
+    rst_error error;
+    if (threads && *threads && !command_line_has(line, "threads") &&
+        !parse_threads(threads, &desc->threads, &error))
+        command_line_fail(line, "RASTRUM_THREADS \"%s\": %s", threads, error.message);
+    if (desc->threads == 0) desc->threads = rst_available_cores();
+
+    if (!isa || !*isa) return;
+    if (!rst_isa_from_name(isa, &desc->isa))
+        command_line_fail(line, "RASTRUM_ISA \"%s\": unknown instruction set; see --version", isa);
+    if (desc->isa > rst_isa_widest())
+        command_line_fail(line, "RASTRUM_ISA \"%s\": this processor lacks it; see --version", isa);
+}
+
+void command_line_parse(command_line *line, int count, char **arguments)
+{
+    const option general[] = {
+        {"threads", 0, "N", parse_threads, &line->context.threads,
+         "Threads to use (default: RASTRUM_THREADS, or every core)"},
+        {"quiet", 'q', NULL, NULL, &line->quiet, "Print errors only"},
+        {"help", 'h', NULL, NULL, NULL, "Print this help"},
+        {"version", 0, NULL, NULL, NULL, "Print the version and instruction sets"},
+        {0}};
+    command_line_add(line, "General", general);
+
+    line->operands = arguments;
+    bool options_ended = false;
+    for (int i = 0; i < count; i++) {
+        char *argument = arguments[i];
+        if (options_ended || argument[0] != '-' || !argument[1])
+            line->operands[line->operand_count++] = argument;
+        else if (!strcmp(argument, "--"))
+            options_ended = true;
+        else if (read_option(line, argument, i + 1 < count ? arguments[i + 1] : NULL))
+            i++;
+
+        if (command_line_has(line, "help"))
+            print_help(line);
+        else if (command_line_has(line, "version"))
+            print_version(line->program);
+        else
+            continue;
+        exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_TROUBLE);
+    }
+    if (line->operand_count > 0 && !line->takes_operands)
+        command_line_fail(line, "unexpected argument \"%s\"; see --help", line->operands[0]);
+    read_environment(line);
+}
+
+bool command_line_has(const command_line *line, const char *name)
+{
+    for (size_t i = 0; i < line->known_count; i++)
+        if (line->known[i].given && !strcmp(line->known[i].option.name, name)) return true;
+    return false;
+}
+
+void command_line_exclude(const command_line *line, const char *name, const char *const *others)
+{
+    for (; *others; others++)
+        if (command_line_has(line, name) && command_line_has(line, *others))
+            command_line_fail(line, "--%s conflicts with --%s", name, *others);
+}
+
+rst_context *command_line_context(const command_line *line)
+{
+    rst_error error;
+    rst_context *context = rst_context_create(&line->context, &error);
+    if (!context) command_line_fail(line, "%s", error.message);
+    return context;
+}

@@ -1,0 +1,27 @@
+// The readers of each format.
+#ifndef RASTRUM_IMAGE_DECODERS_H
+#define RASTRUM_IMAGE_DECODERS_H
+
+#include <rastrum/image.h>
+
+typedef struct rsti_decoder {
+    /// Sets the width and height from the header.
+    bool (*measure)(rst_bytes file, rst_image *image, rst_error *error);
+    /// Sets the pixels of a measured image whose size is within the limit. They are the caller's to
+    /// free even after a failure.
+    bool (*decode)(rst_bytes file, rst_image *image, rst_error *error);
+} rsti_decoder;
+
+extern const rsti_decoder rsti_png_decoder, rsti_stb_decoder, rsti_webp_decoder;
+
+/// Deflate expands a byte to at most this many. JPEG, BMP and TGA hold fewer pixels in one.
+enum { RSTI_MAX_EXPANSION = 1032 };
+
+enum { RSTI_UNFILTER_ROWS = 8 };
+
+/// Undoes the filters of 8-bit RGB or RGBA scanlines, into a packed image. One byte after them must
+/// be readable. They may lie in the image's own buffer if they end at least RSTI_UNFILTER_ROWS rows
+/// and `height` bytes after the image does. False for an unknown filter.
+bool rsti_png_unfilter(rst_image image, const uint8_t *scanlines, size_t channels);
+
+#endif

@@ -1,0 +1,192 @@
+// Screenshots and textures are nearly always plain 8-bit RGB or RGBA. Those are inflated by
+// libdeflate and unfiltered with vectors, several times as fast as libspng, which reads the rest.
+#include "decoders.h"
+
+#include <libdeflate.h>
+#include <spng.h>
+#include <string.h>
+
+enum { SIGNATURE_SIZE = 8, CHUNK_OVERHEAD = 12, HEADER_SIZE = 13 };
+
+typedef struct chunk {
+    const uint8_t *type, *data;
+    size_t size;
+} chunk;
+
+typedef struct png_layout {
+    struct spng_ihdr header;
+    chunk first_data;
+    size_t data_size; ///< Of all IDAT chunks.
+    bool unusual;     ///< Has a colour key or an unknown critical chunk.
+} png_layout;
+
+static uint32_t big_endian(const uint8_t *bytes)
+{
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+static chunk chunk_at(const uint8_t *start)
+{
+    return (chunk){.type = start + 4, .data = start + 8, .size = big_endian(start)};
+}
+
+static bool is_type(chunk part, const char *type)
+{
+    return !memcmp(part.type, type, 4);
+}
+
+static bool damaged(const char *cause, rst_error *error)
+{
+    return rst_fail(error, RST_ERROR_FORMAT, "damaged PNG: %s", cause);
+}
+
+static bool out_of_memory(rst_error *error)
+{
+    return rst_fail(error, RST_ERROR_MEMORY, "out of memory for decoding a PNG");
+}
+
+static bool check_chunk(rst_bytes file, size_t offset, chunk *part, rst_error *error)
+{
+    const uint8_t *bytes = file.data;
+    if (file.size < offset + CHUNK_OVERHEAD ||
+        big_endian(bytes + offset) > file.size - offset - CHUNK_OVERHEAD) {
+        rst_fail(error, RST_ERROR_FORMAT, "truncated PNG: it ends after %zu bytes", file.size);
+        return false;
+    }
+    *part = chunk_at(bytes + offset);
+    if (libdeflate_crc32(0, part->type, part->size + 4) == big_endian(part->data + part->size))
+        return true;
+    return rst_fail(error, RST_ERROR_FORMAT, "damaged PNG: wrong checksum in the chunk at byte %zu",
+                    offset);
+}
+
+static bool read_header(rst_bytes file, struct spng_ihdr *header, rst_error *error)
+{
+    if (file.size >= SIGNATURE_SIZE && memcmp(file.data, "\x89PNG\r\n\x1A\n", SIGNATURE_SIZE) != 0)
+        return damaged("its line endings were converted; mark it as binary", error);
+    chunk part;
+    if (!check_chunk(file, SIGNATURE_SIZE, &part, error)) return false;
+    if (!is_type(part, "IHDR") || part.size != HEADER_SIZE) return damaged("no header", error);
+    const uint8_t *field = part.data;
+    *header = (struct spng_ihdr){
+        big_endian(field), big_endian(field + 4), field[8], field[9], field[10], field[11],
+        field[12]};
+    return (header->width | header->height) <= INT32_MAX || damaged("impossible size", error);
+}
+
+static bool measure(rst_bytes file, rst_image *image, rst_error *error)
+{
+    struct spng_ihdr header = {0};
+    if (!read_header(file, &header, error)) return false;
+    image->width = (int32_t)header.width;
+    image->height = (int32_t)header.height;
+    return true;
+}
+
+// Verifies every checksum up to IEND, which libspng does only as far as it reads.
+static bool read_layout(rst_bytes file, png_layout *layout, rst_error *error)
+{
+    if (!read_header(file, &layout->header, error)) return false;
+    size_t offset = SIGNATURE_SIZE + CHUNK_OVERHEAD + HEADER_SIZE;
+    for (chunk part; check_chunk(file, offset, &part, error);
+         offset += CHUNK_OVERHEAD + part.size) {
+        const bool critical = (part.type[0] & 0x20) == 0;
+        if (is_type(part, "IEND")) return layout->data_size > 0 || damaged("no pixel data", error);
+        if (is_type(part, "IDAT")) {
+            if (layout->data_size == 0) layout->first_data = part;
+            layout->data_size += part.size;
+        } else if (is_type(part, "tRNS") || (critical && !is_type(part, "PLTE"))) {
+            layout->unusual = true;
+        }
+    }
+    return false;
+}
+
+static uint8_t *join_data(const png_layout *layout, rst_error *error)
+{
+    uint8_t *joined = rst_allocate(NULL, layout->data_size, 1, error);
+    size_t size = 0;
+    for (chunk part = layout->first_data; joined && size < layout->data_size;
+         part = chunk_at(part.data + part.size + 4)) {
+        if (!is_type(part, "IDAT")) continue;
+        memcpy(joined + size, part.data, part.size);
+        size += part.size;
+    }
+    return joined;
+}
+
+static bool inflate_data(const png_layout *layout, uint8_t *scanlines, size_t size,
+                         rst_error *error)
+{
+    const bool split = layout->first_data.size < layout->data_size;
+    uint8_t *joined = split ? join_data(layout, error) : NULL;
+    if (split && !joined) return false;
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    const bool inflated =
+        inflater &&
+        libdeflate_zlib_decompress(inflater, split ? joined : layout->first_data.data,
+                                   layout->data_size, scanlines, size, NULL) == LIBDEFLATE_SUCCESS;
+    rst_free(NULL, joined);
+    if (!inflater) return out_of_memory(error);
+    libdeflate_free_decompressor(inflater);
+    return inflated || damaged("its pixel data is corrupt or of the wrong length", error);
+}
+
+// The scanlines are inflated into the end of the image's own buffer, which halves the memory.
+static bool decode_truecolor(const png_layout *layout, rst_image *image, rst_error *error)
+{
+    const size_t channels = layout->header.color_type == SPNG_COLOR_TYPE_TRUECOLOR ? 3 : 4;
+    const size_t width = (size_t)image->width, height = (size_t)image->height;
+    const size_t size = (1 + width * channels) * height;
+    const size_t end = (height + RSTI_UNFILTER_ROWS) * width * sizeof(rst_color) + height;
+    image->pixels = rst_allocate(NULL, end + 1, 1, error);
+    if (!image->pixels) return false;
+    uint8_t *scanlines = (uint8_t *)image->pixels + end - size;
+    scanlines[size] = 0;
+    return inflate_data(layout, scanlines, size, error) &&
+           (rsti_png_unfilter(*image, scanlines, channels) || damaged("unknown filter", error));
+}
+
+static bool decode_with_spng(rst_bytes file, bool wide, rst_image *image, rst_error *error)
+{
+    const size_t samples = (size_t)image->width * (size_t)image->height * 4;
+    const size_t size = wide ? samples * 2 : samples;
+    uint8_t *bytes = image->pixels = rst_allocate(NULL, size, 1, error);
+    if (!bytes) return false;
+    spng_ctx *reader = spng_ctx_new(0);
+    if (!reader) return out_of_memory(error);
+    int status = spng_set_png_buffer(reader, file.data, file.size);
+    if (!status)
+        status = spng_decode_image(reader, bytes, size, wide ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8,
+                                   SPNG_DECODE_TRNS);
+    spng_ctx_free(reader);
+    if (status == SPNG_EMEM) return out_of_memory(error);
+    if (status) return damaged(spng_strerror(status), error);
+
+    for (size_t i = 0; wide && i < samples; i++) {
+        uint16_t sample;
+        memcpy(&sample, bytes + 2 * i, sizeof sample);
+        bytes[i] = (uint8_t)((sample + 128) / 257);
+    }
+    return true;
+}
+
+static bool decode(rst_bytes file, rst_image *image, rst_error *error)
+{
+    png_layout layout = {0};
+    if (!read_layout(file, &layout, error)) return false;
+    const struct spng_ihdr *header = &layout.header;
+    const uint64_t least_size = (uint64_t)header->width * header->height * header->bit_depth / 8;
+    if (least_size / RSTI_MAX_EXPANSION > layout.data_size)
+        return damaged("too little pixel data for its size", error);
+
+    const bool truecolor = header->color_type == SPNG_COLOR_TYPE_TRUECOLOR ||
+                           header->color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
+    const bool plain = !layout.unusual && !header->compression_method && !header->filter_method &&
+                       !header->interlace_method;
+    if (truecolor && plain && header->bit_depth == 8)
+        return decode_truecolor(&layout, image, error);
+    return decode_with_spng(file, header->bit_depth == 16, image, error);
+}
+
+const rsti_decoder rsti_png_decoder = {measure, decode};
