@@ -1,6 +1,8 @@
 rastrum_add_library(math
-    color.c color_names.c cpu.c elementary.c matrix.c projection.c quaternion.c scalar.c transform.c
-    vector.c)
+    batch.c box.c camera.c color.c color_names.c convex.c cpu.c curve.c elementary.c frustum.c hash.c
+    matrix.c plane.c projection.c quaternion.c ray.c rect.c scalar.c sphere.c to_string.c transform.c
+    vector.c voxel.c)
+rastrum_add_shaders(rastrum_math batch_kernels.c)
 rastrum_public_headers(rastrum_math include)
 target_link_libraries(rastrum_math PUBLIC m)
 # Without this, GCC will not inline one exported function into another.

@@ -60,7 +60,7 @@ rst_vec2 rst_vec2_transform_normal(rst_vec2 direction, rst_mat4 matrix)
 
 rst_vec2 rst_vec2_transform_quat(rst_vec2 v, rst_quat rotation)
 {
-    return xy(rst_vec4_transform_vec2_quat(v, rotation));
+    return rst_vec2_transform_normal(v, rst_mat4_from_quat(rotation));
 }
 
 rst_vec3 rst_vec3_cross(rst_vec3 a, rst_vec3 b)
@@ -96,10 +96,7 @@ rst_vec3 rst_vec3_transform_surface_normal(rst_vec3 normal, rst_mat4 matrix)
 
 rst_vec3 rst_vec3_transform_quat(rst_vec3 v, rst_quat rotation)
 {
-    const rst_vec3 axis = {rotation.x, rotation.y, rotation.z};
-    const rst_vec3 sideways = rst_vec3_multiply_scalar(rst_vec3_cross(axis, v), 2);
-    return rst_vec3_add(rst_vec3_add(v, rst_vec3_multiply_scalar(sideways, rotation.w)),
-                        rst_vec3_cross(axis, sideways));
+    return rst_vec3_transform_normal(v, rst_mat4_from_quat(rotation));
 }
 
 rst_vec4 rst_vec4_from_vec2(rst_vec2 v, float z, float w)
@@ -135,7 +132,7 @@ rst_vec4 rst_vec4_transform_vec3(rst_vec3 point, rst_mat4 matrix)
 
 rst_vec4 rst_vec4_transform_quat(rst_vec4 v, rst_quat rotation)
 {
-    return rst_vec4_from_vec3(rst_vec3_transform_quat(rst_vec4_xyz(v), rotation), v.w);
+    return rst_vec4_transform(v, rst_mat4_from_quat(rotation));
 }
 
 rst_vec4 rst_vec4_transform_vec2_quat(rst_vec2 point, rst_quat rotation)
