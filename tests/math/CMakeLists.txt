@@ -1,0 +1,18 @@
+rastrum_add_program(check-math
+    SOURCES check/main.c check/operations.c check/compound.c LIBRARIES rastrum::math)
+add_test(NAME math-tables COMMAND check-math ${CMAKE_CURRENT_SOURCE_DIR}/tables)
+set_tests_properties(math-tables PROPERTIES PASS_REGULAR_EXPRESSION "^4617 passed, 0 failed\n$")
+add_test(NAME math-runner COMMAND ${CMAKE_COMMAND} -DCHECK_MATH=$<TARGET_FILE:check-math>
+    -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/runner -P ${CMAKE_CURRENT_SOURCE_DIR}/check_runner.cmake)
+
+foreach(name batch bounds camera elementary lanes transforms values)
+    rastrum_add_test(math-${name} SOURCES ${name}.c)
+endforeach()
+rastrum_add_shaders(test-math-lanes lane_probe.c)
+# Its own copy, since a shared library hides the kernels.
+rastrum_add_shaders(test-math-batch ${PROJECT_SOURCE_DIR}/math/batch_kernels.c)
+
+# A locale with a decimal comma. Where it cannot be made, the one test that needs it skips.
+execute_process(COMMAND localedef --force -i ${CMAKE_CURRENT_SOURCE_DIR}/comma.locale
+    ${CMAKE_CURRENT_BINARY_DIR}/comma OUTPUT_QUIET ERROR_QUIET)
+set_tests_properties(math-values PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
