@@ -1,0 +1,172 @@
+// rastrum-bench: times one scene or case by the same rules as the peer's program.
+#include "options.h"
+#include "probes.h"
+#include "usage.h"
+#include "variants.h"
+#include "workload.h"
+
+#include <rastrum/image_file.h>
+
+enum { WARM_UP_FRAMES = 3, MAX_FRAMES = 1000000, MAX_SCALE = 64 };
+
+typedef struct settings {
+    uint32_t seed, frames;
+    double scale;
+    const char *png, *reference;
+    bool list, usage, allocations, model;
+} settings;
+
+/// What the hooks write to.
+typedef struct probes {
+    atomic_size_t allocations;
+    core_model model;
+} probes;
+
+typedef struct frame_time {
+    double ms;
+    core_model model;
+} frame_time;
+
+static const char USAGE[] =
+    "usage: rastrum-bench SCENE [options]\n"
+    "       rastrum-bench --list\n"
+    "\n"
+    "Prints the scene, its minimum and median frame time in ms, and the renderer, with tabs\n"
+    "between. Further figures follow, one to a line. SCENE" SMALL_SUFFIX " has a sixteenth of the\n"
+    "pixels and primitives.\n";
+
+static settings read_settings(command_line *line, int count, char **arguments)
+{
+    settings chosen = {.seed = 1, .frames = 20, .scale = 1};
+    const option timing[] = {
+        {"seed", 0, "N", parse_unsigned, &chosen.seed, "Varies the scene (default 1)"},
+        {"scale", 0, "F", parse_positive, &chosen.scale, "Multiplies the primitives (default 1)"},
+        {"frames", 0, "N", parse_unsigned, &chosen.frames,
+         "Frames to time after three to warm up (default 20); 0 times only the very first"},
+        {"png", 0, "FILE", parse_text, &chosen.png, "Write frame 0, still premultiplied"},
+        {"list", 0, NULL, NULL, &chosen.list,
+         "List every scene and case, with what it is measured beside"},
+        {0}};
+    const option figures[] = {
+        {"psnr", 0, "FILE", parse_text, &chosen.reference,
+         "How closely frame 0 matches a picture from --png, in dB"},
+        {"usage", 0, NULL, NULL, &chosen.usage,
+         "Peak memory, and the time from creating the context to the end of the last frame"},
+        {"allocations", 0, NULL, NULL, &chosen.allocations,
+         "The context's allocations while the timed frames are drawn a second time"},
+        {"model", 0, NULL, NULL, &chosen.model,
+         "Run every job on one thread, and predict the frame time on as many cores as --threads"},
+        {0}};
+    command_line_add(line, "Options", timing);
+    command_line_add(line, "Further figures", figures);
+    command_line_parse(line, count, arguments);
+    if (line->operand_count != (chosen.list ? 0 : 1))
+        command_line_fail(line, "give either one scene or --list");
+    if (chosen.scale > MAX_SCALE || (float)chosen.scale == 0)
+        command_line_fail(line, "--scale must be above 0 and at most %d", MAX_SCALE);
+    if (chosen.frames > MAX_FRAMES)
+        command_line_fail(line, "--frames must be at most %d", MAX_FRAMES);
+    return chosen;
+}
+
+static frame_time time_frame(workload *work, probes *probe, uint32_t frame)
+{
+    scn_set_frame(&work->scene, (int)frame);
+    probe->model = (core_model){.cores = probe->model.cores};
+    const double start_ms = clock_ms();
+    workload_frame(work);
+    return (frame_time){clock_ms() - start_ms, probe->model};
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    const double x = ((const frame_time *)a)->ms, y = ((const frame_time *)b)->ms;
+    return (x > y) - (x < y);
+}
+
+static void save_png(workload *work, const char *path)
+{
+    rst_image bytes = work->image;
+    bytes.format = RST_RGBA8_STRAIGHT; // So that nothing is converted.
+    workload_require(work, rst_png_write(path, bytes, &work->error));
+}
+
+/// Over red, green and blue; 99 for pictures that are closer than that, or equal.
+static double measure_psnr(workload *work, const char *path)
+{
+    const rst_image reference = rst_image_read(path, &work->error);
+    if (!reference.pixels)
+        workload_require(
+            work, rst_fail(&work->error, work->error.code, "%s: %s", path, work->error.message));
+    if (reference.width != work->image.width || reference.height != work->image.height)
+        workload_require(work, rst_fail(&work->error, RST_ERROR_FORMAT, "%s: is not %dx%d", path,
+                                        work->image.width, work->image.height));
+    const rst_color *expected = reference.pixels, *actual = work->image.pixels;
+    const size_t count = (size_t)reference.width * (size_t)reference.height;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int r = expected[i].r - actual[i].r, g = expected[i].g - actual[i].g,
+                  b = expected[i].b - actual[i].b;
+        squares += r * r + g * g + b * b;
+    }
+    rst_image_destroy(reference);
+    return fmin(99, 10 * log10(255.0 * 255 * 3 * (double)count / squares));
+}
+
+static void print_model(frame_time frame)
+{
+    const double serial_ms = frame.ms - frame.model.jobs_ms;
+    printf("serial_ms\t%.4f\nlongest_job_ms\t%.4f\npredicted_ms\t%.4f\n", serial_ms,
+           frame.model.longest_job_ms, serial_ms + frame.model.scheduled_ms);
+}
+
+static void run(workload *work, const char *name, const settings *chosen, rst_context_desc desc)
+{
+    probes probe = {.model.cores = desc.threads};
+    if (chosen->allocations) desc.allocator = counting_allocator(&probe.allocations);
+    if (chosen->model) desc.jobs = modelling_jobs(&probe.model);
+    frame_time *times = rst_allocate(NULL, chosen->frames + 1, sizeof *times, &work->error);
+    workload_require(work, times);
+
+    const double start_ms = clock_ms();
+    workload_prepare(work, &desc);
+    times[0] = time_frame(work, &probe, 0);
+    if (chosen->png) save_png(work, chosen->png);
+    const double psnr = chosen->reference ? measure_psnr(work, chosen->reference) : 0;
+    for (uint32_t frame = 1; chosen->frames > 0 && frame < WARM_UP_FRAMES; frame++)
+        time_frame(work, &probe, frame);
+    for (uint32_t i = 0; i < chosen->frames; i++)
+        times[i] = time_frame(work, &probe, WARM_UP_FRAMES + i);
+
+    qsort(times, chosen->frames, sizeof *times, compare_times);
+    const rst_context_desc *used = rst_context_describe(work->context);
+    printf("%s\t%.3f\t%.3f\trastrum %s (%s, threads: %d)\n", name, times[0].ms,
+           times[chosen->frames / 2].ms, RST_VERSION, rst_isa_name(used->isa), used->threads);
+    if (chosen->usage) print_usage(stdout, start_ms);
+    if (chosen->reference) printf("psnr_db\t%.2f\n", psnr);
+    if (chosen->model) print_model(times[0]);
+    if (chosen->allocations) {
+        probe.allocations = 0;
+        for (uint32_t i = 0; i < chosen->frames; i++)
+            time_frame(work, &probe, WARM_UP_FRAMES + i);
+        printf("allocations\t%zu\n", (size_t)probe.allocations);
+    }
+    rst_free(NULL, times);
+    workload_destroy(work);
+}
+
+int main(int argc, char **argv)
+{
+    command_line line = {.program = "rastrum-bench", .usage = USAGE, .takes_operands = true};
+    const settings chosen = read_settings(&line, argc - 1, argv + 1);
+    if (chosen.list) {
+        workload_list();
+        return EXIT_SUCCESS;
+    }
+    workload work;
+    const char *name = line.operands[0];
+    if (!workload_generate(&work, name, chosen.seed, (float)chosen.scale))
+        command_line_fail(&line, "there is no scene '%s'; --list shows them", name);
+    run(&work, name, &chosen, line.context);
+    return EXIT_SUCCESS;
+}

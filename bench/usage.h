@@ -1,0 +1,26 @@
+// The clock and the memory figure that rastrum and its peers are both measured by.
+#ifndef BENCH_USAGE_H
+#define BENCH_USAGE_H
+
+#include <stdio.h>
+#include <sys/resource.h>
+#include <time.h>
+
+static inline double clock_ms(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+/// Prints the time since `start_ms` and the process's peak resident memory, a figure a line.
+static inline void print_usage(FILE *stream, double start_ms)
+{
+    const double elapsed_ms = clock_ms() - start_ms;
+    struct rusage resources;
+    getrusage(RUSAGE_SELF, &resources);
+    fprintf(stream, "elapsed_ms\t%.3f\npeak_mib\t%.1f\n", elapsed_ms,
+            (double)resources.ru_maxrss / 1024);
+}
+
+#endif

@@ -1,0 +1,3 @@
+if(TARGET bench_scenes)
+    rastrum_add_test(bench-scenes SOURCES scenes.c LIBRARIES bench_scenes)
+endif()
