@@ -1,2 +1,6 @@
 rastrum_public_headers(rastrum_core include)
+target_sources(rastrum_core PRIVATE
+    alpha_test.c basic.c dual_texture.c environment_map.c skinned.c surface.c uniforms.c
+    shapes.c sprite.c sprite_sort.c)
+rastrum_add_shaders(rastrum_core shaders/sprite.c shaders/surface.c)
 add_subdirectory(scene)

@@ -1,0 +1,23 @@
+#include "surface.h"
+
+#include <rastrum/dual_texture.h>
+
+rst_dual_texture_effect rst_dual_texture_effect_default(void)
+{
+    return (rst_dual_texture_effect){RSTI_COMMON_DEFAULTS};
+}
+
+void rst_draw_dual_texture(rst_context *context, const rst_dual_texture_effect *effect,
+                           const rst_geometry *geometry, const rst_state *state)
+{
+    const char *name = "DualTextureEffect";
+    if (!rsti_check_effect(context, name, effect, geometry)) return;
+    rsti_surface surface = {.features = {.vertex_color = effect->vertex_color_enabled,
+                                         .texture = true,
+                                         .second_texture = true},
+                            RSTI_COMMON_FIELDS(effect)};
+    const rst_texture_slot first = {effect->texture, effect->sampler};
+    const rst_texture_slot second = {effect->texture2, effect->sampler2};
+    rsti_draw_surface(context, &surface,
+                      &(rsti_surface_draw){name, geometry, state, {first, second}});
+}

@@ -1,0 +1,27 @@
+#include "surface.h"
+
+#include <rastrum/environment_map.h>
+
+rst_environment_map_effect rst_environment_map_effect_default(void)
+{
+    return (rst_environment_map_effect){RSTI_COMMON_DEFAULTS, .environment_map_amount = 1,
+                                        .fresnel_factor = 1, .lighting = rsti_default_lighting()};
+}
+
+void rst_draw_environment_map(rst_context *context, const rst_environment_map_effect *effect,
+                              const rst_geometry *geometry, const rst_state *state)
+{
+    const char *name = "EnvironmentMapEffect";
+    if (!rsti_check_effect(context, name, effect, geometry)) return;
+    rsti_surface surface = {.features = {.texture = true, .reflection = true, .lit = true},
+                            RSTI_COMMON_FIELDS(effect),
+                            .emissive_color = effect->emissive_color,
+                            .specular_color = effect->environment_map_specular,
+                            .reflection_amount = effect->environment_map_amount,
+                            .fresnel_factor = effect->fresnel_factor,
+                            .lighting = effect->lighting};
+    const rst_texture_slot texture = {effect->texture, effect->sampler};
+    const rst_texture_slot cube = {effect->environment_map, effect->environment_sampler};
+    rsti_draw_surface(context, &surface,
+                      &(rsti_surface_draw){name, geometry, state, {texture, cube}});
+}

@@ -1,0 +1,60 @@
+#include "surface.h"
+
+#include <rastrum/skinned.h>
+
+static const char name[] = "SkinnedEffect";
+
+rst_skinned_effect rst_skinned_effect_default(void)
+{
+    return (rst_skinned_effect){RSTI_COMMON_DEFAULTS, .weights_per_vertex = 4,
+                                .specular_color = {1, 1, 1}, .specular_power = 16,
+                                .lighting = rsti_default_lighting()};
+}
+
+static bool read_skin(rst_context *context, const rst_skinned_effect *effect, rsti_skin *skin)
+{
+    const unsigned weights = effect->weights_per_vertex, count = effect->bone_count;
+    if (weights != 1 && weights != 2 && weights != 4) {
+        rst_reject_draw(context, RST_ERROR_ARGUMENT, "%s: weights_per_vertex %u is not 1, 2 or 4",
+                        name, weights);
+        return false;
+    }
+    if (count > RST_SKINNED_MAX_BONES) {
+        rst_reject_draw(context, RST_ERROR_LIMIT, "%s: bone_count %u exceeds %d", name, count,
+                        RST_SKINNED_MAX_BONES);
+        return false;
+    }
+    if ((effect->bones != NULL) != (count != 0)) {
+        rst_reject_draw(context, RST_ERROR_ARGUMENT, "%s: bones is %s but bone_count is %u", name,
+                        effect->bones ? "set" : "NULL", count);
+        return false;
+    }
+    skin->weights_per_vertex = weights;
+    skin->count = effect->bones ? count : RST_SKINNED_MAX_BONES;
+    for (uint32_t i = 0; i < skin->count; i++)
+        rst_mat4_pack_3x4(effect->bones ? effect->bones[i] : RST_MAT4_IDENTITY,
+                          skin->columns + 3 * i);
+    return true;
+}
+
+void rst_draw_skinned(rst_context *context, const rst_skinned_effect *effect,
+                      const rst_geometry *geometry, const rst_state *state)
+{
+    rsti_skinned_surface skinned;
+    if (!rsti_check_effect(context, name, effect, geometry) ||
+        !read_skin(context, effect, &skinned.skin))
+        return;
+    skinned.surface = (rsti_surface){
+        .features = {.texture = true,
+                     .lit = true,
+                     .lit_per_pixel = effect->prefer_per_pixel_lighting,
+                     .specular = rsti_has_highlights(&effect->lighting, effect->specular_color)},
+        RSTI_COMMON_FIELDS(effect),
+        .emissive_color = effect->emissive_color,
+        .specular_color = effect->specular_color,
+        .specular_power = effect->specular_power,
+        .lighting = effect->lighting};
+    rsti_draw_skinned_surface(
+        context, &skinned,
+        &(rsti_surface_draw){name, geometry, state, {{effect->texture, effect->sampler}}});
+}

@@ -1,0 +1,196 @@
+// Checks a surface, lays out the varyings that it needs and records its draw.
+#include "surface.h"
+#include "uniforms.h"
+
+static bool is_grey(rst_vec3 color, float level)
+{
+    return color.x == level && color.y == level && color.z == level;
+}
+
+rst_lighting rsti_default_lighting(void)
+{
+    const rst_directional_light light = {.direction = {0, -1, 0}, .diffuse_color = {1, 1, 1}};
+    rst_lighting lighting = {.lights = {light, light, light}};
+    lighting.lights[0].enabled = true;
+    return lighting;
+}
+
+rst_lighting rst_lighting_three_point(void)
+{
+    const rst_vec3 key = {1, 0.9607844f, 0.8078432f};
+    const rst_vec3 fill = {0.9647059f, 0.7607844f, 0.4078432f};
+    const rst_vec3 back = {0.3231373f, 0.3607844f, 0.3937255f};
+    return (rst_lighting){.ambient_color = {0.05333332f, 0.09882354f, 0.1819608f},
+                          .lights = {{true, {-0.5265408f, -0.5735765f, -0.6275069f}, key, key},
+                                     {true, {0.7198464f, 0.3420201f, 0.6040227f}, fill, {0, 0, 0}},
+                                     {true, {0.4545195f, -0.7660444f, 0.4545195f}, back, back}}};
+}
+
+bool rsti_has_highlights(const rst_lighting *lighting, rst_vec3 specular_color)
+{
+    for (int i = 0; i < RST_DIRECTIONAL_LIGHTS; i++)
+        if (lighting->lights[i].enabled && !is_grey(lighting->lights[i].specular_color, 0))
+            return !is_grey(specular_color, 0);
+    return false;
+}
+
+// ---- Checks -----------------------------------------------------------------------------------
+
+static bool reject(rst_context *context, const char *effect, const char *field, const char *fault)
+{
+    rst_reject_draw(context, RST_ERROR_ARGUMENT, "%s: %s %s", effect, field, fault);
+    return false;
+}
+
+bool rsti_check_effect(rst_context *context, const char *name, const void *effect,
+                       const rst_geometry *geometry)
+{
+    return (effect && geometry) || reject(context, name, effect ? "geometry" : "effect", "is NULL");
+}
+
+static bool check_matrix(rst_context *context, const char *effect, const char *field,
+                         const rst_mat4 *matrix)
+{
+    for (int i = 0; i < 16; i++)
+        if (matrix->m[i / 4][i % 4] != 0) return true;
+    return reject(context, effect, field, "is all zeros; start from the effect's _default()");
+}
+
+static bool check_texture(rst_context *context, const char *effect, const char *field,
+                          const rst_texture *texture, bool cube)
+{
+    if (!texture) return reject(context, effect, field, "is NULL");
+    return rst_texture_describe(texture).cube == cube ||
+           reject(context, effect, field, cube ? "must be a cube map" : "must not be a cube map");
+}
+
+static bool check_surface(rst_context *context, const rsti_surface *surface,
+                          const rsti_surface_draw *draw)
+{
+    const rsti_surface_features *has = &surface->features;
+    const rst_texture *first = draw->textures[0].texture, *second = draw->textures[1].texture;
+    const char *effect = draw->effect;
+    return check_matrix(context, effect, "world", &surface->world) &&
+           check_matrix(context, effect, "view", &surface->view) &&
+           check_matrix(context, effect, "projection", &surface->projection) &&
+           (!has->texture || check_texture(context, effect, "texture", first, false)) &&
+           (!has->second_texture || check_texture(context, effect, "texture2", second, false)) &&
+           (!has->reflection || check_texture(context, effect, "environment_map", second, true));
+}
+
+// ---- Choosing the shader ----------------------------------------------------------------------
+
+static bool has_transform(const rst_vertex_layout *layout)
+{
+    return layout && (layout->attributes[RST_TRANSFORM0].format != RST_ABSENT ||
+                      layout->attributes[RST_TRANSFORM1].format != RST_ABSENT ||
+                      layout->attributes[RST_TRANSFORM2].format != RST_ABSENT);
+}
+
+static bool is_instanced(const rst_geometry *geometry)
+{
+    return has_transform(geometry->instance_layout) ||
+           has_transform(geometry->mesh ? rst_mesh_layout(geometry->mesh) : geometry->layout);
+}
+
+static bool color_varies(const rsti_surface_features *has)
+{
+    return has->vertex_color || (has->lit && !has->lit_per_pixel);
+}
+
+// A sum interpolates as its terms do, but a product only if one of its factors is constant.
+static bool can_fold(const rsti_surface_features *has)
+{
+    return !has->texture && !has->lit_per_pixel && !(has->specular && has->vertex_color) &&
+           !(has->fog && color_varies(has));
+}
+
+static bool is_plain(const rsti_surface_features *has)
+{
+    return has->folded || !(has->lit_per_pixel || has->specular || has->fog || has->alpha_test ||
+                            has->second_texture || has->reflection);
+}
+
+static bool needs_color(const rsti_surface *surface)
+{
+    const rsti_surface_features *has = &surface->features;
+    if (color_varies(has) || has->folded || surface->alpha != 1) return true;
+    return !has->lit_per_pixel &&
+           !(is_grey(surface->diffuse_color, 1) && is_grey(surface->emissive_color, 0));
+}
+
+static uint8_t add_varyings(rst_shader *shader, bool needed, uint32_t count)
+{
+    if (!needed) return RSTI_NO_VARYING;
+    shader->varying_count += count;
+    return (uint8_t)(shader->varying_count - count);
+}
+
+static void lay_out_varyings(rsti_surface *surface, rst_shader *shader)
+{
+    const rsti_surface_features *has = &surface->features;
+    rsti_surface_varyings *at = &surface->varyings;
+    add_varyings(shader, has->texture, 2);
+    at->second_uv = add_varyings(shader, has->second_texture, 2);
+    at->color = add_varyings(shader, needs_color(surface), 4);
+    at->reflection = add_varyings(shader, has->reflection, 3);
+    at->reflectivity = add_varyings(shader, has->reflection, 1);
+    at->specular = add_varyings(shader, has->specular && !has->lit_per_pixel && !has->folded, 3);
+    at->normal = add_varyings(shader, has->lit_per_pixel, 3);
+    at->to_eye = add_varyings(shader, has->specular && has->lit_per_pixel, 3);
+    at->fog = add_varyings(shader, has->fog && !has->folded, 1);
+}
+
+static uint32_t attribute_bits(const rsti_surface_features *has)
+{
+    return 1u << RST_POSITION | (uint32_t)has->lit << RST_NORMAL |
+           (uint32_t)has->vertex_color << RST_COLOR | (uint32_t)has->texture << RST_TEXCOORD |
+           (uint32_t)has->second_texture << RST_TEXCOORD1 |
+           (has->instanced ? 7u << RST_TRANSFORM0 : 0);
+}
+
+// Fits a copy of a shader to the surface, and describes the draw but for its uniforms.
+static rst_draw_desc describe(rsti_surface *surface, const rsti_surface_draw *draw,
+                              rst_shader *shader)
+{
+    rsti_surface_features *has = &surface->features;
+    has->instanced = is_instanced(draw->geometry);
+    lay_out_varyings(surface, shader);
+    const uint32_t texture_count = has->second_texture || has->reflection ? 2 : has->texture;
+    shader->name = draw->effect;
+    shader->attributes |= attribute_bits(has);
+    shader->textures = (1u << texture_count) - 1;
+    shader->discards = has->alpha_test;
+    return (rst_draw_desc){.shader = shader,
+                           .geometry = *draw->geometry,
+                           .state = draw->state,
+                           .textures = draw->textures,
+                           .texture_count = texture_count};
+}
+
+void rsti_draw_surface(rst_context *context, rsti_surface *surface, const rsti_surface_draw *draw)
+{
+    if (!check_surface(context, surface, draw)) return;
+    rsti_surface_features *has = &surface->features;
+    has->fog = surface->fog.enabled;
+    has->folded = can_fold(has);
+    rst_shader shader = is_plain(has) ? rsti_plain_surface_shader : rsti_surface_shader;
+    rst_draw_desc desc = describe(surface, draw, &shader);
+    shader.parameter_size = has->lit ? sizeof(*surface) : offsetof(rsti_surface, specular_color);
+    desc.uniforms = (rst_bytes){surface, shader.parameter_size};
+    rst_draw(context, &desc);
+}
+
+void rsti_draw_skinned_surface(rst_context *context, rsti_skinned_surface *skinned,
+                               const rsti_surface_draw *draw)
+{
+    if (!check_surface(context, &skinned->surface, draw)) return;
+    skinned->surface.features.fog = skinned->surface.fog.enabled;
+    rst_shader shader = rsti_skinned_shader;
+    rst_draw_desc desc = describe(&skinned->surface, draw, &shader);
+    shader.parameter_size = offsetof(rsti_skinned_surface, skin) + rsti_skin_size(&skinned->skin);
+    desc.uniforms = (rst_bytes){skinned, shader.parameter_size};
+    desc.bones_per_vertex = skinned->skin.weights_per_vertex;
+    desc.bone_count = skinned->skin.count;
+    rst_draw(context, &desc);
+}
