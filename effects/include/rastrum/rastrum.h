@@ -15,6 +15,7 @@
 
 #include <rastrum/alpha_test.h>
 #include <rastrum/basic.h>
+#include <rastrum/debug.h>
 #include <rastrum/dual_texture.h>
 #include <rastrum/environment_map.h>
 #include <rastrum/shapes.h>

@@ -61,16 +61,20 @@ typedef struct rst_glyph_image {
     const uint8_t *coverage; ///< Packed rows of `box`, valid until the source is next called.
 } rst_glyph_image;
 
-/// A typeface at one size. Each function serves every code point, if only by a missing glyph.
+/// A typeface at one size, in pixels. It numbers its glyphs as it likes.
 typedef struct rst_glyph_source {
     float ascent;      ///< From the top of a line to its baseline.
     float line_height; ///< From one baseline to the next.
-    /// How far the pen moves past a character, kerned against `next` (0 at the end of a line).
-    float (*advance)(const void *user, uint32_t code_point, uint32_t next);
-    bool (*render)(void *user, uint32_t code_point, rst_glyph_image *image, rst_error *error);
+    uint32_t (*find)(const void *user, uint32_t code_point); ///< Its missing glyph, if need be.
+    float (*advance)(const void *user, uint32_t glyph);
+    float (*kerning)(const void *user, uint32_t glyph, uint32_t next); ///< Optional.
+    bool (*render)(void *user, uint32_t glyph, rst_glyph_image *image, rst_error *error);
     void (*destroy)(void *user); ///< Optional.
     void *user;
 } rst_glyph_source;
+
+/// The size that `desc` (may be NULL) asks for; 0 if that is out of range.
+RST_API float rst_font_desc_size(const rst_font_desc *desc, rst_error *error);
 
 /// The font owns `source->user` from this call on, even if it fails. `allocator` may be NULL.
 RST_API rst_font *rst_font_create_from_source(const rst_glyph_source *source,
