@@ -14,11 +14,6 @@ static void draw_once(workload *work)
                      scene_drawing_frame(&work->drawing, work->context, work->image, &work->error));
 }
 
-static void target_bgra(workload *work)
-{
-    work->pass.color.format = RST_BGRA8;
-}
-
 static void keep_target(workload *work)
 {
     draw_once(work);
@@ -112,7 +107,6 @@ static void encode_png(workload *work)
 }
 
 const feature_case resource_cases[] = {
-    {"layers_bgra", "layers", "A BGRA target", .prepare = target_bgra},
     {"keep_color", "triangle", "Drawing over the present pixels", .prepare = keep_target},
     {"to_texture", "interior", "Render to a texture", .prepare = target_texture},
     {"to_mipmaps", "interior", "Render to a texture with mipmaps",
@@ -121,7 +115,7 @@ const feature_case resource_cases[] = {
     {"depth_and_ids", "interior", "Depth and id images as well", .prepare = target_depth_and_ids},
     {"texture_update", "blit", "Upload a frame to a texture", .prepare = copy_frame_to_texture,
      .frame = update_texture},
-    {"texture_read", "blit", "Read it back", .prepare = copy_frame_to_texture,
+    {"texture_read", "blit", "Read a frame back from a texture", .prepare = copy_frame_to_texture,
      .frame = read_texture},
     {"texture_straight", "blit", "A new texture from straight alpha", .prepare = draw_once,
      .frame = upload_straight},

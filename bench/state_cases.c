@@ -106,7 +106,7 @@ const feature_case state_cases[] = {
     {"wireframe_dense", "dense", "Wireframe", &(const rst_state){.wireframe = true}},
     {"points", "lines", "A point for each line", .prepare = replace_mesh_without_indices,
      .draw = draw_points},
-    {"points_4", "lines", "The same, 4 pixels wide", &(const rst_state){.point_size = 4},
+    {"points_4", "lines", "A 4-pixel point for each line", &(const rst_state){.point_size = 4},
      .prepare = replace_mesh_without_indices, .draw = draw_points},
     {"loose", "interior", "Loose vertices in place of meshes", .draw = draw_loose},
     {"loose_cubes", "cubes", "Loose vertices in small draws", .draw = draw_loose},

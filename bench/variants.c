@@ -261,11 +261,14 @@ static void build_many_draws(scn_scene *scene, float scale)
 
 const variant variants[] = {
     {"layers", build_layers, "8 axis-aligned blended layers, a texel to a pixel"},
-    {"layers_stretched", build_layers_stretched, "The same, magnified"},
+    {"layers_stretched", build_layers_stretched, "`layers`, magnified"},
     {"blit", build_blit, "One opaque layer, a texel to a pixel"},
+    {"layers_bgra", build_layers, "`layers` in BGRA", .bgra = true},
+    {"stretched_bgra", build_layers_stretched, "`layers_stretched` in BGRA", .bgra = true},
+    {"blit_bgra", build_blit, "`blit` in BGRA", .bgra = true},
     {"gradients", build_gradients, "8 blended layers of vertex colour"},
     {"minified", build_minified, "`fill` at about 3 texels a pixel, without mipmaps"},
-    {"trilinear", build_trilinear, "The same with mipmaps"},
+    {"trilinear", build_trilinear, "`fill` at about 3 texels a pixel, with mipmaps"},
     {"texture_odd", build_texture_odd, "`fill` with wrapped textures of odd sizes"},
     {"texture_4096", build_texture_4096, "`fill` with a texture of 4096x4096"},
     {"unlit", build_unlit, "`interior` without lights"},
@@ -284,7 +287,7 @@ const variant variants[] = {
     {"target_8k", scn_build_thumbnail, "`thumbnail` at 7680x4320", 1, 7680, 4320},
     {0}};
 
-static variant find_variant(const char *name)
+variant variant_find(const char *name)
 {
     for (int i = 0; i < SCN_SCENE_COUNT; i++)
         if (variant_names(name, scn_name(i)))
@@ -309,7 +312,7 @@ bool variant_names(const char *name, const char *base)
 bool variant_build(scn_scene *scene, const char *name, bool small, uint32_t seed, float scale)
 {
     if (!small && scn_create(scene, name, seed, scale)) return true;
-    const variant found = find_variant(name);
+    const variant found = variant_find(name);
     if (!found.name || !(scale > 0 && scale <= 64)) return false;
 
     const int divisor = small ? SMALL_DIVISOR : 1;
@@ -329,6 +332,6 @@ bool variant_build(scn_scene *scene, const char *name, bool small, uint32_t seed
 
 bool variant_create(scn_scene *scene, const char *name, uint32_t seed, float scale)
 {
-    const char *base = find_variant(name).name;
+    const char *base = variant_find(name).name;
     return base && variant_build(scene, base, strcmp(name, base) != 0, seed, scale);
 }

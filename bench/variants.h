@@ -13,10 +13,14 @@ typedef struct variant {
     const char *description;
     int samples;       ///< Default: 1.
     int width, height; ///< Default: 1920x1080.
+    bool bgra;         ///< The target's byte order. llvmpipe has a fast path for BGRA rectangles.
 } variant;
 
 /// Ends with a NULL name.
 extern const variant variants[];
+
+/// The entry for a scene or variant, with or without SMALL_SUFFIX; all zeros if there is none.
+variant variant_find(const char *name);
 
 /// Whether `name` is `base`, with or without SMALL_SUFFIX.
 bool variant_names(const char *name, const char *base);

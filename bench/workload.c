@@ -40,6 +40,7 @@ void workload_prepare(workload *work, const rst_context_desc *desc)
     workload_require(work, scene_drawing_create(&work->drawing, &work->scene, &work->error));
     work->pass = scene_pass(&work->scene);
     work->pass.color = work->image;
+    if (variant_find(work->scene.name).bgra) work->pass.color.format = RST_BGRA8;
 
     const feature_case *feature = work->feature;
     for (int i = 0; i < work->scene.material_count; i++) {
