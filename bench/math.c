@@ -168,9 +168,9 @@ int main(void)
         {"cull boxes", our_culling, their_culling, LARGE, 0},
     };
     prepare();
-    printf("Nanoseconds an item, best of %d; rastrum uses %s\n", ROUNDS,
+    printf("| Operation | Items | rastrum (%s), ns each | cglm, ns each | Speed-up |\n",
            rst_isa_name(RST_ISA_WIDEST));
-    printf("%-16s %8s %8s %8s %8s\n", "operation", "items", "rastrum", "cglm", "speed-up");
+    puts("|---|--:|--:|--:|--:|");
     for (const contest *c = contests; c < contests + sizeof contests / sizeof *c; c++) {
         if (!results_agree(c)) {
             fprintf(stderr, "%s: rastrum and cglm disagree\n", c->name);
@@ -181,7 +181,8 @@ int main(void)
             ours = fmin(ours, nanoseconds_each(c->ours, c->count));
             theirs = fmin(theirs, nanoseconds_each(c->theirs, c->count));
         }
-        printf("%-16s %8zu %8.2f %8.2f %7.2fx\n", c->name, c->count, ours, theirs, theirs / ours);
+        printf("| %s | %zu | %.2f | %.2f | %.2fx |\n", c->name, c->count, ours, theirs,
+               theirs / ours);
     }
     return 0;
 }

@@ -5,37 +5,49 @@
 
 // ---- Transforms -------------------------------------------------------------------------------
 
-// Nothing is transposed: each lane computes one float of the packed results. RST_LANES elements of
-// `size` floats make `size` parts, and this gives each lane of a part its place among them.
-RST_INLINE rst_lane_int place_in(int part)
+// Given a count, Clang unrolls before it inlines, when the bounds are not yet constants.
+#ifdef __clang__
+#define UNROLLED _Pragma("unroll")
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
+
+// Nothing is transposed: each lane computes one float of the packed results, so a block of
+// RST_LANES elements gives `outputs` parts. This is where a lane's element starts in the block.
+RST_INLINE int element_of(int part, int lane, int inputs, int outputs)
 {
-    return rst_lane_index() + part * RST_LANES;
+    return (part * RST_LANES + lane) / outputs * inputs;
 }
 
-// One component of the element that each lane works on. All but `block` fold to constants.
+// One component of each lane's element. All but `block` are constants, so this compiles to a load
+// and a shuffle, and a second load where the elements span more than a vector.
 RST_INLINE rst_lane spread(const float *block, int inputs, int outputs, int part, int component)
 {
-    const rst_lane_int index = place_in(part) / outputs * inputs + component;
-    const int first = part * RST_LANES / outputs * inputs + component;
-    const int last = (part * RST_LANES + RST_LANES - 1) / outputs * inputs + component;
-    const int start = last < RST_LANES ? 0 : last - RST_LANES + 1;
-    const rst_lane upper = rsti_lane_pick(block + start, (index - start) & (RST_LANES - 1));
-    if (start <= first) return upper;
-    return rst_lane_select(index >= start, upper,
-                           rsti_lane_pick(block + first, (index - first) & (RST_LANES - 1)));
+    const int first = element_of(part, 0, inputs, outputs) + component;
+    const int last = element_of(part, RST_LANES - 1, inputs, outputs) + component;
+    const int aligned = first / RST_LANES * RST_LANES;
+    const int start = last < aligned + RST_LANES ? aligned : last - RST_LANES + 1;
+    const rst_lane window = rst_lane_load(block + start);
+    rst_lane lanes = {0};
+    rst_mask missed = {0};
+    UNROLLED
+    for (int i = 0; i < RST_LANES; i++) {
+        const int index = element_of(part, i, inputs, outputs) + component - start;
+        lanes[i] = window[index < 0 ? 0 : index];
+        missed[i] = index < 0 ? -1 : 0;
+    }
+    return first < start ? rst_lane_select(missed, rst_lane_splat(block[first]), lanes) : lanes;
 }
 
 // A row of the matrix, repeated to match a part of the results.
 RST_INLINE rst_lane repeat(const float values[4], int outputs, int part)
 {
-    const rst_lane_int column = place_in(part) % outputs;
-    return rst_lane_select(
-        column < 2,
-        rst_lane_select(column == 0, rst_lane_splat(values[0]), rst_lane_splat(values[1])),
-        rst_lane_select(column == 2, rst_lane_splat(values[2]), rst_lane_splat(values[3])));
+    rst_lane lanes = {0};
+    UNROLLED
+    for (int i = 0; i < RST_LANES; i++)
+        lanes[i] = values[(part * RST_LANES + i) % outputs];
+    return lanes;
 }
-
-#define UNROLLED _Pragma("GCC unroll 6")
 
 RST_INLINE size_t transform(const float *from, size_t count, const rst_mat4 *matrix, float *to,
                             int inputs, int outputs, bool translate)

@@ -34,11 +34,11 @@ static void check_result(lane_operation operation, double a, double b, double c,
 #define CASE(name, expression, value, allowed) \
     case LANE_##name: exact = (value), error = (allowed); break;
     switch (operation) {
-        LANE_OPERATIONS(CASE)
+        LANE_OPERATIONS(CASE) // NOLINT(bugprone-branch-clone): `bits` is `keep` by another route
     case LANE_OPERATION_COUNT: break;
     }
 #define NAME(name, ...) #name,
-    static const char *const names[] = {LANE_OPERATIONS(NAME)};
+    static const char *const names[] = {LANE_OPERATIONS(NAME) "none"};
     if (isnan(exact) ? isnan(actual) : actual == exact || fabs(actual - exact) <= error) return;
     fail_msg("%s(%.9g, %.9g, %.9g) gives %.9g, not %.9g", names[operation], a, b, c, actual, exact);
 }
