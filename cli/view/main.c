@@ -1,0 +1,99 @@
+// rastrum-view, which `rastrum view` runs. It is a program of its own so that `rastrum` needs no
+// SDL.
+#include "viewer.h"
+
+#include <inttypes.h>
+
+static const char usage[] =
+    "usage: rastrum view MODEL [options]\n"
+    "\n"
+    "Shows a model in a window. On closing, prints the `rastrum render` command for the last "
+    "view.\n"
+    "\n"
+    "  left drag   orbit            1, 3, 7  front, right, top    Space  play or pause\n"
+    "  right drag  pan              5        orthographic         E      wireframe\n"
+    "  wheel       zoom             Enter    reset                F12    screenshot\n"
+    "  drop a file to open it                                     Esc    quit\n";
+
+static void show_title(rst_window *window, const viewer *view, const char *trouble)
+{
+    char title[1024];
+    snprintf(title, sizeof title, "%s (%" PRIu64 " triangles) - %s", viewer_file_name(view),
+             stage_triangles(view->model), trouble ? trouble : "rastrum");
+    rst_window_set_title(window, title);
+}
+
+static void open_dropped(rst_window *window, viewer *view, const char *path)
+{
+    // The appearance carries over; what named or measured the last model does not.
+    shot settings = view->initial;
+    settings.size = view->settings.size;
+    if (settings.camera || settings.placed) shot_select_view(&settings, "default");
+    settings.animation = settings.root = NULL;
+    settings.time = 0;
+
+    rst_error error;
+    const bool opened = viewer_open(view, path, &settings, &error);
+    if (!opened) rst_fail(&error, error.code, "the dropped file failed: %s", error.message);
+    show_title(window, view, opened ? NULL : error.message);
+}
+
+static bool run(rst_window *window, viewer *view, rst_error *error)
+{
+    show_title(window, view, NULL);
+    for (;;) {
+        if (view->stale) {
+            const double start = rst_window_time(window);
+            const rst_image image = rst_window_image(window, error);
+            if (!image.pixels || !viewer_draw(view, image, error) ||
+                !rst_window_present(window, error))
+                return false;
+            if (view->playing) rst_window_wait_frame(window);
+            viewer_advance(view, rst_window_time(window) - start);
+        }
+        if (!view->stale) rst_window_wait_event(window);
+
+        for (rst_event event; rst_window_poll(window, &event);) {
+            if (event.type == RST_EVENT_CLOSE ||
+                (event.type == RST_EVENT_KEY_DOWN && event.key == RST_KEY_ESCAPE))
+                return true;
+            if (event.type == RST_EVENT_DROP) open_dropped(window, view, event.path);
+            if (!viewer_steer(view, &event, error)) return false;
+        }
+    }
+}
+
+static int show(viewer *view)
+{
+    rst_error error;
+    const image_size size = view->settings.size;
+    rst_window *window =
+        rst_window_create(&(rst_window_desc){.width = size.width, .height = size.height}, &error);
+    if (!window && error.code == RST_ERROR_UNSUPPORTED)
+        rst_fail(&error, error.code, "%s; `rastrum render` needs none", error.message);
+    const bool ok = window && run(window, view, &error);
+    rst_window_destroy(window);
+
+    if (!ok) print_diagnostic("rastrum", NULL, "error", error.message);
+    if (ok && !view->quiet) viewer_print_command(view);
+    return ok ? 0 : EXIT_TROUBLE;
+}
+
+int main(int argc, char **argv)
+{
+    shot settings;
+    command_line line = {.program = "rastrum", .usage = usage, .takes_operands = true};
+    shot_add_options(&settings, &line);
+    command_line_parse(&line, argc - 1, argv + 1);
+    shot_finish_options(&settings, &line);
+    if (line.operand_count != 1) command_line_fail(&line, "view takes one model; see --help");
+    if (settings.views.count > 1) command_line_fail(&line, "a window shows only one --view");
+
+    rst_error error;
+    viewer view = {.context = command_line_context(&line), .quiet = line.quiet};
+    const bool opened = viewer_open(&view, line.operands[0], &settings, &error);
+    const int status = opened ? show(&view) : EXIT_FAILED;
+    viewer_close(&view);
+    rst_context_destroy(view.context);
+    return status;
+}
