@@ -1,0 +1,107 @@
+// Picking by ray. Triangles are taken into a space where the ray is the +Z axis, so a shared edge
+// gives its two triangles exactly opposite values and no ray slips between them (Woop, Benthin and
+// Wald, "Watertight Ray/Triangle Intersection", 2013). No node's transform needs an inverse.
+#include "store.h"
+
+#include <math.h>
+
+enum { TRIANGLES_PER_FETCH = 128 };
+
+typedef struct search {
+    double nearest; ///< Along the ray's unit direction.
+    rsti_item item;
+    uint32_t triangle;
+    rsti_vector normal; ///< In the ray's space.
+} search;
+
+static bool box_may_hold_hit(const rsti_affine *box, double nearest)
+{
+    // The slack covers the different rounding of the box and of its vertices.
+    const double slack = -1e-9 * (rsti_affine_size(box) + fabs(box->rows[3].z));
+    return rsti_box_reach(box, (rsti_vector){1, 0, 0}) >= slack &&
+           rsti_box_reach(box, (rsti_vector){-1, 0, 0}) >= slack &&
+           rsti_box_reach(box, (rsti_vector){0, 1, 0}) >= slack &&
+           rsti_box_reach(box, (rsti_vector){0, -1, 0}) >= slack &&
+           rsti_box_reach(box, (rsti_vector){0, 0, 1}) >= slack &&
+           rsti_box_reach(box, (rsti_vector){0, 0, -1}) + nearest >= slack;
+}
+
+// `front` is the sign of the area of a front face, or 0 if both sides count.
+static bool hits_nearer(const rst_vec3 corners[3], const rsti_affine *transform, double front,
+                        search *s)
+{
+    const rsti_vector a = rsti_transform_point(rsti_widen(corners[0]), transform);
+    const rsti_vector b = rsti_transform_point(rsti_widen(corners[1]), transform);
+    const rsti_vector c = rsti_transform_point(rsti_widen(corners[2]), transform);
+    const double u = rsti_cross(b, c).z, v = rsti_cross(c, a).z, w = rsti_cross(a, b).z;
+    if (((u < 0) | (v < 0) | (w < 0)) & ((u > 0) | (v > 0) | (w > 0))) return false;
+    const double area = u + v + w;
+    if (area == 0 || area * front < 0) return false;
+    const double distance = (u * a.z + v * b.z + w * c.z) / area;
+    if (!(distance >= 0 && distance < s->nearest)) return false;
+    s->nearest = distance;
+    s->normal = rsti_scale(rsti_cross(rsti_subtract(b, a), rsti_subtract(c, a)), area > 0 ? -1 : 1);
+    return true;
+}
+
+static void search_item(const rsti_store *store, rsti_item item, const rsti_affine *ray_space,
+                        search *s)
+{
+    rsti_affine transform;
+    const rsti_surface *surface = rsti_place_item(store, item, &transform);
+    transform = rsti_affine_multiply(&transform, ray_space);
+    const rsti_affine box = rsti_affine_box(surface->box, &transform);
+    if (!rsti_is_triangles(surface->primitive) || !box_may_hold_hit(&box, s->nearest)) return;
+
+    const rst_scene *scene = &store->scene;
+    const rst_part *part = &scene->parts[item.part];
+    const bool two_sided = !rsti_is_index(part->material, scene->material_count) ||
+                           scene->materials[part->material].two_sided;
+    const bool mirrored = rsti_affine_determinant(&transform) < 0;
+    const double front = two_sided ? 0 : part->clockwise != mirrored ? 1 : -1;
+
+    const uint32_t total = rsti_surface_primitive_count(surface);
+    for (uint32_t first = 0, count; first < total; first += count) {
+        rst_vec3 corners[TRIANGLES_PER_FETCH][3];
+        count = total - first < TRIANGLES_PER_FETCH ? total - first : TRIANGLES_PER_FETCH;
+        rsti_surface_triangles(surface, first, count, corners);
+        for (uint32_t i = 0; i < count; i++) {
+            if (!hits_nearer(corners[i], &transform, front, s)) continue;
+            s->item = item;
+            s->triangle = first + i;
+        }
+    }
+}
+
+static bool pick(const rsti_store *store, rst_ray ray, rst_hit *hit)
+{
+    const rsti_vector direction = rsti_widen(ray.direction);
+    const double length = sqrt(rsti_dot(direction, direction));
+    const rsti_affine frame =
+        rsti_affine_frame(rsti_widen(ray.position), direction, (rsti_vector){0, 1, 0});
+    rsti_affine ray_space;
+    if (!isnormal(length) || !rsti_affine_invert(&frame, &ray_space)) return false;
+
+    search s = {INFINITY, RSTI_BEFORE_FIRST_ITEM};
+    for (rsti_item item = RSTI_BEFORE_FIRST_ITEM; rsti_next_item(store, &item);)
+        search_item(store, item, &ray_space, &s);
+    if (s.item.node == RST_NONE) return false;
+    if (!hit) return true;
+    *hit = (rst_hit){
+        .node = s.item.node,
+        .part = s.item.part,
+        .instance = s.item.instance,
+        .triangle = s.triangle,
+        .distance = (float)(s.nearest / length),
+        .position = rsti_narrow(rsti_transform_point((rsti_vector){0, 0, s.nearest}, &frame)),
+        .normal = rsti_narrow(rsti_normalize(rsti_transform_direction(s.normal, &frame)))};
+    return true;
+}
+
+bool rst_scene_pick(const rst_scene *scene, rst_ray ray, rst_hit *hit)
+{
+    const rst_float_mode mode = rst_float_mode_enter();
+    const bool found = pick(rsti_const_store_of(scene), ray, hit);
+    rst_float_mode_leave(mode);
+    return found;
+}

@@ -1,0 +1,193 @@
+// Walking over what a scene shows, and measuring it.
+#include "store.h"
+
+#include <rastrum/matrix.h>
+#include <rastrum/scalar.h>
+
+#include <math.h>
+#include <string.h>
+
+bool rsti_next_item(const rsti_store *store, rsti_item *item)
+{
+    const rst_scene *scene = &store->scene;
+    if (item->node != RST_NONE) {
+        if (++item->instance < scene->nodes[item->node].instance_count) return true;
+        item->instance = 0;
+        item->part++;
+    }
+    for (;;) {
+        if (item->node != RST_NONE) {
+            const rsti_node_state *state = &store->node_states[item->node];
+            for (; state->shown && item->part - state->first_part < state->part_count; item->part++)
+                if (store->part_states[item->part].surface.count > 0) return true;
+        }
+        if (++item->node >= scene->node_count) return false;
+        item->part = store->node_states[item->node].first_part;
+    }
+}
+
+const rsti_surface *rsti_item_surface(const rsti_store *store, rsti_item item,
+                                      const rsti_affine **world)
+{
+    const rsti_node_state *state = &store->node_states[item.node];
+    const rsti_posed *posed =
+        state->deformed
+            ? &store->posed[state->first_posed + (size_t)(item.part - state->first_part)]
+            : NULL;
+    const bool at_rest = !posed || !posed->surface.mesh;
+    *world = at_rest ? &state->world : &posed->world;
+    return at_rest ? &store->part_states[item.part].surface : &posed->surface;
+}
+
+const rsti_surface *rsti_place_item(const rsti_store *store, rsti_item item, rsti_affine *world)
+{
+    const rsti_affine *node_world;
+    const rsti_surface *surface = rsti_item_surface(store, item, &node_world);
+    const rst_node *node = &store->scene.nodes[item.node];
+    if (node->instance_count == 0) {
+        *world = *node_world;
+    } else {
+        const rsti_affine instance = rsti_affine_from_mat4(&node->instances[item.instance]);
+        *world = rsti_affine_multiply(&instance, node_world);
+    }
+    return surface;
+}
+
+// Raises `reach` to take in a surface. Its box settles most cases without a look at the vertices.
+static void extend_reach(const rsti_surface *surface, const rsti_affine *transform,
+                         rst_context *context, const rsti_vector directions[RSTI_DIRECTIONS],
+                         double reach[RSTI_DIRECTIONS])
+{
+    const rsti_affine box = rsti_affine_box(surface->box, transform);
+    const double scale = rsti_power_of_two(rsti_affine_size(transform));
+    rst_vec3 local[RSTI_DIRECTIONS];
+    bool open[RSTI_DIRECTIONS], any_open = false;
+    for (int d = 0; d < RSTI_DIRECTIONS; d++) {
+        const rsti_vector along = {rsti_dot(transform->rows[0], directions[d]),
+                                   rsti_dot(transform->rows[1], directions[d]),
+                                   rsti_dot(transform->rows[2], directions[d])};
+        const double bound = rsti_box_reach(&box, directions[d]);
+        const bool on_an_axis = (along.x != 0) + (along.y != 0) + (along.z != 0) <= 1;
+        if (on_an_axis) reach[d] = rsti_larger(reach[d], bound);
+        local[d] = rsti_narrow(rsti_scale(along, 1 / scale));
+        open[d] = bound > reach[d];
+        any_open |= open[d];
+    }
+    if (!any_open) return;
+
+    float found[RSTI_DIRECTIONS];
+    rsti_points_reach(surface->points, context, local, found);
+    for (int d = 0; d < RSTI_DIRECTIONS; d++) {
+        const double offset = rsti_dot(transform->rows[3], directions[d]);
+        if (open[d]) reach[d] = rsti_larger(reach[d], found[d] * scale + offset);
+    }
+}
+
+bool rsti_scene_reach(const rsti_store *store, rst_context *context, const rsti_affine *space,
+                      const rsti_vector directions[RSTI_DIRECTIONS], double reach[RSTI_DIRECTIONS])
+{
+    for (int d = 0; d < RSTI_DIRECTIONS; d++)
+        reach[d] = -INFINITY;
+    bool any = false;
+    for (rsti_item item = RSTI_BEFORE_FIRST_ITEM; rsti_next_item(store, &item); any = true) {
+        rsti_affine transform;
+        const rsti_surface *surface = rsti_place_item(store, item, &transform);
+        transform = rsti_affine_multiply(&transform, space);
+        extend_reach(surface, &transform, context, directions, reach);
+    }
+    return any;
+}
+
+bool rsti_scene_box(const rsti_store *store, rst_context *context, const rsti_affine *space,
+                    rsti_vector *min, rsti_vector *max)
+{
+    static const rsti_vector axes[RSTI_DIRECTIONS] = {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1},
+                                                      {1, 0, 0},  {0, 1, 0},  {0, 0, 1}};
+    double reach[RSTI_DIRECTIONS];
+    if (!rsti_scene_reach(store, context, space, axes, reach)) return false;
+    // Subtracting from zero never gives a negative zero, which would be printed as one.
+    *min = (rsti_vector){0 - reach[0], 0 - reach[1], 0 - reach[2]};
+    *max = (rsti_vector){reach[3], reach[4], reach[5]};
+    return true;
+}
+
+bool rst_scene_bounds(const rst_scene *scene, rst_context *context, rst_box *bounds)
+{
+    const rst_float_mode mode = rst_float_mode_enter();
+    rsti_vector min, max;
+    const bool any =
+        rsti_scene_box(rsti_const_store_of(scene), context, &RSTI_IDENTITY, &min, &max);
+    if (any) *bounds = (rst_box){rsti_narrow(min), rsti_narrow(max)};
+    rst_float_mode_leave(mode);
+    return any;
+}
+
+// From a distance d, a point is inside the right edge while x <= slope * (d - z), so that
+// d >= z + x / slope: one dot product for each edge.
+static double fit(const rsti_store *store, rst_context *context, const rsti_affine *view,
+                  float field_of_view, double aspect_ratio, double fill)
+{
+    const bool perspective = field_of_view > 0;
+    const double y = perspective ? 1 / (rst_tan(field_of_view / 2) * fill) : 2 / fill;
+    const double x = y / aspect_ratio, z = perspective ? 1 : 0;
+    // The last two keep the camera clear of something thin that points straight at it.
+    const rsti_vector directions[RSTI_DIRECTIONS] = {{x, 0, z},  {-x, 0, z},       {0, y, z},
+                                                     {0, -y, z}, {0, 0, 1.25 * z}, {0, 0, -1e-3}};
+    double reach[RSTI_DIRECTIONS], greatest = 0;
+    if (!rsti_scene_reach(store, context, view, directions, reach)) return 0;
+    for (int d = 0; d < RSTI_DIRECTIONS; d++)
+        greatest = rsti_larger(greatest, reach[d]);
+    return greatest;
+}
+
+float rst_scene_fit(const rst_scene *scene, rst_context *context, rst_mat4 view,
+                    float field_of_view, float aspect_ratio, float fill)
+{
+    const rst_float_mode mode = rst_float_mode_enter();
+    const rsti_affine space = rsti_affine_from_mat4(&view);
+    // Volatile, so that the rounding happens before the caller's mode returns.
+    const volatile float result =
+        (float)fit(rsti_const_store_of(scene), context, &space, field_of_view, aspect_ratio, fill);
+    rst_float_mode_leave(mode);
+    return result;
+}
+
+rst_scene_totals rst_scene_count(const rst_scene *scene)
+{
+    const rsti_store *store = rsti_const_store_of(scene);
+    rst_scene_totals totals = {0};
+    for (rsti_item item = RSTI_BEFORE_FIRST_ITEM; rsti_next_item(store, &item);) {
+        const rsti_surface *surface = &store->part_states[item.part].surface;
+        const int32_t instances = scene->nodes[item.node].instance_count;
+        const uint64_t copies = instances > 0 ? (uint64_t)instances : 1;
+        uint64_t *total = rsti_is_triangles(surface->primitive) ? &totals.triangles
+                          : surface->primitive == RST_POINTS    ? &totals.points
+                                                                : &totals.lines;
+        *total += copies * rsti_surface_primitive_count(surface);
+        totals.vertices += copies * surface->points.count;
+        item.instance = (int32_t)copies - 1;
+    }
+    return totals;
+}
+
+int32_t rst_scene_find_node(const rst_scene *scene, const char *name)
+{
+    for (int32_t i = 0; name && i < scene->node_count; i++)
+        if (strcmp(scene->nodes[i].name, name) == 0) return i;
+    return RST_NONE;
+}
+
+rst_mat4 rst_scene_camera_view(const rst_scene *scene, int32_t camera)
+{
+    if (!rsti_is_index(camera, scene->camera_count)) return RST_MAT4_IDENTITY;
+    const int32_t node = scene->cameras[camera].node;
+    if (!rsti_is_index(node, scene->node_count)) return RST_MAT4_IDENTITY;
+    const rst_float_mode mode = rst_float_mode_enter();
+    const rsti_affine *world = &rsti_const_store_of(scene)->node_states[node].world;
+    const rsti_affine frame = rsti_affine_frame(world->rows[3], world->rows[2], world->rows[1]);
+    rsti_affine view = RSTI_IDENTITY;
+    rsti_affine_invert(&frame, &view);
+    const rst_mat4 matrix = rsti_affine_to_mat4(&view);
+    rst_float_mode_leave(mode);
+    return matrix;
+}

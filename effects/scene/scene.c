@@ -1,0 +1,249 @@
+// Building and destroying scenes.
+#include "store.h"
+
+#include <rastrum/matrix.h>
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool has_failed(const rsti_store *store)
+{
+    return store->failure.code != RST_OK;
+}
+
+bool rsti_require(rsti_store *store, bool condition, const char *format, ...)
+{
+    if (has_failed(store)) return false;
+    if (condition) return true;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(store->failure.message, sizeof store->failure.message, format, arguments);
+    va_end(arguments);
+    store->failure.code = RST_ERROR_ARGUMENT;
+    return false;
+}
+
+bool rsti_grow(rsti_store *store, void *array, size_t *capacity, size_t count, size_t item_size)
+{
+    if (has_failed(store)) return false;
+    if (count >= INT32_MAX)
+        return rst_fail(&store->failure, RST_ERROR_LIMIT, "the scene has too many items");
+    void *items;
+    memcpy(&items, array, sizeof items);
+    items = rst_reserve(&store->allocator, items, capacity, count + 1, item_size, &store->failure);
+    if (items) memcpy(array, &items, sizeof items);
+    return items != NULL;
+}
+
+void *rsti_keep(rsti_store *store, const void *items, size_t count, size_t spare, size_t item_size)
+{
+    if (!rsti_grow(store, &store->blocks, &store->capacity.blocks, store->block_count,
+                   sizeof(void *)))
+        return NULL;
+    uint8_t *block = rst_allocate(&store->allocator, count + spare, item_size, &store->failure);
+    if (!block) return NULL;
+    store->blocks[store->block_count++] = block;
+    const size_t copied = items ? count * item_size : 0;
+    if (items) memcpy(block, items, copied);
+    memset(block + copied, 0, (count + spare) * item_size - copied);
+    return block;
+}
+
+const char *rsti_keep_name(rsti_store *store, const char *name)
+{
+    return name && *name ? rsti_keep(store, name, strlen(name), 1, 1) : "";
+}
+
+rst_scene *rst_scene_create(const rst_allocator *allocator, rst_error *error)
+{
+    rsti_store *store = rst_allocate(allocator, 1, sizeof *store, error);
+    if (!store) return NULL;
+    *store = (rsti_store){.scene.up = {0, 1, 0}, .updated = true};
+    if (allocator) store->allocator = *allocator;
+    return &store->scene;
+}
+
+void rst_scene_destroy(rst_scene *scene)
+{
+    if (!scene) return;
+    rsti_store *store = rsti_store_of(scene);
+    const rst_allocator allocator = store->allocator;
+    rsti_release_poses(store);
+    for (int32_t i = 0; i < scene->part_count; i++) {
+        rsti_surface_release(&store->part_states[i].surface, &allocator);
+        rst_free(&allocator, store->part_states[i].targets);
+    }
+    for (int32_t i = 0; i < scene->material_count; i++)
+        for (int map = 0; map < RST_MAP_COUNT; map++)
+            rst_texture_release(scene->materials[i].maps[map].texture);
+    for (size_t i = 0; i < store->block_count; i++)
+        rst_free(&allocator, store->blocks[i]);
+    void *const arrays[] = {
+        scene->nodes,       scene->parts, scene->materials,   scene->lights,
+        scene->cameras,     scene->skins, scene->clips,       store->node_states,
+        store->part_states, store->posed, store->rest_values, store->palette,
+        store->blocks,      store};
+    for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++)
+        rst_free(&allocator, arrays[i]);
+}
+
+// Each addition copies its argument first, since that may be an item of the array that grows.
+
+int32_t rst_scene_add_material(rst_scene *scene, const rst_material *material)
+{
+    rsti_store *store = rsti_store_of(scene);
+    const rst_material copy = *material;
+    if (!rsti_grow(store, &scene->materials, &store->capacity.materials,
+                   (size_t)scene->material_count, sizeof copy))
+        return RST_NONE;
+    for (int map = 0; map < RST_MAP_COUNT; map++)
+        rst_texture_retain(copy.maps[map].texture);
+    scene->materials[scene->material_count] = copy;
+    return scene->material_count++;
+}
+
+int32_t rst_scene_add_part(rst_scene *scene, const rst_part *part)
+{
+    rsti_store *store = rsti_store_of(scene);
+    const rst_part copy = *part;
+    const size_t index = (size_t)scene->part_count;
+    if (!rsti_grow(store, &scene->parts, &store->capacity.parts, index, sizeof copy) ||
+        !rsti_grow(store, &store->part_states, &store->capacity.part_states, index,
+                   sizeof(rsti_part_state)))
+        return RST_NONE;
+
+    const rst_geometry geometry = {
+        .mesh = copy.mesh, .primitive = copy.primitive, .first = copy.first, .count = copy.count};
+    rsti_part_state state = {0};
+    rst_error *error = &store->failure;
+    const rst_float_mode mode = rst_float_mode_enter();
+    const bool ok = rsti_surface_init(&state.surface, &geometry, NULL, &store->allocator, error);
+    rst_float_mode_leave(mode);
+    if (!ok) {
+        rst_fail(error, error->code, "part %zu: %s", index, error->message);
+        return RST_NONE;
+    }
+    scene->parts[index] = copy;
+    store->part_states[index] = state;
+    return scene->part_count++;
+}
+
+rst_node rst_node_default(void)
+{
+    return (rst_node){.name = "",
+                      .parent = RST_NONE,
+                      .scale = {1, 1, 1},
+                      .rotation = {0, 0, 0, 1},
+                      .matrix = RST_MAT4_IDENTITY,
+                      .skin = RST_NONE,
+                      .world = RST_MAT4_IDENTITY};
+}
+
+int32_t rst_scene_add_node(rst_scene *scene, const rst_node *node)
+{
+    rsti_store *store = rsti_store_of(scene);
+    rst_node copy = *node;
+    const size_t index = (size_t)scene->node_count;
+    if (!rsti_require(store, copy.weight_count == 0 || (copy.weight_count > 0 && copy.weights),
+                      "node %zu: the weights do not match their count", index) ||
+        !rsti_require(store,
+                      copy.instance_count == 0 || (copy.instance_count > 0 && copy.instances),
+                      "node %zu: the instances do not match their count", index))
+        return RST_NONE;
+
+    const size_t weights = (size_t)copy.weight_count, instances = (size_t)copy.instance_count;
+    copy.name = rsti_keep_name(store, copy.name);
+    copy.weights = weights ? rsti_keep(store, copy.weights, weights, 0, sizeof(float)) : NULL;
+    copy.instances =
+        instances ? rsti_keep(store, copy.instances, instances, 0, sizeof(rst_mat4)) : NULL;
+    if (!rsti_grow(store, &scene->nodes, &store->capacity.nodes, index, sizeof copy) ||
+        !rsti_grow(store, &store->node_states, &store->capacity.node_states, index,
+                   sizeof(rsti_node_state)))
+        return RST_NONE;
+    scene->nodes[index] = copy;
+    store->node_states[index] = (rsti_node_state){.world = RSTI_IDENTITY};
+    store->updated = false;
+    return scene->node_count++;
+}
+
+int32_t rst_scene_add_object(rst_scene *scene, int32_t parent, rst_mesh *mesh,
+                             const rst_material *material, rst_mat4 matrix)
+{
+    rst_node node = rst_node_default();
+    node.parent = parent;
+    node.matrix = matrix;
+    if (mesh) {
+        const rst_part part = {.mesh = mesh,
+                               .material =
+                                   material ? rst_scene_add_material(scene, material) : RST_NONE,
+                               .clockwise = true};
+        node.first_part = rst_scene_add_part(scene, &part);
+        node.part_count = 1;
+    }
+    return rst_scene_add_node(scene, &node);
+}
+
+int32_t rst_scene_add_light(rst_scene *scene, int32_t node, const rst_light *light)
+{
+    rsti_store *store = rsti_store_of(scene);
+    const rst_scene_light copy = {node, *light};
+    if (!rsti_grow(store, &scene->lights, &store->capacity.lights, (size_t)scene->light_count,
+                   sizeof copy))
+        return RST_NONE;
+    scene->lights[scene->light_count] = copy;
+    return scene->light_count++;
+}
+
+int32_t rst_scene_add_camera(rst_scene *scene, const rst_scene_camera *camera)
+{
+    rsti_store *store = rsti_store_of(scene);
+    rst_scene_camera copy = *camera;
+    copy.name = rsti_keep_name(store, copy.name);
+    if (!rsti_grow(store, &scene->cameras, &store->capacity.cameras, (size_t)scene->camera_count,
+                   sizeof copy))
+        return RST_NONE;
+    scene->cameras[scene->camera_count] = copy;
+    return scene->camera_count++;
+}
+
+int32_t rst_scene_add_skin(rst_scene *scene, const rst_skin *skin)
+{
+    rsti_store *store = rsti_store_of(scene);
+    rst_skin copy = *skin;
+    // The deforming kernel reaches a joint's 48 bytes by a 32-bit offset.
+    if (!rsti_require(store,
+                      copy.joints && copy.joint_count > 0 && copy.joint_count <= INT32_MAX / 48,
+                      "skin %d has no joints, or too many", scene->skin_count))
+        return RST_NONE;
+    const size_t count = (size_t)copy.joint_count;
+    copy.joints = rsti_keep(store, copy.joints, count, 0, sizeof(int32_t));
+    if (copy.inverse_bind_matrices)
+        copy.inverse_bind_matrices =
+            rsti_keep(store, copy.inverse_bind_matrices, count, 0, sizeof(rst_mat4));
+    if (!rsti_grow(store, &scene->skins, &store->capacity.skins, (size_t)scene->skin_count,
+                   sizeof copy))
+        return RST_NONE;
+    scene->skins[scene->skin_count] = copy;
+    return scene->skin_count++;
+}
+
+int32_t rst_scene_add_morph_target(rst_scene *scene, int32_t part, const rst_morph_target *target)
+{
+    rsti_store *store = rsti_store_of(scene);
+    if (!rsti_require(store, rsti_is_index(part, scene->part_count),
+                      "a morph target's part %d does not exist", part))
+        return RST_NONE;
+    rsti_part_state *state = &store->part_states[part];
+    const uint32_t vertex_count = rst_mesh_vertex_count(state->surface.mesh);
+    rsti_morph_target copy = {{target->positions, target->normals, target->tangents}};
+    for (int i = 0; i < RSTI_MOVED_COUNT; i++)
+        if (copy.deltas[i])
+            copy.deltas[i] = rsti_keep(store, copy.deltas[i], vertex_count, RSTI_SPARE_VERTICES,
+                                       sizeof(rst_vec3));
+    if (!rsti_grow(store, &state->targets, &state->target_capacity, (size_t)state->target_count,
+                   sizeof copy))
+        return RST_NONE;
+    state->targets[state->target_count] = copy;
+    return state->target_count++;
+}

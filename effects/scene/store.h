@@ -1,0 +1,131 @@
+// What a scene keeps behind its public arrays.
+#ifndef SCENE_STORE_H
+#define SCENE_STORE_H
+
+#include "surface.h"
+
+#include <rastrum/animation.h>
+
+/// A node as of the last update.
+typedef struct rsti_node_state {
+    rsti_affine world;
+    int32_t first_part, part_count;
+    size_t first_posed; ///< Its parts' run in `posed`, if `deformed`.
+    bool shown, deformed;
+    enum { RSTI_UNPLACED, RSTI_WAITING, RSTI_PLACED } progress;
+    int32_t waiting_child; ///< While an update climbs to the root: the way back down.
+} rsti_node_state;
+
+/// A part's vertices, decoded for the deforming kernel on first use.
+typedef struct rsti_rig {
+    rsti_deformation deformation;
+    rst_vertex_layout layout; ///< Of the posed vertices.
+    int32_t joints_needed;
+} rsti_rig;
+
+typedef struct rsti_part_state {
+    rsti_surface surface;
+    rsti_morph_target *targets;
+    size_t target_capacity;
+    int32_t target_count;
+    rsti_rig *rig;
+} rsti_part_state;
+
+/// A part as one node deforms it. Without a mesh, the part is at rest.
+typedef struct rsti_posed {
+    rsti_surface surface;
+    rsti_affine world;
+} rsti_posed;
+
+/// What a channel's property held when the channel was added.
+typedef struct rsti_rest_value {
+    int32_t node;
+    rst_property property;
+    const float *values;
+} rsti_rest_value;
+
+typedef struct rsti_store {
+    rst_scene scene; ///< First, so that the two share an address.
+    rst_allocator allocator;
+    rst_error failure; ///< The first since the last update.
+    bool updated;
+
+    rsti_node_state *node_states;
+    rsti_part_state *part_states;
+    rsti_posed *posed;
+    rsti_rest_value *rest_values;
+    rst_vec4 *palette;
+    void **blocks; ///< Names, keys and whatever else lasts as long as the scene.
+    size_t posed_count, rest_value_count, block_count;
+    struct {
+        size_t nodes, parts, materials, lights, cameras, skins, clips;
+        size_t node_states, part_states, posed, rest_values, palette, blocks;
+    } capacity;
+} rsti_store;
+
+static inline rsti_store *rsti_store_of(rst_scene *scene)
+{
+    return (rsti_store *)scene;
+}
+
+static inline const rsti_store *rsti_const_store_of(const rst_scene *scene)
+{
+    return (const rsti_store *)scene;
+}
+
+static inline bool rsti_is_index(int32_t index, int32_t count)
+{
+    return index >= 0 && index < count;
+}
+
+// ---- Building (scene.c) -----------------------------------------------------------------------
+// These record a failure in the store, and do nothing once there is one.
+
+/// Records a failure unless `condition` holds. True if there has been none.
+bool rsti_require(rsti_store *store, bool condition, const char *format, ...) RST_PRINTF(3);
+
+/// Makes room for one more item in the array whose pointer is at `array`.
+bool rsti_grow(rsti_store *store, void *array, size_t *capacity, size_t count, size_t item_size);
+
+/// Memory that lasts as long as the scene: a copy of `items`, or zeros for NULL, and then `spare`
+/// items of zeros.
+void *rsti_keep(rsti_store *store, const void *items, size_t count, size_t spare, size_t item_size);
+
+const char *rsti_keep_name(rsti_store *store, const char *name);
+
+// ---- Posing (pose.c) --------------------------------------------------------------------------
+
+/// Deforms the parts of the nodes that are shown. The nodes have been placed and checked.
+bool rsti_pose(rsti_store *store, rst_context *context);
+
+void rsti_release_poses(rsti_store *store);
+
+// ---- Walking (query.c) ------------------------------------------------------------------------
+
+/// One instance of one part of one node.
+typedef struct rsti_item {
+    int32_t node, part, instance;
+} rsti_item;
+
+#define RSTI_BEFORE_FIRST_ITEM ((rsti_item){RST_NONE, 0, 0})
+
+/// Steps to the next item that is shown. False after the last.
+bool rsti_next_item(const rsti_store *store, rsti_item *item);
+
+/// The item's posed surface. `world` receives its node's transform, without the instance's.
+const rsti_surface *rsti_item_surface(const rsti_store *store, rsti_item item,
+                                      const rsti_affine **world);
+
+/// The same, with the instance's transform.
+const rsti_surface *rsti_place_item(const rsti_store *store, rsti_item item, rsti_affine *world);
+
+/// The greatest dot product of any shown vertex, taken into `space`, with each direction.
+/// False if nothing is shown.
+bool rsti_scene_reach(const rsti_store *store, rst_context *context, const rsti_affine *space,
+                      const rsti_vector directions[RSTI_DIRECTIONS], double reach[RSTI_DIRECTIONS]);
+
+/// The smallest box in `space` around what is shown. False if nothing is.
+bool rsti_scene_box(const rsti_store *store, rst_context *context, const rsti_affine *space,
+                    rsti_vector *min, rsti_vector *max);
+
+#endif

@@ -1,0 +1,231 @@
+#include "surface.h"
+
+#include <rastrum/scalar.h>
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MAX_REACH_JOBS = 64, POINTS_PER_JOB = 1 << 16 };
+
+typedef struct reach_work {
+    const rsti_kernels *kernels;
+    rsti_points points;
+    const rst_vec3 *directions;
+    uint32_t jobs;
+    float reach[MAX_REACH_JOBS][RSTI_DIRECTIONS];
+    bool finite[MAX_REACH_JOBS];
+} reach_work;
+
+static void reach_job(void *data, int32_t index)
+{
+    reach_work *work = data;
+    rsti_points points = work->points;
+    const uint32_t first = (uint32_t)((uint64_t)points.count * (uint32_t)index / work->jobs);
+    const uint32_t end = (uint32_t)((uint64_t)points.count * ((uint32_t)index + 1) / work->jobs);
+    points.data += first * points.stride;
+    points.count = end - first;
+    work->finite[index] = work->kernels->reach(points, work->directions, work->reach[index]);
+}
+
+bool rsti_points_reach(rsti_points points, rst_context *context,
+                       const rst_vec3 directions[RSTI_DIRECTIONS], float reach[RSTI_DIRECTIONS])
+{
+    const rsti_kernels *kernels = rsti_scene_kernels(context);
+    const uint32_t jobs = points.count / POINTS_PER_JOB;
+    if (jobs < 2) return kernels->reach(points, directions, reach);
+
+    reach_work work = {kernels, points, directions, jobs < MAX_REACH_JOBS ? jobs : MAX_REACH_JOBS};
+    rst_parallel_for(context, (int32_t)work.jobs, reach_job, &work);
+    bool finite = true;
+    for (uint32_t job = 0; job < work.jobs; job++) {
+        finite &= work.finite[job];
+        for (int d = 0; d < RSTI_DIRECTIONS; d++)
+            reach[d] = job == 0 ? work.reach[0][d] : rst_max(reach[d], work.reach[job][d]);
+    }
+    return finite;
+}
+
+// Reads a mesh's indices and positions without a call for each.
+typedef struct mesh_reader {
+    const rst_mesh *mesh;
+    const void *indices;
+    size_t index_size;        ///< Zero without indices.
+    const uint8_t *positions; ///< NULL unless they are floats.
+    size_t stride;
+} mesh_reader;
+
+static mesh_reader open_mesh(const rst_mesh *mesh)
+{
+    const rst_vertex_layout *layout = rst_mesh_layout(mesh);
+    const rst_attribute position = layout->attributes[RST_POSITION];
+    const rst_bytes indices = rst_mesh_indices(mesh);
+    const uint32_t index_count = rst_mesh_index_count(mesh);
+    mesh_reader reader = {mesh, indices.data, index_count ? indices.size / index_count : 0, NULL,
+                          layout->stride};
+    if (position.format == RST_FLOAT3 || position.format == RST_FLOAT4)
+        reader.positions = (const uint8_t *)rst_mesh_vertices(mesh).data + position.offset;
+    return reader;
+}
+
+static inline uint32_t read_index(const mesh_reader *reader, uint32_t at)
+{
+    if (reader->index_size == sizeof(uint32_t)) return ((const uint32_t *)reader->indices)[at];
+    return reader->index_size ? ((const uint16_t *)reader->indices)[at] : at;
+}
+
+static inline rst_vec3 read_position(const mesh_reader *reader, uint32_t vertex)
+{
+    if (!reader->positions) {
+        const rst_vec4 decoded = rst_mesh_attribute(reader->mesh, vertex, RST_POSITION);
+        return (rst_vec3){decoded.x, decoded.y, decoded.z};
+    }
+    rst_vec3 position;
+    memcpy(&position, reader->positions + vertex * reader->stride, sizeof position);
+    return position;
+}
+
+static bool allocate_copy(rsti_surface *surface, uint32_t count, const rst_allocator *allocator,
+                          rst_error *error)
+{
+    surface->copy = rst_allocate(allocator, count, sizeof(rst_vec3), error);
+    surface->points = (rsti_points){(const uint8_t *)surface->copy, sizeof(rst_vec3), count};
+    return surface->copy != NULL;
+}
+
+// Takes the vertices from `low` on that `used` marks, or all `span` of them if it is NULL.
+static bool take_vertices(rsti_surface *surface, const mesh_reader *reader, uint32_t low,
+                          uint32_t span, const uint8_t *used, const rst_allocator *allocator,
+                          rst_error *error)
+{
+    if (reader->positions && (!used || !memchr(used, 0, span))) {
+        surface->points =
+            (rsti_points){reader->positions + low * reader->stride, reader->stride, span};
+        return true;
+    }
+    if (!allocate_copy(surface, span, allocator, error)) return false;
+    surface->points.count = 0;
+    for (uint32_t i = 0; i < span; i++)
+        if (!used || used[i])
+            surface->copy[surface->points.count++] = read_position(reader, low + i);
+    return true;
+}
+
+static bool find_points(rsti_surface *surface, const rst_allocator *allocator, rst_error *error)
+{
+    const mesh_reader reader = open_mesh(surface->mesh);
+    const uint32_t first = surface->first, count = surface->count;
+    if (!reader.index_size)
+        return take_vertices(surface, &reader, first, count, NULL, allocator, error);
+
+    // Many small parts may share one large mesh, so the work must follow the part's size.
+    const uint32_t vertex_count = rst_mesh_vertex_count(surface->mesh);
+    const bool sparse = count < vertex_count;
+    uint8_t *used = sparse ? NULL : rst_allocate(allocator, vertex_count, 1, error);
+    if (sparse ? !allocate_copy(surface, count, allocator, error) : !used) return false;
+    if (used) memset(used, 0, vertex_count);
+
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        const uint32_t vertex = read_index(&reader, first + i);
+        if (vertex >= vertex_count)
+            ok = rst_fail(error, RST_ERROR_ARGUMENT,
+                          "index %" PRIu32 " exceeds %" PRIu32 " vertices", vertex, vertex_count);
+        else if (used)
+            used[vertex] = 1;
+        else
+            surface->copy[i] = read_position(&reader, vertex);
+    }
+    ok = ok && (sparse || take_vertices(surface, &reader, 0, vertex_count, used, allocator, error));
+    rst_free(allocator, used);
+    return ok;
+}
+
+static bool find_box(rsti_surface *surface, rst_context *context, rst_error *error)
+{
+    static const rst_vec3 axes[RSTI_DIRECTIONS] = {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1},
+                                                   {1, 0, 0},  {0, 1, 0},  {0, 0, 1}};
+    float reach[RSTI_DIRECTIONS];
+    if (!rsti_points_reach(surface->points, context, axes, reach))
+        return rst_fail(error, RST_ERROR_ARGUMENT, "a position is not finite");
+    surface->box = (rst_box){{-reach[0], -reach[1], -reach[2]}, {reach[3], reach[4], reach[5]}};
+    return true;
+}
+
+static uint32_t whole_primitives(rst_primitive primitive, uint32_t count)
+{
+    switch (primitive) {
+    case RST_TRIANGLES: return count - count % 3;
+    case RST_TRIANGLE_STRIP: return count < 3 ? 0 : count;
+    case RST_LINES: return count - count % 2;
+    case RST_LINE_STRIP: return count < 2 ? 0 : count;
+    default: return count;
+    }
+}
+
+bool rsti_surface_init(rsti_surface *surface, const rst_geometry *geometry, rst_context *context,
+                       const rst_allocator *allocator, rst_error *error)
+{
+    *surface = (rsti_surface){0};
+    rst_mesh *mesh = geometry->mesh;
+    if (!mesh) return rst_fail(error, RST_ERROR_ARGUMENT, "the mesh is NULL");
+    if (rst_mesh_layout(mesh)->attributes[RST_POSITION].format == RST_ABSENT)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "the mesh has no positions");
+    if ((uint32_t)geometry->primitive > RST_POINTS)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "unknown primitive %d",
+                        (int)geometry->primitive);
+    const uint32_t index_count = rst_mesh_index_count(mesh), first = geometry->first;
+    const uint32_t total = index_count ? index_count : rst_mesh_vertex_count(mesh);
+    if (first > total || geometry->count > total - first)
+        return rst_fail(error, RST_ERROR_ARGUMENT,
+                        "a range of %" PRIu32 " from %" PRIu32 " exceeds the mesh's %" PRIu32,
+                        geometry->count, first, total);
+
+    const uint32_t count = geometry->count ? geometry->count : total - first;
+    *surface = (rsti_surface){rst_mesh_retain(mesh), geometry->primitive, first,
+                              whole_primitives(geometry->primitive, count)};
+    if (surface->count == 0) return true;
+    if (find_points(surface, allocator, error) && find_box(surface, context, error)) return true;
+    rsti_surface_release(surface, allocator);
+    return false;
+}
+
+void rsti_surface_release(rsti_surface *surface, const rst_allocator *allocator)
+{
+    rst_mesh_release(surface->mesh);
+    rst_free(allocator, surface->copy);
+    *surface = (rsti_surface){0};
+}
+
+rst_geometry rsti_surface_geometry(const rsti_surface *surface)
+{
+    return (rst_geometry){.mesh = surface->mesh,
+                          .primitive = surface->primitive,
+                          .first = surface->first,
+                          .count = surface->count};
+}
+
+uint32_t rsti_surface_primitive_count(const rsti_surface *surface)
+{
+    if (surface->count == 0) return 0;
+    switch (surface->primitive) {
+    case RST_TRIANGLES: return surface->count / 3;
+    case RST_TRIANGLE_STRIP: return surface->count - 2;
+    case RST_LINES: return surface->count / 2;
+    case RST_LINE_STRIP: return surface->count - 1;
+    default: return surface->count;
+    }
+}
+
+void rsti_surface_triangles(const rsti_surface *surface, uint32_t first, uint32_t count,
+                            rst_vec3 (*corners)[3])
+{
+    const mesh_reader reader = open_mesh(surface->mesh);
+    const bool strip = surface->primitive == RST_TRIANGLE_STRIP;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t triangle = first + i, odd = strip ? triangle % 2 : 0;
+        const uint32_t at = surface->first + (strip ? triangle : triangle * 3);
+        corners[i][0] = read_position(&reader, read_index(&reader, at));
+        corners[i][1] = read_position(&reader, read_index(&reader, at + 1 + odd));
+        corners[i][2] = read_position(&reader, read_index(&reader, at + 2 - odd));
+    }
+}
