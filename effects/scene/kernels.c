@@ -1,6 +1,6 @@
 #include "kernels.h"
 
-#include <rastrum/lane.h>
+#include "columns.h"
 
 #include <math.h>
 #include <string.h>
@@ -91,21 +91,11 @@ RST_INLINE void blend_joints(const rsti_deformation *d, uint32_t vertex, rst_lan
 
 RST_INLINE rst_lane3 skin(const rst_lane4 columns[3], rsti_moved moved, rst_lane3 value)
 {
-    const rst_lane3 x = rst_lane4_xyz(columns[0]), y = rst_lane4_xyz(columns[1]);
-    const rst_lane3 z = rst_lane4_xyz(columns[2]);
-    if (moved == RSTI_MOVED_NORMAL) {
-        // Cofactors: the inverse transpose, but for the size and sign of the determinant.
-        const rst_lane3 yz = rst_lane3_cross(y, z);
-        const rst_lane3 normal = {rst_lane3_dot(value, yz),
-                                  rst_lane3_dot(value, rst_lane3_cross(z, x)),
-                                  rst_lane3_dot(value, rst_lane3_cross(x, y))};
-        const rst_lane sign = 1 - rst_lane_keep(rst_lane3_dot(x, yz) < 0, rst_lane_splat(2));
-        return rst_lane3_multiply_scalar(normal, sign);
+    switch (moved) {
+    case RSTI_MOVED_NORMAL: return rsti_transform_normal_by_columns(value, columns);
+    case RSTI_MOVED_TANGENT: return rsti_transform_direction_by_columns(value, columns);
+    default: return rsti_transform_point_by_columns(value, columns);
     }
-    const rst_lane3 turned = {rst_lane3_dot(value, x), rst_lane3_dot(value, y),
-                              rst_lane3_dot(value, z)};
-    if (moved == RSTI_MOVED_TANGENT) return turned;
-    return rst_lane3_add(turned, (rst_lane3){columns[0].w, columns[1].w, columns[2].w});
 }
 
 static void deform(const rsti_deformation *d, uint32_t first, uint32_t count)

@@ -1,0 +1,123 @@
+#include "camera.h"
+
+#include <rastrum/scalar.h>
+
+#include <math.h>
+#include <string.h>
+
+// NULL if there is none.
+static const char *lens_fault(rst_lens lens)
+{
+    if (!(lens.field_of_view >= 0 && lens.field_of_view < RST_PI))
+        return "the field of view must be at least 0 and below pi";
+    if (lens.field_of_view == 0 && !(lens.height > 0 && isfinite(lens.height)))
+        return "an orthographic lens needs a height above 0";
+    if (!isfinite(lens.near_plane) || (lens.field_of_view > 0 && lens.near_plane < 0))
+        return "the near plane must be finite, and not behind a perspective";
+    if (lens.far_plane != 0 && !(lens.far_plane > lens.near_plane))
+        return "the far plane must lie beyond the near plane";
+    return NULL;
+}
+
+bool rsti_camera_init(rsti_camera *camera, const rst_mat4 *view, rst_lens lens, int32_t width,
+                      int32_t height, rst_error *error)
+{
+    const char *fault = lens_fault(lens);
+    if (fault) return rst_fail(error, RST_ERROR_ARGUMENT, "%s", fault);
+    if (width < 1 || height < 1 || width > RST_MAX_IMAGE_SIZE || height > RST_MAX_IMAGE_SIZE)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "a picture cannot be %dx%d", width, height);
+
+    const bool perspective = lens.field_of_view > 0;
+    const double half_height = perspective ? rst_tan(lens.field_of_view / 2) : lens.height / 2.0;
+    const bool fit_near = lens.near_plane == 0 && (perspective || lens.far_plane == 0);
+    *camera = (rsti_camera){.view = rsti_affine_from_mat4(view),
+                            .perspective = perspective,
+                            .half_width = half_height * width / height,
+                            .half_height = half_height,
+                            .near_plane = fit_near ? -INFINITY : lens.near_plane,
+                            .far_plane = lens.far_plane == 0 ? INFINITY : lens.far_plane,
+                            .width = width,
+                            .height = height};
+    rsti_affine inverse;
+    if (!rsti_affine_is_finite(&camera->view) || !rsti_affine_invert(&camera->view, &inverse))
+        return rst_fail(error, RST_ERROR_ARGUMENT,
+                        "the view matrix is singular or not finite; is the eye at its target?");
+    return true;
+}
+
+static rsti_depth_range depths_of(const rsti_affine *box)
+{
+    return (rsti_depth_range){-rsti_box_reach(box, (rsti_vector){0, 0, 1}),
+                              rsti_box_reach(box, (rsti_vector){0, 0, -1})};
+}
+
+bool rsti_camera_sees(const rsti_camera *camera, const rsti_affine *box, double margin)
+{
+    const rsti_depth_range depths = depths_of(box);
+    if (depths.farthest < camera->near_plane || depths.nearest > camera->far_plane) return false;
+    if (camera->perspective && depths.farthest <= 0) return false;
+
+    const double slack = 2 * margin * camera->half_height / camera->height;
+    for (int side = 0; side < 4; side++) {
+        const bool vertical = side >= 2;
+        const double half = (vertical ? camera->half_height : camera->half_width) + slack;
+        const double sign = side % 2 ? -1 : 1;
+        const rsti_vector inward = {vertical ? 0 : sign, vertical ? sign : 0,
+                                    camera->perspective ? -half : 0};
+        if (rsti_box_reach(box, inward) < (camera->perspective ? 0 : -half)) return false;
+    }
+    return true;
+}
+
+void rsti_include_box(rsti_depth_range *range, const rsti_affine *box)
+{
+    const rsti_depth_range depths = depths_of(box);
+    range->nearest = rsti_smaller(range->nearest, depths.nearest);
+    range->farthest = rsti_larger(range->farthest, depths.farthest);
+}
+
+// The planes keep their distance, which leaves room for what the caller draws around the scene.
+void rsti_camera_fit(rsti_camera *camera, rsti_depth_range range)
+{
+    if (!(range.nearest <= range.farthest) || (camera->perspective && range.farthest <= 0))
+        range = (rsti_depth_range){1, 1};
+    const double room = range.farthest - range.nearest + 2 * camera->half_height;
+    if (isinf(camera->near_plane)) {
+        const double farthest = rsti_smaller(range.farthest, camera->far_plane);
+        camera->near_plane =
+            camera->perspective
+                ? rsti_larger(rsti_smaller(range.nearest, farthest) / 4, farthest * 0x1p-16)
+                : range.nearest - room;
+    }
+    if (isinf(camera->far_plane)) {
+        const double farthest = rsti_larger(range.farthest, camera->near_plane);
+        camera->far_plane = camera->perspective ? farthest * 4 : farthest + room;
+    }
+}
+
+rst_mat4 rsti_camera_projection(const rsti_camera *camera, bool reverse_z)
+{
+    const double at_zero = reverse_z ? camera->far_plane : camera->near_plane;
+    const double at_one = reverse_z ? camera->near_plane : camera->far_plane;
+    const double slope = (camera->perspective ? at_one : 1) / (at_zero - at_one);
+    return (rst_mat4){{{(float)(1 / camera->half_width), 0, 0, 0},
+                       {0, (float)(1 / camera->half_height), 0, 0},
+                       {0, 0, (float)slope, camera->perspective ? -1 : 0},
+                       {0, 0, (float)(slope * at_zero), camera->perspective ? 0 : 1}}};
+}
+
+void rsti_camera_distances(const rsti_camera *camera, rst_image depth)
+{
+    const rst_mat4 projection = rsti_camera_projection(camera, true);
+    const double slope = projection.m[2][2], offset = projection.m[3][2];
+    for (int32_t y = 0; y < depth.height; y++) {
+        uint8_t *place = rst_image_row(depth, y);
+        for (int32_t x = 0; x < depth.width; x++, place += sizeof(float)) {
+            float z;
+            memcpy(&z, place, sizeof z);
+            if (z == 0) continue;
+            z = (float)(camera->perspective ? offset / (z + slope) : (offset - z) / slope);
+            memcpy(place, &z, sizeof z);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+// Affine transforms that differ from lane to lane, held as three columns.
+#ifndef SCENE_COLUMNS_H
+#define SCENE_COLUMNS_H
+
+#include <rastrum/lane.h>
+
+/// -1 where the mask holds, otherwise 1.
+RST_INLINE rst_lane rsti_sign_where(rst_mask negative)
+{
+    return rst_lane_select(negative, rst_lane_splat(-1), rst_lane_splat(1));
+}
+
+RST_INLINE rst_lane3 rsti_transform_direction_by_columns(rst_lane3 v, const rst_lane4 columns[3])
+{
+    return (rst_lane3){rst_lane3_dot(v, rst_lane4_xyz(columns[0])),
+                       rst_lane3_dot(v, rst_lane4_xyz(columns[1])),
+                       rst_lane3_dot(v, rst_lane4_xyz(columns[2]))};
+}
+
+RST_INLINE rst_lane3 rsti_transform_point_by_columns(rst_lane3 v, const rst_lane4 columns[3])
+{
+    return rst_lane3_add(rsti_transform_direction_by_columns(v, columns),
+                         (rst_lane3){columns[0].w, columns[1].w, columns[2].w});
+}
+
+/// -1 where the transform mirrors, otherwise 1.
+RST_INLINE rst_lane rsti_handedness_of_columns(const rst_lane4 columns[3])
+{
+    const rst_lane3 yz = rst_lane3_cross(rst_lane4_xyz(columns[1]), rst_lane4_xyz(columns[2]));
+    return rsti_sign_where(rst_lane3_dot(rst_lane4_xyz(columns[0]), yz) < 0);
+}
+
+/// By the inverse transpose, apart from the length.
+RST_INLINE rst_lane3 rsti_transform_normal_by_columns(rst_lane3 v, const rst_lane4 columns[3])
+{
+    const rst_lane3 x = rst_lane4_xyz(columns[0]), y = rst_lane4_xyz(columns[1]);
+    const rst_lane3 z = rst_lane4_xyz(columns[2]);
+    const rst_lane3 by_cofactors = {rst_lane3_dot(v, rst_lane3_cross(y, z)),
+                                    rst_lane3_dot(v, rst_lane3_cross(z, x)),
+                                    rst_lane3_dot(v, rst_lane3_cross(x, y))};
+    return rst_lane3_multiply_scalar(by_cofactors, rsti_handedness_of_columns(columns));
+}
+
+#endif

@@ -1,0 +1,239 @@
+#include "queue.h"
+
+#include <math.h>
+#include <string.h>
+
+// ---- Filling ----------------------------------------------------------------------------------
+
+static bool has_colors(const rst_part *part)
+{
+    return rst_mesh_layout(part->mesh)->attributes[RST_COLOR].format != RST_ABSENT;
+}
+
+static const rst_material *material_of(const rsti_queue *queue, const rst_part *part)
+{
+    const rst_scene *scene = &queue->store->scene;
+    if (rsti_is_index(part->material, scene->material_count))
+        return &scene->materials[part->material];
+    return has_colors(part) ? &queue->plain_colored : &queue->plain;
+}
+
+// The bits of a float, arranged to sort as unsigned numbers.
+static uint32_t sort_key(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 31 ? ~bits : bits | 1u << 31;
+}
+
+// A radix sort: stable, so that ties keep the scene's order, and it allocates nothing.
+static void sort_entries(rsti_entry *entries, rsti_entry *spare, size_t count)
+{
+    for (int shift = 0; shift < 32; shift += 8) {
+        const rsti_entry *from = shift % 16 ? spare : entries;
+        rsti_entry *to = shift % 16 ? entries : spare;
+        size_t starts[257] = {0};
+        for (size_t i = 0; i < count; i++)
+            starts[(from[i].order >> shift & 255) + 1]++;
+        for (int digit = 1; digit < 256; digit++)
+            starts[digit] += starts[digit - 1];
+        for (size_t i = 0; i < count; i++)
+            to[starts[from[i].order >> shift & 255]++] = from[i];
+    }
+}
+
+static bool reserve(rsti_entries *list, size_t count, const rst_allocator *allocator,
+                    rst_error *error)
+{
+    rsti_entry *entries =
+        rst_reserve(allocator, list->entries, &list->capacity, count, sizeof *entries, error);
+    if (entries) list->entries = entries;
+    return entries != NULL;
+}
+
+static rst_material plain_material(rst_color color)
+{
+    rst_material material = rst_material_from_color(color, 0, 0.55f);
+    material.two_sided = true;
+    return material;
+}
+
+bool rsti_queue_fill(rsti_queue *queue, const rsti_store *store, const rsti_camera *camera,
+                     const rst_render_settings *settings, const rst_allocator *allocator,
+                     rst_error *error)
+{
+    queue->store = store;
+    queue->plain = plain_material(settings->default_color);
+    queue->plain_colored = plain_material((rst_color){255, 255, 255, 255});
+    queue->point_size = settings->point_size;
+    queue->wireframe = settings->wireframe;
+    queue->solid.count = queue->blended.count = queue->culled = 0;
+    queue->depths = (rsti_depth_range){INFINITY, -INFINITY};
+
+    for (rsti_item item = RSTI_BEFORE_FIRST_ITEM; rsti_next_item(store, &item);) {
+        rsti_affine box;
+        const rsti_surface *surface = rsti_place_item(store, item, &box);
+        box = rsti_affine_multiply(&box, &camera->view);
+        box = rsti_affine_box(surface->box, &box);
+        if (!rsti_camera_sees(camera, &box, 1 + settings->point_size / 2)) {
+            queue->culled++;
+            continue;
+        }
+        rsti_include_box(&queue->depths, &box);
+        const rst_material *material = material_of(queue, &store->scene.parts[item.part]);
+        rsti_entries *list =
+            material->alpha_mode == RST_ALPHA_BLEND ? &queue->blended : &queue->solid;
+        if (!reserve(list, list->count + 1, allocator, error)) return false;
+        list->entries[list->count++] = (rsti_entry){item, sort_key((float)box.rows[3].z)};
+    }
+    if (queue->blended.count < 2) return true;
+    if (!reserve(&queue->spare, queue->blended.count, allocator, error)) return false;
+    sort_entries(queue->blended.entries, queue->spare.entries, queue->blended.count);
+    return true;
+}
+
+void rsti_queue_release(rsti_queue *queue, const rst_allocator *allocator)
+{
+    rst_free(allocator, queue->solid.entries);
+    rst_free(allocator, queue->blended.entries);
+    rst_free(allocator, queue->spare.entries);
+}
+
+// ---- Drawing ----------------------------------------------------------------------------------
+
+enum { INSTANCES_PER_DRAW = 256 };
+
+// One draw: an item, or a run of instances of one part.
+typedef struct run {
+    rsti_pbr_object object;
+    size_t count;
+    rst_vec4 columns[INSTANCES_PER_DRAW][3];
+} run;
+
+// Takes instances while they mirror alike, since a draw culls one winding.
+static void gather_instances(const rst_node *node, const rsti_entry *entries, size_t limit, run *r)
+{
+    static const rst_vertex_layout layout = {sizeof(rst_vec4[3]),
+                                             {[RST_TRANSFORM0] = {RST_FLOAT4, 0},
+                                              [RST_TRANSFORM1] = {RST_FLOAT4, 16},
+                                              [RST_TRANSFORM2] = {RST_FLOAT4, 32}}};
+    bool run_mirrors = false;
+    for (r->count = 0; r->count < limit && r->count < INSTANCES_PER_DRAW; r->count++) {
+        const rsti_item item = entries[r->count].item;
+        if (item.node != entries->item.node || item.part != entries->item.part) break;
+        const rsti_affine instance = rsti_affine_from_mat4(&node->instances[item.instance]);
+        const bool mirrors = rsti_affine_determinant(&instance) < 0;
+        if (r->count > 0 && mirrors != run_mirrors) break;
+        run_mirrors = mirrors;
+        rsti_affine_columns(&instance, r->columns[r->count]);
+    }
+    r->object.clockwise ^= run_mirrors;
+    r->object.geometry.instance_layout = &layout;
+    r->object.geometry.instances = (rst_bytes){r->columns, r->count * sizeof r->columns[0]};
+}
+
+// Starts a run of at most `limit` entries.
+static void start_run(const rsti_queue *queue, const rsti_entry *entries, size_t limit, run *r)
+{
+    const rsti_item item = entries->item;
+    const rst_scene *scene = &queue->store->scene;
+    const rst_part *part = &scene->parts[item.part];
+    const rsti_affine *world;
+    const rsti_surface *surface = rsti_item_surface(queue->store, item, &world);
+    r->object =
+        (rsti_pbr_object){.world = world,
+                          .material = material_of(queue, part),
+                          .geometry = rsti_surface_geometry(surface),
+                          .state = {.wireframe = queue->wireframe,
+                                    .cull = RST_CULL_NONE,
+                                    .point_size = queue->point_size,
+                                    .id = (uint32_t)item.node + 1},
+                          .faces = queue->wireframe ? RSTI_FACES_OF_STATE : RSTI_FACES_OF_MATERIAL,
+                          .clockwise = part->clockwise,
+                          .srgb_colors = part->srgb_colors};
+    r->count = 1;
+    if (scene->nodes[item.node].instance_count > 0)
+        gather_instances(&scene->nodes[item.node], entries, limit, r);
+}
+
+// With more lights than a draw takes, each item gets those that matter most to it.
+static void light_item(const rsti_queue *queue, rsti_item item, const rsti_lights *lights,
+                       rsti_pbr_stage *stage)
+{
+    if (!rsti_lights_overflow(lights)) return;
+    rsti_affine world;
+    const rsti_surface *surface = rsti_place_item(queue->store, item, &world);
+    const rsti_affine box = rsti_affine_box(surface->box, &world);
+    rsti_lights_stage(lights, &box, stage);
+}
+
+void rsti_queue_draw_solid(const rsti_queue *queue, rst_context *context, rsti_pbr_stage *stage,
+                           const rsti_lights *lights)
+{
+    run r;
+    for (size_t i = 0; i < queue->solid.count; i += r.count) {
+        const rsti_entry *entry = &queue->solid.entries[i];
+        start_run(queue, entry, rsti_lights_overflow(lights) ? 1 : queue->solid.count - i, &r);
+        light_item(queue, entry->item, lights, stage);
+        rsti_draw_pbr_object(context, stage, &r.object);
+    }
+}
+
+static void draw_coverage(rst_context *context, rsti_pbr_stage *stage, rsti_pbr_object object,
+                          float blend_cutoff)
+{
+    rst_material material = *object.material;
+    if (material.alpha_mode == RST_ALPHA_BLEND) {
+        material.alpha_mode = RST_ALPHA_MASK;
+        material.alpha_cutoff = blend_cutoff;
+    }
+    object.material = &material;
+    object.coverage_only = true;
+    object.state.keep_channels = RST_CHANNEL_ALL;
+    rsti_draw_pbr_object(context, stage, &object);
+}
+
+void rsti_queue_draw_blended(const rsti_queue *queue, rst_context *context, rsti_pbr_stage *stage,
+                             const rsti_lights *lights)
+{
+    // Exporters mark whole models as blended. Their opaque pixels hide what is behind them, so
+    // that the order of parts and triangles matters only where something shows through.
+    const float opaque = 0.998f;
+    run r;
+    for (size_t i = 0; i < queue->blended.count; i++) {
+        start_run(queue, &queue->blended.entries[i], 1, &r);
+        if (r.object.material->base_color.w >= opaque)
+            draw_coverage(context, stage, r.object, opaque);
+    }
+    for (size_t i = 0; i < queue->blended.count; i++) {
+        start_run(queue, &queue->blended.entries[i], 1, &r);
+        light_item(queue, queue->blended.entries[i].item, lights, stage);
+        r.object.state.blend = RST_BLEND_ALPHA;
+        r.object.state.depth = RST_DEPTH_READ;
+        // Far side first, which is the right order for a convex shape.
+        if (r.object.material->two_sided && !queue->wireframe &&
+            rsti_is_triangles(r.object.geometry.primitive)) {
+            r.object.faces = RSTI_FACES_BACK;
+            rsti_draw_pbr_object(context, stage, &r.object);
+            r.object.faces = RSTI_FACES_FRONT;
+        }
+        rsti_draw_pbr_object(context, stage, &r.object);
+    }
+}
+
+void rsti_queue_draw_coverage(const rsti_queue *queue, rst_context *context,
+                              const rsti_camera *camera, bool both_sides)
+{
+    const rst_mat4 projection =
+        rsti_camera_projection(camera, rst_pass_describe(context).reverse_z);
+    rsti_pbr_stage stage = {.eye = rsti_make_eye(&camera->view, &projection)};
+    const rsti_entries *lists[] = {&queue->solid, &queue->blended};
+    run r;
+    for (int list = 0; list < 2; list++) {
+        for (size_t i = 0; i < lists[list]->count; i += r.count) {
+            start_run(queue, &lists[list]->entries[i], lists[list]->count - i, &r);
+            if (both_sides) r.object.faces = RSTI_FACES_OF_STATE;
+            draw_coverage(context, &stage, r.object, 0.5f);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+#include "shadow.h"
+
+#include <math.h>
+
+enum { SMALLEST_MAP = 512, LARGEST_MAP = 4096, BORDER_TEXELS = 8 };
+#define SOFTNESS 1.5f
+#define FLOOR_DARKNESS 0.32
+
+// About a texel for each pixel of a picture that shows the whole scene.
+static int32_t map_size(const rsti_camera *camera)
+{
+    const int32_t side = camera->width > camera->height ? camera->width : camera->height;
+    return side < SMALLEST_MAP ? SMALLEST_MAP : side > LARGEST_MAP ? LARGEST_MAP : side;
+}
+
+// A square orthographic camera around the whole scene, with a border that stays empty.
+// `frame` receives its place in the world. False if the scene has no extent.
+static bool aim_at_scene(const rsti_store *store, rst_context *context, rst_vec3 direction,
+                         int32_t size, rsti_camera *camera, rsti_affine *frame)
+{
+    *frame = rsti_affine_frame((rsti_vector){0, 0, 0}, rsti_scale(rsti_widen(direction), -1),
+                               rsti_widen(store->scene.up));
+    rsti_affine view;
+    rsti_vector min, max;
+    if (!rsti_affine_invert(frame, &view) || !rsti_scene_box(store, context, &view, &min, &max))
+        return false;
+    const rsti_vector half = rsti_scale(rsti_subtract(max, min), 0.5);
+    const double half_side = rsti_larger(half.x, half.y) * size / (size - 2 * BORDER_TEXELS);
+    const rsti_vector centre = rsti_add(min, half);
+    frame->rows[3] = rsti_transform_direction(centre, frame);
+    view.rows[3] = rsti_scale(centre, -1);
+    const double half_depth = half.z + half_side / 8;
+    *camera = (rsti_camera){view, false, half_side, half_side, -half_depth, half_depth, size, size};
+    return half_side > 0;
+}
+
+static bool prepare_map(rsti_shadows *shadows, int32_t size, const rst_allocator *allocator,
+                        rst_error *error)
+{
+    if (shadows->map && rst_texture_describe(shadows->map).width == size) return true;
+    rst_texture_release(shadows->map);
+    shadows->map = rst_texture_create(
+        &(rst_texture_desc){.image = {.width = size, .height = size, .format = RST_FLOAT32},
+                            .format = RST_TEXTURE_DEPTH,
+                            .allocator = *allocator},
+        error);
+    return shadows->map != NULL;
+}
+
+static double floor_height(const rsti_store *store, rst_context *context,
+                           const rst_render_settings *settings, rsti_vector up)
+{
+    if (settings->floor_height) return *settings->floor_height;
+    const rsti_vector directions[RSTI_DIRECTIONS] = {rsti_scale(up, -1)};
+    double reach[RSTI_DIRECTIONS];
+    rsti_scene_reach(store, context, &RSTI_IDENTITY, directions, reach);
+    return -reach[0];
+}
+
+// The floor is the light's square, slid along the light onto the ground. It is there only while
+// both the light and the camera are above it, and fades as the light sinks.
+static void lay_floor(rsti_shadows *shadows, rsti_vector up, double height,
+                      const rsti_affine *light, double half_side, const rsti_camera *camera)
+{
+    // A little lower, so as not to fight with a model's own ground.
+    height -= half_side / 1024;
+    rsti_affine eye = RSTI_IDENTITY;
+    rsti_affine_invert(&camera->view, &eye);
+    const bool seen_from_above =
+        camera->perspective ? rsti_dot(eye.rows[3], up) > height : rsti_dot(eye.rows[2], up) > 0;
+    const rsti_vector to_light = light->rows[2];
+    const double elevation = rsti_dot(to_light, up);
+    if (!seen_from_above || !(elevation > 0.05)) return;
+
+    shadows->floor = (rsti_affine){{rsti_scale(light->rows[0], half_side),
+                                    rsti_scale(light->rows[1], half_side),
+                                    {0, 0, 0},
+                                    light->rows[3]}};
+    for (int i = 0; i < 4; i++) {
+        rsti_vector *row = &shadows->floor.rows[i];
+        const double above = rsti_dot(*row, up) - (i == 3 ? height : 0);
+        *row = rsti_subtract(*row, rsti_scale(to_light, above / elevation));
+    }
+    shadows->floor_darkness = (float)(FLOOR_DARKNESS * rsti_smaller((elevation - 0.05) * 4, 1));
+}
+
+bool rsti_shadows_render(rsti_shadows *shadows, rst_context *context, const rsti_store *store,
+                         const rst_render_settings *settings, const rsti_camera *camera,
+                         rsti_lights *lights, rst_error *error)
+{
+    shadows->floor_darkness = 0;
+    rsti_camera light;
+    rsti_affine frame;
+    if (!settings->shadows || lights->count == 0 ||
+        lights->lights[0].type != RST_LIGHT_DIRECTIONAL ||
+        !aim_at_scene(store, context, lights->lights[0].direction, map_size(camera), &light,
+                      &frame))
+        return true;
+
+    const rst_allocator *allocator = &rst_context_describe(context)->allocator;
+    if (!prepare_map(shadows, light.width, allocator, error) ||
+        !rsti_queue_fill(&shadows->casters, store, &light, settings, allocator, error))
+        return false;
+    rst_begin(context, &(rst_pass_desc){.depth_texture = shadows->map});
+    rsti_queue_draw_coverage(&shadows->casters, context, &light, true);
+    if (!rst_end(context, error)) return false;
+
+    const rst_mat4 projection = rsti_camera_projection(&light, false);
+    rsti_affine to_clip = rsti_affine_from_mat4(&projection);
+    to_clip = rsti_affine_multiply(&light.view, &to_clip);
+    lights->effect.shadow = (rst_shadow){shadows->map, rsti_affine_to_mat4(&to_clip), SOFTNESS};
+    if (settings->floor) {
+        const rsti_vector up = rsti_normalize(rsti_widen(store->scene.up));
+        lay_floor(shadows, up, floor_height(store, context, settings, up), &frame, light.half_width,
+                  camera);
+    }
+    return true;
+}
+
+void rsti_shadows_draw_floor(const rsti_shadows *shadows, rst_context *context,
+                             const rsti_pbr_stage *stage)
+{
+    if (shadows->floor_darkness == 0) return;
+    const rsti_affine to_eye = rsti_affine_multiply(&shadows->floor, &stage->eye.from_world);
+    rst_vec3 corners[4];
+    for (int i = 0; i < 4; i++)
+        corners[i] = rsti_narrow(
+            rsti_transform_point((rsti_vector){i & 1 ? 1 : -1, i & 2 ? 1 : -1, 0}, &to_eye));
+    const rsti_floor_uniforms uniforms = {rsti_eye_to_clip(&stage->eye, &RSTI_IDENTITY),
+                                          stage->uniforms.shadow, shadows->floor_darkness};
+    const rst_state state = {
+        .blend = RST_BLEND_ALPHA, .depth = RST_DEPTH_READ, .cull = RST_CULL_NONE};
+    rst_draw(context,
+             &(rst_draw_desc){.shader = &rsti_floor_shader,
+                              .uniforms = RST_BYTES(uniforms),
+                              .geometry = {.layout = &rst_layout_p,
+                                           .vertices = RST_BYTES(corners),
+                                           .primitive = RST_TRIANGLE_STRIP},
+                              .state = &state,
+                              .textures = &(rst_texture_slot){shadows->map, RST_LINEAR_CLAMP},
+                              .texture_count = 1});
+}
+
+void rsti_shadows_release(rsti_shadows *shadows, const rst_allocator *allocator)
+{
+    rst_texture_release(shadows->map);
+    rsti_queue_release(&shadows->casters, allocator);
+}
