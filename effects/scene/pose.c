@@ -104,6 +104,12 @@ static rsti_rig *create_rig(rsti_store *store, const rst_mesh *mesh)
         if (has(mesh, carried[i].semantic))
             append_attribute(&rig->layout, carried[i].semantic, carried[i].format, carried[i].size);
     decode_joints(store, mesh, rig);
+    const uint32_t index_count = rst_mesh_index_count(mesh);
+    uint32_t *indices =
+        index_count ? rsti_keep(store, NULL, index_count, 0, sizeof *indices) : NULL;
+    for (uint32_t i = 0; indices && i < index_count; i++)
+        indices[i] = rst_mesh_index(mesh, i);
+    rig->indices = (rst_bytes){indices, index_count * sizeof *indices};
 
     const uint32_t count = rst_mesh_vertex_count(mesh);
     d->stride = rig->layout.stride;
@@ -187,10 +193,7 @@ static bool deform_surface(rsti_store *store, rst_context *context, const rsti_p
     rst_mesh_desc desc = {.layout = &part->rig->layout,
                           .vertices = {deformation->posed, work.vertex_count * deformation->stride},
                           .allocator = store->allocator};
-    const rst_bytes indices = rst_mesh_indices(rest);
-    if (indices.size > 0)
-        *(indices.size / rst_mesh_index_count(rest) == sizeof(uint16_t) ? &desc.indices16
-                                                                        : &desc.indices) = indices;
+    desc.indices = part->rig->indices;
     rst_geometry geometry = rsti_surface_geometry(&part->surface);
     geometry.mesh = rst_mesh_create(&desc, &store->failure);
     const bool ok = geometry.mesh && rsti_surface_init(surface, &geometry, context,

@@ -20,6 +20,7 @@ typedef struct rsti_node_state {
 typedef struct rsti_rig {
     rsti_deformation deformation;
     rst_vertex_layout layout; ///< Of the posed vertices.
+    rst_bytes indices;
     int32_t joints_needed;
 } rsti_rig;
 

@@ -45,11 +45,10 @@ bool rsti_points_reach(rsti_points points, rst_context *context,
     return finite;
 }
 
-// Reads a mesh's indices and positions without a call for each.
+// Reads a mesh's positions without a call for each.
 typedef struct mesh_reader {
     const rst_mesh *mesh;
-    const void *indices;
-    size_t index_size;        ///< Zero without indices.
+    bool indexed;
     const uint8_t *positions; ///< NULL unless they are floats.
     size_t stride;
 } mesh_reader;
@@ -58,10 +57,8 @@ static mesh_reader open_mesh(const rst_mesh *mesh)
 {
     const rst_vertex_layout *layout = rst_mesh_layout(mesh);
     const rst_attribute position = layout->attributes[RST_POSITION];
-    const rst_bytes indices = rst_mesh_indices(mesh);
     const uint32_t index_count = rst_mesh_index_count(mesh);
-    mesh_reader reader = {mesh, indices.data, index_count ? indices.size / index_count : 0, NULL,
-                          layout->stride};
+    mesh_reader reader = {mesh, index_count > 0, NULL, layout->stride};
     if (position.format == RST_FLOAT3 || position.format == RST_FLOAT4)
         reader.positions = (const uint8_t *)rst_mesh_vertices(mesh).data + position.offset;
     return reader;
@@ -69,8 +66,7 @@ static mesh_reader open_mesh(const rst_mesh *mesh)
 
 static inline uint32_t read_index(const mesh_reader *reader, uint32_t at)
 {
-    if (reader->index_size == sizeof(uint32_t)) return ((const uint32_t *)reader->indices)[at];
-    return reader->index_size ? ((const uint16_t *)reader->indices)[at] : at;
+    return reader->indexed ? rst_mesh_index(reader->mesh, at) : at;
 }
 
 static inline rst_vec3 read_position(const mesh_reader *reader, uint32_t vertex)
@@ -114,7 +110,7 @@ static bool find_points(rsti_surface *surface, const rst_allocator *allocator, r
 {
     const mesh_reader reader = open_mesh(surface->mesh);
     const uint32_t first = surface->first, count = surface->count;
-    if (!reader.index_size)
+    if (!reader.indexed)
         return take_vertices(surface, &reader, first, count, NULL, allocator, error);
 
     // Many small parts may share one large mesh, so the work must follow the part's size.
