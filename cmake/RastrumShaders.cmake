@@ -1,22 +1,69 @@
+# The functions that rastrum offers to other projects. This file is installed with the package.
+
+function(_rastrum_targets_x86_64 result)
+    set(${result} FALSE PARENT_SCOPE)
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8
+       AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
+        set(${result} TRUE PARENT_SCOPE)
+    elseif(CMAKE_OSX_ARCHITECTURES STREQUAL "x86_64")
+        set(${result} TRUE PARENT_SCOPE)
+    endif()
+endfunction()
+
+function(_rastrum_exact_flags result)
+    # In this order, or Clang 14 warns.
+    set(flags -ffp-contract=off -fno-fast-math -fno-math-errno)
+    _rastrum_targets_x86_64(x86_64)
+    if(x86_64)
+        # GCC 12's vectoriser fuses multiplications with alternating sums despite -ffp-contract=off,
+        # if a -march gives it the instructions.
+        list(APPEND flags -mno-fma -mno-fma4 -mno-avx512f)
+    elseif(EMSCRIPTEN OR CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
+        # Clang 14's straight-line vectoriser changes results on this target.
+        list(APPEND flags -msimd128 -fno-slp-vectorize)
+    endif()
+    set(${result} ${flags} PARENT_SCOPE)
+endfunction()
+
+# What code that computes pixels needs besides. Link-time optimisation would inline it into
+# functions with the host's flags, and a host that sets no build type still wants it optimised.
+function(_rastrum_isolation_flags result)
+    set(flags -fno-lto)
+    if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+        list(APPEND flags $<$<CONFIG:>:-O2>)
+    endif()
+    set(${result} ${flags} PARENT_SCOPE)
+endfunction()
+
+# rastrum_exact_floats(<target>)
+#
+# Makes the target's own arithmetic give the same bits everywhere, whatever flags came before.
+function(rastrum_exact_floats target)
+    _rastrum_exact_flags(flags)
+    target_compile_options(${target} PRIVATE ${flags})
+endfunction()
+
 # rastrum_add_shaders(<target> <source>...)
 #
 # Compiles each source once per instruction set and adds the results to the target. The sources
 # need no other mention in the target. See <rastrum/shader.h>.
 function(rastrum_add_shaders target)
-    # These come after the host's flags, and in this order, or Clang 14 warns.
-    set(exact -ffp-contract=off -fno-fast-math -fno-math-errno -fno-strict-aliasing)
+    if(NOT CMAKE_C_COMPILER_LOADED)
+        message(FATAL_ERROR "rastrum_add_shaders: shaders are C; add C to the project's LANGUAGES")
+    endif()
+    _rastrum_exact_flags(exact)
+    _rastrum_isolation_flags(isolation)
+    set(common ${exact} ${isolation} -fno-strict-aliasing)
     set(widths 4)
-    if(EMSCRIPTEN OR CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
-        # Clang 14's straight-line vectoriser changes results on this target.
-        list(APPEND exact -msimd128 -fno-slp-vectorize)
-    elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$"
-           AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
+    set(flags_4 "")
+    _rastrum_targets_x86_64(x86_64)
+    if(x86_64)
         list(APPEND widths 8 16)
         set(flags_8 -mavx2 -mbmi -mbmi2 -mpopcnt)
         set(flags_16 ${flags_8} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
         if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
             # GCC does not align wide stack slots on Windows.
-            list(APPEND exact -Wa,-muse-unaligned-vector-move)
+            list(APPEND common -Wa,-muse-unaligned-vector-move)
         endif()
     endif()
     list(LENGTH widths variant_count)
@@ -32,7 +79,7 @@ function(rastrum_add_shaders target)
             file(CONFIGURE OUTPUT ${wrapper} @ONLY CONTENT
                  "#define RST_LANES @width@\n#define RST_VARIANT_COUNT @variant_count@\n#include \"@path@\"\n")
             target_sources(${target} PRIVATE ${wrapper})
-            set(flags ${flags_${width}} ${exact})
+            set(flags ${common} ${flags_${width}})
             set_source_files_properties(${wrapper} TARGET_DIRECTORY ${target} PROPERTIES
                 COMPILE_OPTIONS "${flags}" SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
         endforeach()

@@ -1,28 +1,51 @@
 # What all of rastrum's own targets have in common.
 
 function(rastrum_configure_target target)
+    # Sources reuse the names of static functions, so they cannot be merged into one file.
     set_target_properties(${target} PROPERTIES
-        C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+        C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF UNITY_BUILD OFF
         C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
-    # The floating-point flags override a host's, which would change pixels.
-    target_compile_options(${target} PRIVATE
-        -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers
-        $<$<BOOL:${RASTRUM_WERROR}>:-Werror>
-        -ffp-contract=off -fno-fast-math -fno-math-errno)
+    # Inside another project, its -Werror and a newer compiler could turn these into failures.
+    if(PROJECT_IS_TOP_LEVEL OR RASTRUM_WERROR)
+        target_compile_options(${target} PRIVATE
+            -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers
+            $<$<BOOL:${RASTRUM_WERROR}>:-Werror>)
+    else()
+        target_compile_options(${target} PRIVATE -w)
+    endif()
+    rastrum_exact_floats(${target})
+    _rastrum_isolation_flags(isolation)
+    target_compile_options(${target} PRIVATE ${isolation})
 endfunction()
 
 # Adds the public headers in <folder>/rastrum to a library.
 function(rastrum_public_headers target folder)
     get_filename_component(folder ${folder} ABSOLUTE)
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${folder}>)
+    set_property(GLOBAL APPEND PROPERTY RASTRUM_HEADER_FOLDERS ${folder}/rastrum)
 endfunction()
 
 # Defines rastrum_<component> and its alias rastrum::<component>.
 function(rastrum_add_library component)
-    add_library(rastrum_${component} ${ARGN})
-    add_library(rastrum::${component} ALIAS rastrum_${component})
-    rastrum_configure_target(rastrum_${component})
-    set_target_properties(rastrum_${component} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    set(target rastrum_${component})
+    add_library(${target} ${ARGN})
+    add_library(rastrum::${component} ALIAS ${target})
+    set_property(GLOBAL APPEND PROPERTY RASTRUM_COMPONENTS ${component})
+    rastrum_configure_target(${target})
+    # Until 1.0, each minor version may change the binary interface.
+    set_target_properties(${target} PROPERTIES
+        EXPORT_NAME ${component} POSITION_INDEPENDENT_CODE ON
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    # Without this, GCC will not inline one exported function into another.
+    target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+    if(NOT PROJECT_IS_TOP_LEVEL AND NOT RASTRUM_INSTALL)
+        set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
+    if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+        # Hidden visibility alone would still export C++ templates and static dependencies.
+        target_link_options(${target} PRIVATE
+            LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+    endif()
 endfunction()
 
 # rastrum_add_program(<name> SOURCES <file>... LIBRARIES <target>...)

@@ -5,5 +5,3 @@ rastrum_add_library(math
 rastrum_add_shaders(rastrum_math batch_kernels.c)
 rastrum_public_headers(rastrum_math include)
 target_link_libraries(rastrum_math PUBLIC m)
-# Without this, GCC will not inline one exported function into another.
-target_compile_options(rastrum_math PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)

@@ -1,0 +1,100 @@
+# Install rules. Every installed file finds the others by a relative path, so the prefix can move.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/rastrum)
+set(generated ${PROJECT_BINARY_DIR}/package)
+
+# What a static library passes on to its users, and how each way of installing names it: the CMake
+# package (none: found by pkg-config), the pkg-config module or linker flag, and Debian's package.
+function(rastrum_dependency target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "CMAKE;MODULE;DEBIAN" "FLAGS")
+    foreach(key CMAKE MODULE DEBIAN FLAGS)
+        set(${target}_${key} "${arg_${key}}" PARENT_SCOPE)
+    endforeach()
+endfunction()
+
+rastrum_dependency(m FLAGS -lm)
+rastrum_dependency(Threads::Threads CMAKE Threads FLAGS -pthread)
+rastrum_dependency(PkgConfig::RASTRUM_DEFLATE MODULE libdeflate DEBIAN libdeflate-dev)
+rastrum_dependency(PkgConfig::RASTRUM_SPNG MODULE spng DEBIAN libspng-dev)
+rastrum_dependency(PkgConfig::RASTRUM_WEBP MODULE libwebp DEBIAN libwebp-dev)
+rastrum_dependency(SDL2::SDL2 CMAKE SDL2 MODULE sdl2 DEBIAN libsdl2-dev)
+
+# Writes the component's pkg-config file, and its lines in rastrum-config.cmake.
+function(rastrum_describe_component component)
+    get_target_property(linked rastrum_${component} INTERFACE_LINK_LIBRARIES)
+    list(TRANSFORM linked REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1")
+    list(REMOVE_DUPLICATES linked)
+    foreach(list needs requires flags debian)
+        set(${list} "")
+    endforeach()
+    foreach(library IN LISTS linked)
+        if(library MATCHES "^rastrum::(.*)")
+            list(APPEND needs "COMPONENT ${CMAKE_MATCH_1}")
+            list(APPEND requires rastrum-${CMAKE_MATCH_1})
+            continue()
+        elseif(NOT DEFINED ${library}_CMAKE)
+            message(WARNING "rastrum: ${CMAKE_CURRENT_LIST_FILE} does not describe ${library}")
+        elseif(${library}_CMAKE)
+            list(APPEND needs "PACKAGE ${${library}_CMAKE}")
+        elseif(library MATCHES "^PkgConfig::(.*)")
+            list(APPEND needs "MODULE ${${library}_MODULE} ${CMAKE_MATCH_1}")
+        endif()
+        list(APPEND requires ${${library}_MODULE})
+        list(APPEND flags ${${library}_FLAGS})
+        list(APPEND debian ${${library}_DEBIAN})
+    endforeach()
+    set_property(TARGET rastrum_${component} PROPERTY RASTRUM_DEBIAN_PACKAGES ${debian})
+
+    list(TRANSFORM needs REPLACE "^.+$" "_rastrum_need(${component} \\0)\n")
+    string(APPEND component_lines "_rastrum_begin(${component})\n" ${needs} "_rastrum_end(${component})\n\n")
+    set(component_lines "${component_lines}" PARENT_SCOPE)
+
+    list(JOIN requires ", " requires)
+    list(JOIN flags " " flags)
+    file(RELATIVE_PATH include_folder ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+    configure_file(cmake/rastrum.pc.in ${generated}/rastrum-${component}.pc @ONLY)
+endfunction()
+
+function(rastrum_find_libraries_from target folder)
+    if(NOT BUILD_SHARED_LIBS OR DEFINED CMAKE_INSTALL_RPATH)
+        return()
+    endif()
+    file(RELATIVE_PATH path ${folder} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set(origin "$ORIGIN")
+    if(APPLE)
+        set(origin @loader_path)
+    endif()
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH ${origin}/${path})
+endfunction()
+
+get_property(components GLOBAL PROPERTY RASTRUM_COMPONENTS)
+set(component_lines "")
+foreach(component IN LISTS components)
+    rastrum_describe_component(${component})
+    rastrum_find_libraries_from(rastrum_${component} ${CMAKE_INSTALL_FULL_LIBDIR})
+    install(TARGETS rastrum_${component} EXPORT rastrum-${component}
+            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(EXPORT rastrum-${component} NAMESPACE rastrum:: DESTINATION ${package_folder}
+            FILE rastrum-${component}-targets.cmake)
+    install(FILES ${generated}/rastrum-${component}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
+
+get_property(header_folders GLOBAL PROPERTY RASTRUM_HEADER_FOLDERS)
+list(REMOVE_DUPLICATES header_folders)
+install(DIRECTORY ${header_folders} TYPE INCLUDE)
+
+configure_file(cmake/rastrum-config.cmake.in ${generated}/rastrum-config.cmake @ONLY)
+write_basic_package_version_file(${generated}/rastrum-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${generated}/rastrum-config.cmake ${generated}/rastrum-config-version.cmake
+              cmake/RastrumShaders.cmake
+        DESTINATION ${package_folder})
+
+foreach(program rastrum rastrum-import rastrum-view)
+    if(TARGET ${program})
+        rastrum_find_libraries_from(${program} ${CMAKE_INSTALL_FULL_BINDIR})
+        install(TARGETS ${program})
+    endif()
+endforeach()
+install(DIRECTORY docs TYPE DOC)

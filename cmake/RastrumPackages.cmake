@@ -1,0 +1,32 @@
+# `cpack` in the build folder makes a tarball and, where dpkg is, a .deb.
+set(CPACK_GENERATOR TGZ)
+find_program(RASTRUM_DPKG_SHLIBDEPS dpkg-shlibdeps)
+if(RASTRUM_DPKG_SHLIBDEPS)
+    list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_VENDOR "The rastrum maintainers")
+set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
+set(CPACK_PACKAGE_DESCRIPTION "The rastrum command, and C libraries with their headers.")
+set(CPACK_PACKAGE_FILE_NAME rastrum-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_SOURCE_IGNORE_FILES /[.]git/ /[.]cache/ ^${PROJECT_SOURCE_DIR}/build)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Linking a static library takes its dependencies' development files. A first program writes a PNG,
+# so those of rastrum::image are required; the others' are recommended.
+get_property(components GLOBAL PROPERTY RASTRUM_COMPONENTS)
+foreach(component IN LISTS components)
+    get_property(packages TARGET rastrum_${component} PROPERTY RASTRUM_DEBIAN_PACKAGES)
+    if(component STREQUAL "image" AND packages)
+        list(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS pkg-config ${packages})
+    else()
+        list(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ${packages})
+    endif()
+endforeach()
+list(JOIN CPACK_DEBIAN_PACKAGE_DEPENDS ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+list(JOIN CPACK_DEBIAN_PACKAGE_RECOMMENDS ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
+
+include(CPack)

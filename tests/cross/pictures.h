@@ -1,0 +1,20 @@
+// What every platform must draw alike, besides the samples' stills.
+#ifndef CROSS_PICTURES_H
+#define CROSS_PICTURES_H
+
+#include <rastrum/rastrum.h>
+
+/// NULL past the last.
+const char *bench_scene_name(int index);
+
+/// `scale` multiplies the number of primitives.
+bool draw_bench_scene(rst_context *context, const char *name, float scale, rst_image image,
+                      rst_error *error);
+
+/// Physically based materials, lights and shadows, through the scene renderer.
+bool draw_lit_scene(rst_context *context, rst_image image, rst_error *error);
+
+/// Fills a packed image with what the math module gives for a series of arguments.
+void store_math_results(rst_image image);
+
+#endif

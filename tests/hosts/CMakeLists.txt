@@ -1,0 +1,28 @@
+# Programs that use rastrum from outside; tools/check-packages builds them in each way that it can
+# be obtained. The main tree includes this too, so that they are linted.
+cmake_minimum_required(VERSION 3.21)
+if(NOT TARGET rastrum::core)
+    project(hosts LANGUAGES C)
+    if(WITH_CXX)
+        enable_language(CXX)
+    endif()
+    if(REPOSITORY)
+        include(fetch.cmake)
+    else()
+        find_package(rastrum 0.1 REQUIRED COMPONENTS image model sdl)
+    endif()
+    add_executable(first first.c)
+    target_link_libraries(first PRIVATE rastrum::image)
+endif()
+
+if(TARGET rastrum::model AND TARGET rastrum::sdl)
+    add_executable(host-components components.c)
+    target_link_libraries(host-components PRIVATE rastrum::model rastrum::sdl)
+endif()
+
+if(CMAKE_CXX_COMPILER_LOADED)
+    add_executable(host-cxx host.cpp)
+    set_target_properties(host-cxx PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF)
+    rastrum_add_shaders(host-cxx halves.c)
+    target_link_libraries(host-cxx PRIVATE rastrum::core)
+endif()

@@ -1,0 +1,25 @@
+# Fetches rastrum, and fails if it did more to this project than add libraries.
+include(FetchContent)
+set(watched CMAKE_BUILD_TYPE CMAKE_C_FLAGS CMAKE_C_STANDARD CMAKE_RUNTIME_OUTPUT_DIRECTORY
+            CMAKE_INSTALL_LIBDIR BUILD_SHARED_LIBS BUILD_TESTING)
+foreach(name IN LISTS watched)
+    set(before_${name} "${${name}}")
+endforeach()
+
+FetchContent_Declare(rastrum GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
+FetchContent_MakeAvailable(rastrum)
+
+foreach(name IN LISTS watched)
+    if(NOT "${${name}}" STREQUAL "${before_${name}}")
+        message(FATAL_ERROR "rastrum changed ${name}")
+    endif()
+endforeach()
+foreach(component math core image model sdl)
+    get_target_property(options rastrum::${component} INTERFACE_COMPILE_OPTIONS)
+    if(options)
+        message(FATAL_ERROR "rastrum::${component} passes on ${options}")
+    endif()
+endforeach()
+if(TARGET test_support OR (TARGET rastrum AND NOT RASTRUM_BUILD_PROGRAMS))
+    message(FATAL_ERROR "rastrum added more than its libraries")
+endif()
