@@ -16,3 +16,4 @@ endif()
 
 include(${CMAKE_CURRENT_SOURCE_DIR}/math.cmake OPTIONAL)
 include(${CMAKE_CURRENT_SOURCE_DIR}/models.cmake OPTIONAL)
+include(${CMAKE_CURRENT_SOURCE_DIR}/window.cmake OPTIONAL)
