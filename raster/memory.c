@@ -1,9 +1,26 @@
+#define _DEFAULT_SOURCE
 #include <rastrum/memory.h>
 
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 enum { ALIGNMENT = 64 };
+
+// Page faults and address translation are much of the cost of large meshes and textures.
+static void *allocate_by_default(size_t size)
+{
+    uint8_t *memory = malloc(size);
+#ifdef MADV_HUGEPAGE
+    const size_t page = (size_t)2 << 20, skipped = -(uintptr_t)memory % page;
+    if (memory && size >= skipped + page)
+        madvise(memory + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
+#endif
+    return memory;
+}
 
 // The byte before an aligned block says how far back the allocation starts.
 void *rst_allocate(const rst_allocator *allocator, size_t count, size_t item_size, rst_error *error)
@@ -15,8 +32,8 @@ void *rst_allocate(const rst_allocator *allocator, size_t count, size_t item_siz
         return NULL;
     }
     const bool hooked = allocator && allocator->allocate;
-    uint8_t *start =
-        hooked ? allocator->allocate(allocator->user, size + ALIGNMENT) : malloc(size + ALIGNMENT);
+    uint8_t *start = hooked ? allocator->allocate(allocator->user, size + ALIGNMENT)
+                            : allocate_by_default(size + ALIGNMENT);
     if (!start) {
         rst_fail(error, RST_ERROR_MEMORY, "out of memory: cannot allocate %zu bytes", size);
         return NULL;

@@ -411,6 +411,18 @@ RST_INLINE rst_lane_pair rsti_pair_spread_byte(rst_lane_int value, int index)
 #endif
 }
 
+/// The mean of each byte over four vectors, to nearest.
+RST_INLINE rst_lane_int rsti_average_bytes(const rst_lane_int values[4])
+{
+    rst_lane_pair low = (rst_lane_pair){0} + 2, high = low;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        low += (rst_lane_pair)values[i] & 0xFF;
+        high += (rst_lane_pair)values[i] >> 8;
+    }
+    return (rst_lane_int)(low >> 2 | high >> 2 << 8);
+}
+
 // ---- Moving values between lanes --------------------------------------------------------------
 
 #if RST_LANES == 8
@@ -589,6 +601,35 @@ RST_INLINE void rsti_load4(rst_lane_int words[4], const void *base, const uint32
 #define RSTI_AT_OFFSET(i) rsti_quad_load((const uint8_t *)base + offsets[i])
     RSTI_LOAD4(words, RSTI_AT_OFFSET);
 #undef RSTI_AT_OFFSET
+}
+
+/// `words[indices[i]]` for each lane i.
+RST_INLINE rst_lane_int rsti_load1(const uint32_t *words, const uint32_t *indices)
+{
+#define RSTI_AT_INDICES(i)                                                     \
+    ((rsti_quad){(int32_t)words[indices[i]], (int32_t)words[indices[(i) + 1]], \
+                 (int32_t)words[indices[(i) + 2]], (int32_t)words[indices[(i) + 3]]})
+    return RSTI_JOIN(RSTI_AT_INDICES, 0, 4);
+#undef RSTI_AT_INDICES
+}
+
+/// Reads two words at `base + offsets[i]` for each lane i.
+RST_INLINE void rsti_load2(rst_lane_int *first, rst_lane_int *second, const void *base,
+                           const uint32_t *offsets)
+{
+#define RSTI_AT_OFFSETS(i)                                    \
+    rsti_quad_load_halves((const uint8_t *)base + offsets[i], \
+                          (const uint8_t *)base + offsets[(i) + 1])
+    const rst_lane_int low = RSTI_JOIN(RSTI_AT_OFFSETS, 0, 4),
+                       high = RSTI_JOIN(RSTI_AT_OFFSETS, 2, 4);
+#undef RSTI_AT_OFFSETS
+#ifdef RSTI_X86
+    *first = (rst_lane_int)RSTI_X86(shuffle_ps)((rst_lane)low, (rst_lane)high, 0x88);
+    *second = (rst_lane_int)RSTI_X86(shuffle_ps)((rst_lane)low, (rst_lane)high, 0xDD);
+#else
+    *first = (rst_lane_int){low[0], low[2], high[0], high[2]};
+    *second = (rst_lane_int){low[1], low[3], high[1], high[3]};
+#endif
 }
 
 /// Reads 16 bytes at `base + i * stride` for each lane i.

@@ -1,0 +1,67 @@
+#include "arena.h"
+
+enum { STRETCH_SIZE = 128 << 10, FIRST_SLAB_SIZE = 2 << 20, HEADER_SIZE = 64 };
+
+struct rsti_slab {
+    rsti_slab *next;
+    size_t size, used;
+};
+
+void rsti_arena_init(rsti_arena *arena, const rst_allocator *allocator)
+{
+    *arena = (rsti_arena){.allocator = allocator, .lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
+void rsti_arena_destroy(rsti_arena *arena)
+{
+    while (arena->slabs) {
+        rsti_slab *slab = arena->slabs;
+        arena->slabs = slab->next;
+        rst_free(arena->allocator, slab);
+    }
+    pthread_mutex_destroy(&arena->lock);
+}
+
+static rsti_slab *add_slab(rsti_arena *arena, size_t least)
+{
+    size_t size = arena->capacity / 2 > FIRST_SLAB_SIZE ? arena->capacity / 2 : FIRST_SLAB_SIZE;
+    if (size < least) size = least;
+    rsti_slab *slab = rst_allocate(arena->allocator, HEADER_SIZE + size, 1, NULL);
+    if (!slab) return NULL;
+    *slab = (rsti_slab){.size = size};
+    rsti_slab **end = &arena->slabs;
+    while (*end)
+        end = &(*end)->next;
+    *end = slab;
+    arena->capacity += size;
+    return slab;
+}
+
+void rsti_arena_reset(rsti_arena *arena)
+{
+    // Use varies a little with the camera and the threads' timing. Pages that are never touched
+    // cost nothing, so spare room is added now, and later frames need not allocate.
+    if (arena->used > arena->capacity / 4 * 3) add_slab(arena, 0);
+    for (rsti_slab *slab = arena->slabs; slab; slab = slab->next)
+        slab->used = 0;
+    arena->used = 0;
+}
+
+bool rsti_arena_refill(rsti_arena *arena, rsti_stretch *stretch, size_t size)
+{
+    // Room for several such requests keeps the waste at a stretch's end small.
+    size = size > STRETCH_SIZE * 2 ? size : size * 4 > STRETCH_SIZE ? size * 4 : STRETCH_SIZE;
+    size = (size + 63) & ~(size_t)63;
+    pthread_mutex_lock(&arena->lock);
+    rsti_slab *slab = arena->slabs;
+    while (slab && slab->size - slab->used < size)
+        slab = slab->next;
+    if (!slab) slab = add_slab(arena, size);
+    if (slab) {
+        *stretch = (rsti_stretch){(uint8_t *)slab + HEADER_SIZE + slab->used, size};
+        slab->used += size;
+        arena->used += size;
+    }
+    pthread_mutex_unlock(&arena->lock);
+    return slab != NULL;
+}

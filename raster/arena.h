@@ -1,0 +1,49 @@
+// Memory that is handed out in order, reclaimed all at once, and kept for the next pass.
+#ifndef RASTER_ARENA_H
+#define RASTER_ARENA_H
+
+#include <pthread.h>
+#include <rastrum/memory.h>
+
+typedef struct rsti_slab rsti_slab;
+
+typedef struct rsti_arena {
+    const rst_allocator *allocator;
+    pthread_mutex_t lock;
+    rsti_slab *slabs;
+    size_t capacity, used;
+} rsti_arena;
+
+// One thread's stretch of an arena, from which it takes without locking. It starts as zeros.
+typedef struct rsti_stretch {
+    uint8_t *next;
+    size_t room;
+} rsti_stretch;
+
+void rsti_arena_init(rsti_arena *arena, const rst_allocator *allocator);
+void rsti_arena_destroy(rsti_arena *arena);
+
+// Every stretch of the arena must be zeroed with it.
+void rsti_arena_reset(rsti_arena *arena);
+
+bool rsti_arena_refill(rsti_arena *arena, rsti_stretch *stretch, size_t size);
+
+// Aligned to 16 bytes. NULL when memory runs out.
+static inline void *rsti_arena_take(rsti_arena *arena, rsti_stretch *stretch, size_t size)
+{
+    if (size > PTRDIFF_MAX / 2) return NULL;
+    size = size ? (size + 15) & ~(size_t)15 : 16;
+    if (size > stretch->room && !rsti_arena_refill(arena, stretch, size)) return NULL;
+    stretch->next += size;
+    stretch->room -= size;
+    return stretch->next - size;
+}
+
+// Returns `memory`, which must be the last thing taken from the stretch.
+static inline void rsti_arena_give_back(rsti_stretch *stretch, void *memory)
+{
+    stretch->room += (size_t)(stretch->next - (uint8_t *)memory);
+    stretch->next = memory;
+}
+
+#endif

@@ -1,0 +1,85 @@
+// What a context holds, and the steps of a pass that its files share.
+#ifndef RASTER_CONTEXT_STATE_H
+#define RASTER_CONTEXT_STATE_H
+
+#include "pool.h"
+#include "round.h"
+
+// Memory that grows when needed, does not keep its contents then, and lasts between passes.
+typedef struct rsti_buffer {
+    void *data;
+    size_t size;
+} rsti_buffer;
+
+typedef enum rsti_buffer_name {
+    RSTI_SCRATCH,
+    RSTI_TILE_LISTS,
+    RSTI_KEPT_PLANES,
+    RSTI_TEXTURE_COLOR,
+    RSTI_TEXTURE_DEPTH,
+    RSTI_BUFFER_COUNT
+} rsti_buffer_name;
+
+// A mesh or texels that recorded draws rely on.
+typedef struct rsti_retained {
+    struct rsti_retained *next;
+    rst_mesh *mesh;
+    rsti_texels *texels;
+} rsti_retained;
+
+// The draws since the pass began or last drew early.
+typedef struct rsti_recording {
+    rsti_stretch stretch;
+    size_t draw_count;
+    uint64_t primitive_count;
+    rst_isa isa; // The widest that every shader has.
+    rsti_retained *retained;
+    // The latest of each, which the next draw may share.
+    const rsti_pipeline *pipeline;
+    const rsti_geometry *geometry;
+    rst_geometry given_geometry;
+} rsti_recording;
+
+typedef struct rsti_pass {
+    bool open, valid;
+    rst_pass_desc desc; // With images standing in for its textures.
+    rsti_target_info target;
+    size_t draw_number;
+    rst_error error; // The first.
+    rst_statistics statistics;
+} rsti_pass;
+
+struct rst_context {
+    rst_context_desc desc;
+    rsti_pool pool;
+    rsti_pass pass;
+    rsti_recording recording;
+    rst_statistics statistics;
+
+    rsti_arena draw_arena, round_arena;
+    rsti_draw *draws;
+    rsti_bin_job *jobs;
+    size_t draw_capacity, job_capacity;
+    rsti_buffer buffers[RSTI_BUFFER_COUNT];
+};
+
+// context.c: NULL when memory runs out.
+void *rsti_context_buffer(rst_context *context, rsti_buffer_name name, uint64_t size);
+
+// pass.c: keeps the pass's first error, except that running out of memory outranks the others.
+void rsti_pass_fail(rst_context *context, const rst_error *error);
+
+// pass.c: releases what an open pass holds, without drawing.
+void rsti_pass_close(rst_context *context);
+
+// draw.c: rst_draw, with a say over ids.
+void rsti_record(rst_context *context, const rst_draw_desc *desc, bool writes_id);
+
+// draw.c: forgets the recorded draws.
+void rsti_recording_reset(rst_context *context);
+
+// render.c: draws what is recorded. Only the `last` call of a pass writes to the target.
+// False when memory runs out.
+bool rsti_render(rst_context *context, bool last);
+
+#endif

@@ -1,0 +1,64 @@
+// A draw's geometry, checked and safe from the caller, and its division into pieces.
+#ifndef RASTER_GEOMETRY_H
+#define RASTER_GEOMETRY_H
+
+#include "arena.h"
+#include "indices.h"
+
+#include <rastrum/draw.h>
+
+// A piece has no more primitives than this, and shades no more than RSTI_PIECE_INDICES vertices.
+enum { RSTI_PIECE_PRIMITIVES = RSTI_PIECE_INDICES / 2 };
+
+typedef struct rsti_geometry {
+    const rst_vertex_layout *layout, *instance_layout;
+    const uint8_t *vertices, *instances;
+    uint32_t semantics, instance_semantics; // Bits of the attributes that each layout has.
+    const uint32_t *indices;                // NULL: vertices are taken in order.
+    const uint32_t *slots;                  // See rst_mesh.
+    uint32_t first, base_vertex;            // The addition of `base_vertex` wraps.
+    uint32_t corner_count;                  // Of a primitive.
+    uint32_t step;                          // Indices from one primitive to the next.
+    uint32_t primitive_count, instance_count;
+    uint32_t vertex_estimate; // About how many vertices an instance shades.
+    rst_vec4 highest_bones;
+} rsti_geometry;
+
+// Primitives of one draw that are shaded and binned together. Several instances are always whole.
+typedef struct rsti_piece {
+    uint32_t first_instance, instance_count;
+    uint32_t first_primitive, primitive_count;
+} rsti_piece;
+
+// Loose data is copied into the arena; a mesh is not retained. `highest_bones` is found only if
+// `skinned`.
+bool rsti_geometry_record(rsti_geometry *geometry, const rst_geometry *given, bool skinned,
+                          rsti_arena *arena, rsti_stretch *stretch, rst_error *error);
+
+static inline uint32_t rsti_indices_used(const rsti_geometry *geometry, uint32_t primitives)
+{
+    return (primitives - 1) * geometry->step + geometry->corner_count;
+}
+
+// The piece that starts at this instance and primitive.
+static inline rsti_piece rsti_piece_at(const rsti_geometry *geometry, uint32_t instance,
+                                       uint32_t primitive)
+{
+    rsti_piece piece = {instance, 1, primitive, geometry->primitive_count - primitive};
+    enum { SMALL = RSTI_PIECE_PRIMITIVES / 3 };
+    if (geometry->primitive_count <= SMALL) {
+        const uint32_t left = geometry->instance_count - instance;
+        if (left == 1) return piece;
+        const uint32_t fit = 2 * SMALL / geometry->primitive_count;
+        piece.instance_count = left < fit ? left : fit;
+        return piece;
+    }
+    const uint32_t position = geometry->first + primitive * geometry->step;
+    const uint32_t room = RSTI_PIECE_INDICES - position % RSTI_PIECE_INDICES;
+    uint32_t most = (room + geometry->step - 1) / geometry->step;
+    if (most > RSTI_PIECE_PRIMITIVES) most = RSTI_PIECE_PRIMITIVES;
+    if (piece.primitive_count > most) piece.primitive_count = most;
+    return piece;
+}
+
+#endif

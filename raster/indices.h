@@ -1,0 +1,34 @@
+// Callers' index arrays, and the form in which the kernels read them.
+#ifndef RASTER_INDICES_H
+#define RASTER_INDICES_H
+
+#include <rastrum/memory.h>
+
+enum {
+    // Draws are cut into pieces at multiples of this many indices.
+    RSTI_PIECE_INDICES = 3072,
+    // Our copies end with this many zeros, since kernels read whole vectors of primitives.
+    RSTI_INDEX_PADDING = 64,
+};
+
+typedef struct rsti_index_array {
+    const uint8_t *data; // NULL: not indexed.
+    uint32_t count;
+    uint32_t width; // Bytes.
+} rsti_index_array;
+
+// Both ends are included.
+typedef struct rsti_span {
+    uint32_t low, high;
+} rsti_span;
+
+bool rsti_index_array_check(rst_bytes indices, rst_bytes indices16, rsti_index_array *array,
+                            rst_error *error);
+
+// Widens `count` indices from `first` on into `copy`, and pads them.
+void rsti_index_array_copy(uint32_t *copy, rsti_index_array array, uint32_t first, uint32_t count);
+
+// `count` is at least 1.
+rsti_span rsti_index_span(const uint32_t *indices, uint32_t count);
+
+#endif

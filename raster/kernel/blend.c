@@ -1,0 +1,163 @@
+// Spreads a batch's colours back over their blocks, and blends them in 16 bits.
+#include "tile.h"
+
+RST_INLINE rst_lane_int to_bytes(rst_lane_color color)
+{
+    const rst_lane_pair half = (rst_lane_pair){0} + 128;
+    return (rst_lane_int)(rsti_pair_add_saturated(color.red_blue, half) >> 8 |
+                          (rsti_pair_add_saturated(color.green_alpha, half) & 0xFF00));
+}
+
+// A channel as a factor in 65535ths, whose complement is the inverse factor.
+RST_INLINE rst_lane_pair as_factor(rst_lane_pair channels)
+{
+    return channels + (channels >> 8);
+}
+
+RST_INLINE rst_lane_pair masked(rst_lane_pair value, uint32_t mask)
+{
+    return (rst_lane_pair)((rst_lane_uint)value & mask);
+}
+
+RST_INLINE rst_lane_pair lesser(rst_lane_pair a, rst_lane_pair b)
+{
+    return a - rsti_pair_subtract_saturated(a, b);
+}
+
+typedef struct operands {
+    rst_lane_pair source, destination, source_alpha, destination_alpha, saturation;
+} operands;
+
+RST_INLINE rst_lane_pair weighted(rst_lane_pair value, const rsti_factor_masks *masks,
+                                  const operands *o)
+{
+    const rst_lane_pair chosen = masked(o->source, masks->source) |
+                                 masked(o->source_alpha, masks->source_alpha) |
+                                 masked(o->destination, masks->destination) |
+                                 masked(o->destination_alpha, masks->destination_alpha) |
+                                 masked(o->saturation, masks->saturation);
+    const rst_lane_pair factor =
+        as_factor((rst_lane_pair)((rst_lane_uint)chosen | masks->constant));
+    return rsti_pair_multiply_high(value + 1,
+                                   (rst_lane_pair)((rst_lane_uint)factor ^ masks->invert));
+}
+
+RST_INLINE rst_lane_pair blend_pair(const rsti_blend_masks *masks, const operands *o)
+{
+    const rst_lane_pair s = weighted(o->source, &masks->source, o),
+                        d = weighted(o->destination, &masks->destination, o);
+    const rst_lane_pair sum = rsti_pair_add_saturated(s, d);
+    const uint32_t *functions = masks->functions;
+    if (functions[RST_FUNCTION_ADD] == UINT32_MAX) return sum;
+    const rst_lane_pair excess = rsti_pair_subtract_saturated(s, d);
+    return masked(sum, functions[RST_FUNCTION_ADD]) |
+           masked(excess, functions[RST_FUNCTION_SUBTRACT]) |
+           masked(rsti_pair_subtract_saturated(d, s), functions[RST_FUNCTION_REVERSE_SUBTRACT]) |
+           masked(s - excess, functions[RST_FUNCTION_MIN]) |
+           masked(d + excess, functions[RST_FUNCTION_MAX]);
+}
+
+RST_INLINE rst_lane_pair blend_preset(rst_lane_pair source, rst_lane_pair destination,
+                                      rst_lane_pair alpha, rst_blend mode)
+{
+    if (mode != RST_BLEND_ALPHA) source = rsti_pair_multiply_high(source + 1, alpha);
+    if (mode != RST_BLEND_ADDITIVE) destination = rsti_pair_multiply_high(destination, ~alpha);
+    return rsti_pair_add_saturated(source, destination);
+}
+
+RST_INLINE rst_lane_int blend(rst_lane_color source, rst_lane_int stored, rst_blend mode,
+                              const rsti_pipeline *pipeline)
+{
+    if (mode == RST_BLEND_OPAQUE) return to_bytes(source);
+    const rst_lane_color under = {(rst_lane_pair)stored << 8, (rst_lane_pair)stored & 0xFF00};
+    const rst_lane_pair alpha = rsti_pair_spread_high(source.green_alpha);
+    if (mode != RST_BLEND_CUSTOM)
+        return to_bytes((rst_lane_color){
+            blend_preset(source.red_blue, under.red_blue, as_factor(alpha), mode),
+            blend_preset(source.green_alpha, under.green_alpha, as_factor(alpha), mode)});
+    const rst_lane_pair alpha_under = rsti_pair_spread_high(under.green_alpha);
+    const rst_lane_pair saturation = lesser(alpha, RST_LANE_COLOR_ONE - alpha_under);
+    return to_bytes((rst_lane_color){
+        blend_pair(&pipeline->blend_masks[0],
+                   &(operands){source.red_blue, under.red_blue, alpha, alpha_under, saturation}),
+        blend_pair(&pipeline->blend_masks[1], &(operands){source.green_alpha, under.green_alpha,
+                                                          alpha, alpha_under, saturation})});
+}
+
+typedef enum coverage {
+    WHOLE_BLOCKS, // Each fragment is one whole vector of the batch.
+    BY_LANES,     // One sample; every shaded pixel is written, in all channels.
+    BY_SAMPLES,
+} coverage;
+
+RST_INLINE void merge_as(rsti_tile *tile, rst_blend mode, coverage how)
+{
+    const rsti_batch *batch = &tile->batch;
+    const rsti_pipeline *pipeline = batch->pipeline;
+    const rsti_fragments *fragments = &tile->fragments;
+    const rst_lane_color *colors = batch->shader.colors;
+    const int32_t samples = how == BY_SAMPLES ? tile->samples : 1,
+                  kept_bytes = (int32_t)pipeline->kept_bytes;
+    const bool has_samples = samples > 1 || pipeline->late;
+
+    // Expanding needs each word of the colours in an unbroken run.
+    _Alignas(64) int32_t runs[2][RSTI_BATCH_PIXELS + RST_LANES];
+    for (int32_t i = 0, count = batch->shader.count; how != WHOLE_BLOCKS && i < count; i++) {
+        rst_lane_int_store(runs[0] + i * RST_LANES, mode == RST_BLEND_OPAQUE
+                                                        ? to_bytes(colors[i])
+                                                        : (rst_lane_int)colors[i].red_blue);
+        if (mode != RST_BLEND_OPAQUE)
+            rst_lane_int_store(runs[1] + i * RST_LANES, (rst_lane_int)colors[i].green_alpha);
+    }
+
+    size_t pixel = 0;
+    for (size_t i = batch->first_fragment, end = i + batch->fragment_count; i < end; i++) {
+        const uint32_t word = fragments->words[i], lanes = fragments->lanes[i];
+        if (how == WHOLE_BLOCKS) {
+            rst_lane_int *block = rsti_block(tile->planes[RSTI_PLANE_COLOR][0], word);
+            *block = blend(*colors++, *block, mode, pipeline);
+            continue;
+        }
+        const rst_lane_int first = rsti_load_expanded(runs[0] + pixel, lanes);
+        const rst_lane_color source = {
+            (rst_lane_pair)first,
+            (rst_lane_pair)(mode == RST_BLEND_OPAQUE ? first
+                                                     : rsti_load_expanded(runs[1] + pixel, lanes))};
+        pixel += rsti_bits_count(lanes);
+        uint64_t by_sample = how == BY_SAMPLES && has_samples ? fragments->samples[i] : lanes;
+        for (int32_t sample = 0; sample < samples; sample++, by_sample >>= 16) {
+            rst_lane_int *block = rsti_block(tile->planes[RSTI_PLANE_COLOR][sample], word);
+            rst_lane_int result =
+                mode == RST_BLEND_OPAQUE ? first : blend(source, *block, mode, pipeline);
+            if (how == BY_SAMPLES && kept_bytes)
+                result = (result & ~kept_bytes) | (*block & kept_bytes);
+            // The other lanes' source is zero, with which the blending presets change nothing.
+            if (how == BY_LANES && mode != RST_BLEND_OPAQUE && mode != RST_BLEND_CUSTOM)
+                *block = result;
+            else
+                rsti_store_chosen(block, rsti_choose_bits((uint16_t)by_sample), result);
+        }
+    }
+}
+
+RST_INLINE void merge_by_coverage(rsti_tile *tile, rst_blend mode)
+{
+    const rsti_batch *batch = &tile->batch;
+    if (tile->samples > 1 || batch->pipeline->late || batch->pipeline->kept_bytes)
+        merge_as(tile, mode, BY_SAMPLES);
+    else if (batch->pixel_count == batch->fragment_count * RST_LANES)
+        merge_as(tile, mode, WHOLE_BLOCKS);
+    else
+        merge_as(tile, mode, BY_LANES);
+}
+
+void rsti_fragments_merge(rsti_tile *tile)
+{
+    switch (tile->batch.pipeline->blend) {
+    case RST_BLEND_OPAQUE: merge_by_coverage(tile, RST_BLEND_OPAQUE); break;
+    case RST_BLEND_ALPHA: merge_by_coverage(tile, RST_BLEND_ALPHA); break;
+    case RST_BLEND_ADDITIVE: merge_by_coverage(tile, RST_BLEND_ADDITIVE); break;
+    case RST_BLEND_NON_PREMULTIPLIED: merge_by_coverage(tile, RST_BLEND_NON_PREMULTIPLIED); break;
+    default: merge_by_coverage(tile, RST_BLEND_CUSTOM); break;
+    }
+}

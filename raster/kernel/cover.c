@@ -1,0 +1,246 @@
+// Finds what a chunk covers, in two flat loops that seldom mispredict: one lists the blocks that
+// each primitive may touch, a vector of blocks at a time; the other tests those blocks' samples.
+#include "depth_stencil.h"
+
+enum {
+    // The blocks that are judged at once form a square.
+    SQUARE_SIZE = RST_LANES,
+    SQUARE_COLUMNS = SQUARE_SIZE / RSTI_BLOCK_WIDTH,
+    // Blocks are tested when there are this many. Late draws are shaded sooner, because their
+    // depth hides nothing until then.
+    BLOCK_THRESHOLD = 256,
+    LATE_BLOCK_THRESHOLD = 512 / RST_LANES,
+    LATE_FRAGMENT_THRESHOLD = 384 / RST_LANES,
+    MAX_BLOCKS = BLOCK_THRESHOLD + RSTI_TILE_BLOCKS + RST_LANES,
+};
+
+typedef enum test_form {
+    NO_TEST,
+    LESS_EQUAL_TEST,
+    ANY_TEST, // Any comparison, stencil, scissor, bias and ids.
+} test_form;
+
+RST_INLINE int edge_count(rsti_edge_form form)
+{
+    return form == RSTI_NO_EDGES                                       ? 0
+           : form == RSTI_THREE_EDGES || form == RSTI_THREE_WIDE_EDGES ? 3
+                                                                       : 4;
+}
+
+// `pixels` holds pairs of x and y.
+RST_INLINE rst_lane_int edge_rise(const rsti_edges *edges, uint32_t number, rst_lane_int pixels,
+                                  rsti_edge_form form)
+{
+    const rst_lane_int low = rsti_pair_dot(pixels, rst_lane_int_splat(edges->steps[number]));
+    if (form < RSTI_THREE_WIDE_EDGES) return low;
+    return low + rsti_pair_dot(pixels << 8, rst_lane_int_splat(edges->high_steps[number]));
+}
+
+// Negative where either half of `a` exceeds that of `b`.
+RST_INLINE rst_lane_int exceeds(rst_lane_int a, rst_lane_int b)
+{
+    const rst_lane_uint room = (rst_lane_uint)((rst_lane_pair)b - (rst_lane_pair)a);
+    return (rst_lane_int)(room | room << 16);
+}
+
+// Lists blocks from primitive `*next` on, until there are at least `enough` or the chunk ends.
+RST_INLINE uint32_t list_blocks_as(const rsti_chunk *chunk, uint32_t *next, uint32_t enough,
+                                   int32_t *restrict blocks, rsti_edge_form form)
+{
+    const rst_lane_int columns = rst_lane_index() % SQUARE_COLUMNS * RSTI_BLOCK_WIDTH;
+    const rst_lane_int rows = rst_lane_index() / SQUARE_COLUMNS * RSTI_BLOCK_HEIGHT;
+    const uint32_t end = chunk->count;
+    uint32_t count = 0, number = *next;
+    for (; number < end && count < enough; number++) {
+        const int32_t first = chunk->first_pixel[number], last = chunk->last_pixel[number];
+        const int32_t left = first & 0xFF, right = last & 0xFF, bottom = last >> 16;
+        int32_t x = left, y = first >> 16;
+        do {
+            const rst_lane_int pixels = (columns | rows << 16) + (x | y << 16);
+            rst_lane_int outside = exceeds(pixels, rst_lane_int_splat(last));
+            RSTI_UNROLL
+            for (int k = 0; k < edge_count(form); k++)
+                outside |= edge_rise(&chunk->edges[k], number, pixels, form) +
+                           chunk->edges[k].at_best_corner[number];
+            const uint32_t touched = rst_mask_bits(outside) ^ RST_ALL_LANES;
+            rsti_store_compressed(blocks + count, touched,
+                                  (columns | rows << 8) + (x | y << 8 | (int32_t)number << 16));
+            count += rsti_bits_count(touched);
+
+            // One loop with no inner branch walks the squares in rows.
+            const int32_t wraps = -(x + SQUARE_SIZE > right);
+            x = (wraps & left) | (~wraps & (x + SQUARE_SIZE));
+            y += wraps & SQUARE_SIZE;
+        } while (y <= bottom);
+    }
+    *next = number;
+    return count;
+}
+
+static uint32_t list_blocks(const rsti_chunk *chunk, uint32_t *next, uint32_t enough,
+                            int32_t *blocks)
+{
+    switch (chunk->form) {
+    case RSTI_NO_EDGES: return list_blocks_as(chunk, next, enough, blocks, RSTI_NO_EDGES);
+    case RSTI_THREE_EDGES: return list_blocks_as(chunk, next, enough, blocks, RSTI_THREE_EDGES);
+    case RSTI_FOUR_EDGES: return list_blocks_as(chunk, next, enough, blocks, RSTI_FOUR_EDGES);
+    case RSTI_THREE_WIDE_EDGES:
+        return list_blocks_as(chunk, next, enough, blocks, RSTI_THREE_WIDE_EDGES);
+    default: return list_blocks_as(chunk, next, enough, blocks, RSTI_FOUR_WIDE_EDGES);
+    }
+}
+
+// A late draw may skip only what is sure to fail later, with no effect on the stencil.
+static uint32_t early_comparison(const rsti_pipeline *pipeline)
+{
+    const bool unsure = pipeline->uses_stencil || pipeline->key.shader.writes_depth ||
+                        pipeline->depth_comparison == (RSTI_LESS | RSTI_GREATER);
+    return unsure ? RSTI_ALWAYS : pipeline->depth_comparison;
+}
+
+RST_INLINE uint32_t test_anything(rsti_tile *tile, uint32_t word, int32_t sample, uint32_t lanes,
+                                  rst_lane depth)
+{
+    const rsti_pipeline *pipeline = tile->chunk.pipeline;
+    if (pipeline->biased) depth = rsti_depth_clamp(depth, pipeline);
+    if (!pipeline->late)
+        return rsti_test_and_write(tile, rsti_word_number(word), word, sample, lanes, depth);
+    const uint32_t comparison = early_comparison(pipeline);
+    if (comparison == RSTI_ALWAYS) return lanes;
+    return lanes &
+           rsti_depth_passing(comparison, depth,
+                              (rst_lane)*rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], word));
+}
+
+RST_INLINE void test_blocks_as(rsti_tile *tile, const int32_t *blocks, uint32_t count,
+                               rsti_edge_form form, test_form test, int32_t samples)
+{
+    const rsti_chunk *chunk = &tile->chunk;
+    const rsti_pipeline *pipeline = chunk->pipeline;
+    const bool writes_depth = pipeline->writes_depth && !pipeline->late;
+    const bool claims = pipeline->hides && !pipeline->late;
+    const int32_t first_order = tile->slots.first_order + (int32_t)chunk->first_slot;
+    const uint32_t slot_bits = chunk->first_slot << 16;
+    const rst_lane_int first_pixel =
+        rst_lane_int_splat(chunk->bounds.left | chunk->bounds.top << 16);
+    const rst_lane_int last_pixel =
+        rst_lane_int_splat(chunk->bounds.right | chunk->bounds.bottom << 16);
+    rsti_fragments *fragments = &tile->fragments;
+    size_t listed = fragments->count;
+
+    for (const int32_t *block = blocks; block < blocks + count; block++) {
+        const uint32_t word = (uint32_t)*block, number = rsti_word_number(word);
+        const rst_lane_int pixels = (rsti_lane_x() | rsti_lane_y() << 16) +
+                                    (int32_t)(rsti_word_x(word) | rsti_word_y(word) << 16);
+        rst_lane_int rises[4] = {{0}};
+        RSTI_UNROLL
+        for (int k = 0; k < edge_count(form); k++)
+            rises[k] = edge_rise(&chunk->edges[k], number, pixels, form);
+        const rst_lane depth_rise = rsti_depth_rise(chunk, number, word);
+
+        uint32_t lanes = 0;
+        uint64_t by_sample = 0;
+        RSTI_UNROLL
+        for (int32_t sample = 0; sample < samples; sample++) {
+            rst_lane_int outside = {0};
+            if (test == ANY_TEST)
+                outside = exceeds(first_pixel, pixels) | exceeds(pixels, last_pixel);
+            RSTI_UNROLL
+            for (int k = 0; k < edge_count(form); k++)
+                outside |= rises[k] + chunk->edges[k].at_origin[sample][number];
+            const rst_lane depth = depth_rise + chunk->depth_at_origin[sample][number];
+
+            rsti_choice chosen;
+            uint32_t passed;
+            if (test == LESS_EQUAL_TEST) {
+                rst_lane_int *stored = rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], word);
+                chosen = rsti_choose_less_equal(outside, depth, (rst_lane)*stored);
+                passed = rsti_choice_bits(chosen);
+                if (writes_depth) rsti_store_chosen(stored, chosen, (rst_lane_int)depth);
+            } else {
+                passed = rst_mask_bits(outside) ^ RST_ALL_LANES;
+                if (test == ANY_TEST) passed = test_anything(tile, word, sample, passed, depth);
+                chosen = rsti_choose_bits(passed);
+            }
+            if (claims)
+                rsti_store_chosen(rsti_block(tile->claims[sample], word), chosen,
+                                  rst_lane_int_splat(first_order + (int32_t)number));
+            lanes |= passed;
+            by_sample |= (uint64_t)passed << 16 * sample;
+        }
+        fragments->words[listed] = word + slot_bits;
+        fragments->lanes[listed] = (uint16_t)lanes;
+        if (samples > 1) fragments->samples[listed] = by_sample;
+        listed += lanes != 0;
+    }
+    if (pipeline->shades) fragments->count = (uint32_t)listed;
+    fragments->may_be_hidden |= claims;
+}
+
+RST_INLINE void test_blocks_by_edges(rsti_tile *tile, const int32_t *blocks, uint32_t count,
+                                     test_form test, int32_t samples)
+{
+    switch (tile->chunk.form) {
+    case RSTI_NO_EDGES: test_blocks_as(tile, blocks, count, RSTI_NO_EDGES, test, samples); break;
+    case RSTI_THREE_EDGES:
+        test_blocks_as(tile, blocks, count, RSTI_THREE_EDGES, test, samples);
+        break;
+    case RSTI_FOUR_EDGES:
+        test_blocks_as(tile, blocks, count, RSTI_FOUR_EDGES, test, samples);
+        break;
+    case RSTI_THREE_WIDE_EDGES:
+        test_blocks_as(tile, blocks, count, RSTI_THREE_WIDE_EDGES, test, samples);
+        break;
+    default: test_blocks_as(tile, blocks, count, RSTI_FOUR_WIDE_EDGES, test, samples); break;
+    }
+}
+
+static test_form choose_test(const rsti_chunk *chunk)
+{
+    const rsti_pipeline *pipeline = chunk->pipeline;
+    if (chunk->scissored || pipeline->biased) return ANY_TEST;
+    if (!pipeline->late && (pipeline->uses_stencil || pipeline->writes_id)) return ANY_TEST;
+    const uint32_t comparison =
+        pipeline->late ? early_comparison(pipeline) : pipeline->depth_comparison;
+    if (comparison == (RSTI_LESS | RSTI_EQUAL)) return LESS_EQUAL_TEST;
+    return comparison == RSTI_ALWAYS && (pipeline->late || !pipeline->writes_depth) ? NO_TEST
+                                                                                    : ANY_TEST;
+}
+
+static void test_blocks(rsti_tile *tile, const int32_t *blocks, uint32_t count, test_form test)
+{
+    const bool multisampled = tile->samples > 1;
+    if (test == ANY_TEST) {
+        if (tile->chunk.form == RSTI_THREE_EDGES)
+            test_blocks_as(tile, blocks, count, RSTI_THREE_EDGES, ANY_TEST, tile->samples);
+        else
+            test_blocks_as(tile, blocks, count, tile->chunk.form, ANY_TEST, tile->samples);
+    } else if (test == NO_TEST) {
+        if (multisampled)
+            test_blocks_by_edges(tile, blocks, count, NO_TEST, RSTI_MAX_SAMPLES);
+        else
+            test_blocks_by_edges(tile, blocks, count, NO_TEST, 1);
+    } else {
+        if (multisampled)
+            test_blocks_by_edges(tile, blocks, count, LESS_EQUAL_TEST, RSTI_MAX_SAMPLES);
+        else
+            test_blocks_by_edges(tile, blocks, count, LESS_EQUAL_TEST, 1);
+    }
+}
+
+void rsti_chunk_cover(rsti_tile *tile)
+{
+    const rsti_chunk *chunk = &tile->chunk;
+    const bool late = chunk->pipeline->late;
+    const test_form test = choose_test(chunk);
+    int32_t blocks[MAX_BLOCKS];
+    for (uint32_t next = 0; next < chunk->count;) {
+        const uint32_t count =
+            list_blocks(chunk, &next, late ? LATE_BLOCK_THRESHOLD : BLOCK_THRESHOLD, blocks);
+        if (tile->fragments.count + count > RSTI_MAX_FRAGMENTS) rsti_fragments_shade(tile);
+        test_blocks(tile, blocks, count, test);
+        // The late test needs the chunk, so its fragments cannot outlast it.
+        if (late && (next == chunk->count || tile->fragments.count >= LATE_FRAGMENT_THRESHOLD))
+            rsti_fragments_shade(tile);
+    }
+}

@@ -1,0 +1,214 @@
+// Runs a job's pieces: shades their vertices, and keeps the primitives that may cover a sample.
+#include "front.h"
+
+// Primitives of one source, by their corners' numbers. The arrays hold whole vectors.
+typedef struct assembly {
+    const int32_t *corners[3];
+    uint32_t count;
+    uint32_t source;
+} assembly;
+
+typedef struct judged {
+    uint32_t visible, to_clip; // Lane bits.
+    rst_lane_int words[2], tiles;
+} judged;
+
+RST_INLINE judged judge(const rsti_source *source, const assembly *primitives, uint32_t first)
+{
+    const rsti_pipeline *pipeline = source->pipeline;
+    rsti_corners at;
+    rst_lane_int numbers[3];
+    RSTI_UNROLL
+    for (int k = 0; k < 3; k++) {
+        numbers[k] = rst_lane_int_load(primitives->corners[k] + first);
+        uint32_t offsets[RST_LANES];
+        rst_lane_int_store(
+            offsets, rsti_pair_dot(numbers[k], rst_lane_int_splat((int32_t)pipeline->vertex_size)));
+        rsti_load2(&at.x[k], &at.y[k], source->vertices, offsets);
+    }
+
+    judged result = {
+        rsti_first_lanes(primitives->count - first),
+        0,
+        {numbers[0] | numbers[1] << 16, numbers[2] | (int32_t)primitives->source << 16}};
+    const rst_lane_int least = rst_lane_int_min(rst_lane_int_min(at.x[0], at.x[1]), at.x[2]);
+    const uint32_t unprojected = rst_mask_bits(least == RSTI_UNPROJECTED);
+    if (__builtin_expect(unprojected, 0)) {
+        rst_lane_int all = rst_lane_int_splat(-1), any = {0};
+        for (int k = 0; k < 3; k++) {
+            const rst_mask outside = at.x[k] == RSTI_UNPROJECTED;
+            all &= outside & at.y[k];
+            any |= outside & at.y[k];
+            at.x[k] &= ~outside;
+        }
+        result.to_clip =
+            result.visible & unprojected & rst_mask_bits((all | (any & RSTI_OUTSIDE_NUMBERS)) == 0);
+        result.visible &= ~unprojected;
+    }
+
+    if (pipeline->key.corner_count == 3) {
+        const rst_lane area = rsti_doubled_area(&at), zero = {0};
+        const rst_cull cull = pipeline->key.state.cull;
+        result.visible &= (cull != RST_CULL_CLOCKWISE ? rsti_bits_less(zero, area) : 0) |
+                          (cull != RST_CULL_COUNTER_CLOCKWISE ? rsti_bits_less(area, zero) : 0);
+    }
+    const rsti_lane_box box = rsti_pixel_box(&at, pipeline->reach, pipeline->bounds);
+    result.visible &= ~rst_mask_bits((box.right - box.left) | (box.bottom - box.top));
+    const rst_lane_uint columns = (rst_lane_uint)box.left | (rst_lane_uint)box.right << 16;
+    const rst_lane_uint rows = (rst_lane_uint)box.top | (rst_lane_uint)box.bottom << 16;
+    result.tiles = (rst_lane_int)((rst_lane_pair)columns >> RSTI_TILE_BITS |
+                                  (rst_lane_pair)rows >> RSTI_TILE_BITS << 8);
+    return result;
+}
+
+RST_INLINE void keep(rsti_survivors *survivors, const judged *lanes, uint32_t bits)
+{
+    const uint32_t count = survivors->count;
+    rsti_store_compressed(survivors->words[0] + count, bits, lanes->words[0]);
+    rsti_store_compressed(survivors->words[1] + count, bits, lanes->words[1]);
+    rsti_store_compressed(survivors->tiles + count, bits, lanes->tiles);
+    survivors->count = count + rsti_bits_count(bits);
+}
+
+static void cull(rsti_front *front, const assembly *primitives);
+
+static rsti_clip_corner clip_corner(const rsti_front *front, const rsti_source *source,
+                                    int32_t number)
+{
+    const rst_lane4 *vector = &front->vertices.positions[number / RST_LANES];
+    const int32_t lane = number % RST_LANES;
+    return (rsti_clip_corner){
+        {vector->x[lane], vector->y[lane], vector->z[lane], vector->w[lane]},
+        (const rsti_screen_vertex *)(source->vertices +
+                                     (size_t)number * source->pipeline->vertex_size)};
+}
+
+// What is left of the primitive becomes a source of its own, whose vertices need no more clipping.
+static __attribute__((noinline)) void clip(rsti_front *front, const assembly *primitives,
+                                           uint32_t index)
+{
+    rsti_survivors *survivors = &front->survivors;
+    rsti_source source = survivors->sources[primitives->source];
+    const rsti_pipeline *pipeline = source.pipeline;
+    rsti_clip_corner corners[3];
+    for (int k = 0; k < 3; k++)
+        corners[k] = clip_corner(front, &source, primitives->corners[k][index]);
+    _Alignas(16) uint8_t
+        clipped[RSTI_MAX_CLIPPED * (sizeof(rsti_screen_vertex) + RST_MAX_VARYINGS * sizeof(float))];
+    const int32_t count = (int32_t)rsti_clip(pipeline, front->round->target.pass, corners, clipped);
+    if (!count) return;
+
+    // A fan, or for a wireframe each edge with the next vertex, which gives the edge its facing.
+    int32_t numbers[3][16] = {{0}};
+    const int32_t made = pipeline->wireframe ? count : count > 2 ? count - 2 : 1;
+    for (int32_t i = 0; i < made; i++) {
+        numbers[0][i] = pipeline->wireframe ? i : 0;
+        numbers[1][i] = (i + 1) % count;
+        numbers[2][i] = (i + 2) % count;
+    }
+    source.vertices = clipped;
+    source.outline = true;
+    const uint32_t kept_before = survivors->count, number = survivors->source_count;
+    survivors->sources[number] = source;
+    cull(front, &(assembly){{numbers[0], numbers[1], numbers[2]}, (uint32_t)made, number});
+    if (survivors->count == kept_before) return;
+
+    const size_t size = (size_t)count * pipeline->vertex_size;
+    uint8_t *vertices = rsti_front_take(front, size);
+    survivors->sources[survivors->source_count++].vertices = vertices;
+    if (vertices) memcpy(vertices, clipped, size);
+}
+
+static void cull(rsti_front *front, const assembly *primitives)
+{
+    rsti_survivors *survivors = &front->survivors;
+    const rsti_source source = survivors->sources[primitives->source];
+    for (uint32_t first = 0; first < primitives->count; first += RST_LANES) {
+        judged lanes = judge(&source, primitives, first);
+        for (; lanes.to_clip; lanes.to_clip &= lanes.to_clip - 1) {
+            const uint32_t lane = (uint32_t)__builtin_ctz(lanes.to_clip), before = (1u << lane) - 1;
+            keep(survivors, &lanes, lanes.visible & before);
+            lanes.visible &= ~before;
+            clip(front, primitives, first + lane);
+        }
+        keep(survivors, &lanes, lanes.visible);
+    }
+}
+
+static const void *prepare_uniforms(rsti_front *front, const rsti_draw *draw)
+{
+    const rst_shader *shader = &draw->pipeline->key.shader;
+    if (!shader->prepare) return draw->parameters;
+    void *uniforms = shader->pixel_ignores_uniforms ? front->uniforms
+                                                    : rsti_front_take(front, shader->uniform_size);
+    if (uniforms) shader->prepare(draw->parameters, uniforms);
+    return uniforms;
+}
+
+static void run_piece(rsti_front *front, const rsti_draw *draw, const void *uniforms)
+{
+    rsti_vertex_stage *stage = &front->vertices;
+    rsti_survivors *survivors = &front->survivors;
+    const rsti_pipeline *pipeline = draw->pipeline;
+    uint8_t *vertices = rsti_front_take(front, (size_t)rsti_vectors_for(stage->vertex_count) *
+                                                   RST_LANES * pipeline->vertex_size);
+    if (!vertices) return;
+    rsti_vertices_shade(stage, front->round, draw, uniforms, vertices);
+    // The spare lanes' vertices are not needed again.
+    rsti_arena_give_back(&front->stretch,
+                         vertices + (size_t)stage->vertex_count * pipeline->vertex_size);
+
+    const uint32_t kept_before = survivors->count, number = survivors->source_count++;
+    const void *pixel_uniforms = pipeline->key.shader.pixel_ignores_uniforms ? NULL : uniforms;
+    survivors->sources[number] = (rsti_source){vertices, pipeline, pixel_uniforms, false};
+    cull(front, &(assembly){{stage->corners[0], stage->corners[1], stage->corners[2]},
+                            stage->primitive_count,
+                            number});
+    if (survivors->count == kept_before) {
+        survivors->source_count = number;
+        rsti_arena_give_back(&front->stretch, vertices);
+    }
+}
+
+static void start(void *scratch, const rsti_round *round)
+{
+    rsti_front *front = scratch;
+    front->round = round;
+    front->stretch = (rsti_stretch){0};
+    front->survivors.count = front->survivors.source_count = 0;
+    rsti_vertices_start(&front->vertices);
+}
+
+static void run(void *scratch, rsti_bin_job *job)
+{
+    rsti_front *front = scratch;
+    const rsti_draw *draws = front->round->draws, *previous = NULL;
+    const void *uniforms = NULL;
+    rsti_cursor cursor = job->start;
+    front->job = job;
+    for (uint32_t i = 0; i < job->piece_count && !job->failed; i++) {
+        const rsti_draw *draw = &draws[cursor.draw];
+        const rsti_piece piece = rsti_cursor_advance(&cursor, draws);
+        // Many draws of one small mesh need its vertices listed only once.
+        const bool whole = piece.primitive_count == draw->geometry->primitive_count &&
+                           piece.instance_count == draw->geometry->instance_count;
+        if (!whole || !previous || previous->geometry != draw->geometry)
+            rsti_vertices_list(&front->vertices, draw->geometry, piece);
+        if (draw != previous) uniforms = prepare_uniforms(front, draw);
+        previous = draw;
+        if (uniforms) run_piece(front, draw, uniforms);
+        if (front->survivors.count >= RSTI_BIN_THRESHOLD ||
+            front->survivors.source_count >= RSTI_BIN_THRESHOLD)
+            rsti_bins_flush(front);
+    }
+    rsti_bins_flush(front);
+}
+
+const rsti_bin_kernel RST_VARIANT(rsti_bin_kernel) = {sizeof(rsti_front), start, run};
+
+#if RST_LANES == 4
+extern const rsti_bin_kernel
+    RST_VARIANT_NAMES(rsti_bin_kernel); // NOLINT(readability-redundant-declaration)
+const rsti_bin_kernel *const rsti_bin_kernels[RST_ISA_COUNT] = {
+    RST_VARIANT_ADDRESSES(rsti_bin_kernel)};
+#endif

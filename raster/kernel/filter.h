@@ -1,0 +1,30 @@
+// Reads and filters one mip level for a batch: all the addresses first, then all the texels.
+#ifndef RASTER_KERNEL_FILTER_H
+#define RASTER_KERNEL_FILTER_H
+
+#include "screen.h"
+
+#define rsti_filter_colors RST_VARIANT(rsti_filter_colors)
+#define rsti_filter_depths RST_VARIANT(rsti_filter_depths)
+
+typedef struct rsti_lookup {
+    const rst_bound_texture *texture;
+    int32_t count;
+    const rst_lane2 *uv;
+    const rst_lane_int *faces;  // Words from the first face. NULL unless a cube map.
+    const rst_lane_int *levels; // NULL: the finest allowed.
+    const rst_mask *point;      // Where to take the nearest texel. NULL: by `mag_filter`.
+} rsti_lookup;
+
+void rsti_filter_colors(const rsti_lookup *lookup, rst_lane_color *colors);
+
+// With `references`, filters the results of comparing them with the texels.
+void rsti_filter_depths(const rsti_lookup *lookup, const rst_lane3 *references, rst_lane *values);
+
+// `weight` is in 65536ths. Equal ends give exactly their value.
+RST_INLINE rst_lane_pair rsti_pair_lerp(rst_lane_pair a, rst_lane_pair b, rst_lane_pair weight)
+{
+    return a + rsti_pair_multiply_high(b, weight) - rsti_pair_multiply_high(a, weight);
+}
+
+#endif

@@ -1,0 +1,196 @@
+// Walks a tile's primitives in order.
+#include "tile.h"
+
+typedef struct reader {
+    const rsti_segment *segment; // NULL at the end.
+    uint32_t index;
+} reader;
+
+static const rsti_pipeline *next_pipeline(const reader *at)
+{
+    return at->segment->sources[at->segment->primitives[at->index].source].pipeline;
+}
+
+static void add_edges(rsti_slots *slots, uint32_t first)
+{
+    for (uint32_t turn = 1; turn < 3; turn++) {
+        for (uint32_t k = 0; k < 3; k++)
+            slots->corners[k][first + turn] = slots->corners[(k + turn) % 3][first];
+        slots->sources[first + turn] = slots->sources[first];
+    }
+}
+
+// Gives slots to the next primitives of this pipeline, until there are `limit` or up to two more.
+static void gather(rsti_slots *slots, reader *at, const rsti_pipeline *pipeline, uint32_t limit)
+{
+    const size_t size = pipeline->vertex_size;
+    const bool wireframe = pipeline->wireframe;
+    uint32_t count = slots->count;
+    while (at->segment) {
+        const rsti_segment *segment = at->segment;
+        const rsti_source *sources = segment->sources;
+        const rsti_primitive *primitive = segment->primitives + at->index,
+                             *end = segment->primitives + segment->count;
+        if (segment->next) __builtin_prefetch(segment->next->primitives);
+        for (; primitive < end && count < limit; primitive++, count++) {
+            const rsti_source *source = &sources[primitive->source];
+            if (source->pipeline != pipeline) break;
+            RSTI_UNROLL
+            for (int k = 0; k < 3; k++) {
+                const uint8_t *corner = source->vertices + primitive->corners[k] * size;
+                __builtin_prefetch(corner);
+                slots->corners[k][count] = corner;
+            }
+            slots->sources[count] = source;
+            if (wireframe && !source->outline) {
+                add_edges(slots, count);
+                count += 2;
+            }
+        }
+        at->index = (uint32_t)(primitive - segment->primitives);
+        if (primitive < end) break;
+        *at = (reader){segment->next, 0};
+    }
+    slots->count = count;
+}
+
+static void need_plane(rsti_tile *tile, rsti_plane plane, bool needed)
+{
+    if (needed && !(tile->loaded >> plane & 1)) rsti_plane_load(tile, plane);
+}
+
+static void draw_slots(rsti_tile *tile, uint32_t first, uint32_t end)
+{
+    const rsti_pipeline *pipeline = tile->slots.sources[first]->pipeline;
+    need_plane(tile, RSTI_PLANE_COLOR, pipeline->kept_bytes != UINT32_MAX);
+    need_plane(tile, RSTI_PLANE_DEPTH,
+               pipeline->writes_depth || pipeline->depth_comparison != RSTI_ALWAYS);
+    need_plane(tile, RSTI_PLANE_STENCIL, pipeline->uses_stencil);
+    need_plane(tile, RSTI_PLANE_ID, pipeline->writes_id);
+    rsti_chunk *chunk = &tile->chunk;
+    chunk->pipeline = pipeline;
+    for (; first < end; first += RSTI_CHUNK_SIZE) {
+        chunk->first_slot = first;
+        chunk->count = end - first < RSTI_CHUNK_SIZE ? end - first : RSTI_CHUNK_SIZE;
+        rsti_chunk_setup(tile);
+        rsti_chunk_cover(tile);
+    }
+}
+
+static void finish_slots(rsti_tile *tile)
+{
+    rsti_fragments_shade(tile);
+    rsti_slots *slots = &tile->slots;
+    slots->first_order += (int32_t)slots->count;
+    slots->count = 0;
+    if (tile->claims_ready && slots->first_order < INT32_MAX - 2 * RSTI_MAX_SLOTS) return;
+    memset(tile->claims, 0, (size_t)tile->samples * sizeof tile->claims[0]);
+    tile->claims_ready = true;
+    slots->first_order = 0;
+}
+
+// Drawing the nearest first spares the pixel stage most of what is hidden.
+static void draw_reordered(rsti_tile *tile, reader *at)
+{
+    rsti_slots *slots = &tile->slots;
+    finish_slots(tile);
+    while (at->segment && slots->count < RSTI_MAX_SLOTS - 2 && next_pipeline(at)->reorders)
+        gather(slots, at, next_pipeline(at), RSTI_MAX_SLOTS - 2);
+    rsti_slots_sort(slots);
+    slots->reordered = true;
+    for (uint32_t first = 0, end = 1; first < slots->count; first = end++) {
+        while (end < slots->count &&
+               slots->sources[end]->pipeline == slots->sources[first]->pipeline)
+            end++;
+        draw_slots(tile, first, end);
+    }
+    slots->reordered = false;
+    finish_slots(tile);
+}
+
+static void draw_primitives(rsti_tile *tile, reader at)
+{
+    enum { STRIDE = 2 * RSTI_CHUNK_SIZE };
+    rsti_slots *slots = &tile->slots;
+    if (!tile->claims_ready) finish_slots(tile);
+    while (at.segment) {
+        const rsti_pipeline *pipeline = next_pipeline(&at);
+        if (pipeline->reorders) {
+            draw_reordered(tile, &at);
+            continue;
+        }
+        if (pipeline->late || slots->count + STRIDE + 2 > RSTI_MAX_SLOTS) finish_slots(tile);
+        const uint32_t first = slots->count;
+        gather(slots, &at, pipeline, first + STRIDE);
+        draw_slots(tile, first, slots->count);
+    }
+    finish_slots(tile);
+}
+
+static void start(void *scratch, const rsti_round *round)
+{
+    rsti_tile *tile = scratch;
+    tile->round = round;
+    tile->samples = round->target.pass.samples;
+    tile->claims_ready = tile->slots.reordered = tile->fragments.may_be_hidden = false;
+    tile->slots.count = tile->fragments.count = 0;
+    tile->slots.first_order = 0;
+}
+
+static rsti_box box_of(const rsti_round *round, int32_t index, int32_t count)
+{
+    const int32_t left = index % round->tile_columns * RSTI_TILE_SIZE,
+                  top = index / round->tile_columns * RSTI_TILE_SIZE;
+    const int32_t right = left + count * RSTI_TILE_SIZE, bottom = top + RSTI_TILE_SIZE;
+    const rst_pass_info pass = round->target.pass;
+    return (rsti_box){left, top, (right < pass.width ? right : pass.width) - 1,
+                      (bottom < pass.height ? bottom : pass.height) - 1};
+}
+
+// Long rows fill faster than short ones, so the first of a run of empty tiles does them all.
+static void clear_empty_run(rsti_tile *tile, int32_t index)
+{
+    enum { LONGEST_RUN = 16 };
+    const rsti_round *round = tile->round;
+    const int32_t column = index % round->tile_columns;
+    if (column % LONGEST_RUN && !round->tiles[index - 1]) return;
+    int32_t count = 1;
+    while (column + count < round->tile_columns && (column + count) % LONGEST_RUN &&
+           !round->tiles[index + count])
+        count++;
+    for (rsti_plane plane = 0; plane < RSTI_PLANE_COUNT; plane++)
+        if (round->from[plane].kind == RSTI_LINK_NONE)
+            rsti_plane_fill_target(tile, plane, box_of(round, index, count));
+}
+
+static void run(void *scratch, int32_t index)
+{
+    rsti_tile *tile = scratch;
+    const rsti_round *round = tile->round;
+    const rsti_segment *segments = round->tiles[index];
+    tile->box = box_of(round, index, 1);
+    tile->loaded = 0;
+    if (segments)
+        draw_primitives(tile, (reader){segments, 0});
+    else
+        clear_empty_run(tile, index);
+
+    for (rsti_plane plane = 0; plane < RSTI_PLANE_COUNT; plane++) {
+        const int from = round->from[plane].kind, to = round->to[plane].kind;
+        if (to == RSTI_LINK_NONE) continue;
+        need_plane(tile, plane, from != RSTI_LINK_NONE && from != to);
+        if (tile->loaded >> plane & 1)
+            rsti_plane_store(tile, plane);
+        else if (segments && from == RSTI_LINK_NONE)
+            rsti_plane_fill_target(tile, plane, tile->box);
+    }
+}
+
+const rsti_tile_kernel RST_VARIANT(rsti_tile_kernel) = {sizeof(rsti_tile), start, run};
+
+#if RST_LANES == 4
+extern const rsti_tile_kernel
+    RST_VARIANT_NAMES(rsti_tile_kernel); // NOLINT(readability-redundant-declaration)
+const rsti_tile_kernel *const rsti_tile_kernels[RST_ISA_COUNT] = {
+    RST_VARIANT_ADDRESSES(rsti_tile_kernel)};
+#endif

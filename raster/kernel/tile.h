@@ -1,0 +1,221 @@
+// The second phase of a round: drawing one tile.
+//
+// A tile's planes are stored in blocks of one vector, 4 pixels wide. Primitives are taken a chunk
+// at a time. Setup gives their edges; coverage finds the blocks that they touch, tests and writes
+// depth and stencil there, and lists what passed as fragments. Shading is put off until the list is
+// full or the tile ends, and then skips every pixel that a later opaque primitive has claimed.
+#ifndef RASTER_KERNEL_TILE_H
+#define RASTER_KERNEL_TILE_H
+
+#include "screen.h"
+
+#define rsti_plane_load RST_VARIANT(rsti_plane_load)
+#define rsti_plane_store RST_VARIANT(rsti_plane_store)
+#define rsti_plane_fill_target RST_VARIANT(rsti_plane_fill_target)
+#define rsti_chunk_setup RST_VARIANT(rsti_chunk_setup)
+#define rsti_chunk_cover RST_VARIANT(rsti_chunk_cover)
+#define rsti_fragments_shade RST_VARIANT(rsti_fragments_shade)
+#define rsti_fragments_test_late RST_VARIANT(rsti_fragments_test_late)
+#define rsti_fragments_merge RST_VARIANT(rsti_fragments_merge)
+#define rsti_gradients_compute RST_VARIANT(rsti_gradients_compute)
+#define rsti_batch_weigh RST_VARIANT(rsti_batch_weigh)
+#define rsti_slots_sort RST_VARIANT(rsti_slots_sort)
+
+enum {
+    RSTI_BLOCK_WIDTH = 4,
+    RSTI_BLOCK_HEIGHT = RST_LANES / RSTI_BLOCK_WIDTH,
+    RSTI_TILE_BLOCKS = RSTI_TILE_SIZE * RSTI_TILE_SIZE / RST_LANES,
+    // The odd length keeps one block's planes and samples in different cache sets.
+    RSTI_PLANE_BLOCKS = RSTI_TILE_BLOCKS + 5 * 16 / RST_LANES,
+
+    RSTI_CHUNK_SIZE = 64,
+    RSTI_MAX_SLOTS = 4096,
+    RSTI_MAX_FRAGMENTS = 32 * RSTI_TILE_BLOCKS,
+    RSTI_BATCH_PIXELS = RST_BATCH_VECTORS * RST_LANES,
+};
+
+// A block or a pixel of a primitive is one word: x and y in the tile as the low bytes, and the
+// primitive's number above them.
+RST_INLINE uint32_t rsti_word_x(uint32_t word)
+{
+    return word & 0xFF;
+}
+
+RST_INLINE uint32_t rsti_word_y(uint32_t word)
+{
+    return word >> 8 & 0xFF;
+}
+
+RST_INLINE uint32_t rsti_word_number(uint32_t word)
+{
+    return word >> 16;
+}
+
+RST_INLINE rst_lane_int *rsti_block(rst_lane_int *plane, uint32_t word)
+{
+    _Static_assert(RSTI_TILE_SIZE * sizeof(int32_t) == 0x100, "a word's y is its row's offset");
+    return (rst_lane_int *)((uint8_t *)plane + (word & 0xFF00) +
+                            rsti_word_x(word) * RSTI_BLOCK_HEIGHT * sizeof(int32_t));
+}
+
+// Each lane's place in its block.
+RST_INLINE rst_lane_int rsti_lane_x(void)
+{
+    return rst_lane_index() & (RSTI_BLOCK_WIDTH - 1);
+}
+
+RST_INLINE rst_lane_int rsti_lane_y(void)
+{
+    return rst_lane_index() >> 2;
+}
+
+// The primitives that fragments may still refer to. A wireframe triangle takes a slot per edge.
+typedef struct rsti_slots {
+    uint32_t count;
+    int32_t first_order; // A primitive's place in the order of drawing is this plus its slot.
+    const void *corners[3][RSTI_MAX_SLOTS + RST_LANES + 8];
+    const rsti_source *sources[RSTI_MAX_SLOTS + 8];
+    uint16_t original[RSTI_MAX_SLOTS]; // The slot before sorting, while `reordered`.
+    bool reordered;
+} rsti_slots;
+
+// An edge function is `x_step * x + y_step * y + at_origin`, and is negative outside. The steps
+// are a pair of 16-bit halves, plus 256 times another pair if the chunk is wide.
+typedef struct rsti_edges {
+    int32_t steps[RSTI_CHUNK_SIZE], high_steps[RSTI_CHUNK_SIZE];
+    int32_t at_best_corner[RSTI_CHUNK_SIZE]; // The origin's value for a block's innermost sample.
+    int32_t at_origin[RSTI_MAX_SAMPLES][RSTI_CHUNK_SIZE];
+} rsti_edges;
+
+typedef enum rsti_edge_form {
+    RSTI_NO_EDGES, // Every primitive covers the whole tile.
+    RSTI_THREE_EDGES,
+    RSTI_FOUR_EDGES,
+    RSTI_THREE_WIDE_EDGES, // With high steps.
+    RSTI_FOUR_WIDE_EDGES,
+} rsti_edge_form;
+
+// Consecutive slots of one pipeline, set up for coverage.
+typedef struct rsti_chunk {
+    _Alignas(64) rsti_edges edges[4];
+    float depth_x_step[RSTI_CHUNK_SIZE], depth_y_step[RSTI_CHUNK_SIZE];
+    float depth_at_origin[RSTI_MAX_SAMPLES][RSTI_CHUNK_SIZE];
+    int32_t first_pixel[RSTI_CHUNK_SIZE], last_pixel[RSTI_CHUNK_SIZE]; // Pairs of x and y.
+    int32_t back_facing[RSTI_CHUNK_SIZE];
+    const rsti_pipeline *pipeline;
+    uint32_t first_slot, count;
+    rsti_edge_form form;
+    rsti_box bounds; // The pipeline's, within the tile.
+    bool scissored;  // They leave out part of the tile.
+} rsti_chunk;
+
+// Blocks that await shading, in the order of drawing. Words hold slots.
+typedef struct rsti_fragments {
+    uint32_t count;
+    bool may_be_hidden;
+    uint32_t words[RSTI_MAX_FRAGMENTS + 1];
+    uint16_t lanes[RSTI_MAX_FRAGMENTS + 1];   // Those that have a sample.
+    uint64_t samples[RSTI_MAX_FRAGMENTS + 1]; // 16 bits of lanes each; used if there are four.
+} rsti_fragments;
+
+// The slots that have fragments, in order. Each has the fragments and pixels before it counted.
+typedef struct rsti_visible {
+    uint32_t count;
+    uint16_t slots[RSTI_MAX_SLOTS + 1];
+    uint32_t fragments_before[RSTI_MAX_SLOTS + 1], pixels_before[RSTI_MAX_SLOTS + 1];
+} rsti_visible;
+
+// Rows of the gradient table. With p the offset from corner 0, q = 1 + p.Q, and the weight of
+// corner k is p.Wk / q. A varying is its value at corner 0 plus the weighted differences.
+enum {
+    RSTI_CORNER_X,
+    RSTI_CORNER_Y,
+    RSTI_W1_X,
+    RSTI_W1_Y,
+    RSTI_W2_X,
+    RSTI_W2_Y,
+    RSTI_Q_X,
+    RSTI_Q_Y,
+    RSTI_VARYING_ROWS, // Three for each varying: the value and two differences.
+    RSTI_DEPTH_ROWS = RSTI_VARYING_ROWS + 3 * RST_MAX_VARYINGS, // Two steps and the origin's depth.
+    RSTI_FACING_ROW = RSTI_DEPTH_ROWS + 3,
+    RSTI_GRADIENT_ROWS
+};
+
+// A column for each of a run of visible primitives of one pipeline.
+typedef struct rsti_gradients {
+    _Alignas(64) float rows[RSTI_GRADIENT_ROWS][RSTI_BATCH_PIXELS + 3 * 16];
+    uint32_t first, end; // Places in rsti_visible.
+    bool affine;         // Q is zero in every column.
+    bool has_depth;      // The depth and facing rows are filled, which is done on demand.
+} rsti_gradients;
+
+enum { RSTI_CACHED_SAMPLINGS = 8 };
+
+// Pixels packed from fragments, whichever primitives they belong to.
+typedef struct rsti_batch {
+    rst_pixel_batch shader; // First, so that the shader's calls can find the rest.
+    // Words that hold places in rsti_visible.
+    _Alignas(64) int32_t pixels[RSTI_BATCH_PIXELS + 2 * RST_LANES];
+    // A vector's primitives are within RST_LANES columns of its first, so one permutation picks
+    // them.
+    int32_t first_column[RST_BATCH_VECTORS];
+    rst_lane_int picks[RST_BATCH_VECTORS];
+    rst_lane weights[RST_BATCH_VECTORS][2], inverse_q[RST_BATCH_VECTORS];
+    const rsti_pipeline *pipeline;
+    uint32_t first_fragment, fragment_count, pixel_count;
+    bool single; // All of one primitive.
+
+    int32_t cached_count, cached_keys[RSTI_CACHED_SAMPLINGS];
+    rst_lane_color cached[RSTI_CACHED_SAMPLINGS][RST_BATCH_VECTORS];
+} rsti_batch;
+
+typedef struct rsti_tile {
+    rsti_batch batch; // First, for the same reason.
+    const rsti_round *round;
+    rsti_box box;    // In the target.
+    uint32_t loaded; // A bit for each plane.
+    int32_t samples;
+    bool claims_ready;
+    rst_lane_int planes[RSTI_PLANE_COUNT][RSTI_MAX_SAMPLES][RSTI_PLANE_BLOCKS];
+    // The visibility buffer: the order of the last opaque primitive to pass. Orders go on rising
+    // from tile to tile, so it needs no clearing.
+    rst_lane_int claims[RSTI_MAX_SAMPLES][RSTI_PLANE_BLOCKS];
+    rsti_chunk chunk;
+    rsti_gradients gradients;
+    rsti_slots slots;
+    rsti_fragments fragments;
+    rsti_visible visible;
+} rsti_tile;
+
+// tile_memory.c. A plane that was never loaded is stored without passing through the tile.
+void rsti_plane_load(rsti_tile *tile, rsti_plane plane);
+void rsti_plane_store(rsti_tile *tile, rsti_plane plane);
+void rsti_plane_fill_target(rsti_tile *tile, rsti_plane plane, rsti_box box);
+
+// order.c: sorts the slots from near to far, keeping each draw's together.
+void rsti_slots_sort(rsti_slots *slots);
+
+// setup.c: fills the chunk from its pipeline, first slot and count.
+void rsti_chunk_setup(rsti_tile *tile);
+
+// cover.c: turns the chunk into fragments.
+void rsti_chunk_cover(rsti_tile *tile);
+
+// late.c: tests and writes depth and stencil for a batch that has been shaded, leaving the samples
+// that passed in `samples`.
+void rsti_fragments_test_late(rsti_tile *tile);
+
+// shade.c: shades and merges all fragments. The slots stay.
+void rsti_fragments_shade(rsti_tile *tile);
+
+// gradients.c: fills the table from its `first` to its `end`; the depth rows only if `depth`.
+void rsti_gradients_compute(rsti_tile *tile, bool depth);
+
+// interpolate.c: finds the corners' weights for the batch's pixels.
+void rsti_batch_weigh(rsti_tile *tile);
+
+// blend.c: writes the batch's colours to the tile.
+void rsti_fragments_merge(rsti_tile *tile);
+
+#endif

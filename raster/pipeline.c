@@ -1,0 +1,272 @@
+#include "pipeline.h"
+
+#include <math.h>
+
+typedef struct enum_field {
+    const char *name;
+    uint32_t value, highest;
+} enum_field;
+
+#define FIELD(object, field, highest)              \
+    {                                              \
+#field, (uint32_t)(object)->field, highest \
+    }
+
+static bool check_enums(const char *owner, const enum_field *fields, size_t count, rst_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fields[i].value > fields[i].highest)
+            return rst_fail(error, RST_ERROR_ARGUMENT, "%s.%s has unknown value %d", owner,
+                            fields[i].name, (int)fields[i].value);
+    return true;
+}
+
+static uint32_t outcomes(rst_compare compare, uint32_t by_default)
+{
+    static const uint8_t passing[] = {[RST_COMPARE_ALWAYS] = RSTI_ALWAYS,
+                                      [RST_COMPARE_NEVER] = 0,
+                                      [RST_COMPARE_LESS] = RSTI_LESS,
+                                      [RST_COMPARE_LESS_EQUAL] = RSTI_LESS | RSTI_EQUAL,
+                                      [RST_COMPARE_EQUAL] = RSTI_EQUAL,
+                                      [RST_COMPARE_GREATER_EQUAL] = RSTI_GREATER | RSTI_EQUAL,
+                                      [RST_COMPARE_GREATER] = RSTI_GREATER,
+                                      [RST_COMPARE_NOT_EQUAL] = RSTI_LESS | RSTI_GREATER};
+    return compare == RST_COMPARE_DEFAULT ? by_default : passing[compare];
+}
+
+bool rsti_texture_bind(struct rst_bound_texture *bound, const rst_texture_slot *slot,
+                       rst_error *error)
+{
+    const rst_sampler *sampler = &slot->sampler;
+    const enum_field fields[] = {FIELD(sampler, min_filter, RST_FILTER_POINT),
+                                 FIELD(sampler, mag_filter, RST_FILTER_POINT),
+                                 FIELD(sampler, mip_filter, RST_MIP_NONE),
+                                 FIELD(sampler, address_u, RST_ADDRESS_MIRROR),
+                                 FIELD(sampler, address_v, RST_ADDRESS_MIRROR),
+                                 FIELD(sampler, compare, RST_COMPARE_NOT_EQUAL)};
+    if (!check_enums("sampler", fields, sizeof fields / sizeof *fields, error)) return false;
+    if (sampler->anisotropy < 0 || sampler->anisotropy > RST_MAX_ANISOTROPY)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "sampler.anisotropy %d is outside 0 to %d",
+                        sampler->anisotropy, RST_MAX_ANISOTROPY);
+    if (sampler->finest_level < 0)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "sampler.finest_level %d is negative",
+                        sampler->finest_level);
+    if (!isfinite(sampler->level_bias))
+        return rst_fail(error, RST_ERROR_ARGUMENT, "sampler.level_bias is not finite");
+
+    const int32_t last = slot->texture->texels->info.levels - 1;
+    *bound = (struct rst_bound_texture){
+        .texels = slot->texture->texels,
+        .sampler = *sampler,
+        .comparison = outcomes(sampler->compare, RSTI_LESS | RSTI_EQUAL),
+        .finest = sampler->finest_level < last ? sampler->finest_level : last};
+    bound->coarsest = sampler->mip_filter == RST_MIP_NONE ? bound->finest : last;
+    bound->needs_level = bound->coarsest > bound->finest || sampler->anisotropy > 1 ||
+                         sampler->min_filter != sampler->mag_filter;
+    return true;
+}
+
+static bool check_shader(const rst_shader *shader, rst_error *error)
+{
+    if (!shader->code[0] || !shader->code[0]->vertex || !shader->code[0]->pixel)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "shader has no code");
+    if (shader->varying_count > RST_MAX_VARYINGS)
+        return rst_fail(error, RST_ERROR_LIMIT,
+                        "shader.varying_count %u exceeds the limit of %d varyings",
+                        shader->varying_count, RST_MAX_VARYINGS);
+    if (shader->uniform_size > RST_MAX_UNIFORM_SIZE ||
+        shader->parameter_size > RST_MAX_UNIFORM_SIZE)
+        return rst_fail(error, RST_ERROR_LIMIT,
+                        "shader.uniform_size: uniforms exceed the limit of %d bytes",
+                        RST_MAX_UNIFORM_SIZE);
+    if (shader->attributes >> RST_SEMANTIC_COUNT)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "shader.attributes names an unknown attribute");
+    if (shader->textures >> RST_MAX_TEXTURES)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "shader.textures names a slot past %d",
+                        RST_MAX_TEXTURES - 1);
+    return true;
+}
+
+#define EQUATION_FIELDS(state, equation)                                        \
+    FIELD(state, equation.source, RST_FACTOR_SOURCE_ALPHA_SATURATION),          \
+        FIELD(state, equation.destination, RST_FACTOR_SOURCE_ALPHA_SATURATION), \
+        FIELD(state, equation.function, RST_FUNCTION_MAX)
+#define STENCIL_FIELDS(state, face)                                                               \
+    FIELD(state, face.compare, RST_COMPARE_NOT_EQUAL),                                            \
+        FIELD(state, face.pass, RST_STENCIL_INVERT), FIELD(state, face.fail, RST_STENCIL_INVERT), \
+        FIELD(state, face.depth_fail, RST_STENCIL_INVERT)
+
+static bool check_state(const rst_state *state, rst_error *error)
+{
+    const enum_field fields[] = {
+        FIELD(state, blend, RST_BLEND_CUSTOM), EQUATION_FIELDS(state, color_blend),
+        EQUATION_FIELDS(state, alpha_blend),   FIELD(state, keep_channels, RST_CHANNEL_ALL),
+        FIELD(state, depth, RST_DEPTH_NONE),   FIELD(state, depth_compare, RST_COMPARE_NOT_EQUAL),
+        STENCIL_FIELDS(state, stencil.front),  STENCIL_FIELDS(state, stencil.back),
+        FIELD(state, cull, RST_CULL_NONE)};
+    if (!check_enums("state", fields, sizeof fields / sizeof *fields, error)) return false;
+    if (!isfinite(state->depth_bias))
+        return rst_fail(error, RST_ERROR_ARGUMENT, "state.depth_bias is not finite");
+    if (!isfinite(state->slope_depth_bias))
+        return rst_fail(error, RST_ERROR_ARGUMENT, "state.slope_depth_bias is not finite");
+    if (!(state->point_size >= 0 && state->point_size <= RST_MAX_POINT_SIZE))
+        return rst_fail(error, RST_ERROR_ARGUMENT, "state.point_size is outside 0 to %d",
+                        RST_MAX_POINT_SIZE);
+    const rst_viewport *viewport = &state->viewport;
+    if (viewport->width < 0 || viewport->height < 0)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "state.viewport has negative size %dx%d",
+                        viewport->width, viewport->height);
+    if (!(viewport->min_depth >= 0 && viewport->min_depth <= 1 && viewport->max_depth >= 0 &&
+          viewport->max_depth <= 1))
+        return rst_fail(error, RST_ERROR_ARGUMENT,
+                        "state.viewport: min_depth or max_depth is outside 0 to 1");
+    return true;
+}
+
+// An empty result has `right < left`.
+static rsti_box narrowed(rsti_box box, rst_rect rect)
+{
+    const int64_t right = (int64_t)rect.x + rect.width - 1,
+                  bottom = (int64_t)rect.y + rect.height - 1;
+    if (rect.x > box.left) box.left = rect.x;
+    if (rect.y > box.top) box.top = rect.y;
+    if (right < box.right) box.right = right < 0 ? -1 : (int32_t)right;
+    if (bottom < box.bottom) box.bottom = bottom < 0 ? -1 : (int32_t)bottom;
+    return box.left > box.right || box.top > box.bottom ? (rsti_box){0, 0, -1, -1} : box;
+}
+
+static void build_viewport(rsti_pipeline *pipeline, rst_pass_info pass)
+{
+    const rst_state *state = &pipeline->key.state;
+    const rst_viewport viewport = state->viewport;
+    rst_rect rect = {viewport.x, viewport.y, viewport.width, viewport.height};
+    if (!(rect.x | rect.y | rect.width | rect.height))
+        rect = (rst_rect){0, 0, pass.width, pass.height};
+    pipeline->bounds = narrowed((rsti_box){0, 0, pass.width - 1, pass.height - 1}, rect);
+    if (state->scissor_enabled) pipeline->bounds = narrowed(pipeline->bounds, state->scissor);
+
+    const double half = RSTI_SUBPIXELS / 2.0;
+    pipeline->scale[0] = (float)(rect.width * half);
+    pipeline->scale[1] = (float)(rect.height * -half);
+    pipeline->offset[0] = (float)((2.0 * rect.x + rect.width) * half);
+    pipeline->offset[1] = (float)((2.0 * rect.y + rect.height) * half);
+
+    pipeline->depth_sign = pass.reverse_z ? -1 : 1;
+    const bool whole_range = viewport.min_depth == 0 && viewport.max_depth == 0;
+    const float start = pipeline->depth_sign * viewport.min_depth;
+    const float end = pipeline->depth_sign * (whole_range ? 1 : viewport.max_depth);
+    pipeline->scale[2] = end - start;
+    pipeline->offset[2] = start;
+    pipeline->depth_low = start < end ? start : end;
+    pipeline->depth_high = start < end ? end : start;
+}
+
+static void build_shape(rsti_pipeline *pipeline, rst_pass_info pass)
+{
+    const rst_state *state = &pipeline->key.state;
+    const uint32_t corners = pipeline->key.corner_count;
+    pipeline->multisampled = pass.samples > 1 && !state->no_antialiasing;
+    pipeline->wireframe = state->wireframe && corners == 3;
+    if (corners == 1) {
+        const float size = state->point_size > 0 ? state->point_size : 1;
+        pipeline->shape = RSTI_POINT;
+        pipeline->reach = pipeline->point_reach = (int32_t)(size * (RSTI_SUBPIXELS / 2.0f) + 0.5f);
+    } else if (corners == 2 || pipeline->wireframe) {
+        pipeline->shape = pipeline->multisampled ? RSTI_WIDE_LINE : RSTI_LINE;
+        pipeline->reach = pipeline->multisampled ? RSTI_WIDE_LINE_REACH : RSTI_SUBPIXELS / 2;
+    }
+    if (pipeline->multisampled) pipeline->reach += RSTI_SAMPLE_REACH;
+}
+
+static void build_tests(rsti_pipeline *pipeline, rst_pass_info pass)
+{
+    const rst_state *state = &pipeline->key.state;
+    uint32_t comparison =
+        outcomes(state->depth_compare, RSTI_EQUAL | (pass.reverse_z ? RSTI_GREATER : RSTI_LESS));
+    if (pass.reverse_z)
+        comparison = (comparison & RSTI_EQUAL) | (comparison & RSTI_LESS ? RSTI_GREATER : 0) |
+                     (comparison & RSTI_GREATER ? RSTI_LESS : 0);
+    pipeline->depth_comparison = state->depth == RST_DEPTH_NONE ? RSTI_ALWAYS : comparison;
+    pipeline->writes_depth = state->depth == RST_DEPTH_DEFAULT;
+    pipeline->biased =
+        pipeline->key.corner_count == 3 && (state->depth_bias != 0 || state->slope_depth_bias != 0);
+
+    for (int side = 0; side < 2; side++) {
+        const rst_stencil_face face =
+            side && state->stencil.two_sided ? state->stencil.back : state->stencil.front;
+        pipeline->stencil[side] = (rsti_stencil_face){outcomes(face.compare, RSTI_ALWAYS),
+                                                      face.pass, face.fail, face.depth_fail};
+        pipeline->uses_stencil |= pipeline->stencil[side].comparison != RSTI_ALWAYS ||
+                                  face.pass != RST_STENCIL_KEEP ||
+                                  face.depth_fail != RST_STENCIL_KEEP;
+    }
+}
+
+// `half` selects one half of a pair; `constant` is that channel of the blend constant.
+static void add_factor(rsti_factor_masks *masks, rst_blend_factor factor, uint32_t half,
+                       uint8_t constant)
+{
+    // Each factor is followed by its inverse in the enumeration, and one is the inverse of zero.
+    if (factor % 2) masks->invert |= half;
+    switch (factor - factor % 2) {
+    case RST_FACTOR_SOURCE_COLOR: masks->source |= half; break;
+    case RST_FACTOR_SOURCE_ALPHA: masks->source_alpha |= half; break;
+    case RST_FACTOR_DESTINATION_COLOR: masks->destination |= half; break;
+    case RST_FACTOR_DESTINATION_ALPHA: masks->destination_alpha |= half; break;
+    case RST_FACTOR_CONSTANT: masks->constant |= half & constant * 0x01000100u; break;
+    case RST_FACTOR_SOURCE_ALPHA_SATURATION: masks->saturation |= half; break;
+    default: break;
+    }
+}
+
+static void build_blend(rsti_pipeline *pipeline)
+{
+    const rst_state *state = &pipeline->key.state;
+    const rst_color constant = state->blend_constant;
+    const uint8_t constants[4] = {constant.r, constant.g, constant.b, constant.a};
+    pipeline->blend = state->blend;
+    for (uint32_t channel = 0; channel < 4; channel++) {
+        if (state->keep_channels >> channel & 1) pipeline->kept_bytes |= 0xFFu << 8 * channel;
+        if (state->blend != RST_BLEND_CUSTOM) continue;
+
+        const bool alpha = channel == 3;
+        const rst_blend_equation equation = alpha ? state->alpha_blend : state->color_blend;
+        rsti_blend_masks *masks = &pipeline->blend_masks[channel % 2];
+        const uint32_t half = channel < 2 ? 0xFFFFu : 0xFFFF0000u;
+        masks->functions[equation.function] |= half;
+        for (int side = 0; side < 2; side++) {
+            rst_blend_factor factor = side ? equation.destination : equation.source;
+            if (equation.function >= RST_FUNCTION_MIN ||
+                (alpha && factor == RST_FACTOR_SOURCE_ALPHA_SATURATION))
+                factor = RST_FACTOR_ONE;
+            add_factor(side ? &masks->destination : &masks->source, factor, half,
+                       constants[channel]);
+        }
+    }
+}
+
+bool rsti_pipeline_build(rsti_pipeline *pipeline, const rsti_target_info *target, rst_error *error)
+{
+    const rst_shader *shader = &pipeline->key.shader;
+    if (!check_shader(shader, error) || !check_state(&pipeline->key.state, error)) return false;
+    pipeline->isa = RST_ISA_BASELINE;
+    while (pipeline->isa < RST_ISA_AVX512 && shader->code[pipeline->isa + 1 - RST_ISA_BASELINE])
+        pipeline->isa++;
+    build_viewport(pipeline, target->pass);
+    build_shape(pipeline, target->pass);
+    build_tests(pipeline, target->pass);
+    build_blend(pipeline);
+
+    if (!target->has_color) pipeline->kept_bytes = UINT32_MAX;
+    pipeline->writes_id = target->has_ids && pipeline->key.writes_id;
+    pipeline->hides = pipeline->blend == RST_BLEND_OPAQUE && pipeline->kept_bytes == 0;
+    pipeline->late = shader->discards || shader->writes_depth;
+    pipeline->shades = pipeline->late || pipeline->kept_bytes != UINT32_MAX;
+    pipeline->reorders = pipeline->late && !shader->writes_depth &&
+                         (pipeline->hides || !target->has_color) && pipeline->writes_depth &&
+                         !pipeline->uses_stencil &&
+                         pipeline->depth_comparison == (RSTI_LESS | RSTI_EQUAL);
+    pipeline->varying_count = pipeline->shades ? shader->varying_count : 0;
+    pipeline->vertex_size = 16 + (pipeline->varying_count + 3) / 4 * 16;
+    return true;
+}

@@ -1,0 +1,119 @@
+// A draw's shader, textures and state, checked and put in the form that the kernels read.
+// Consecutive draws that agree in these share one pipeline.
+#ifndef RASTER_PIPELINE_H
+#define RASTER_PIPELINE_H
+
+#include "texels.h"
+
+#include <rastrum/draw.h>
+
+enum {
+    RSTI_SUBPIXEL_BITS = 8,
+    RSTI_SUBPIXELS = 1 << RSTI_SUBPIXEL_BITS,
+    // Primitives are clipped this many pixels outside the target, which keeps the steps of their
+    // edge functions under 2^23.
+    RSTI_GUARD_BAND = 4096,
+    // No sample is farther from its pixel's centre, in subpixels along either axis.
+    RSTI_SAMPLE_REACH = 96,
+    // Half the width of a multisampled line, in subpixels.
+    RSTI_WIDE_LINE_REACH = 180,
+};
+
+// Pixels, with both ends included.
+typedef struct rsti_box {
+    int32_t left, top, right, bottom;
+} rsti_box;
+
+// A comparison, as the outcomes that pass.
+enum {
+    RSTI_LESS = 1,
+    RSTI_EQUAL = 2,
+    RSTI_GREATER = 4,
+    RSTI_ALWAYS = RSTI_LESS | RSTI_EQUAL | RSTI_GREATER,
+};
+
+typedef enum rsti_shape {
+    RSTI_TRIANGLE,
+    RSTI_LINE,      // By the diamond-exit rule.
+    RSTI_WIDE_LINE, // A rectangle, when multisampled.
+    RSTI_POINT,
+} rsti_shape;
+
+struct rst_bound_texture {
+    rsti_texels *texels;
+    rst_sampler sampler;
+    uint32_t comparison;
+    bool needs_level;         // The result depends on the footprint.
+    int32_t finest, coarsest; // The levels that may be read.
+};
+
+typedef struct rsti_stencil_face {
+    uint32_t comparison;
+    rst_stencil_operation pass, fail, depth_fail;
+} rsti_stencil_face;
+
+// Blending works on red and blue together, and on green and alpha. These are masks for the 16-bit
+// halves of such a pair, so that one formula serves every equation.
+typedef struct rsti_factor_masks {
+    uint32_t source, source_alpha, destination, destination_alpha, saturation;
+    uint32_t constant, invert;
+} rsti_factor_masks;
+
+typedef struct rsti_blend_masks {
+    rsti_factor_masks source, destination;
+    uint32_t functions[RST_FUNCTION_MAX + 1];
+} rsti_blend_masks;
+
+// What rst_draw was given, in one piece for comparing.
+typedef struct rsti_pipeline_key {
+    rst_shader shader;
+    rst_state state;
+    uint32_t corner_count;
+    bool writes_id;
+} rsti_pipeline_key;
+
+typedef struct rsti_pipeline {
+    rsti_pipeline_key key;
+    const struct rst_bound_texture *textures[RST_MAX_TEXTURES];
+    rst_isa isa; // The widest that the shader has.
+
+    // A shaded vertex is an rsti_screen_vertex and its varyings, padded to 16 bytes.
+    uint32_t varying_count, vertex_size;
+    float scale[3], offset[3]; // From x/w, y/w and z/w to subpixels and depth.
+    rsti_box bounds;           // The target, viewport and scissor together.
+    rsti_shape shape;
+    bool wireframe, multisampled;
+    int32_t point_reach; // Half a point's side, in subpixels.
+    int32_t reach;       // How far beyond its vertices a primitive can cover a pixel's centre.
+
+    // Tiles hold depth negated in a pass with reverse Z, so that less is always nearer.
+    float depth_sign;
+    float depth_low, depth_high; // The viewport's range, as tiles hold it.
+    uint32_t depth_comparison;
+    bool writes_depth, biased;
+    bool uses_stencil, writes_id;
+    rsti_stencil_face stencil[2]; // Front, back.
+
+    rst_blend blend;
+    rsti_blend_masks blend_masks[2]; // For RST_BLEND_CUSTOM: red and blue, green and alpha.
+    uint32_t kept_bytes;             // A mask of the channels that are not written.
+
+    bool shades;   // Runs the pixel stage.
+    bool hides;    // Replaces whatever colour lies under it.
+    bool late;     // The pixel stage must run before depth and stencil are tested.
+    bool reorders; // Late, but any order of drawing gives the same picture.
+} rsti_pipeline;
+
+typedef struct rsti_target_info {
+    rst_pass_info pass;
+    bool has_color, has_ids;
+} rsti_target_info;
+
+// Fills all but `textures` from `pipeline->key`. Runs in the default floating-point mode.
+bool rsti_pipeline_build(rsti_pipeline *pipeline, const rsti_target_info *target, rst_error *error);
+
+// Does not retain the texels.
+bool rsti_texture_bind(struct rst_bound_texture *bound, const rst_texture_slot *slot,
+                       rst_error *error);
+
+#endif

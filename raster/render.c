@@ -1,0 +1,214 @@
+// Divides recorded draws into rounds and jobs, and runs the kernels on them.
+#include "context_state.h"
+
+#include <string.h>
+
+enum {
+    // Jobs are measured in primitives, and a piece costs about this many more.
+    PIECE_COST = 24,
+    SMALLEST_JOB = 512,
+    LARGEST_JOB = 8192,
+    JOBS_PER_THREAD = 8,
+};
+
+// Each worker starts on a range of its own, so that it returns to the same memory every frame,
+// and then helps with the others' ranges.
+typedef struct range {
+    _Alignas(64) atomic_int next;
+    int32_t end;
+} range;
+
+typedef struct schedule {
+    const rsti_round *round;
+    rsti_bin_job *jobs; // NULL in the tile phase.
+    const rsti_bin_kernel *bin;
+    const rsti_tile_kernel *tile;
+    uint8_t *scratch;
+    size_t scratch_size;
+    range *ranges;
+    int32_t workers;
+} schedule;
+
+static void work(void *data, int32_t worker)
+{
+    const schedule *plan = data;
+    void *scratch = plan->scratch + (size_t)worker * plan->scratch_size;
+    bool started = false;
+    for (int32_t i = 0; i < plan->workers; i++) {
+        range *items = &plan->ranges[(worker + i) % plan->workers];
+        while (atomic_load_explicit(&items->next, memory_order_relaxed) < items->end) {
+            const int32_t item = atomic_fetch_add_explicit(&items->next, 1, memory_order_relaxed);
+            if (item >= items->end) break;
+            if (!started) (plan->jobs ? plan->bin->start : plan->tile->start)(scratch, plan->round);
+            started = true;
+            if (plan->jobs)
+                plan->bin->run(scratch, &plan->jobs[item]);
+            else
+                plan->tile->run(scratch, item);
+        }
+    }
+}
+
+static void run_phase(rst_context *context, schedule *plan, rsti_bin_job *jobs, int32_t count)
+{
+    plan->jobs = jobs;
+    plan->workers = count < context->desc.threads ? count : context->desc.threads;
+    for (int32_t i = 0; i < plan->workers; i++) {
+        atomic_init(&plan->ranges[i].next, (int32_t)((int64_t)count * i / plan->workers));
+        plan->ranges[i].end = (int32_t)((int64_t)count * (i + 1) / plan->workers);
+    }
+    rst_parallel_for(context, plan->workers, work, plan);
+}
+
+static uint64_t memory_estimate(const rsti_draw *draw, rsti_piece piece)
+{
+    const rsti_geometry *geometry = draw->geometry;
+    uint64_t vertices = geometry->vertex_estimate;
+    if (piece.primitive_count < geometry->primitive_count)
+        vertices = vertices * piece.primitive_count / geometry->primitive_count;
+    const uint64_t each =
+        vertices * draw->pipeline->vertex_size + 2 * piece.primitive_count * sizeof(rsti_primitive);
+    return each * piece.instance_count + draw->pipeline->key.shader.uniform_size;
+}
+
+// Makes jobs from the cursor on, as far as memory allows. Returns their number, or -1.
+static int32_t plan_jobs(rst_context *context, rsti_cursor *cursor)
+{
+    const rsti_recording *recording = &context->recording;
+    const uint64_t total =
+        recording->primitive_count + (uint64_t)recording->draw_count * PIECE_COST;
+    const uint64_t share = total / (uint64_t)(context->desc.threads * JOBS_PER_THREAD);
+    const uint64_t job_size = share < SMALLEST_JOB  ? SMALLEST_JOB
+                              : share > LARGEST_JOB ? LARGEST_JOB
+                                                    : share;
+
+    int32_t count = 0;
+    uint64_t memory = 0;
+    while (cursor->draw < recording->draw_count && memory <= context->desc.pass_memory / 2) {
+        rsti_bin_job *jobs =
+            rst_reserve(&context->desc.allocator, context->jobs, &context->job_capacity,
+                        (size_t)count + 1, sizeof *jobs, NULL);
+        if (!jobs) return -1;
+        context->jobs = jobs;
+        rsti_bin_job job = {.start = *cursor};
+        for (uint64_t size = 0; size < job_size && cursor->draw < recording->draw_count;
+             job.piece_count++) {
+            const rsti_draw *draw = &context->draws[cursor->draw];
+            const rsti_piece piece = rsti_cursor_advance(cursor, context->draws);
+            size += (uint64_t)piece.primitive_count * piece.instance_count + PIECE_COST;
+            memory += memory_estimate(draw, piece);
+        }
+        jobs[count++] = job;
+    }
+    return count;
+}
+
+// Going backward through the jobs leaves each tile's list in the order of drawing.
+static bool link_segments(const rsti_round *round, const rsti_bin_job *jobs, int32_t count)
+{
+    memset(round->tiles, 0, (size_t)round->tile_count * sizeof(rsti_segment *));
+    for (int32_t i = count - 1; i >= 0; i--) {
+        if (jobs[i].failed) return false;
+        for (rsti_segment *segment = jobs[i].segments, *next; segment; segment = next) {
+            next = segment->next;
+            segment->next = round->tiles[segment->tile];
+            round->tiles[segment->tile] = segment;
+        }
+    }
+    return true;
+}
+
+static rsti_plane_link link_to_caller(rst_image image, bool wanted)
+{
+    return (rsti_plane_link){wanted && image.pixels ? RSTI_LINK_CALLER : RSTI_LINK_NONE, {image}};
+}
+
+static void link_target(rsti_plane_link links[RSTI_PLANE_COUNT], const rst_pass_desc *desc,
+                        bool color, bool depth)
+{
+    links[RSTI_PLANE_COLOR] = link_to_caller(desc->color, color);
+    links[RSTI_PLANE_DEPTH] = link_to_caller(desc->depth, depth);
+    links[RSTI_PLANE_STENCIL] = (rsti_plane_link){RSTI_LINK_NONE};
+    links[RSTI_PLANE_ID] = link_to_caller(desc->ids, depth);
+}
+
+static bool link_kept(rst_context *context, rsti_plane_link links[RSTI_PLANE_COUNT])
+{
+    const rsti_target_info *target = &context->pass.target;
+    const rst_pass_info pass = target->pass;
+    const bool present[RSTI_PLANE_COUNT] = {target->has_color, true, true, target->has_ids};
+    const uint64_t words = (uint64_t)pass.width * (uint64_t)pass.height;
+    const int32_t images = (2 + target->has_color + target->has_ids) * pass.samples;
+    uint32_t *next =
+        rsti_context_buffer(context, RSTI_KEPT_PLANES, words * (uint64_t)images * sizeof *next);
+    if (!next) return false;
+    for (int plane = 0; plane < RSTI_PLANE_COUNT; plane++) {
+        links[plane].kind = present[plane] ? RSTI_LINK_KEPT : RSTI_LINK_NONE;
+        for (int32_t sample = 0; present[plane] && sample < pass.samples; sample++, next += words)
+            links[plane].images[sample] = (rst_image){next, pass.width, pass.height, 0, RST_UINT32};
+    }
+    return true;
+}
+
+static bool link_planes(rst_context *context, rsti_round *round, bool last)
+{
+    const rst_pass_desc *desc = &context->pass.desc;
+    if (context->pass.statistics.rounds++ == 0)
+        link_target(round->from, desc, desc->keep_color, desc->keep_depth);
+    else if (!link_kept(context, round->from))
+        return false;
+    if (last) link_target(round->to, desc, true, true);
+    return last || link_kept(context, round->to);
+}
+
+static bool prepare(rst_context *context, rsti_round *round, schedule *plan)
+{
+    const rst_pass_info pass = context->pass.target.pass;
+    const int32_t columns = (pass.width + RSTI_TILE_SIZE - 1) / RSTI_TILE_SIZE;
+    *round =
+        (rsti_round){.target = context->pass.target,
+                     .tile_columns = columns,
+                     .tile_count = columns * ((pass.height + RSTI_TILE_SIZE - 1) / RSTI_TILE_SIZE),
+                     .isa = context->recording.isa,
+                     .draws = context->draws,
+                     .arena = &context->round_arena};
+    const float far_plane = pass.reverse_z ? 0 : 1;
+    memcpy(&round->clear_words[RSTI_PLANE_COLOR], &context->pass.desc.clear, sizeof(uint32_t));
+    memcpy(&round->clear_words[RSTI_PLANE_DEPTH], &far_plane, sizeof(uint32_t));
+    round->tiles = rsti_context_buffer(context, RSTI_TILE_LISTS,
+                                       (uint64_t)round->tile_count * sizeof(rsti_segment *));
+
+    *plan = (schedule){.round = round,
+                       .bin = rsti_bin_kernels[round->isa - RST_ISA_BASELINE],
+                       .tile = rsti_tile_kernels[round->isa - RST_ISA_BASELINE]};
+    // The phases take turns, so they share their scratch.
+    const size_t larger = plan->bin->scratch_size > plan->tile->scratch_size
+                              ? plan->bin->scratch_size
+                              : plan->tile->scratch_size;
+    plan->scratch_size = (larger + 63) & ~(size_t)63;
+    const size_t threads = (size_t)context->desc.threads;
+    plan->ranges =
+        rsti_context_buffer(context, RSTI_SCRATCH, threads * (sizeof(range) + plan->scratch_size));
+    if (!round->tiles || !plan->ranges) return false;
+    plan->scratch = (uint8_t *)(plan->ranges + threads);
+    return true;
+}
+
+bool rsti_render(rst_context *context, bool last)
+{
+    rsti_round round;
+    schedule plan;
+    if (!prepare(context, &round, &plan)) return false;
+    rsti_cursor cursor = {0, 0, 0};
+    for (bool finished = false; !finished;) {
+        const int32_t job_count = plan_jobs(context, &cursor);
+        finished = cursor.draw == context->recording.draw_count;
+        if (job_count < 0 || !link_planes(context, &round, last && finished)) return false;
+        run_phase(context, &plan, context->jobs, job_count);
+        const bool binned = link_segments(&round, context->jobs, job_count);
+        if (binned) run_phase(context, &plan, NULL, round.tile_count);
+        rsti_arena_reset(round.arena);
+        if (!binned) return false;
+    }
+    return true;
+}

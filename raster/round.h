@@ -1,0 +1,116 @@
+// What the scheduler and the kernels share. A round draws a run of recorded draws in two phases:
+// jobs shade vertices and sort primitives into tiles, then each tile is drawn on its own.
+// A pass is one round unless memory is short.
+#ifndef RASTER_ROUND_H
+#define RASTER_ROUND_H
+
+#include "geometry.h"
+#include "pipeline.h"
+
+enum { RSTI_TILE_BITS = 6, RSTI_TILE_SIZE = 1 << RSTI_TILE_BITS, RSTI_MAX_SAMPLES = 4 };
+
+typedef struct rsti_draw {
+    const rsti_pipeline *pipeline;
+    const rsti_geometry *geometry;
+    const void *parameters;
+} rsti_draw;
+
+// A place in the recorded draws.
+typedef struct rsti_cursor {
+    size_t draw;
+    uint32_t instance, primitive;
+} rsti_cursor;
+
+// Returns the piece at the cursor and moves past it.
+static inline rsti_piece rsti_cursor_advance(rsti_cursor *cursor, const rsti_draw *draws)
+{
+    const rsti_geometry *geometry = draws[cursor->draw].geometry;
+    const rsti_piece piece = rsti_piece_at(geometry, cursor->instance, cursor->primitive);
+    cursor->primitive += piece.primitive_count;
+    if (cursor->primitive < geometry->primitive_count) return piece;
+    cursor->primitive = 0;
+    cursor->instance += piece.instance_count;
+    if (cursor->instance == geometry->instance_count)
+        *cursor = (rsti_cursor){cursor->draw + 1, 0, 0};
+    return piece;
+}
+
+// Followed by its varyings.
+typedef struct rsti_screen_vertex {
+    int32_t x, y; // Subpixels.
+    float depth, w;
+} rsti_screen_vertex;
+
+// The shaded vertices of a piece, or of one clipped primitive.
+typedef struct rsti_source {
+    const uint8_t *vertices;
+    const rsti_pipeline *pipeline;
+    const void *uniforms; // NULL if the pixel stage reads none.
+    bool outline;         // Wireframe draws only the first edge of each triangle.
+} rsti_source;
+
+typedef struct rsti_primitive {
+    uint16_t corners[3]; // Lines and points repeat their first.
+    uint16_t source;
+} rsti_primitive;
+
+// Consecutive primitives of one tile.
+typedef struct rsti_segment {
+    struct rsti_segment *next; // In the job's list at first, then in the tile's.
+    const rsti_source *sources;
+    const rsti_primitive *primitives;
+    uint32_t count, tile;
+} rsti_segment;
+
+typedef struct rsti_bin_job {
+    rsti_cursor start;
+    uint32_t piece_count;
+    rsti_segment *segments; // The result, latest first.
+    bool failed;            // For lack of memory.
+} rsti_bin_job;
+
+typedef enum rsti_plane {
+    RSTI_PLANE_COLOR,
+    RSTI_PLANE_DEPTH,
+    RSTI_PLANE_STENCIL,
+    RSTI_PLANE_ID,
+    RSTI_PLANE_COUNT
+} rsti_plane;
+
+// Where one plane of the tiles comes from or goes to. `images` is the caller's, or a sample each
+// of what is kept between rounds, which passes unconverted.
+typedef struct rsti_plane_link {
+    enum { RSTI_LINK_NONE, RSTI_LINK_CALLER, RSTI_LINK_KEPT } kind;
+    rst_image images[RSTI_MAX_SAMPLES];
+} rsti_plane_link;
+
+typedef struct rsti_round {
+    rsti_target_info target;
+    int32_t tile_columns, tile_count;
+    rst_isa isa;
+    const rsti_draw *draws;
+    rsti_arena *arena;
+    uint32_t clear_words[RSTI_PLANE_COUNT];
+    rsti_plane_link from[RSTI_PLANE_COUNT], to[RSTI_PLANE_COUNT];
+    rsti_segment **tiles;
+} rsti_round;
+
+// The kernels for one instruction set. Each worker has a scratch area for binning and one for
+// tiles, which it readies at the start of a round.
+typedef struct rsti_bin_kernel {
+    size_t scratch_size;
+    void (*start)(void *scratch, const rsti_round *round);
+    void (*run)(void *scratch, rsti_bin_job *job);
+} rsti_bin_kernel;
+
+typedef struct rsti_tile_kernel {
+    size_t scratch_size;
+    void (*start)(void *scratch, const rsti_round *round);
+    void (*run)(void *scratch, int32_t tile);
+} rsti_tile_kernel;
+
+// By `isa - RST_ISA_BASELINE`; NULL where this platform has none.
+extern const rsti_bin_kernel *const rsti_bin_kernels[RST_ISA_COUNT];
+extern const rsti_tile_kernel *const rsti_tile_kernels[RST_ISA_COUNT];
+
+#endif
