@@ -27,7 +27,7 @@ void rsti_index_array_copy(uint32_t *copy, rsti_index_array array, uint32_t firs
 {
     const uint8_t *start = array.data + (size_t)first * array.width;
     if (array.width == sizeof *copy) {
-        memcpy(copy, start, (size_t)count * sizeof *copy);
+        if (start != (uint8_t *)copy) memcpy(copy, start, (size_t)count * sizeof *copy);
     } else {
         for (uint32_t i = 0; i < count; i++) {
             uint16_t index;

@@ -51,10 +51,14 @@ static bool assign_slots(rst_mesh *mesh, rst_error *error)
     return allocated;
 }
 
-static bool copy_indices(rst_mesh *mesh, rsti_index_array indices, rst_error *error)
+_Static_assert(RST_MESH_SLACK >= RSTI_INDEX_PADDING * sizeof(uint32_t),
+               "adopted arrays are padded");
+
+static bool store_indices(rst_mesh *mesh, rsti_index_array indices, rst_error *error)
 {
-    mesh->indices = rst_allocate(&mesh->allocator, (size_t)indices.count + RSTI_INDEX_PADDING,
-                                 sizeof *mesh->indices, error);
+    if (!mesh->indices)
+        mesh->indices = rst_allocate(&mesh->allocator, (size_t)indices.count + RSTI_INDEX_PADDING,
+                                     sizeof *mesh->indices, error);
     if (!mesh->indices) return false;
     mesh->index_count = indices.count;
     rsti_index_array_copy(mesh->indices, indices, 0, indices.count);
@@ -62,14 +66,36 @@ static bool copy_indices(rst_mesh *mesh, rsti_index_array indices, rst_error *er
     return !scattered || mesh->span.high >= mesh->vertex_count || assign_slots(mesh, error);
 }
 
-static bool copy_vertices(rst_mesh *mesh, rst_bytes vertices, rst_error *error)
+static bool store_vertices(rst_mesh *mesh, rst_bytes vertices, rst_error *error)
 {
-    mesh->vertices = rst_allocate(&mesh->allocator, vertices.size + RSTI_VERTEX_PADDING, 1, error);
-    if (!mesh->vertices) return false;
-    if (vertices.size) memcpy(mesh->vertices, vertices.data, vertices.size);
+    if (!mesh->vertices) {
+        mesh->vertices =
+            rst_allocate(&mesh->allocator, vertices.size + RSTI_VERTEX_PADDING, 1, error);
+        if (!mesh->vertices) return false;
+        if (vertices.size) memcpy(mesh->vertices, vertices.data, vertices.size);
+    }
     memset(mesh->vertices + vertices.size, 0, RSTI_VERTEX_PADDING);
     mesh->highest_bones = rsti_highest_bones(&mesh->layout, mesh->vertices, mesh->vertex_count);
     return true;
+}
+
+static bool fill(rst_mesh *mesh, const rst_mesh_desc *desc, rst_error *error)
+{
+    rsti_index_array indices;
+    if (!rsti_vertices_check(desc->layout, "layout", desc->vertices, "vertices",
+                             &mesh->vertex_count, error) ||
+        !rsti_index_array_check(desc->indices, desc->indices16, &indices, error))
+        return false;
+    mesh->layout = *desc->layout;
+    return store_vertices(mesh, desc->vertices, error) &&
+           (!indices.data || store_indices(mesh, indices, error));
+}
+
+static void free_arrays(const rst_mesh *mesh)
+{
+    rst_free(&mesh->allocator, mesh->vertices);
+    rst_free(&mesh->allocator, mesh->indices);
+    rst_free(&mesh->allocator, mesh->slots);
 }
 
 rst_mesh *rst_mesh_create(const rst_mesh_desc *desc, rst_error *error)
@@ -78,23 +104,18 @@ rst_mesh *rst_mesh_create(const rst_mesh_desc *desc, rst_error *error)
         rst_fail(error, RST_ERROR_ARGUMENT, "the mesh's description is NULL");
         return NULL;
     }
-    uint32_t vertex_count;
-    rsti_index_array indices;
-    if (!rsti_vertices_check(desc->layout, "layout", desc->vertices, "vertices", &vertex_count,
-                             error) ||
-        !rsti_index_array_check(desc->indices, desc->indices16, &indices, error))
+    rst_mesh filled = {.allocator = desc->allocator,
+                       .vertices = desc->adopt ? (uint8_t *)desc->vertices.data : NULL,
+                       .indices = desc->adopt ? (uint32_t *)desc->indices.data : NULL};
+    rst_mesh *mesh =
+        fill(&filled, desc, error) ? rst_allocate(&desc->allocator, 1, sizeof *mesh, error) : NULL;
+    if (!mesh) {
+        free_arrays(&filled);
         return NULL;
-
-    rst_mesh *mesh = rst_allocate(&desc->allocator, 1, sizeof *mesh, error);
-    if (!mesh) return NULL;
-    *mesh = (rst_mesh){
-        .allocator = desc->allocator, .layout = *desc->layout, .vertex_count = vertex_count};
+    }
+    *mesh = filled;
     atomic_init(&mesh->references, 1);
-    if (copy_vertices(mesh, desc->vertices, error) &&
-        (!indices.data || copy_indices(mesh, indices, error)))
-        return mesh;
-    rst_mesh_release(mesh);
-    return NULL;
+    return mesh;
 }
 
 rst_mesh *rst_mesh_retain(rst_mesh *mesh)
@@ -107,9 +128,7 @@ void rst_mesh_release(rst_mesh *mesh)
 {
     if (!mesh || atomic_fetch_sub(&mesh->references, 1) > 1) return;
     const rst_allocator allocator = mesh->allocator;
-    rst_free(&allocator, mesh->vertices);
-    rst_free(&allocator, mesh->indices);
-    rst_free(&allocator, mesh->slots);
+    free_arrays(mesh);
     rst_free(&allocator, mesh);
 }
 
@@ -138,6 +157,12 @@ uint32_t rst_mesh_index(const rst_mesh *mesh, uint32_t position)
     if (!mesh->indices) return position < mesh->vertex_count ? position : UINT32_MAX;
     if (position >= mesh->index_count) return UINT32_MAX;
     return mesh->slots ? mesh->slots[mesh->indices[position]] : mesh->indices[position];
+}
+
+void rst_mesh_read_indices(const rst_mesh *mesh, uint32_t first, uint32_t count, uint32_t *indices)
+{
+    for (uint32_t i = 0; i < count; i++)
+        indices[i] = first + i < first ? UINT32_MAX : rst_mesh_index(mesh, first + i);
 }
 
 rst_vec4 rst_mesh_attribute(const rst_mesh *mesh, uint32_t vertex, rst_semantic semantic)

@@ -101,15 +101,20 @@ RST_API extern const rst_vertex_layout rst_layout_pnt;
 
 typedef struct rst_mesh rst_mesh;
 
+enum { RST_MESH_SLACK = 256 };
+
 typedef struct rst_mesh_desc {
     const rst_vertex_layout *layout;
     rst_bytes vertices;  ///< A whole number of vertices.
     rst_bytes indices;   ///< Optional: uint32_t.
     rst_bytes indices16; ///< Optional: uint16_t, in place of `indices`.
     rst_allocator allocator;
+    /// The mesh takes over `vertices` and `indices` instead of copying them, even if it fails. They
+    /// must come from rst_allocate with `allocator`, with RST_MESH_SLACK bytes to spare at the end.
+    bool adopt;
 } rst_mesh_desc;
 
-/// Copies everything. Indices are checked when drawn, since a draw may add a base vertex.
+/// Indices are checked when drawn, since a draw may add a base vertex.
 RST_API rst_mesh *rst_mesh_create(const rst_mesh_desc *desc, rst_error *error);
 
 /// Meshes are counted: creation gives one reference, and the last release frees. NULL is fine.
@@ -125,6 +130,9 @@ RST_API rst_bytes rst_mesh_vertices(const rst_mesh *mesh);
 /// The index at `position`, or `position` itself for a mesh without indices.
 /// UINT32_MAX past the end.
 RST_API uint32_t rst_mesh_index(const rst_mesh *mesh, uint32_t position);
+/// rst_mesh_index for `count` positions from `first` on.
+RST_API void rst_mesh_read_indices(const rst_mesh *mesh, uint32_t first, uint32_t count,
+                                   uint32_t *indices);
 /// An attribute as a shader reads it. (0, 0, 0, 1) if it is absent or `vertex` is past the end.
 RST_API rst_vec4 rst_mesh_attribute(const rst_mesh *mesh, uint32_t vertex, rst_semantic semantic);
 
