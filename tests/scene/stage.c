@@ -1,0 +1,132 @@
+#include "stage.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+int open_stage(void **state)
+{
+    static const rst_vec3 corners[] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}};
+    static const uint16_t indices[] = {0, 1, 2, 0, 2, 3};
+    stage *s = *state = calloc(1, sizeof *s);
+    if (!s) return 1;
+    s->context = rst_context_create(&(rst_context_desc){.threads = 1}, NULL);
+    s->renderer = rst_renderer_create(s->context, NULL);
+    s->scene = rst_scene_create(NULL, NULL);
+    s->square = rst_mesh_create(&(rst_mesh_desc){.layout = &rst_layout_p,
+                                                 .vertices = RST_BYTES(corners),
+                                                 .indices16 = RST_BYTES(indices)},
+                                NULL);
+    s->settings = rst_render_settings_default();
+    s->settings.view = rst_mat4_translation((rst_vec3){0, 0, -10});
+    s->settings.lens = (rst_lens){.height = 8};
+    return !s->renderer || !s->scene || !s->square;
+}
+
+int close_stage(void **state)
+{
+    stage *s = *state;
+    rst_mesh_release(s->square);
+    rst_scene_destroy(s->scene);
+    rst_renderer_destroy(s->renderer);
+    rst_context_destroy(s->context);
+    free(s);
+    return 0;
+}
+
+rst_vec3 random_vec3(random_state *random, float low, float high)
+{
+    const float x = random_float(random, low, high), y = random_float(random, low, high);
+    return (rst_vec3){x, y, random_float(random, low, high)};
+}
+
+rst_material unlit_material(float red, float green, float blue, float alpha)
+{
+    rst_material material = rst_material_default();
+    material.base_color = (rst_vec4){red, green, blue, alpha};
+    material.alpha_mode = alpha < 1 ? RST_ALPHA_BLEND : RST_ALPHA_OPAQUE;
+    material.unlit = true;
+    return material;
+}
+
+int32_t show(stage *s, rst_mesh *mesh, const rst_material *material, rst_mat4 matrix)
+{
+    const int32_t node = rst_scene_add_object(s->scene, RST_NONE, mesh, material, matrix);
+    assert_int_not_equal(node, RST_NONE);
+    s->scene->parts[s->scene->nodes[node].first_part].clockwise = false;
+    return node;
+}
+
+void update(stage *s)
+{
+    if (!rst_scene_update(s->scene, s->context, &s->error)) fail_msg("%s", s->error.message);
+}
+
+void assert_update_fails(stage *s, const char *message)
+{
+    assert_false(rst_scene_update(s->scene, s->context, &s->error));
+    assert_contains(s->error.message, message);
+}
+
+void render(stage *s)
+{
+    update(s);
+    const rst_render_target target = {.color = {s->colors, SIDE, SIDE},
+                                      .depth = {s->depths, SIDE, SIDE, 0, RST_FLOAT32},
+                                      .ids = {s->ids, SIDE, SIDE, 0, RST_UINT32},
+                                      .samples = 1};
+    if (!rst_renderer_render(s->renderer, s->scene, &s->settings, &target, &s->error))
+        fail_msg("%s", s->error.message);
+}
+
+rst_color color_at(const stage *s, double x, double y)
+{
+    return s->colors[(int)(MIDDLE - 4 * y)][(int)(MIDDLE + 4 * x)];
+}
+
+int32_t covered_pixels(const stage *s)
+{
+    int32_t count = 0;
+    for (int i = 0; i < SIDE * SIDE; i++)
+        count += s->colors[i / SIDE][i % SIDE].a > 0;
+    return count;
+}
+
+rst_texture *make_texture(const rst_color *texels, int32_t width, int32_t height,
+                          rst_texture_format format)
+{
+    rst_texture *texture = rst_texture_create(
+        &(rst_texture_desc){.image = {(void *)texels, width, height, 0, RST_RGBA8_STRAIGHT},
+                            .format = format,
+                            .keep_straight = true},
+        NULL);
+    assert_non_null(texture);
+    return texture;
+}
+
+double srgb_level(double linear)
+{
+    linear = fmin(fmax(linear, 0), 1);
+    return 255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055);
+}
+
+double linear_value(double level)
+{
+    level /= 255;
+    return level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4);
+}
+
+void check_vec3(rst_vec3 actual, const double expected[3], double tolerance, const char *file,
+                int line)
+{
+    const float values[] = {actual.x, actual.y, actual.z};
+    for (int i = 0; i < 3; i++)
+        check_near(values[i], expected[i], tolerance, file, line);
+}
+
+void check_color(rst_color actual, const double expected[4], double tolerance, const char *file,
+                 int line)
+{
+    const uint8_t values[] = {actual.r, actual.g, actual.b, actual.a};
+    for (int i = 0; i < 4; i++)
+        check_near(values[i], expected[i], tolerance, file, line);
+}
