@@ -107,7 +107,7 @@ static void init_card(card *c)
                 .light = rst_light_default(RST_LIGHT_DIRECTIONAL),
                 .effect = rst_pbr_effect_default()};
     for (int i = 0; i < 4; i++) {
-        const float right = (float)(i & 1), up = i & 2 ? 1 : 0;
+        const float right = (float)(i & 1), up = (float)(i >> 1);
         c->vertices[i] = (card_vertex){.position = {8 * right - 4, 8 * up - 4, 0},
                                        .normal = {0, 0, 1},
                                        .tangent = {1, 0, 0, 1},
