@@ -7,11 +7,11 @@ enum { WAYPOINTS = 7 };
 typedef struct flight {
     rst_curve_key keys[3][WAYPOINTS + 1];
     rst_curve axes[3];
+    rst_mesh *hoop;
 } flight;
 
 static bool create(sample_host *host, void *state)
 {
-    (void)host;
     static const float waypoints[WAYPOINTS][3] = {
         {-6, 3, 12}, {-12, 5, 2}, {-7, 3, -9}, {2, 6, -13}, {12, 4, -7}, {9, 2.5f, 3}, {4, 4, 12}};
     flight *self = state;
@@ -25,7 +25,9 @@ static bool create(sample_host *host, void *state)
         curve->keys[0].tangent_out = curve->keys[WAYPOINTS].tangent_in =
             (waypoints[1][axis] - waypoints[WAYPOINTS - 1][axis]) / 2;
     }
-    return true;
+    self->hoop =
+        rst_shape_create(RST_SHAPE_TORUS, &(rst_shape_desc){{3, 0.2f, 3}, 64}, &host->error);
+    return self->hoop != NULL;
 }
 
 static rst_vec3 point_at(const flight *self, float position)
@@ -48,7 +50,7 @@ static rst_mat4 place_at(const flight *self, float position)
 static bool draw_flight(sample_host *host, const flight *self)
 {
     const float position = host->time / 2;
-    const rst_vec3 eye = rst_vec3_add(point_at(self, position - 0.5f), (rst_vec3){0, 2.6f, 0});
+    const rst_vec3 eye = rst_vec3_add(point_at(self, position - 0.36f), (rst_vec3){0, 2.2f, 0});
     sample_panel panel = sample_panel_at(host, 0, 0, 0.6f, 1);
     panel.effect.view = rst_mat4_look_at(eye, point_at(self, position + 0.3f), RST_VEC3_UP);
     panel.effect.fog = (rst_fog){true, {0.12f, 0.15f, 0.23f}, 8, 45};
@@ -63,11 +65,12 @@ static bool draw_flight(sample_host *host, const flight *self)
             sample_draw_shape(&ground, RST_SHAPE_PLANE, sample_place((rst_vec3){20, 1, 20}, tile),
                               SAMPLE_SLATE);
         }
-    for (int i = 0; i < WAYPOINTS; i++) {
-        const rst_mat4 upright = rst_mat4_multiply(rst_mat4_scale((rst_vec3){3.6f, 2, 3.6f}),
-                                                   rst_mat4_rotation_x(RST_PI_OVER_2));
-        sample_draw_shape(&panel, RST_SHAPE_TORUS,
-                          rst_mat4_multiply(upright, place_at(self, (float)i)), sample_palette(i));
+    for (int i = 0; i < 3 * WAYPOINTS; i++) {
+        rst_basic_effect effect = panel.effect;
+        effect.world =
+            rst_mat4_multiply(rst_mat4_rotation_x(RST_PI_OVER_2), place_at(self, (float)i / 3));
+        effect.diffuse_color = rst_color_to_vec3(sample_palette(i));
+        rst_draw_basic(host->context, &effect, &(rst_geometry){.mesh = self->hoop}, NULL);
     }
     for (int i = 0; i < 10 * WAYPOINTS; i++)
         sample_draw_ball(&panel, point_at(self, (float)i / 10), 0.13f, SAMPLE_CHALK);
@@ -130,12 +133,18 @@ static bool draw(sample_host *host, void *state)
     return ok;
 }
 
+static void destroy(void *state)
+{
+    rst_mesh_release(((flight *)state)->hoop);
+}
+
 const sample sample_curves = {
     .name = "curves",
     .keys = "The camera follows the curves",
-    .time = 3.1f,
+    .time = 1.1f,
     .orbit = {.distance = 1, .field_of_view = 1},
     .state_size = sizeof(flight),
     .create = create,
     .draw = draw,
+    .destroy = destroy,
 };

@@ -173,10 +173,10 @@ static void draw_environment(sample_host *host, const effects *self, const rst_b
 
 static void draw_skinned(sample_host *host, const effects *self, const rst_basic_effect *stage)
 {
-    const float twist = 0.8f * rst_sin(1.5f * host->time);
+    const float twist = 0.6f * rst_sin(1.5f * host->time);
     const rst_mat4 bones[] = {rst_mat4_rotation_y(-twist), rst_mat4_rotation_y(twist)};
     rst_skinned_effect effect = rst_skinned_effect_default();
-    effect.world = rst_mat4_multiply(rst_mat4_scale((rst_vec3){0.8f, 1.2f, 0.8f}), stage->world);
+    effect.world = rst_mat4_multiply(rst_mat4_scale((rst_vec3){0.8f, 1.15f, 0.8f}), stage->world);
     effect.view = stage->view;
     effect.projection = stage->projection;
     effect.lighting = stage->lighting;
@@ -184,6 +184,7 @@ static void draw_skinned(sample_host *host, const effects *self, const rst_basic
     effect.bone_count = effect.weights_per_vertex = 2;
     effect.texture = host->checker;
     effect.diffuse_color = rst_color_to_vec3(SAMPLE_VIOLET);
+    effect.emissive_color = (rst_vec3){0.12f, 0.1f, 0.16f};
     effect.specular_color = stage->specular_color;
     rst_draw_skinned(host->context, &effect, &(rst_geometry){self->block}, NULL);
 }
@@ -197,7 +198,7 @@ static void draw_pbr(sample_host *host, const effects *self, const rst_basic_eff
     effect.world = rst_mat4_multiply(rst_mat4_scale((rst_vec3){1.7f, 1.9f, 1.7f}), stage->world);
     effect.view = stage->view;
     effect.projection = stage->projection;
-    effect.material = rst_material_from_color(SAMPLE_AMBER, 1, 0.28f);
+    effect.material = rst_material_from_color(RST_NAVAJO_WHITE, 1, 0.2f);
     effect.lights = &key;
     effect.light_count = 1;
     effect.clockwise = true;

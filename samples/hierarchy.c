@@ -106,7 +106,7 @@ static bool draw_normals(sample_host *host, float y, rst_vec3 (*transform)(rst_v
 {
     sample_panel panel = sample_panel_at(host, 0.7f, y, 0.3f, 0.5f);
     panel.effect.view = rst_mat4_translation((rst_vec3){0, 0.1f, -5.6f});
-    const rst_mat4 world = rst_mat4_scale((rst_vec3){2, 1.1f + 0.4f * rst_cos(host->time), 1});
+    const rst_mat4 world = rst_mat4_scale((rst_vec3){2, 1.1f - 0.45f * rst_cos(host->time), 1});
     sample_begin(&panel);
     sample_draw_shape(&panel, RST_SHAPE_SPHERE, world, SAMPLE_CHALK);
     for (int i = 0; i < 28; i++) {
@@ -138,8 +138,8 @@ static void destroy(void *state)
 const sample sample_hierarchy = {
     .name = "hierarchy",
     .keys = "Drag: orbit     Wheel: zoom",
-    .time = 8.6f,
-    .orbit = {{0, -0.1f, 0}, .azimuth = 0.3f, .elevation = 0.6f, .distance = 7.8f, RST_PI / 6},
+    .time = 7.1f,
+    .orbit = {{0.1f, -0.1f, 0}, .azimuth = 0.3f, .elevation = 0.6f, .distance = 8, RST_PI / 6},
     .state_size = sizeof(hierarchy),
     .create = create,
     .draw = draw,

@@ -13,7 +13,7 @@ typedef struct picking {
 
 static rst_shape shape_of(int32_t node)
 {
-    return (rst_shape)((node + 2) % 4);
+    return (rst_shape)((node + 3) % 4);
 }
 
 static bool create(sample_host *host, void *state)
@@ -32,7 +32,7 @@ static bool create(sample_host *host, void *state)
             sample_place((rst_vec3){size, size, size},
                          (rst_vec3){1.6f * (float)cell.x, 0, 1.7f * (float)cell.y});
         const rst_material material =
-            rst_material_from_color(sample_palette(i + cell.y + 1), 0, 0.3f);
+            rst_material_from_color(sample_palette(i + 2 * cell.y + 3), 0, 0.3f);
         rst_scene_add_object(self->scene, RST_NONE, host->shapes[shape_of(i)], &material, matrix);
     }
     return rst_scene_update(self->scene, host->context, &host->error);
@@ -84,7 +84,7 @@ static bool draw(sample_host *host, void *state)
 
     const rst_vec2 pointer = host->input.has_pointer
                                  ? host->input.pointer
-                                 : rst_vec2_multiply(panel.size, (rst_vec2){0.53f, 0.4f});
+                                 : rst_vec2_multiply(panel.size, (rst_vec2){0.545f, 0.42f});
     const rst_ray ray = rst_camera_ray(viewport, pointer, panel.effect.projection, settings.view);
 
     sample_begin(&panel);

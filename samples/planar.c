@@ -70,13 +70,14 @@ static void draw_scene(const sample_panel *panel, const planar *self)
     const rst_vec3 eye = rst_orbit_eye(panel->host->orbit);
     const rst_vec3 camera_up = rst_mat4_up(rst_mat4_inverse(rst_orbit_view(panel->host->orbit)));
 
-    const rst_mat4 banking =
-        rst_mat4_multiply(rst_mat4_rotation_z(0.45f), rst_mat4_translation((rst_vec3){1, 1.1f, 0}));
+    const rst_mat4 banking = rst_mat4_multiply(rst_mat4_rotation_z(0.3f),
+                                               rst_mat4_translation((rst_vec3){0.9f, 0.85f, 0}));
     sample_draw_aeroplane(panel, rst_mat4_multiply(banking, rst_mat4_rotation_y(0.7f * time)));
     for (int32_t i = 0; i < 4; i++) {
-        const float angle = 1.1f * (float)i + 1.5f, bounce = fabsf(rst_sin(2 * time + (float)i));
-        const rst_vec3 place = {3.1f * rst_sin(angle), 0.35f + 0.6f * bounce,
-                                3.1f * rst_cos(angle)};
+        const float angle = 0.55f * (float)i + (i < 2 ? -1.3f : -0.35f),
+                    bounce = fabsf(rst_sin(2 * time + (float)i));
+        const rst_vec3 place = {3.5f * rst_sin(angle), 0.35f + 0.5f * bounce,
+                                3.5f * rst_cos(angle)};
         sample_draw_ball(panel, place, 0.7f, sample_palette(3 * i + 1));
     }
 
@@ -87,7 +88,7 @@ static void draw_scene(const sample_panel *panel, const planar *self)
         draw_billboard(panel, self->pine, (rst_vec2){0.65f * height, height},
                        rst_mat4_constrained_billboard(root, eye, RST_VEC3_UP, NULL, NULL));
     }
-    const rst_vec3 clouds[] = {{-4.6f, 2, -1}, {4.8f, 2.2f, -1.5f}};
+    const rst_vec3 clouds[] = {{-5.2f, 1.5f, -1}, {5.3f, 1.3f, -1.5f}};
     for (int32_t i = 0; i < LENGTH(clouds); i++)
         draw_billboard(panel, self->cloud, (rst_vec2){1.7f, 1.7f},
                        rst_mat4_billboard(clouds[i], eye, camera_up, NULL));
@@ -106,7 +107,9 @@ static rst_stencil only(uint8_t value, rst_stencil_operation then)
 static bool draw(sample_host *host, void *state)
 {
     host->orbit.elevation = rst_max(host->orbit.elevation, 0.05f);
-    const sample_panel panel = sample_panel_at(host, 0, 0, 1, 1);
+    sample_panel panel = sample_panel_at(host, 0, 0, 1, 1);
+    const rst_vec3 toward_light = rst_vec3_normalize((rst_vec3){-0.6f, 0.75f, -0.05f});
+    panel.effect.lighting.lights[0].direction = rst_vec3_negate(toward_light);
     sample_begin(&panel);
 
     // The ground writes no depth, since reflections lie below it.
@@ -122,14 +125,15 @@ static bool draw(sample_host *host, void *state)
     // A mirror reverses the winding, and turns the light over too.
     sample_panel mirrored = panel;
     mirrored.effect.world = rst_mat4_reflection(ground);
-    mirrored.effect.diffuse_color = (rst_vec3){0.6f, 0.72f, 0.9f};
+    mirrored.effect.diffuse_color = (rst_vec3){0.7f, 0.85f, 1};
+    mirrored.effect.emissive_color = (rst_vec3){0.06f, 0.14f, 0.24f};
     for (int i = 0; i < RST_DIRECTIONAL_LIGHTS; i++)
         mirrored.effect.lighting.lights[i].direction.y *= -1;
     mirrored.state = (rst_state){.stencil = only(ON_WATER, RST_STENCIL_KEEP), RST_CULL_CLOCKWISE};
     draw_scene(&mirrored, state);
 
     // Shadows darken what is there. Each pixel's mark moves on, so overlaps are no darker.
-    const rst_vec3 toward_light = rst_vec3_negate(panel.effect.lighting.lights[0].direction);
+
     sample_panel flattened = panel;
     flattened.effect.lighting_enabled = false;
     flattened.effect.world = rst_mat4_shadow(toward_light, ground);
@@ -156,8 +160,8 @@ static void destroy(void *state)
 const sample sample_planar = {
     .name = "planar",
     .keys = "Drag: orbit     Wheel: zoom",
-    .time = 3.6f,
-    .orbit = {.target = {0, 0.3f, 0}, .elevation = 0.42f, .distance = 13.5f, .field_of_view = 0.5f},
+    .time = 3,
+    .orbit = {.target = {0, 0.05f, 0}, .elevation = 0.4f, .distance = 14, .field_of_view = 0.5f},
     .state_size = sizeof(planar),
     .create = create,
     .draw = draw,

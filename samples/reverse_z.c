@@ -2,7 +2,7 @@
 // surfaces fight. Reversed, the distance lands near 0, where floats are finest.
 #include "sample.h"
 
-static const float near_plane = 0.001f, far_plane = 10000;
+static const float near_plane = 0.0005f, far_plane = 10000;
 
 // Five discs, each a little in front of the last.
 static void draw_target(sample_panel panel, rst_vec3 position, float turn)
@@ -11,11 +11,11 @@ static void draw_target(sample_panel panel, rst_vec3 position, float turn)
     panel.effect.world =
         rst_mat4_multiply(rst_mat4_rotation_y(turn), rst_mat4_translation(position));
     for (int32_t i = 0; i < LENGTH(rings); i++)
-        sample_draw_rod(&panel, (rst_vec3){0, 4, -0.2f}, (rst_vec3){0, 4, 0.012f * (float)i},
+        sample_draw_rod(&panel, (rst_vec3){0, 4, -0.2f}, (rst_vec3){0, 4, 0.01f * (float)i},
                         5 - (float)i, rings[i]);
-    for (float side = -1; side <= 1; side += 2)
-        sample_draw_rod(&panel, (rst_vec3){2 * side, 0, 0}, (rst_vec3){side, 4, -0.5f}, 0.3f,
-                        SAMPLE_CHALK);
+    for (int side = -1; side <= 1; side += 2)
+        sample_draw_rod(&panel, (rst_vec3){2 * (float)side, 0, -0.3f},
+                        (rst_vec3){(float)side, 4, -0.5f}, 0.3f, SAMPLE_CHALK);
 }
 
 static bool draw_range(sample_host *host, float x, bool reverse_z, const char *caption)
@@ -30,12 +30,14 @@ static bool draw_range(sample_host *host, float x, bool reverse_z, const char *c
 
     sample_begin(&panel);
     sample_panel ground = panel;
+    ground.effect.fog = (rst_fog){true, {0.1f, 0.125f, 0.2f}, 15, 75};
+    ground.effect.specular_color = RST_VEC3_ZERO;
     ground.effect.texture_enabled = true;
     ground.effect.texture = host->checker;
     sample_draw_shape(&ground, RST_SHAPE_PLANE,
-                      sample_place((rst_vec3){40, 1, 80}, (rst_vec3){0, 0, -20}), SAMPLE_SLATE);
+                      sample_place((rst_vec3){80, 1, 80}, (rst_vec3){0, 0, -20}), SAMPLE_SLATE);
 
-    const rst_vec3 places[] = {{-1.5f, 0, 0}, {4.3f, 0, -14}, {-1, 0, -34}, {6, 0, -52}};
+    const rst_vec3 places[] = {{-1, 0, 0}, {4.6f, 0, -14}, {-4, 0, -30}, {3, 0, -50}};
     for (int32_t i = 0; i < LENGTH(places); i++)
         draw_target(panel, places[i], 0.5f * rst_sin(0.3f * host->time + (float)i));
     return sample_end(&panel, caption);
@@ -44,14 +46,14 @@ static bool draw_range(sample_host *host, float x, bool reverse_z, const char *c
 static bool draw(sample_host *host, void *state)
 {
     (void)state;
-    return draw_range(host, 0, false, "Depth from 0 to 1") &&
-           draw_range(host, 0.5f, true, "Reversed, from 1 to 0");
+    return draw_range(host, 0, false, "Ordinary depth") &&
+           draw_range(host, 0.5f, true, "Reversed depth");
 }
 
 const sample sample_reverse_z = {
     .name = "reverse_z",
     .keys = "Drag: orbit     Wheel: zoom",
     .time = 3,
-    .orbit = {.target = {0.5f, 5.5f, 0}, .elevation = 0.24f, .distance = 24, .field_of_view = 0.6f},
+    .orbit = {.target = {0.5f, 4.7f, 0}, .elevation = 0.36f, .distance = 19, .field_of_view = 0.6f},
     .draw = draw,
 };

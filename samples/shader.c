@@ -73,7 +73,7 @@ const sample sample_shader = {
     .name = "shader",
     .keys = "Drag: orbit     Wheel: zoom",
     .time = 1,
-    .orbit = {{1.9f, -1.15f, 0}, .azimuth = -0.3f, .elevation = 0.08f, .distance = 7, 0.5f},
+    .orbit = {{1.75f, -1.1f, 0}, .azimuth = -0.3f, .elevation = 0.08f, .distance = 6.4f, 0.5f},
     .state_size = sizeof(flag),
     .create = create,
     .draw = draw,

@@ -6,7 +6,7 @@ static const float bone_length = 0.36f;
 
 typedef struct vertex {
     rst_vertex_pnt base;
-    rst_vec3 bones, weights;
+    rst_vec4 bones, weights;
 } vertex;
 
 typedef struct skinning {
@@ -54,8 +54,8 @@ static bool create(sample_host *host, void *state)
         }
     rst_vertex_layout layout = rst_layout_pnt;
     layout.stride = sizeof(vertex);
-    layout.attributes[RST_BONE_INDICES] = (rst_attribute){RST_FLOAT3, offsetof(vertex, bones)};
-    layout.attributes[RST_BONE_WEIGHTS] = (rst_attribute){RST_FLOAT3, offsetof(vertex, weights)};
+    layout.attributes[RST_BONE_INDICES] = (rst_attribute){RST_FLOAT4, offsetof(vertex, bones)};
+    layout.attributes[RST_BONE_WEIGHTS] = (rst_attribute){RST_FLOAT4, offsetof(vertex, weights)};
 
     skinning *self = state;
     self->arm = rst_mesh_create(
@@ -156,7 +156,7 @@ const sample sample_skinning = {
     .name = "skinning",
     .keys = "B: bones     E: wireframe     Drag: orbit     Wheel: zoom",
     .time = 1,
-    .orbit = {{0, 0.05f, 0}, .azimuth = 0.1f, .elevation = 0.35f, .distance = 8.4f, 0.5f},
+    .orbit = {{0, -0.1f, 0}, .azimuth = 0.1f, .elevation = 0.35f, .distance = 8.4f, 0.5f},
     .state_size = sizeof(skinning),
     .create = create,
     .draw = draw,

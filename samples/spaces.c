@@ -7,14 +7,14 @@ typedef struct spaces {
     rst_orbit camera;
 } spaces;
 
-static const float near_plane = 1, far_plane = 7.5f;
+static const float near_plane = 1, far_plane = 6.8f;
 
 static bool create(sample_host *host, void *state)
 {
     (void)host;
-    *(spaces *)state =
-        (spaces){.model_position = {0, 1.3f, 0},
-                 .camera = {{0, 1, 0}, .azimuth = -1.1f, .elevation = 0.3f, .distance = 5, 0.5f}};
+    *(spaces *)state = (spaces){
+        .model_position = {0, 1.3f, 0},
+        .camera = {{0, 1.1f, 0}, .azimuth = -1.1f, .elevation = 0.2f, .distance = 4.6f, 0.55f}};
     return true;
 }
 
@@ -42,7 +42,7 @@ static void draw_world(const sample_panel *panel, const spaces *self)
         sample_draw_shape(panel, i % 2 ? RST_SHAPE_CUBE : RST_SHAPE_CYLINDER,
                           sample_place((rst_vec3){0.5f, height, 0.5f}, place), sample_palette(i));
     }
-    const rst_quat heading = rst_quat_from_yaw_pitch_roll(panel->host->time / 2, 0.1f, 0.3f);
+    const rst_quat heading = rst_quat_from_yaw_pitch_roll(panel->host->time / 2, -0.15f, 0.1f);
     sample_draw_aeroplane(panel, rst_mat4_compose(RST_VEC3_ONE, heading, self->model_position));
 }
 
@@ -108,7 +108,7 @@ const sample sample_spaces = {
     .keys =
         "WASD: move the model     IJKL: move the camera     Q, E: field of view     Drag: orbit",
     .time = 4.6f,
-    .orbit = {{-0.7f, 0.8f, 0.4f}, .azimuth = -0.1f, .elevation = 0.5f, .distance = 15.5f, 0.55f},
+    .orbit = {{-0.3f, 0.8f, 0.5f}, .azimuth = -0.45f, .elevation = 0.42f, .distance = 13.5f, 0.55f},
     .state_size = sizeof(spaces),
     .create = create,
     .draw = draw,

@@ -80,7 +80,9 @@ static void begin_centred(const sample_panel *panel, rst_blend blend)
     const float unit = panel->host->unit;
     const rst_mat4 camera = sample_place((rst_vec3){unit, unit, 1},
                                          (rst_vec3){panel->size.x / 2, panel->size.y / 2, 0});
-    const rst_state state = {.blend = blend, .depth = RST_DEPTH_NONE};
+    // Blending straight alpha would also thin the alpha of the opaque backdrop.
+    const rst_state state = {
+        .blend = blend, .keep_channels = RST_CHANNEL_ALPHA, .depth = RST_DEPTH_NONE};
     rst_sprite_batch_begin(panel->host->sprites,
                            &(rst_sprite_batch_desc){.state = &state, .transform = &camera});
 }
@@ -105,7 +107,7 @@ static bool draw_swarm(sample_host *host, const sprites *self)
             rst_sprite_at(self->star, (rst_vec2){185 * outward * rst_cos(angle),
                                                  185 * outward * rst_sin(angle) - 12});
         star.origin = (rst_vec2){32, 32};
-        star.scale = rst_vec2_multiply_scalar(RST_VEC2_ONE, 0.14f + 0.22f * outward);
+        star.scale = rst_vec2_multiply_scalar(RST_VEC2_ONE, 0.2f + 0.17f * outward);
         star.rotation = angle + host->time;
         star.tint = sample_rainbow(outward);
         rst_sprite_batch_draw(host->sprites, star);

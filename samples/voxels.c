@@ -84,7 +84,7 @@ static bool create(sample_host *host, void *state)
                 plant_tree(self, (rst_cell){x, top + 1, z});
         }
     self->camera[0] = self->camera[2] = 100000 * SIZE + 40.5;
-    self->camera[1] = 30;
+    self->camera[1] = 28;
     return true;
 }
 
@@ -205,7 +205,7 @@ static void target_block(const sample_panel *panel, voxels *self)
     const sample_input *input = &panel->host->input;
     const rst_vec2 pointer = input->has_pointer
                                  ? input->pointer
-                                 : rst_vec2_multiply(panel->size, (rst_vec2){0.5f, 0.8f});
+                                 : rst_vec2_multiply(panel->size, (rst_vec2){0.87f, 0.5f});
     const rst_viewport viewport = {0, 0, panel->image.width, panel->image.height, 0, 1};
     const rst_vec3 eye = {(float)fmod(self->camera[0], SIZE), (float)self->camera[1],
                           (float)fmod(self->camera[2], SIZE)};
@@ -222,6 +222,12 @@ static void target_block(const sample_panel *panel, voxels *self)
         panel->host->context, &effect,
         &(rst_geometry){.layout = &rst_layout_pc, RST_BYTES(face), .primitive = RST_TRIANGLE_STRIP},
         &(rst_state){.depth_bias = -1e-5f, .slope_depth_bias = -1});
+
+    const rst_mat4 camera = rst_mat4_multiply(effect.view, effect.projection);
+    const rst_vec3 corner = {(float)hit.cell.x, (float)hit.cell.y, (float)hit.cell.z};
+    rst_debug_box(&(rst_debug){panel->host->context, rst_mat4_multiply(effect.world, camera)},
+                  rst_box_expand((rst_box){corner, rst_vec3_add(corner, RST_VEC3_ONE)}, 0.03f),
+                  RST_WHITE);
 
     if (input->left_click) set_block(self, hit.cell, AIR);
     if (input->right_click) set_block(self, step(hit.cell, hit.face, 1), BRICK);
@@ -264,7 +270,7 @@ static void destroy(void *state)
 const sample sample_voxels = {
     .name = "voxels",
     .keys = "WASD, Q, E: fly     Drag: look     Left click: remove     Right click: place",
-    .orbit = {.azimuth = 0.8f, .elevation = 0.35f, .distance = 1, .field_of_view = 0.9f},
+    .orbit = {.azimuth = 0.8f, .elevation = 0.3f, .distance = 1, .field_of_view = 0.9f},
     .state_size = sizeof(voxels),
     .create = create,
     .draw = draw,

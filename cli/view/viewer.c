@@ -183,7 +183,7 @@ bool viewer_steer(viewer *self, const rst_event *event, rst_error *error)
     } else if (event->type == RST_EVENT_WHEEL) {
         if (settings->camera) place_camera(self);
         const double zoom = settings->zoom * pow(zoom_per_notch, event->delta.y);
-        settings->zoom = fmin(fmax(zoom, 1e-2), 1e4);
+        settings->zoom = fmin(fmax(zoom, MIN_ZOOM), MAX_ZOOM);
     } else if (event->type == RST_EVENT_MOTION && event->buttons == RST_BUTTON_LEFT) {
         stage_orbit(self->model, settings, -right * degrees_per_height, down * degrees_per_height);
     } else if (event->type == RST_EVENT_MOTION && event->buttons) {
