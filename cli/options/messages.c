@@ -18,14 +18,26 @@ void make_printable(char *text)
     }
 }
 
-void print_diagnostic(const char *program, const char *file, const char *severity,
+void write_diagnostic(FILE *stream, const char *program, const char *file, const char *severity,
                       const char *message)
 {
     char line[MAX_LINE];
     snprintf(line, sizeof line, "%s: %.4096s%s%s: %s", program, file ? file : "", file ? ": " : "",
              severity, message);
     make_printable(line);
-    fprintf(stderr, "%s\n", line);
+    fprintf(stream, "%s\n", line);
+}
+
+void print_diagnostic(const char *program, const char *file, const char *severity,
+                      const char *message)
+{
+    write_diagnostic(stderr, program, file, severity, message);
+}
+
+void append_choice(rst_error *error, const char *name, size_t index, size_t count)
+{
+    const char *separator = index == 0 ? " " : index + 1 < count ? ", " : " or ";
+    if (error) rst_fail(error, error->code, "%s%s%s", error->message, separator, name);
 }
 
 void command_line_fail(const command_line *line, const char *format, ...)

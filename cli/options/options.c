@@ -112,10 +112,7 @@ static bool read_option(command_line *line, const char *argument, const char *ne
 
 static bool parse_threads(const char *text, void *value, rst_error *error)
 {
-    int64_t threads;
-    if (!parse_integer(text, 0, RST_MAX_THREADS, &threads, error)) return false;
-    *(int32_t *)value = (int32_t)threads;
-    return true;
+    return parse_int32(text, 0, RST_MAX_THREADS, value, error);
 }
 
 static void read_environment(command_line *line)

@@ -14,6 +14,7 @@
 #define CLI_OPTIONS_H
 
 #include <rastrum/context.h>
+#include <stdio.h>
 
 /// Exit statuses besides 0. The highest wins.
 enum {
@@ -79,6 +80,10 @@ _Noreturn void command_line_fail(const command_line *line, const char *format, .
 void print_diagnostic(const char *program, const char *file, const char *severity,
                       const char *message);
 
+/// The same, to any stream.
+void write_diagnostic(FILE *stream, const char *program, const char *file, const char *severity,
+                      const char *message);
+
 /// Replaces control characters, so that a name cannot break a line or steer a terminal.
 void make_printable(char *text);
 
@@ -100,7 +105,15 @@ value_parser parse_count;    ///< int32_t: 1 or more.
 value_parser parse_unsigned; ///< uint32_t: 0 or more.
 value_parser parse_point;    ///< double[3]: X,Y,Z.
 
+/// For parsers of one's own: which of `count` names `text` is, whatever its case.
+bool parse_choice(const char *text, const char *const *names, size_t count, size_t *index,
+                  rst_error *error);
+
+/// Appends name number `index` of `count` to a message, which ends as "a, b or c".
+void append_choice(rst_error *error, const char *name, size_t index, size_t count);
+
 /// For parsers of one's own: a whole number from `low` to `high`.
 bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value, rst_error *error);
+bool parse_int32(const char *text, int32_t low, int32_t high, int32_t *value, rst_error *error);
 
 #endif

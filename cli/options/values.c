@@ -8,6 +8,7 @@
 #include <rastrum/image.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 // Each scanner moves `text` past what it read.
 static bool scan_integer(const char **text, int64_t low, int64_t high, int64_t *value)
@@ -48,6 +49,25 @@ bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value, 
                     "expected a whole number from %" PRId64 " to %" PRId64, low, high);
 }
 
+bool parse_int32(const char *text, int32_t low, int32_t high, int32_t *value, rst_error *error)
+{
+    int64_t number;
+    if (!parse_integer(text, low, high, &number, error)) return false;
+    *value = (int32_t)number;
+    return true;
+}
+
+bool parse_choice(const char *text, const char *const *names, size_t count, size_t *index,
+                  rst_error *error)
+{
+    for (*index = 0; *index < count; ++*index)
+        if (!strcasecmp(text, names[*index])) return true;
+    rst_fail(error, RST_ERROR_ARGUMENT, "expected");
+    for (size_t i = 0; i < count; i++)
+        append_choice(error, names[i], i, count);
+    return false;
+}
+
 bool parse_text(const char *text, void *value, rst_error *error)
 {
     *(const char **)value = text;
@@ -82,10 +102,7 @@ bool parse_positive(const char *text, void *value, rst_error *error)
 
 bool parse_count(const char *text, void *value, rst_error *error)
 {
-    int64_t count;
-    if (!parse_integer(text, 1, INT32_MAX, &count, error)) return false;
-    *(int32_t *)value = (int32_t)count;
-    return true;
+    return parse_int32(text, 1, INT32_MAX, value, error);
 }
 
 bool parse_unsigned(const char *text, void *value, rst_error *error)

@@ -52,6 +52,12 @@ typedef struct shot {
     const char *root; ///< NULL: the model's folder.
 } shot;
 
+#define MIN_ZOOM 0.001
+#define MAX_ZOOM 10000.0
+
+/// --root, which `info` takes too.
+option root_option(const char **root);
+
 /// Sets the defaults and adds the options to `line`.
 void shot_add_options(shot *settings, command_line *line);
 
@@ -60,6 +66,10 @@ void shot_finish_options(shot *settings, const command_line *line);
 
 /// Switches to the fitted camera of a view such as "front", without zoom.
 void shot_select_view(shot *settings, const char *name);
+
+/// Degrees: the option's, or else the view's.
+double shot_azimuth(const shot *settings);
+double shot_elevation(const shot *settings);
 
 /// Prints the `rastrum render` command that draws this picture, quoted for a POSIX shell.
 void shot_print_command(const shot *settings, const char *model, const char *output, FILE *stream);

@@ -1,0 +1,35 @@
+// File names and folders.
+#ifndef CLI_PATHS_H
+#define CLI_PATHS_H
+
+#include "source.h"
+
+/// The last component.
+const char *base_name(const char *path);
+
+/// From the last component's last dot, or "".
+const char *extension_of(const char *path);
+
+/// Whatever its case. `extension` starts with the dot.
+bool has_extension(const char *path, const char *extension);
+
+bool is_folder(const char *path);
+
+/// Whether nothing has this name, as opposed to something that cannot be read.
+bool is_absent(const char *path);
+
+/// A new string, for free(). An empty `name` gives `folder`.
+char *join_path(const char *folder, const char *name);
+
+/// A new string, for free(): the absolute path, with the links in its existing part followed and
+/// "." and ".." taken out of the rest. Two names for one place give equal strings.
+char *canonical_path(const char *path);
+
+/// rst_file_write after making the folders that lead to the file. "-" is standard output.
+bool write_output(const char *path, rst_bytes contents, rst_error *error);
+
+/// Adds the paths, relative to `folder`, of all PNG files under it but outside `skipped` (may be
+/// NULL).
+bool list_png_files(const char *folder, const char *skipped, text_list *names, rst_error *error);
+
+#endif

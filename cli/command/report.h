@@ -1,0 +1,14 @@
+// The HTML report of `compare`: one page that needs no other file.
+#ifndef CLI_REPORT_H
+#define CLI_REPORT_H
+
+#include "pair.h"
+
+/// A new string, for free(): the page's part about one pair.
+char *report_section(const char *name, const image_pair *pair);
+
+/// Writes the page. NULL sections are passed over.
+bool report_write(const char *path, const char *summary, char *const *sections, size_t count,
+                  rst_error *error);
+
+#endif
