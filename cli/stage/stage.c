@@ -170,7 +170,7 @@ static bool bound_frames(stage *self, const shot *settings, int32_t frames, rst_
         rst_box bounds;
         if (!pose(self, &step, error)) return false;
         if (!rst_scene_bounds(self->scene, self->context, &bounds)) continue;
-        *all = found ? rst_box_merged(*all, bounds) : bounds;
+        *all = found ? rst_box_merge(*all, bounds) : bounds;
         found = true;
     }
     return true;

@@ -1,0 +1,21 @@
+if(NOT TARGET rastrum::image)
+    return()
+endif()
+
+rastrum_add_test(image-png SOURCES test_png.c
+    LIBRARIES rastrum::image PkgConfig::RASTRUM_DEFLATE PkgConfig::RASTRUM_SPNG)
+rastrum_add_test(image-compare SOURCES test_compare.c LIBRARIES rastrum::image)
+rastrum_add_test(image-file SOURCES test_file.c LIBRARIES rastrum::image)
+target_compile_definitions(test-image-file PRIVATE _XOPEN_SOURCE=700)
+
+rastrum_add_test(image-formats SOURCES test_formats.c LIBRARIES rastrum::image)
+target_include_directories(test-image-formats SYSTEM PRIVATE ${RASTRUM_STB_FOLDER})
+if(TARGET PkgConfig::RASTRUM_WEBP)
+    target_link_libraries(test-image-formats PRIVATE PkgConfig::RASTRUM_WEBP)
+    target_compile_definitions(test-image-formats PRIVATE HAS_WEBP)
+endif()
+
+if(RASTRUM_FUZZ)
+    rastrum_add_program(fuzz-image SOURCES fuzz_image.c
+        LIBRARIES rastrum::image PkgConfig::RASTRUM_DEFLATE -fsanitize=fuzzer)
+endif()
