@@ -1,0 +1,18 @@
+if(NOT TARGET rastrum)
+    return()
+endif()
+
+find_package(cJSON REQUIRED)
+add_library(test_shell STATIC shell.c)
+rastrum_configure_target(test_shell)
+target_link_libraries(test_shell PUBLIC test_support rastrum::image cjson)
+target_compile_definitions(test_shell
+    PUBLIC _XOPEN_SOURCE=700 PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:rastrum>")
+
+foreach(name camera cases compare models output usage)
+    rastrum_add_test(cli-${name} SOURCES test_${name}.c LIBRARIES test_shell)
+    add_dependencies(test-cli-${name} rastrum)
+endforeach()
+
+rastrum_add_test(cli-stage SOURCES test_stage.c LIBRARIES test_shell rastrum_stage)
+add_dependencies(test-cli-stage rastrum)

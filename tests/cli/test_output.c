@@ -1,0 +1,166 @@
+// Batches, messages, JSON, and output that fails.
+#include "shell.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const cJSON *item_of(const cJSON *object, const char *key, int index)
+{
+    return cJSON_GetArrayItem(cJSON_GetObjectItem(object, key), index);
+}
+
+static void a_batch_goes_on_and_reports_in_order(void **state)
+{
+    (void)state;
+    expect(1, "rastrum render cube.gltf absent.obj inputs/obj/no-library.obj slide.gltf -s 32 "
+              "--view top,iso -o 'a/b/{model}-{view}.png' --json --threads 3");
+    static const char *const outputs[] = {
+        "a/b/cube-top.png",       "a/b/cube-iso.png",       NULL,
+        "a/b/no-library-top.png", "a/b/no-library-iso.png", "a/b/slide-top.png",
+        "a/b/slide-iso.png"};
+    for (int i = 0; i < (int)COUNT_OF(outputs); i++) {
+        const cJSON *line = json_line(i);
+        assert_string_equal(json_text(line, "status"), outputs[i] ? "ok" : "error");
+        if (!outputs[i]) continue;
+        assert_string_equal(json_text(line, "output"), outputs[i]);
+        assert_true(exists(outputs[i]));
+    }
+    assert_contains(printed,
+                    "{\"model\":\"cube.gltf\",\"status\":\"ok\",\"output\":\"a/b/cube-top.png\","
+                    "\"view\":\"top\",\"frame\":0,\"triangles\":12,\"warnings\":[]}\n");
+    assert_contains(json_text(json_line(2), "message"), "No such file");
+    assert_contains(item_of(json_line(3), "warnings", 0)->valuestring, "left-behind.mtl");
+    assert_ptr_equal(strstr(complained, "rastrum: absent.obj: error: "), complained);
+    assert_contains(complained, "\nrastrum: inputs/obj/no-library.obj: warning: ");
+    assert_false(exists("a/b/absent-top.png"));
+
+    expect(0, "rastrum render slide.gltf -s 32 --view iso -o - | cmp - a/b/slide-iso.png");
+}
+
+static void strict_fails_on_a_warning_and_quiet_hides_it(void **state)
+{
+    (void)state;
+    expect_error(1, "left-behind.mtl",
+                 "rastrum render inputs/obj/no-library.obj -o out.png --strict -q");
+    expect(0, "rastrum render inputs/obj/no-library.obj -o out.png -s 8 -q");
+    assert_string_equal(complained, "");
+    expect(0, "rastrum render cube.gltf -o out.png -s 8 --strict");
+}
+
+static void root_widens_what_may_be_read(void **state)
+{
+    (void)state;
+    expect_error(1, "--root", "rastrum render inputs/gltf/inner/dot-dot.gltf -o out.png");
+    expect(0, "rastrum render inputs/gltf/inner/dot-dot.gltf -o out.png -s 8 --root inputs");
+    expect(0, "rastrum info inputs/gltf/inner/dot-dot.gltf --root inputs/gltf");
+}
+
+static void a_models_own_texture_is_not_overwritten(void **state)
+{
+    (void)state;
+    expect(0, "cp inputs/png/clean.png spot.png && echo 'newmtl a\nmap_Kd spot.png' >spot.mtl &&"
+              "echo 'mtllib spot.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1' "
+              ">spot.obj");
+    expect_error(2, "spot.png is one of the model's own files",
+                 "rastrum render spot.obj -o '{name}.png'");
+    expect(0, "cmp spot.png inputs/png/clean.png");
+}
+
+static void failed_output_is_trouble_and_loses_nothing(void **state)
+{
+    (void)state;
+    expect(0, "mkdir shots && echo older >shots/cube.png");
+    expect_error(2, "cannot write shots/cube.png: File too large",
+                 "ulimit -f 1 && rastrum render cube.gltf -o shots/cube.png");
+    expect(0, "ls -A shots && cat shots/cube.png");
+    assert_string_equal(printed, "cube.png\nolder\n");
+
+    expect_error(2, "cannot write cube.gltf/a/out.png",
+                 "rastrum render cube.gltf -s 8 -o cube.gltf/a/out.png");
+    expect(2, "rastrum render absent.obj cube.gltf -s 8 -o 'cube.gltf/{name}.png'");
+
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    close(ends[0]);
+    assert_int_equal(dup2(ends[1], 9), 9);
+    expect_error(2, "standard output: Broken pipe", "rastrum render cube.gltf -s 8 -o - >&9");
+    expect_error(2, "standard output", "rastrum info cube.gltf >&9");
+    close(ends[1]);
+    close(9);
+}
+
+static void a_terminal_gets_progress_but_no_png(void **state)
+{
+    (void)state;
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
+    assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+    expect(2, "rastrum render cube.gltf -o - >%s", ptsname(terminal));
+    assert_contains(complained, "terminal");
+    expect(0, "rastrum render *.gltf -s 8 -o '{name}.png' --threads 1 2>%s", ptsname(terminal));
+    char shown[512] = "";
+    for (size_t size = 0;;) {
+        const ssize_t count = read(terminal, shown + size, sizeof shown - 1 - size);
+        if (count <= 0) break;
+        size += (size_t)count;
+    }
+    close(terminal);
+    assert_contains(shown, "[1/2] cube.gltf");
+    assert_contains(shown, "[2/2] slide.gltf");
+    expect(0, "rastrum render *.gltf -s 8 -o '{name}.png'");
+    assert_string_equal(complained, "");
+}
+
+static void odd_names_stay_text(void **state)
+{
+    (void)state;
+    const char *name = "name=$(printf 'a\"\\\\\\n\\033{view}\\303\\251\\377.gltf')";
+    expect(1, "%s; rastrum render \"$name\" -o out.png --json", name);
+    assert_string_equal(json_text(json_line(0), "model"),
+                        "a\"\\\n\033{view}\xC3\xA9\xEF\xBF\xBD.gltf");
+    assert_contains(complained, "rastrum: a\"\\??{view}");
+
+    expect(0, "cp cube.gltf '{view}.gltf' && cp cube.gltf ...gltf && mkdir in &&"
+              "rastrum render '{view}.gltf' ...gltf -s 8 -o 'in/{name}/a.png'");
+    assert_true(exists("in/{view}/a.png") && exists("in/...gltf/a.png") && !exists("a.png"));
+}
+
+static void info_describes_models(void **state)
+{
+    (void)state;
+    expect(0, "rastrum info slide.gltf");
+    static const char *const lines[] = {
+        "format     glTF, +Y up\n", "triangles  2\n",    "bounds     (-1, -1, 0) to (1, 1, 0)\n",
+        "0    square, 1 part\n",    "0    Slide, 2 s\n", "0    Wide, perspective, 90 degrees\n",
+        "1    Flat, orthographic\n"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        assert_contains(printed, lines[i]);
+
+    expect(1, "rastrum info slide.gltf inputs/obj/clean-textured.obj inputs/stl/cut.stl "
+              "inputs/stl/clean.stl cube.gltf --json");
+    assert_near(json_number(item_of(json_line(0), "clips", 0), "duration"), 2, 0);
+    assert_string_equal(json_text(item_of(json_line(0), "cameras", 1), "name"), "Flat");
+    assert_near(json_number(item_of(json_line(1), "textures", 0), "width"), 8, 0);
+    assert_null(item_of(json_line(1), "textures", 1));
+    assert_string_equal(json_text(json_line(2), "status"), "error");
+    assert_near(json_number(json_line(3), "triangles"), 44, 0);
+    assert_string_equal(json_text(json_line(3), "up"), "+Z");
+    assert_string_equal(json_text(item_of(json_line(4), "nodes", 3), "name"), "-Y");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SHELL_TEST(a_batch_goes_on_and_reports_in_order),
+        SHELL_TEST(strict_fails_on_a_warning_and_quiet_hides_it),
+        SHELL_TEST(root_widens_what_may_be_read),
+        SHELL_TEST(a_models_own_texture_is_not_overwritten),
+        SHELL_TEST(failed_output_is_trouble_and_loses_nothing),
+        SHELL_TEST(a_terminal_gets_progress_but_no_png),
+        SHELL_TEST(odd_names_stay_text),
+        SHELL_TEST(info_describes_models),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
