@@ -7,7 +7,7 @@ function(rastrum_add_program_part name)
     target_compile_definitions(rastrum_${name} PRIVATE _XOPEN_SOURCE=700)
 endfunction()
 
-rastrum_add_program_part(options messages.c options.c values.c)
+rastrum_add_program_part(options messages.c options.c sibling.c values.c)
 target_link_libraries(rastrum_options PUBLIC rastrum::core)
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/import/CMakeLists.txt)
