@@ -5,13 +5,14 @@ target_include_directories(bench_scenes PUBLIC .)
 target_include_directories(bench_scenes SYSTEM PUBLIC peer)
 target_link_libraries(bench_scenes PUBLIC rastrum::core)
 
-if(UNIX AND TARGET rastrum::image AND TARGET rastrum_options)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND TARGET rastrum::image AND TARGET rastrum_options)
+    find_package(Threads REQUIRED)
     rastrum_add_program(rastrum-bench
         SOURCES main.c probes.c variants.c workload.c
                 effect_cases.c resource_cases.c sprite_cases.c state_cases.c
-        LIBRARIES bench_scenes rastrum::image rastrum_options)
+        LIBRARIES bench_scenes rastrum::image rastrum_options Threads::Threads rt)
     rastrum_add_shaders(rastrum-bench user_shader.c)
-    target_compile_definitions(rastrum-bench PRIVATE _POSIX_C_SOURCE=200809L)
+    target_compile_definitions(rastrum-bench PRIVATE _GNU_SOURCE)
 endif()
 
 include(${CMAKE_CURRENT_SOURCE_DIR}/math.cmake OPTIONAL)

@@ -55,7 +55,8 @@ static settings read_settings(command_line *line, int count, char **arguments)
         {"allocations", 0, NULL, NULL, &chosen.allocations,
          "The context's allocations while the timed frames are drawn a second time"},
         {"model", 0, NULL, NULL, &chosen.model,
-         "Run every job on one thread, and predict the frame time on as many cores as --threads"},
+         "Imitate as many cores as --threads: the time outside the jobs, and the busiest core's "
+         "share of the rest. It spoils the frame time"},
         {0}};
     command_line_add(line, "Options", timing);
     command_line_add(line, "Further figures", figures);
@@ -113,11 +114,16 @@ static double measure_psnr(workload *work, const char *path)
     return fmin(99, 10 * log10(255.0 * 255 * 3 * (double)count / squares));
 }
 
-static void print_model(frame_time frame)
+/// The best frame for each figure, as for the time itself.
+static void print_model(const frame_time *times, uint32_t count)
 {
-    const double serial_ms = frame.ms - frame.model.jobs_ms;
-    printf("serial_ms\t%.4f\nlongest_job_ms\t%.4f\npredicted_ms\t%.4f\n", serial_ms,
-           frame.model.longest_job_ms, serial_ms + frame.model.scheduled_ms);
+    double serial_ms = INFINITY, busiest_share = 1;
+    for (uint32_t i = 0; i < count; i++) {
+        const core_model *model = &times[i].model;
+        serial_ms = fmin(serial_ms, times[i].ms - model->inside_ms);
+        busiest_share = fmin(busiest_share, model->busiest_ms / model->work_ms);
+    }
+    printf("serial_ms\t%.4f\nbusiest_share\t%.4f\n", serial_ms, busiest_share);
 }
 
 static void run(workload *work, const char *name, const settings *chosen, rst_context_desc desc)
@@ -146,7 +152,7 @@ static void run(workload *work, const char *name, const settings *chosen, rst_co
            times[chosen->frames / 2].ms, RST_VERSION, rst_isa_name(used->isa), used->threads);
     if (chosen->usage) print_usage(stdout, start_ms);
     if (chosen->reference) printf("psnr_db\t%.2f\n", psnr);
-    if (chosen->model) print_model(times[0]);
+    if (chosen->model) print_model(times, chosen->frames ? chosen->frames : 1);
     if (chosen->allocations) {
         probe.allocations = 0;
         for (uint32_t i = 0; i < chosen->frames; i++)

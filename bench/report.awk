@@ -84,17 +84,17 @@ function large_at_least(name, value, target) {
     return is_large(name) ? at_least(value, target) : times(value)
 }
 
-function report_threads(    i, name, serial, predicted) {
-    heading("Scene|Two cores over one|Time with 16 threads|Serial part|Longest job, ms|" \
+function report_threads(    i, name, serial, busiest) {
+    heading("Scene|Two cores over one|Time with 16 threads|Serial part|Busiest of 16 cores|" \
         "Predicted on 16 cores", 1)
     for (i = 1; i <= scene_count; i++) {
         name = scene[i]
-        serial = divide(figure("ours", name, "model", "serial_ms"), ours(name, "model"))
-        predicted = divide(ours(name, "one"), figure("ours", name, "model", "predicted_ms"))
+        serial = divide(figure("ours", name, "model", "serial_ms"), ours(name, "one"))
+        busiest = figure("ours", name, "model", "busiest_share")
         row(code(name) "|" large_at_least(name, divide(ours(name, "one"), ours(name, "two")), 1.8) \
             "|" at_most(divide(ours(name, "crowded"), ours(name, "two")), 1.2) "|" \
-            show("%.1f%%", 100 * serial) "|" ms(figure("ours", name, "model", "longest_job_ms")) \
-            "|" large_at_least(name, predicted, 10))
+            show("%.1f%%", 100 * serial) "|" show("%.1f%%", 100 * busiest) "|" \
+            large_at_least(name, 1 / (serial + (1 - serial) * busiest), 10))
     }
     print "\nTargets: 1.8x on two cores and 10x predicted on 16, except for `triangle` and"
     print "`thumbnail`; 16 threads on two cores take at most 1.2x as long as two threads."

@@ -6,11 +6,16 @@
 #include <sys/resource.h>
 #include <time.h>
 
-static inline double clock_ms(void)
+static inline double read_clock_ms(clockid_t clock)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+static inline double clock_ms(void)
+{
+    return read_clock_ms(CLOCK_MONOTONIC);
 }
 
 /// Prints the time since `start_ms` and the process's peak resident memory, a figure a line.
