@@ -140,8 +140,9 @@ static void draw_alpha_test(sample_host *host, const effects *self, const rst_ba
     effect.diffuse_color = rst_color_to_vec3(SAMPLE_TEAL);
     const float distance = host->orbit.distance;
     effect.fog = (rst_fog){true, {0.13f, 0.17f, 0.27f}, distance - 0.6f, distance + 0.9f};
+    // Texels that pass the test need not be opaque, so the backdrop keeps its own alpha.
     rst_draw_alpha_test(host->context, &effect, &(rst_geometry){host->shapes[RST_SHAPE_SPHERE]},
-                        &(rst_state){.cull = RST_CULL_NONE});
+                        &(rst_state){.keep_channels = RST_CHANNEL_ALPHA, .cull = RST_CULL_NONE});
 }
 
 static void draw_dual_texture(sample_host *host, const effects *self, const rst_basic_effect *stage)

@@ -57,11 +57,13 @@ static void draw_billboard(const sample_panel *panel, rst_texture *picture, rst_
     effect.texture = picture;
     effect.sampler = RST_LINEAR_CLAMP;
     effect.reference_alpha = 127;
+    rst_state state = panel->state;
+    state.keep_channels = RST_CHANNEL_ALPHA; // Texels that pass the test need not be opaque.
     rst_draw_alpha_test(panel->host->context, &effect,
                         &(rst_geometry){.layout = &rst_layout_pt,
                                         RST_BYTES(corners),
                                         .primitive = RST_TRIANGLE_STRIP},
-                        &panel->state);
+                        &state);
 }
 
 static void draw_scene(const sample_panel *panel, const planar *self)
@@ -108,7 +110,7 @@ static bool draw(sample_host *host, void *state)
 {
     host->orbit.elevation = rst_max(host->orbit.elevation, 0.05f);
     sample_panel panel = sample_panel_at(host, 0, 0, 1, 1);
-    const rst_vec3 toward_light = rst_vec3_normalize((rst_vec3){-0.6f, 0.75f, -0.05f});
+    const rst_vec3 toward_light = rst_vec3_normalize((rst_vec3){-0.6f, 0.75f, 0.25f});
     panel.effect.lighting.lights[0].direction = rst_vec3_negate(toward_light);
     sample_begin(&panel);
 
@@ -139,7 +141,7 @@ static bool draw(sample_host *host, void *state)
     flattened.effect.world = rst_mat4_shadow(toward_light, ground);
     flattened.state = (rst_state){.blend = RST_BLEND_CUSTOM,
                                   .color_blend = {RST_FACTOR_ZERO, RST_FACTOR_CONSTANT},
-                                  .alpha_blend = {RST_FACTOR_ZERO, RST_FACTOR_ONE},
+                                  .keep_channels = RST_CHANNEL_ALPHA,
                                   .blend_constant = {140, 156, 190, 255},
                                   .depth = RST_DEPTH_NONE,
                                   .stencil = only(ON_GRASS, RST_STENCIL_INCREMENT),

@@ -128,7 +128,7 @@ static void picking_follows_the_pointer(void **state)
     input->pointer = (rst_vec2){795, 5};
     draw_at(&f, 0, f.second);
     assert_int_equal(pixels_apart(f.first, whole, f.second, whole), 0);
-    input->pointer = (rst_vec2){400, 200};
+    input->pointer = (rst_vec2){105, 240}; // On the red ball, which turning leaves in place.
     draw_at(&f, 0, f.second);
     assert_true(pixels_apart(f.first, objects, f.second, objects) > 300);
     stop(&f);

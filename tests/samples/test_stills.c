@@ -34,6 +34,9 @@ static void the_still_is_its_screenshot_on_any_instruction_set_and_threads(void 
     for (rst_isa isa = RST_ISA_BASELINE; isa <= rst_isa_widest(); isa++)
         for (size_t i = 0; i < COUNT_OF(threads); i++)
             assert_still(still, &(rst_context_desc){.threads = threads[i], .isa = isa}, expected);
+    // The gallery looks the same on any page.
+    for (int32_t i = 0; i < expected.width * expected.height; i++)
+        assert_int_equal(((const rst_color *)expected.pixels)[i].a, 255);
     rst_image_destroy(expected);
 }
 
