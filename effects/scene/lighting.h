@@ -98,10 +98,16 @@ RST_INLINE rst_lane studio(rst_lane3 direction, rst_lane alpha)
     const rst_lane blur = 0.03f + alpha * (2.9f - 1.4f * alpha);
     const rst_lane height = direction.y + 0.12f;
     const rst_lane horizon = height / (rst_lane_abs(height) + 0.7f * blur);
-    return 0.36f + 0.12f * horizon + 0.13f * direction.y + 0.09f * direction.z +
-           lamp(direction, (rst_vec3){-0.50f, 0.66f, 0.56f}, 0.36f, 1.6f, blur) +
-           lamp(direction, (rst_vec3){0.87f, 0.10f, 0.48f}, 0.30f, 1.9f, blur) +
+    return 0.48f + 0.14f * horizon + 0.17f * direction.y +
+           lamp(direction, (rst_vec3){-0.50f, 0.66f, 0.56f}, 0.36f, 1.2f, blur) +
+           lamp(direction, (rst_vec3){0.87f, 0.10f, 0.48f}, 0.30f, 1.5f, blur) +
            lamp(direction, (rst_vec3){-0.60f, 0.25f, -0.76f}, 0.34f, 2.0f, blur);
+}
+
+// What a matt surface gathers. The main lamp is left to the key light, which can cast shadows.
+RST_INLINE rst_lane studio_irradiance(rst_lane3 normal)
+{
+    return 0.42f + rst_lane3_dot(normal, rst_lane3_splat((rst_vec3){0.07f, 0.13f, 0.06f}));
 }
 
 RST_INLINE rst_lane channel_from_around(rst_lane color, rst_lane metallic, rst_lane scale,
@@ -127,7 +133,7 @@ RST_INLINE rst_lane3 light_from_around(const rsti_pbr_uniforms *u, const spot *s
         const rst_lane3 dominant = rst_lane3_normalize(rst_lane3_lerp(mirror, s->normal, s->alpha));
         const rst_lane3 tint = rst_lane3_splat(u->environment);
         mirrored = add_scaled(mirrored, tint, studio(dominant, s->alpha));
-        scattered = add_scaled(scattered, tint, studio(s->normal, rst_lane_splat(1)));
+        scattered = add_scaled(scattered, tint, studio_irradiance(s->normal));
     }
     const rst_lane smooth = 1 - s->roughness;
     const rst_lane edge =

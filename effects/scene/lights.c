@@ -13,7 +13,7 @@ static rst_light key_light(const rst_render_settings *settings)
     rst_light light = rst_light_default(RST_LIGHT_DIRECTIONAL);
     light.direction =
         rsti_narrow(rsti_transform_direction((rsti_vector){0.50, -0.66, -0.56}, &camera));
-    light.intensity *= 0.7f * settings->studio;
+    light.intensity *= 0.8f * settings->studio;
     return light;
 }
 

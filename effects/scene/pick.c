@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-enum { TRIANGLES_PER_FETCH = 128 };
-
 typedef struct search {
     double nearest; ///< Along the ray's unit direction.
     rsti_item item;
@@ -62,8 +60,8 @@ static void search_item(const rsti_store *store, rsti_item item, const rsti_affi
 
     const uint32_t total = rsti_surface_primitive_count(surface);
     for (uint32_t first = 0, count; first < total; first += count) {
-        rst_vec3 corners[TRIANGLES_PER_FETCH][3];
-        count = total - first < TRIANGLES_PER_FETCH ? total - first : TRIANGLES_PER_FETCH;
+        rst_vec3 corners[RSTI_TRIANGLES_PER_READ][3];
+        count = total - first < RSTI_TRIANGLES_PER_READ ? total - first : RSTI_TRIANGLES_PER_READ;
         rsti_surface_triangles(surface, first, count, corners);
         for (uint32_t i = 0; i < count; i++) {
             if (!hits_nearer(corners[i], &transform, front, s)) continue;

@@ -107,8 +107,7 @@ static rsti_rig *create_rig(rsti_store *store, const rst_mesh *mesh)
     const uint32_t index_count = rst_mesh_index_count(mesh);
     uint32_t *indices =
         index_count ? rsti_keep(store, NULL, index_count, 0, sizeof *indices) : NULL;
-    for (uint32_t i = 0; indices && i < index_count; i++)
-        indices[i] = rst_mesh_index(mesh, i);
+    if (indices) rst_mesh_read_indices(mesh, 0, index_count, indices);
     rig->indices = (rst_bytes){indices, index_count * sizeof *indices};
 
     const uint32_t count = rst_mesh_vertex_count(mesh);

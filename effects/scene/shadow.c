@@ -13,7 +13,14 @@ static int32_t map_size(const rsti_camera *camera)
     return side < SMALLEST_MAP ? SMALLEST_MAP : side > LARGEST_MAP ? LARGEST_MAP : side;
 }
 
-// A square orthographic camera around the whole scene, with a border that stays empty.
+// The texels that a length takes, with a border that stays empty. Coarse steps let the frames of
+// an animation reuse a map.
+static int32_t texels_across(double length, double texel)
+{
+    return ((int32_t)(length / texel) + 2 * BORDER_TEXELS + 31) / 32 * 32;
+}
+
+// An orthographic camera around the whole scene, with about `size` texels on its longer side.
 // `frame` receives its place in the world. False if the scene has no extent.
 static bool aim_at_scene(const rsti_store *store, rst_context *context, rst_vec3 direction,
                          int32_t size, rsti_camera *camera, rsti_affine *frame)
@@ -24,25 +31,36 @@ static bool aim_at_scene(const rsti_store *store, rst_context *context, rst_vec3
     rsti_vector min, max;
     if (!rsti_affine_invert(frame, &view) || !rsti_scene_box(store, context, &view, &min, &max))
         return false;
-    const rsti_vector half = rsti_scale(rsti_subtract(max, min), 0.5);
-    const double half_side = rsti_larger(half.x, half.y) * size / (size - 2 * BORDER_TEXELS);
-    const rsti_vector centre = rsti_add(min, half);
+    const rsti_vector extent = rsti_subtract(max, min);
+    const double texel = rsti_larger(extent.x, extent.y) / size;
+    if (!isnormal(texel) || !isfinite(extent.x + extent.y)) return false;
+
+    const rsti_vector centre = rsti_add(min, rsti_scale(extent, 0.5));
     frame->rows[3] = rsti_transform_direction(centre, frame);
     view.rows[3] = rsti_scale(centre, -1);
-    const double half_depth = half.z + half_side / 8;
-    *camera = (rsti_camera){view, false, half_side, half_side, -half_depth, half_depth, size, size};
-    return half_side > 0;
+    const int32_t width = texels_across(extent.x, texel), height = texels_across(extent.y, texel);
+    const double half_depth = extent.z / 2 + texel * size / 16;
+    *camera = (rsti_camera){.view = view,
+                            .half_width = texel * width / 2,
+                            .half_height = texel * height / 2,
+                            .near_plane = -half_depth,
+                            .far_plane = half_depth,
+                            .width = width,
+                            .height = height};
+    return true;
 }
 
-static bool prepare_map(rsti_shadows *shadows, int32_t size, const rst_allocator *allocator,
-                        rst_error *error)
+static bool prepare_map(rsti_shadows *shadows, const rsti_camera *light,
+                        const rst_allocator *allocator, rst_error *error)
 {
-    if (shadows->map && rst_texture_describe(shadows->map).width == size) return true;
+    if (shadows->map) {
+        const rst_texture_info old = rst_texture_describe(shadows->map);
+        if (old.width == light->width && old.height == light->height) return true;
+    }
     rst_texture_release(shadows->map);
+    const rst_image size = {.width = light->width, .height = light->height, .format = RST_FLOAT32};
     shadows->map = rst_texture_create(
-        &(rst_texture_desc){.image = {.width = size, .height = size, .format = RST_FLOAT32},
-                            .format = RST_TEXTURE_DEPTH,
-                            .allocator = *allocator},
+        &(rst_texture_desc){.image = size, .format = RST_TEXTURE_DEPTH, .allocator = *allocator},
         error);
     return shadows->map != NULL;
 }
@@ -57,25 +75,25 @@ static double floor_height(const rsti_store *store, rst_context *context,
     return -reach[0];
 }
 
-// The floor is the light's square, slid along the light onto the ground. It is there only while
+// The floor is the light's rectangle, slid along the light onto the ground. It is there only while
 // both the light and the camera are above it, and fades as the light sinks.
 static void lay_floor(rsti_shadows *shadows, rsti_vector up, double height,
-                      const rsti_affine *light, double half_side, const rsti_camera *camera)
+                      const rsti_affine *frame, const rsti_camera *light, const rsti_camera *camera)
 {
     // A little lower, so as not to fight with a model's own ground.
-    height -= half_side / 1024;
+    height -= light->half_width / light->width;
     rsti_affine eye = RSTI_IDENTITY;
     rsti_affine_invert(&camera->view, &eye);
     const bool seen_from_above =
         camera->perspective ? rsti_dot(eye.rows[3], up) > height : rsti_dot(eye.rows[2], up) > 0;
-    const rsti_vector to_light = light->rows[2];
+    const rsti_vector to_light = frame->rows[2];
     const double elevation = rsti_dot(to_light, up);
     if (!seen_from_above || !(elevation > 0.05)) return;
 
-    shadows->floor = (rsti_affine){{rsti_scale(light->rows[0], half_side),
-                                    rsti_scale(light->rows[1], half_side),
+    shadows->floor = (rsti_affine){{rsti_scale(frame->rows[0], light->half_width),
+                                    rsti_scale(frame->rows[1], light->half_height),
                                     {0, 0, 0},
-                                    light->rows[3]}};
+                                    frame->rows[3]}};
     for (int i = 0; i < 4; i++) {
         rsti_vector *row = &shadows->floor.rows[i];
         const double above = rsti_dot(*row, up) - (i == 3 ? height : 0);
@@ -98,7 +116,7 @@ bool rsti_shadows_render(rsti_shadows *shadows, rst_context *context, const rsti
         return true;
 
     const rst_allocator *allocator = &rst_context_describe(context)->allocator;
-    if (!prepare_map(shadows, light.width, allocator, error) ||
+    if (!prepare_map(shadows, &light, allocator, error) ||
         !rsti_queue_fill(&shadows->casters, store, &light, settings, allocator, error))
         return false;
     rst_begin(context, &(rst_pass_desc){.depth_texture = shadows->map});
@@ -111,8 +129,7 @@ bool rsti_shadows_render(rsti_shadows *shadows, rst_context *context, const rsti
     lights->effect.shadow = (rst_shadow){shadows->map, rsti_affine_to_mat4(&to_clip), SOFTNESS};
     if (settings->floor) {
         const rsti_vector up = rsti_normalize(rsti_widen(store->scene.up));
-        lay_floor(shadows, up, floor_height(store, context, settings, up), &frame, light.half_width,
-                  camera);
+        lay_floor(shadows, up, floor_height(store, context, settings, up), &frame, &light, camera);
     }
     return true;
 }

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_REACH_JOBS = 64, POINTS_PER_JOB = 1 << 16 };
+enum { MAX_REACH_JOBS = 64, POINTS_PER_JOB = 1 << 16, INDICES_PER_READ = 1024 };
 
 typedef struct reach_work {
     const rsti_kernels *kernels;
@@ -48,7 +48,6 @@ bool rsti_points_reach(rsti_points points, rst_context *context,
 // Reads a mesh's positions without a call for each.
 typedef struct mesh_reader {
     const rst_mesh *mesh;
-    bool indexed;
     const uint8_t *positions; ///< NULL unless they are floats.
     size_t stride;
 } mesh_reader;
@@ -57,16 +56,10 @@ static mesh_reader open_mesh(const rst_mesh *mesh)
 {
     const rst_vertex_layout *layout = rst_mesh_layout(mesh);
     const rst_attribute position = layout->attributes[RST_POSITION];
-    const uint32_t index_count = rst_mesh_index_count(mesh);
-    mesh_reader reader = {mesh, index_count > 0, NULL, layout->stride};
+    mesh_reader reader = {mesh, NULL, layout->stride};
     if (position.format == RST_FLOAT3 || position.format == RST_FLOAT4)
         reader.positions = (const uint8_t *)rst_mesh_vertices(mesh).data + position.offset;
     return reader;
-}
-
-static inline uint32_t read_index(const mesh_reader *reader, uint32_t at)
-{
-    return reader->indexed ? rst_mesh_index(reader->mesh, at) : at;
 }
 
 static inline rst_vec3 read_position(const mesh_reader *reader, uint32_t vertex)
@@ -110,7 +103,7 @@ static bool find_points(rsti_surface *surface, const rst_allocator *allocator, r
 {
     const mesh_reader reader = open_mesh(surface->mesh);
     const uint32_t first = surface->first, count = surface->count;
-    if (!reader.indexed)
+    if (rst_mesh_index_count(surface->mesh) == 0)
         return take_vertices(surface, &reader, first, count, NULL, allocator, error);
 
     // Many small parts may share one large mesh, so the work must follow the part's size.
@@ -121,8 +114,13 @@ static bool find_points(rsti_surface *surface, const rst_allocator *allocator, r
     if (used) memset(used, 0, vertex_count);
 
     bool ok = true;
+    uint32_t indices[INDICES_PER_READ];
     for (uint32_t i = 0; ok && i < count; i++) {
-        const uint32_t vertex = read_index(&reader, first + i);
+        if (i % INDICES_PER_READ == 0)
+            rst_mesh_read_indices(surface->mesh, first + i,
+                                  count - i < INDICES_PER_READ ? count - i : INDICES_PER_READ,
+                                  indices);
+        const uint32_t vertex = indices[i % INDICES_PER_READ];
         if (vertex >= vertex_count)
             ok = rst_fail(error, RST_ERROR_ARGUMENT,
                           "index %" PRIu32 " exceeds %" PRIu32 " vertices", vertex, vertex_count);
@@ -217,11 +215,13 @@ void rsti_surface_triangles(const rsti_surface *surface, uint32_t first, uint32_
 {
     const mesh_reader reader = open_mesh(surface->mesh);
     const bool strip = surface->primitive == RST_TRIANGLE_STRIP;
+    uint32_t indices[3 * RSTI_TRIANGLES_PER_READ];
+    rst_mesh_read_indices(surface->mesh, surface->first + (strip ? first : 3 * first),
+                          strip ? count + 2 : 3 * count, indices);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t triangle = first + i, odd = strip ? triangle % 2 : 0;
-        const uint32_t at = surface->first + (strip ? triangle : triangle * 3);
-        corners[i][0] = read_position(&reader, read_index(&reader, at));
-        corners[i][1] = read_position(&reader, read_index(&reader, at + 1 + odd));
-        corners[i][2] = read_position(&reader, read_index(&reader, at + 2 - odd));
+        const uint32_t *triangle = &indices[strip ? i : 3 * i], odd = strip ? (first + i) % 2 : 0;
+        corners[i][0] = read_position(&reader, triangle[0]);
+        corners[i][1] = read_position(&reader, triangle[1 + odd]);
+        corners[i][2] = read_position(&reader, triangle[2 - odd]);
     }
 }

@@ -27,7 +27,9 @@ rst_geometry rsti_surface_geometry(const rsti_surface *surface);
 
 uint32_t rsti_surface_primitive_count(const rsti_surface *surface);
 
-/// The corners of `count` triangles from `first` on, all in the winding of the first.
+enum { RSTI_TRIANGLES_PER_READ = 128 };
+
+/// The corners of at most that many triangles from `first` on, with a strip's all wound alike.
 void rsti_surface_triangles(const rsti_surface *surface, uint32_t first, uint32_t count,
                             rst_vec3 (*corners)[3]);
 
