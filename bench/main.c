@@ -137,8 +137,7 @@ static void run(workload *work, const char *name, const settings *chosen, rst_co
     const double start_ms = clock_ms();
     workload_prepare(work, &desc);
     times[0] = time_frame(work, &probe, 0);
-    if (work->pass.color.format == RST_BGRA8)
-        workload_require(work, rst_image_copy(work->image, work->pass.color, &work->error));
+    if (chosen->png || chosen->reference) workload_fetch_picture(work);
     if (chosen->png) save_png(work, chosen->png);
     const double psnr = chosen->reference ? measure_psnr(work, chosen->reference) : 0;
     for (uint32_t frame = 1; chosen->frames > 0 && frame < WARM_UP_FRAMES; frame++)

@@ -123,6 +123,6 @@ const feature_case resource_cases[] = {
      .frame = generate_mipmaps},
     {"mipmaps_srgb", "blit", "A new sRGB texture with mipmaps", .prepare = draw_once,
      .frame = generate_srgb_mipmaps},
-    {"mesh_upload", "dense", "Create the mesh", .frame = upload_scene},
+    {"mesh_upload", "dense", "Create the mesh", .prepare = draw_once, .frame = upload_scene},
     {"png", "interior", "Encode the frame as PNG", .prepare = draw_once, .frame = encode_png},
     {0}};

@@ -87,8 +87,9 @@ const feature_case state_cases[] = {
 
     {"sample_point", "fill", "Point filter", NULL,
      SAMPLER(RST_FILTER_POINT, RST_FILTER_POINT, RST_MIP_NONE)},
-    {"sample_clamp", "fill", "Clamped coordinates", NULL,
-     SAMPLER(.address_u = RST_ADDRESS_CLAMP, .address_v = RST_ADDRESS_CLAMP)},
+    {"sample_point_clamp", "sprites", "Point filter, clamped", NULL,
+     SAMPLER(RST_FILTER_POINT, RST_FILTER_POINT, RST_MIP_NONE, RST_ADDRESS_CLAMP,
+             RST_ADDRESS_CLAMP)},
     {"sample_mirror", "fill", "Mirrored coordinates", NULL,
      SAMPLER(.address_u = RST_ADDRESS_MIRROR, .address_v = RST_ADDRESS_MIRROR)},
     {"sample_mip_point", "interior", "The nearest mip level", NULL,

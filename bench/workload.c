@@ -76,6 +76,18 @@ void workload_frame(workload *work)
     workload_require(work, rst_end(work->context, &work->error));
 }
 
+void workload_fetch_picture(workload *work)
+{
+    const rst_pass_desc *pass = &work->pass;
+    if (pass->texture)
+        workload_require(work, rst_texture_read(pass->texture, NULL, work->image, &work->error));
+    else if (pass->color.pixels)
+        workload_require(work, rst_image_copy(work->image, pass->color, &work->error));
+    else
+        workload_require(work, rst_fail(&work->error, RST_ERROR_ARGUMENT, "%s draws no colour",
+                                        work->feature->name));
+}
+
 void workload_destroy(workload *work)
 {
     rst_free(NULL, work->data);

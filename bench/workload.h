@@ -53,6 +53,9 @@ void workload_prepare(workload *work, const rst_context_desc *desc);
 
 void workload_frame(workload *work);
 
+/// Makes `work->image` the last frame in RGBA, wherever that was drawn.
+void workload_fetch_picture(workload *work);
+
 void workload_destroy(workload *work);
 
 /// Unless `succeeded`, exits with the message in `work->error`.
