@@ -2,8 +2,8 @@
 
 #include <libdeflate.h>
 
-// Level 1 after the Paeth filter is several times as fast as stb's own search, and smaller.
-enum { COMPRESSION_LEVEL = 1, PAETH_FILTER = 4 };
+// On rendered pictures the Sub filter, which costs next to nothing, packs about as well as Paeth.
+enum { COMPRESSION_LEVEL = 1, SUB_FILTER = 1 };
 
 static unsigned char *compress_scanlines(const unsigned char *scanlines, int size, int *packed_size)
 {
@@ -33,7 +33,7 @@ static unsigned char *compress_scanlines(const unsigned char *scanlines, int siz
 // stb takes its filter from a variable private to this file. Setting it per call would be a race.
 __attribute__((constructor)) static void choose_filter(void)
 {
-    stbi_write_force_png_filter = PAETH_FILTER;
+    stbi_write_force_png_filter = SUB_FILTER;
 }
 
 rst_bytes rst_png_encode(rst_image image, rst_error *error)
