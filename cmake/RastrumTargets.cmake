@@ -10,6 +10,10 @@ function(rastrum_configure_target target)
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers
             $<$<BOOL:${RASTRUM_WERROR}>:-Werror>)
+        if(MINGW)
+            # Its isnan and isfinite draw this warning for every double.
+            target_compile_options(${target} PRIVATE -Wno-float-conversion)
+        endif()
     else()
         target_compile_options(${target} PRIVATE -w)
     endif()
