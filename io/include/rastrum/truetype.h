@@ -1,4 +1,4 @@
-/// Fonts from TrueType files, for <rastrum/text.h>. Link rastrum::truetype.
+/// Fonts from TrueType files, for <rastrum/text.h>. They are part of rastrum::image.
 ///
 /// Files and collections (.ttf, .ttc; the first face) with TrueType outlines are read, kerning
 /// included; those with PostScript outlines (most .otf) are refused. A damaged file gives
