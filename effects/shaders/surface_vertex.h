@@ -2,6 +2,7 @@
 #ifndef EFFECTS_SHADERS_SURFACE_VERTEX_H
 #define EFFECTS_SHADERS_SURFACE_VERTEX_H
 
+#include "../scene/columns.h"
 #include "lighting.h"
 
 #include <rastrum/shader.h>
@@ -18,19 +19,6 @@ RST_INLINE rst_lane3 times_rows(rst_lane3 v, const rst_vec3 rows[3])
                       v.z);
 }
 
-RST_INLINE rst_lane3 direction_times_columns(rst_lane3 v, const rst_lane4 columns[3])
-{
-    return (rst_lane3){rst_lane3_dot(v, rst_lane4_xyz(columns[0])),
-                       rst_lane3_dot(v, rst_lane4_xyz(columns[1])),
-                       rst_lane3_dot(v, rst_lane4_xyz(columns[2]))};
-}
-
-RST_INLINE rst_lane3 point_times_columns(rst_lane3 v, const rst_lane4 columns[3])
-{
-    return rst_lane3_add(direction_times_columns(v, columns),
-                         (rst_lane3){columns[0].w, columns[1].w, columns[2].w});
-}
-
 RST_INLINE surface_point read_point(const rsti_surface_uniforms *u, const rst_vertex_input *in)
 {
     return (surface_point){rst_attribute3(in, RST_POSITION),
@@ -44,18 +32,15 @@ RST_INLINE surface_point place_instance(const rsti_surface_uniforms *u, const rs
     const rst_lane4 columns[3] = {rst_attribute4(in, RST_TRANSFORM0),
                                   rst_attribute4(in, RST_TRANSFORM1),
                                   rst_attribute4(in, RST_TRANSFORM2)};
-    point.position = point_times_columns(point.position, columns);
+    point.position = rsti_transform_point_by_columns(point.position, columns);
     if (!u->features.lit) return point;
 
-    // The inverse transpose is the cofactors over the determinant, of which only the sign counts.
-    const rst_lane3 x = rst_lane4_xyz(columns[0]), y = rst_lane4_xyz(columns[1]),
-                    z = rst_lane4_xyz(columns[2]), y_cross_z = rst_lane3_cross(y, z);
-    const rst_lane3 normal = {rst_lane3_dot(point.normal, y_cross_z),
-                              rst_lane3_dot(point.normal, rst_lane3_cross(z, x)),
-                              rst_lane3_dot(point.normal, rst_lane3_cross(x, y))};
-    const rst_lane size = rst_lane3_dot(x, x) + rst_lane3_dot(y, y) + rst_lane3_dot(z, z);
-    const rst_lane signed_size = rst_lane_select(rst_lane3_dot(x, y_cross_z) < 0, -size, size);
-    point.normal = rst_lane3_multiply_scalar(normal, 1 / signed_size);
+    // Cofactors grow with the square of the scale. Undoing that keeps normals in float's range.
+    rst_lane size = rst_lane_splat(0);
+    for (int i = 0; i < 3; i++)
+        size += rst_lane3_dot(rst_lane4_xyz(columns[i]), rst_lane4_xyz(columns[i]));
+    point.normal = rst_lane3_multiply_scalar(
+        rsti_transform_normal_by_columns(point.normal, columns), 1 / size);
     return point;
 }
 
@@ -167,8 +152,8 @@ static rst_lane4 skinned_vertex(const rsti_skinned_uniforms *u, const rst_vertex
         }
     }
     const surface_point rest = read_point(&u->surface, in);
-    const surface_point posed = {point_times_columns(rest.position, blend),
-                                 direction_times_columns(rest.normal, blend)};
+    const surface_point posed = {rsti_transform_point_by_columns(rest.position, blend),
+                                 rsti_transform_direction_by_columns(rest.normal, blend)};
     return shade_point(&u->surface, in, posed, varyings);
 }
 
