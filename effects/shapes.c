@@ -123,13 +123,19 @@ static void add_triangle(builder *mesh, uint32_t a, uint32_t b, uint32_t c)
     mesh->index_count += 3;
 }
 
+// `step / count`, rounded so that counting from the other end gives exactly 1 minus it.
+static float share(int32_t step, int32_t count)
+{
+    return 2 * step >= count ? (float)step / (float)count
+                             : 1 - (float)(count - step) / (float)count;
+}
+
 static void add_patch(builder *mesh, const patch *grid, rst_vec3 half)
 {
     for (int32_t row = 0; row <= grid->rows; row++) {
         for (int32_t column = 0; column <= grid->columns; column++) {
             const uint32_t here = mesh->vertex_count++, above = here - (uint32_t)grid->columns - 1;
-            const rst_vec2 uv = {(float)column / (float)grid->columns,
-                                 (float)row / (float)grid->rows};
+            const rst_vec2 uv = {share(column, grid->columns), share(row, grid->rows)};
             mesh->vertices[here] = grid->vertex(uv, half, grid->side);
             if (row == 0 || column == 0) continue;
             if (!(grid->pointed_top && row == 1)) add_triangle(mesh, above - 1, above, here - 1);

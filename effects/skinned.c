@@ -29,12 +29,22 @@ static bool read_skin(rst_context *context, const rst_skinned_effect *effect, rs
                         effect->bones ? "set" : "NULL", count);
         return false;
     }
-    skin->weights_per_vertex = weights;
+
     skin->count = effect->bones ? count : RST_SKINNED_MAX_BONES;
     for (uint32_t i = 0; i < skin->count; i++)
         rst_mat4_pack_3x4(effect->bones ? effect->bones[i] : RST_MAT4_IDENTITY,
                           skin->columns + 3 * i);
     return true;
+}
+
+// A fourth component that a format lacks would read as 1, so weights end with their format.
+static uint32_t limit_weights(uint32_t count, rst_attribute_format format)
+{
+    const bool two = format == RST_FLOAT2 || format == RST_HALF2 || format == RST_UNORM16X2 ||
+                     format == RST_SNORM16X2 || format == RST_UINT16X2 || format == RST_SINT16X2;
+    const bool one = format == RST_FLOAT1 || format == RST_SINT32X1;
+    const uint32_t components = one ? 1 : two ? 2 : format == RST_FLOAT3 ? 3 : 4;
+    return count < components ? count : components;
 }
 
 void rst_draw_skinned(rst_context *context, const rst_skinned_effect *effect,
@@ -44,6 +54,8 @@ void rst_draw_skinned(rst_context *context, const rst_skinned_effect *effect,
     if (!rsti_check_effect(context, name, effect, geometry) ||
         !read_skin(context, effect, &skinned.skin))
         return;
+    skinned.skin.weights_per_vertex = limit_weights(
+        effect->weights_per_vertex, rsti_attribute_format_of(geometry, RST_BONE_WEIGHTS));
     skinned.surface = (rsti_surface){
         .features = {.texture = true,
                      .lit = true,

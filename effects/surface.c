@@ -80,17 +80,17 @@ static bool check_surface(rst_context *context, const rsti_surface *surface,
 
 // ---- Choosing the shader ----------------------------------------------------------------------
 
-static bool has_transform(const rst_vertex_layout *layout)
+rst_attribute_format rsti_attribute_format_of(const rst_geometry *geometry, rst_semantic semantic)
 {
-    return layout && (layout->attributes[RST_TRANSFORM0].format != RST_ABSENT ||
-                      layout->attributes[RST_TRANSFORM1].format != RST_ABSENT ||
-                      layout->attributes[RST_TRANSFORM2].format != RST_ABSENT);
+    const rst_vertex_layout *layout = geometry->instance_layout;
+    if (!layout || layout->attributes[semantic].format == RST_ABSENT)
+        layout = geometry->mesh ? rst_mesh_layout(geometry->mesh) : geometry->layout;
+    return layout ? layout->attributes[semantic].format : RST_ABSENT;
 }
 
 static bool is_instanced(const rst_geometry *geometry)
 {
-    return has_transform(geometry->instance_layout) ||
-           has_transform(geometry->mesh ? rst_mesh_layout(geometry->mesh) : geometry->layout);
+    return rsti_attribute_format_of(geometry, RST_TRANSFORM0) != RST_ABSENT;
 }
 
 static bool color_varies(const rsti_surface_features *has)

@@ -84,6 +84,8 @@ rst_lighting rsti_default_lighting(void);
 // Whether any light makes a highlight on such a material.
 bool rsti_has_highlights(const rst_lighting *lighting, rst_vec3 specular_color);
 
+rst_attribute_format rsti_attribute_format_of(const rst_geometry *geometry, rst_semantic semantic);
+
 // Rejects the draw if either is NULL.
 bool rsti_check_effect(rst_context *context, const char *name, const void *effect,
                        const rst_geometry *geometry);

@@ -44,6 +44,15 @@ RST_INLINE surface_point place_instance(const rsti_surface_uniforms *u, const rs
     return point;
 }
 
+// Multiplying by a reciprocal can leave a normal along an axis just short of 1, and a face that is
+// half lit at 127 and not 128. Dividing cannot.
+RST_INLINE rst_lane3 world_normal(const rsti_surface_uniforms *u, rst_lane3 normal)
+{
+    normal = times_rows(normal, u->normal_rows);
+    const rst_lane length = rst_lane_max(rst_lane3_length(normal), rst_lane_splat(0x1p-63f));
+    return (rst_lane3){normal.x / length, normal.y / length, normal.z / length};
+}
+
 RST_INLINE rst_lane3 way_to_eye(const rsti_surface_uniforms *u, rst_lane3 position)
 {
     return rst_lane3_add(times_rows(position, u->to_eye_rows), rst_lane3_splat(u->to_eye_rows[3]));
@@ -77,7 +86,7 @@ RST_INLINE vertex_light light_vertex(const rsti_surface_uniforms *u, surface_poi
                           rst_lane3_splat((rst_vec3){0, 0, 0})};
     if (!has->lit) return light;
 
-    const rst_lane3 normal = rst_lane3_normalize(times_rows(point.normal, u->normal_rows));
+    const rst_lane3 normal = world_normal(u, point.normal);
     if (has->lit_per_pixel) {
         rst_lane3_store(varyings + u->varyings.normal, normal);
         if (has->specular)

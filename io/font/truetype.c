@@ -187,9 +187,8 @@ rst_font *rst_truetype_decode(rst_bytes file, const rst_font_desc *desc, rst_err
 rst_font *rst_truetype_load(const char *path, const rst_font_desc *desc, rst_error *error)
 {
     const rst_bytes file = rst_file_read(path, error);
-    if (!file.data) return NULL;
-    rst_font *font = rst_truetype_decode(file, desc, error);
+    rst_font *font = file.data ? rst_truetype_decode(file, desc, error) : NULL;
     rst_bytes_free(file);
-    if (!font && error) rst_fail(error, error->code, "%s: %s", path, error->message);
+
     return font;
 }

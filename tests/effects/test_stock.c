@@ -167,6 +167,37 @@ static void a_draw_keeps_its_own_copy_of_the_effect_and_bones(void **state)
     assert_pass_gives(target, orange);
 }
 
+static void weights_end_with_their_format(void **state)
+{
+    rst_skinned_effect effect = rst_skinned_effect_default();
+    effect.texture = texture_of(1, 1, &orange);
+    for (rst_attribute_format format = RST_FLOAT1; format <= RST_FLOAT4; format++) {
+        rst_vertex_layout layout = rich_layout;
+        layout.attributes[RST_BONE_WEIGHTS].format = format;
+        rst_draw_skinned(canvas_begin(*state), &effect,
+                         &(rst_geometry){.layout = &layout, .vertices = cover.vertices}, NULL);
+        assert_pass_gives(*state, orange);
+        assert_near(((canvas *)*state)->depths[5][5], 0.5, 0);
+    }
+    rst_texture_release(effect.texture);
+}
+
+static void half_lit_is_128_at_any_scale(void **state)
+{
+    rst_basic_effect effect = rst_basic_effect_default();
+    effect.lighting_enabled = true;
+    effect.lighting.lights[0].diffuse_color = (rst_vec3){0.5f, 0.5f, 0.5f};
+    effect.texture = texture_of(1, 1, &RST_WHITE);
+    for (int i = 0; i < 100; i++) {
+        effect.texture_enabled = i & 1;
+        effect.prefer_per_pixel_lighting = i & 2;
+        effect.world = rst_mat4_scale((rst_vec3){1 + 0.37f * (float)i, 1, 1});
+        rst_draw_basic(canvas_begin(*state), &effect, &cover, NULL);
+        assert_pass_gives(*state, (rst_color){128, 128, 128, 255});
+    }
+    rst_texture_release(effect.texture);
+}
+
 static void a_bad_draw_is_named_and_spares_the_others(void **state)
 {
     canvas *target = *state;
@@ -291,6 +322,8 @@ int main(void)
         CANVAS_TEST(alpha_is_compared_as_a_byte),
         CANVAS_TEST(instances_bring_a_transform_and_a_colour),
         CANVAS_TEST(a_draw_keeps_its_own_copy_of_the_effect_and_bones),
+        CANVAS_TEST(weights_end_with_their_format),
+        CANVAS_TEST(half_lit_is_128_at_any_scale),
         CANVAS_TEST(a_bad_draw_is_named_and_spares_the_others),
         CANVAS_TEST(basic_effect_names_what_is_missing),
         CANVAS_TEST(the_other_effects_name_their_faults),

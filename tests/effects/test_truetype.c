@@ -129,7 +129,7 @@ static void damage_is_named(void **state)
     assert_null(rst_truetype_decode((rst_bytes){"OTTO", 4}, NULL, &error));
     assert_contains(error.message, "PostScript");
     assert_null(rst_truetype_load("absent.ttf", NULL, &error));
-    assert_contains(error.message, "absent.ttf");
+    assert_int_equal(error.code, RST_ERROR_IO);
 }
 
 static void every_prefix_is_refused_and_every_changed_byte_survived(void **state)

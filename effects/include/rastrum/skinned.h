@@ -16,7 +16,8 @@ typedef struct rst_skinned_effect {
     /// Default: NULL and 0, which stands for RST_SKINNED_MAX_BONES identities.
     const rst_mat4 *bones;
     uint32_t bone_count;
-    uint32_t weights_per_vertex; ///< 1, 2 or 4 (default). Weights are not normalised.
+    /// 1, 2 or 4 (default); no more are read than their format holds. They are not normalised.
+    uint32_t weights_per_vertex;
 
     rst_vec3 diffuse_color;  ///< Default: white.
     rst_vec3 emissive_color; ///< Default: black.

@@ -359,10 +359,10 @@ RST_INLINE rst_lane_int rst_lane_color_alpha(rst_lane_color color)
 
 RST_INLINE rst_lane_pair rsti_pair_modulate(rst_lane_pair a, rst_lane_pair b)
 {
-    return rsti_pair_multiply_high(a + 1, b + (b >> 8));
+    return rsti_pair_multiply_high(a + 1, b + ((b + 255) >> 8));
 }
 
-/// The product, within 2 parts in RST_LANE_COLOR_ONE. It is exact where either is 0 or `b` is 1.
+/// The product, within 2 parts in RST_LANE_COLOR_ONE. It is exact where either is 0 or 1.
 RST_INLINE rst_lane_color rst_lane_color_multiply(rst_lane_color a, rst_lane_color b)
 {
     return (rst_lane_color){rsti_pair_modulate(a.red_blue, b.red_blue),

@@ -31,7 +31,8 @@ static bool split_lines(const char *path, char *text, line_handler *handler, voi
 bool read_lines(const char *path, line_handler *handler, void *user, rst_error *error)
 {
     const rst_bytes file = rst_file_read(path, error);
-    char *text = file.data ? rst_allocate(NULL, file.size + 1, 1, error) : NULL;
+    if (!file.data) return rst_fail(error, error->code, "%s: %s", path, error->message);
+    char *text = rst_allocate(NULL, file.size + 1, 1, error);
     bool ok = text != NULL;
     if (ok) {
         memcpy(text, file.data, file.size);

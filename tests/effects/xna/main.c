@@ -58,8 +58,10 @@ static bool check_scene(const checker *check, const expectation *expected, rst_e
     if (join(path, check->folder, expected->name, ".scene", error) &&
         xna_scene_read(path, &scene, error))
         ours = xna_scene_draw(check->context, &scene, error);
-    if (ours.pixels && join(path, check->folder, expected->name, ".png", error))
+    if (ours.pixels && join(path, check->folder, expected->name, ".png", error)) {
         theirs = rst_image_read(path, error);
+        if (!theirs.pixels) rst_fail(error, error->code, "%s: %s", path, error->message);
+    }
     const bool ok = theirs.pixels && compare(ours, theirs, expected, error);
     rst_image_destroy(ours);
     rst_image_destroy(theirs);
