@@ -14,8 +14,8 @@ rastrum_add_library(image compare.c decode.c file.c png_decode.c png_encode.c pn
 rastrum_public_headers(rastrum_image ../include)
 target_include_directories(rastrum_image SYSTEM PRIVATE ${RASTRUM_STB_FOLDER})
 target_compile_definitions(rastrum_image PRIVATE _XOPEN_SOURCE=700)
-# The filters and the comparison rely on the vectoriser.
-target_compile_options(rastrum_image PRIVATE $<$<CONFIG:RelWithDebInfo>:-O3>)
+# The filters and the comparison rely on loops being unrolled and vectorised.
+target_compile_options(rastrum_image PRIVATE $<$<NOT:$<CONFIG:Debug,MinSizeRel>>:-O3>)
 target_link_libraries(rastrum_image
     PUBLIC rastrum::core PRIVATE PkgConfig::RASTRUM_DEFLATE PkgConfig::RASTRUM_SPNG)
 
