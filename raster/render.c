@@ -7,7 +7,7 @@ enum {
     // Jobs are measured in primitives, and a piece costs about this many more.
     PIECE_COST = 24,
     SMALLEST_JOB = 512,
-    LARGEST_JOB = 8192,
+    LARGEST_JOB = 32768,
     JOBS_PER_THREAD = 8,
 };
 

@@ -30,8 +30,8 @@ rsti_texels *rsti_texels_create(rst_texture_info info, const rst_allocator *allo
         texels->widths[level] = (float)(width * 256);
         texels->heights[level] = (float)(height * 256);
         texels->starts[level] = texels->face_words;
-        texels->rows[level] = height + 2;
-        texels->face_words += strip_count(width) * (height + 2) * RSTI_STRIP_PITCH;
+        texels->column_steps[level] = rsti_strip_words(height) / RSTI_STRIP_WIDTH - 1;
+        texels->face_words += strip_count(width) * rsti_strip_words(height);
     }
     texels->words = rst_allocate(allocator, total_words(texels), sizeof *texels->words, error);
     if (!texels->words) {
@@ -82,10 +82,8 @@ transfer(rsti_surface surface, rst_rect rect, uint32_t *words, int32_t pitch, bo
         const int32_t from = left > start ? left : start;
         const int32_t count =
             (right < start + RSTI_STRIP_PITCH ? right : start + RSTI_STRIP_PITCH) - from;
-        uint32_t *stored =
-            surface.words +
-            ((ptrdiff_t)strip * (surface.height + 2) + rect.y + 1) * RSTI_STRIP_PITCH +
-            (from - start);
+        uint32_t *stored = surface.words + (ptrdiff_t)strip * rsti_strip_words(surface.height) +
+                           (rect.y + 1) * RSTI_STRIP_PITCH + (from - start);
         uint32_t *linear = words + (from - left);
         for (int32_t y = 0; y < rect.height; y++) {
             uint32_t *in_strip = stored + y * RSTI_STRIP_PITCH, *in_row = linear + y * pitch;

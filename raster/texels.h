@@ -20,7 +20,7 @@ typedef struct rsti_texels {
     // By level, as the sampler looks them up.
     float widths[RSTI_MAX_LEVELS], heights[RSTI_MAX_LEVELS]; // In 256ths of a texel.
     int32_t starts[RSTI_MAX_LEVELS];                         // Words from the start of the face.
-    int32_t rows[RSTI_MAX_LEVELS];                           // Of a strip, with the border.
+    int32_t column_steps[RSTI_MAX_LEVELS];                   // See rsti_strip_words.
 } rsti_texels;
 
 struct rst_texture {
@@ -34,6 +34,13 @@ typedef struct rsti_surface {
     uint32_t *words;
     int32_t width, height;
 } rsti_surface;
+
+// A strip is padded to a multiple of its width. Texel (x, y), counted from the border, is then at
+// `x + y * RSTI_STRIP_PITCH + (x - x % RSTI_STRIP_WIDTH) * column_step`, all in 16-bit factors.
+static inline int32_t rsti_strip_words(int32_t height)
+{
+    return ((height + 2) * RSTI_STRIP_PITCH + RSTI_STRIP_WIDTH - 1) & -RSTI_STRIP_WIDTH;
+}
 
 // The words start as zeros if `clear`.
 rsti_texels *rsti_texels_create(rst_texture_info info, const rst_allocator *allocator, bool clear,

@@ -145,7 +145,7 @@ RST_INLINE void merge_by_coverage(rsti_tile *tile, rst_blend mode)
     const rsti_batch *batch = &tile->batch;
     if (tile->samples > 1 || batch->pipeline->late || batch->pipeline->kept_bytes)
         merge_as(tile, mode, BY_SAMPLES);
-    else if (batch->pixel_count == batch->fragment_count * RST_LANES)
+    else if (batch->whole)
         merge_as(tile, mode, WHOLE_BLOCKS);
     else
         merge_as(tile, mode, BY_LANES);

@@ -16,6 +16,7 @@ enum {
 
 typedef enum test_form {
     NO_TEST,
+    OPAQUE_TEST, // Less or equal, writing depth and claims.
     LESS_EQUAL_TEST,
     ANY_TEST, // Any comparison, stencil, scissor, bias and ids.
 } test_form;
@@ -28,7 +29,7 @@ RST_INLINE int edge_count(rsti_edge_form form)
 }
 
 // `pixels` holds pairs of x and y.
-RST_INLINE rst_lane_int edge_rise(const rsti_edges *edges, uint32_t number, rst_lane_int pixels,
+RST_INLINE rst_lane_int edge_rise(const rsti_edges *edges, size_t number, rst_lane_int pixels,
                                   rsti_edge_form form)
 {
     const rst_lane_int low = rsti_pair_dot(pixels, rst_lane_int_splat(edges->steps[number]));
@@ -44,14 +45,20 @@ RST_INLINE rst_lane_int exceeds(rst_lane_int a, rst_lane_int b)
 }
 
 // Lists blocks from primitive `*next` on, until there are at least `enough` or the chunk ends.
-RST_INLINE uint32_t list_blocks_as(const rsti_chunk *chunk, uint32_t *next, uint32_t enough,
+RST_INLINE uint32_t list_blocks_as(const rsti_tile *tile, uint32_t *next, uint32_t enough,
                                    int32_t *restrict blocks, rsti_edge_form form)
 {
     const rst_lane_int columns = rst_lane_index() % SQUARE_COLUMNS * RSTI_BLOCK_WIDTH;
     const rst_lane_int rows = rst_lane_index() / SQUARE_COLUMNS * RSTI_BLOCK_HEIGHT;
+    const rsti_chunk *chunk = &tile->chunk;
+    const rsti_slot *next_chunk = tile->slots.items + chunk->first_slot + RSTI_CHUNK_SIZE;
     const uint32_t end = chunk->count;
     uint32_t count = 0, number = *next;
     for (; number < end && count < enough; number++) {
+        // Spread over this loop, the next chunk's cache misses cost nothing.
+        RSTI_UNROLL
+        for (int k = 0; k < 3; k++)
+            __builtin_prefetch(next_chunk[number].corners[k]);
         const int32_t first = chunk->first_pixel[number], last = chunk->last_pixel[number];
         const int32_t left = first & 0xFF, right = last & 0xFF, bottom = last >> 16;
         int32_t x = left, y = first >> 16;
@@ -64,7 +71,8 @@ RST_INLINE uint32_t list_blocks_as(const rsti_chunk *chunk, uint32_t *next, uint
                            chunk->edges[k].at_best_corner[number];
             const uint32_t touched = rst_mask_bits(outside) ^ RST_ALL_LANES;
             rsti_store_compressed(blocks + count, touched,
-                                  (columns | rows << 8) + (x | y << 8 | (int32_t)number << 16));
+                                  RSTI_BLOCK_OFFSET(columns, rows) +
+                                      (RSTI_BLOCK_OFFSET(x, y) | (int32_t)number << 16));
             count += rsti_bits_count(touched);
 
             // One loop with no inner branch walks the squares in rows.
@@ -77,16 +85,15 @@ RST_INLINE uint32_t list_blocks_as(const rsti_chunk *chunk, uint32_t *next, uint
     return count;
 }
 
-static uint32_t list_blocks(const rsti_chunk *chunk, uint32_t *next, uint32_t enough,
-                            int32_t *blocks)
+static uint32_t list_blocks(const rsti_tile *tile, uint32_t *next, uint32_t enough, int32_t *blocks)
 {
-    switch (chunk->form) {
-    case RSTI_NO_EDGES: return list_blocks_as(chunk, next, enough, blocks, RSTI_NO_EDGES);
-    case RSTI_THREE_EDGES: return list_blocks_as(chunk, next, enough, blocks, RSTI_THREE_EDGES);
-    case RSTI_FOUR_EDGES: return list_blocks_as(chunk, next, enough, blocks, RSTI_FOUR_EDGES);
+    switch (tile->chunk.form) {
+    case RSTI_NO_EDGES: return list_blocks_as(tile, next, enough, blocks, RSTI_NO_EDGES);
+    case RSTI_THREE_EDGES: return list_blocks_as(tile, next, enough, blocks, RSTI_THREE_EDGES);
+    case RSTI_FOUR_EDGES: return list_blocks_as(tile, next, enough, blocks, RSTI_FOUR_EDGES);
     case RSTI_THREE_WIDE_EDGES:
-        return list_blocks_as(chunk, next, enough, blocks, RSTI_THREE_WIDE_EDGES);
-    default: return list_blocks_as(chunk, next, enough, blocks, RSTI_FOUR_WIDE_EDGES);
+        return list_blocks_as(tile, next, enough, blocks, RSTI_THREE_WIDE_EDGES);
+    default: return list_blocks_as(tile, next, enough, blocks, RSTI_FOUR_WIDE_EDGES);
     }
 }
 
@@ -117,8 +124,8 @@ RST_INLINE void test_blocks_as(rsti_tile *tile, const int32_t *blocks, uint32_t 
 {
     const rsti_chunk *chunk = &tile->chunk;
     const rsti_pipeline *pipeline = chunk->pipeline;
-    const bool writes_depth = pipeline->writes_depth && !pipeline->late;
-    const bool claims = pipeline->hides && !pipeline->late;
+    const bool writes_depth = test == OPAQUE_TEST || (pipeline->writes_depth && !pipeline->late);
+    const bool claims = test == OPAQUE_TEST || (pipeline->hides && !pipeline->late);
     const int32_t first_order = tile->slots.first_order + (int32_t)chunk->first_slot;
     const uint32_t slot_bits = chunk->first_slot << 16;
     const rst_lane_int first_pixel =
@@ -129,14 +136,15 @@ RST_INLINE void test_blocks_as(rsti_tile *tile, const int32_t *blocks, uint32_t 
     size_t listed = fragments->count;
 
     for (const int32_t *block = blocks; block < blocks + count; block++) {
-        const uint32_t word = (uint32_t)*block, number = rsti_word_number(word);
-        const rst_lane_int pixels = (rsti_lane_x() | rsti_lane_y() << 16) +
-                                    (int32_t)(rsti_word_x(word) | rsti_word_y(word) << 16);
+        const uint32_t word = (uint32_t)*block;
+        const size_t number = rsti_word_number(word);
+        const rsti_block_place *place = rsti_place_of(tile, word);
+        const rst_lane_int pixels = (rsti_lane_x() | rsti_lane_y() << 16) + place->pair;
         rst_lane_int rises[4] = {{0}};
         RSTI_UNROLL
         for (int k = 0; k < edge_count(form); k++)
             rises[k] = edge_rise(&chunk->edges[k], number, pixels, form);
-        const rst_lane depth_rise = rsti_depth_rise(chunk, number, word);
+        const rst_lane depth_rise = rsti_depth_rise(chunk, number, place);
 
         uint32_t lanes = 0;
         uint64_t by_sample = 0;
@@ -152,7 +160,7 @@ RST_INLINE void test_blocks_as(rsti_tile *tile, const int32_t *blocks, uint32_t 
 
             rsti_choice chosen;
             uint32_t passed;
-            if (test == LESS_EQUAL_TEST) {
+            if (test == OPAQUE_TEST || test == LESS_EQUAL_TEST) {
                 rst_lane_int *stored = rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], word);
                 chosen = rsti_choose_less_equal(outside, depth, (rst_lane)*stored);
                 passed = rsti_choice_bits(chosen);
@@ -202,30 +210,41 @@ static test_form choose_test(const rsti_chunk *chunk)
     if (!pipeline->late && (pipeline->uses_stencil || pipeline->writes_id)) return ANY_TEST;
     const uint32_t comparison =
         pipeline->late ? early_comparison(pipeline) : pipeline->depth_comparison;
-    if (comparison == (RSTI_LESS | RSTI_EQUAL)) return LESS_EQUAL_TEST;
+    if (comparison == (RSTI_LESS | RSTI_EQUAL))
+        return pipeline->writes_depth && pipeline->hides && !pipeline->late ? OPAQUE_TEST
+                                                                            : LESS_EQUAL_TEST;
     return comparison == RSTI_ALWAYS && (pipeline->late || !pipeline->writes_depth) ? NO_TEST
                                                                                     : ANY_TEST;
 }
 
-static void test_blocks(rsti_tile *tile, const int32_t *blocks, uint32_t count, test_form test)
+static __attribute__((noinline)) void test_blocks_slowly(rsti_tile *tile, const int32_t *blocks,
+                                                         uint32_t count, test_form test)
+{
+    const rsti_edge_form form = tile->chunk.form;
+    if (test == NO_TEST)
+        test_blocks_as(tile, blocks, count, form, NO_TEST, RSTI_MAX_SAMPLES);
+    else if (form == RSTI_THREE_EDGES && tile->samples == 1)
+        test_blocks_as(tile, blocks, count, RSTI_THREE_EDGES, ANY_TEST, 1);
+    else
+        test_blocks_as(tile, blocks, count, form, ANY_TEST, tile->samples);
+}
+
+static __attribute__((noinline)) void test_blocks(rsti_tile *tile, const int32_t *blocks,
+                                                  uint32_t count, test_form test)
 {
     const bool multisampled = tile->samples > 1;
-    if (test == ANY_TEST) {
-        if (tile->chunk.form == RSTI_THREE_EDGES)
-            test_blocks_as(tile, blocks, count, RSTI_THREE_EDGES, ANY_TEST, tile->samples);
-        else
-            test_blocks_as(tile, blocks, count, tile->chunk.form, ANY_TEST, tile->samples);
-    } else if (test == NO_TEST) {
-        if (multisampled)
-            test_blocks_by_edges(tile, blocks, count, NO_TEST, RSTI_MAX_SAMPLES);
-        else
-            test_blocks_by_edges(tile, blocks, count, NO_TEST, 1);
-    } else {
-        if (multisampled)
-            test_blocks_by_edges(tile, blocks, count, LESS_EQUAL_TEST, RSTI_MAX_SAMPLES);
-        else
-            test_blocks_by_edges(tile, blocks, count, LESS_EQUAL_TEST, 1);
-    }
+    if (test == OPAQUE_TEST && multisampled)
+        test_blocks_by_edges(tile, blocks, count, OPAQUE_TEST, RSTI_MAX_SAMPLES);
+    else if (test == OPAQUE_TEST)
+        test_blocks_by_edges(tile, blocks, count, OPAQUE_TEST, 1);
+    else if (test == LESS_EQUAL_TEST && multisampled)
+        test_blocks_by_edges(tile, blocks, count, LESS_EQUAL_TEST, RSTI_MAX_SAMPLES);
+    else if (test == LESS_EQUAL_TEST)
+        test_blocks_by_edges(tile, blocks, count, LESS_EQUAL_TEST, 1);
+    else if (test == NO_TEST && !multisampled)
+        test_blocks_by_edges(tile, blocks, count, NO_TEST, 1);
+    else
+        test_blocks_slowly(tile, blocks, count, test);
 }
 
 void rsti_chunk_cover(rsti_tile *tile)
@@ -236,7 +255,7 @@ void rsti_chunk_cover(rsti_tile *tile)
     int32_t blocks[MAX_BLOCKS];
     for (uint32_t next = 0; next < chunk->count;) {
         const uint32_t count =
-            list_blocks(chunk, &next, late ? LATE_BLOCK_THRESHOLD : BLOCK_THRESHOLD, blocks);
+            list_blocks(tile, &next, late ? LATE_BLOCK_THRESHOLD : BLOCK_THRESHOLD, blocks);
         if (tile->fragments.count + count > RSTI_MAX_FRAGMENTS) rsti_fragments_shade(tile);
         test_blocks(tile, blocks, count, test);
         // The late test needs the chunk, so its fragments cannot outlast it.

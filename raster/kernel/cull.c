@@ -24,7 +24,7 @@ RST_INLINE judged judge(const rsti_source *source, const assembly *primitives, u
         uint32_t offsets[RST_LANES];
         rst_lane_int_store(
             offsets, rsti_pair_dot(numbers[k], rst_lane_int_splat((int32_t)pipeline->vertex_size)));
-        rsti_load2(&at.x[k], &at.y[k], source->vertices, offsets);
+        rsti_load2(&at.x[k], &at.y[k], source->vertices, offsets, 1);
     }
 
     judged result = {

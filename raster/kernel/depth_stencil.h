@@ -5,16 +5,11 @@
 #include "tile.h"
 
 // Depth at the block's pixels, before the origin's depth for a sample is added.
-RST_INLINE rst_lane rsti_depth_rise(const rsti_chunk *chunk, uint32_t number, uint32_t word)
+RST_INLINE rst_lane rsti_depth_rise(const rsti_chunk *chunk, size_t number,
+                                    const rsti_block_place *place)
 {
-#define EIGHT_FROM(n) n, n + 1, n + 2, n + 3, n + 4, n + 5, n + 6, n + 7
-    static const float numbers[RSTI_TILE_SIZE] = {EIGHT_FROM(0),  EIGHT_FROM(8),  EIGHT_FROM(16),
-                                                  EIGHT_FROM(24), EIGHT_FROM(32), EIGHT_FROM(40),
-                                                  EIGHT_FROM(48), EIGHT_FROM(56)};
-#undef EIGHT_FROM
-    const rst_lane x = rst_lane_from_int(rsti_lane_x()) + numbers[rsti_word_x(word)];
-    const rst_lane y = rst_lane_from_int(rsti_lane_y()) + numbers[rsti_word_y(word)];
-    return x * chunk->depth_x_step[number] + y * chunk->depth_y_step[number];
+    const rst_lane2 pixels = rsti_block_pixels(place);
+    return pixels.x * chunk->depth_x_step[number] + pixels.y * chunk->depth_y_step[number];
 }
 
 RST_INLINE uint32_t rsti_passing(uint32_t comparison, uint32_t less, uint32_t equal)
@@ -48,7 +43,7 @@ RST_INLINE void rsti_stencil_apply(rst_lane_int *place, uint32_t lanes,
 }
 
 // Returns the lanes that pass, having written depth, stencil and ids.
-RST_INLINE uint32_t rsti_test_and_write(rsti_tile *tile, uint32_t number, uint32_t word,
+RST_INLINE uint32_t rsti_test_and_write(rsti_tile *tile, size_t number, uint32_t word,
                                         int32_t sample, uint32_t lanes, rst_lane depth)
 {
     const rsti_pipeline *pipeline = tile->chunk.pipeline;

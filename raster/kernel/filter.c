@@ -4,6 +4,7 @@
 typedef struct places {
     _Alignas(64) uint32_t offsets[RST_BATCH_VECTORS * RST_LANES];
     rst_lane_int weights[RST_BATCH_VECTORS];
+    const uint32_t *words;
 } places;
 
 // Brings a coordinate to 0..1, or leaves it for clamping.
@@ -24,7 +25,8 @@ RST_INLINE rst_lane_int linear_position(rst_lane folded, rst_lane size, bool int
     const rst_lane bounded =
         into_border ? rst_lane_max(scaled, rst_lane_splat(0))
                     : rst_lane_min(rst_lane_max(scaled, rst_lane_splat(128)), size - 128);
-    return rsti_lane_nearest(bounded) + 128;
+    // Adding 2^23 rounds, and leaves the number in the low three bytes.
+    return (rst_lane_int)(bounded + (0x1p23f + 128));
 }
 
 RST_INLINE rst_lane_int nearest_position(rst_lane folded, rst_lane size)
@@ -54,23 +56,26 @@ RST_INLINE void locate_as(const rsti_lookup *lookup, places *restrict found, rst
     const rst_lane2 *uv = lookup->uv;
     rst_lane width = rst_lane_splat(texels->widths[finest]),
              height = rst_lane_splat(texels->heights[finest]);
-    rst_lane_int start = rst_lane_int_splat(texels->starts[finest]),
-                 rows = rst_lane_int_splat(texels->rows[finest]);
+    rst_lane_int start = {0}, column_step = rst_lane_int_splat(texels->column_steps[finest]);
+    found->words = texels->words + (levels ? 0 : texels->starts[finest]);
     for (int32_t i = 0, count = lookup->count; i < count; i++) {
         if (levels) {
             width = rsti_lane_pick16(texels->widths, levels[i]);
             height = rsti_lane_pick16(texels->heights, levels[i]);
             start = (rst_lane_int)rsti_lane_pick16((const float *)texels->starts, levels[i]);
-            rows = (rst_lane_int)rsti_lane_pick16((const float *)texels->rows, levels[i]);
+            column_step =
+                (rst_lane_int)rsti_lane_pick16((const float *)texels->column_steps, levels[i]);
         }
         const rst_mask point = how == EITHER ? lookup->point[i] : rst_lane_int_splat(0);
         const rst_lane_int x = position(uv[i].x, width, across, faces, how, point);
         const rst_lane_int y = position(uv[i].y, height, down, faces, how, point);
-        _Static_assert(RSTI_STRIP_WIDTH == 8, "the shifts below divide by it");
-        const rst_lane_int row = rsti_pair_dot(x >> 11, rows) + (y >> 8);
-        const rst_lane_int offset = start + (row << 3) + row + (x >> 8 & 7);
+        const rst_lane_int texel =
+            (x >> 8 & 0xFFFF) | ((rst_lane_int)((rst_lane_uint)y << 8) & ~0xFFFF);
+        rst_lane_int offset = rsti_pair_dot(texel, rst_lane_int_splat(1 | RSTI_STRIP_PITCH << 16)) +
+                              rsti_pair_dot(texel & -RSTI_STRIP_WIDTH, column_step);
+        if (levels) offset += start;
         rst_lane_int_store(found->offsets + i * RST_LANES, faces ? offset + faces[i] : offset);
-        found->weights[i] = (x & 0xFF) | y << 8;
+        found->weights[i] = (x & 0xFF) | (rst_lane_int)((rst_lane_uint)y << 8 & ~0xFFu);
     }
 }
 
@@ -100,10 +105,8 @@ static filtering locate(const rsti_lookup *lookup, places *found)
 RST_INLINE void load_footprints(rst_lane_int texels[4], const uint32_t *words,
                                 const uint32_t *offsets)
 {
-#define FOOTPRINT(i) \
-    rsti_quad_load_halves(words + offsets[i], words + offsets[i] + RSTI_STRIP_PITCH)
-    RSTI_LOAD4(texels, FOOTPRINT);
-#undef FOOTPRINT
+    rsti_load2(&texels[0], &texels[1], words, offsets, sizeof *words);
+    rsti_load2(&texels[2], &texels[3], words + RSTI_STRIP_PITCH, offsets, sizeof *words);
 }
 
 // Bytes to 16-bit linear light. A quartic fits the curve to a tenth of an encoded level; the
@@ -145,17 +148,17 @@ RST_INLINE rst_lane_color lerp_texels(rst_lane_int a, rst_lane_int b, rst_lane_p
                             (first >> 8) * rest + (second >> 8) * weight};
 }
 
-RST_INLINE void filter_as(const uint32_t *words, const places *found, int32_t count,
-                          rst_lane_color *restrict colors, bool nearest, bool srgb)
+RST_INLINE void filter_as(const places *found, int32_t count, rst_lane_color *restrict colors,
+                          bool nearest, bool srgb)
 {
     for (int32_t i = 0; i < count; i++) {
         const uint32_t *offsets = found->offsets + i * RST_LANES;
         if (nearest) {
-            colors[i] = widen(rsti_load1(words, offsets), srgb);
+            colors[i] = widen(rsti_load1(found->words, offsets), srgb);
             continue;
         }
         rst_lane_int texels[4];
-        load_footprints(texels, words, offsets);
+        load_footprints(texels, found->words, offsets);
         const rst_lane_pair across = rsti_pair_spread_byte(found->weights[i], 0);
         const rst_lane_pair down = rsti_pair_spread_byte(found->weights[i], 1) << 8;
         colors[i] = lerp(lerp_texels(texels[0], texels[1], across, srgb),
@@ -178,11 +181,11 @@ void rsti_filter_colors(const rsti_lookup *lookup, rst_lane_color *colors)
     const bool nearest = locate(lookup, &found) == NEAREST,
                srgb = texels->info.format == RST_TEXTURE_SRGB8;
     if (nearest)
-        filter_as(texels->words, &found, lookup->count, colors, true, srgb);
+        filter_as(&found, lookup->count, colors, true, srgb);
     else if (srgb)
-        filter_as(texels->words, &found, lookup->count, colors, false, true);
+        filter_as(&found, lookup->count, colors, false, true);
     else
-        filter_as(texels->words, &found, lookup->count, colors, false, false);
+        filter_as(&found, lookup->count, colors, false, false);
 }
 
 // A texel with no weight has no say, even if it is infinite.
@@ -202,7 +205,7 @@ void rsti_filter_depths(const rsti_lookup *lookup, const rst_lane3 *references, 
     const rst_lane greater = rst_lane_splat(comparison & RSTI_GREATER ? 1.0f : 0.0f);
     for (int32_t i = 0; i < lookup->count; i++) {
         rst_lane_int words[4];
-        load_footprints(words, lookup->texture->texels->words, found.offsets + i * RST_LANES);
+        load_footprints(words, found.words, found.offsets + i * RST_LANES);
         rst_lane texels[4];
         RSTI_UNROLL
         for (int k = 0; k < 4; k++) {

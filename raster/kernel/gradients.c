@@ -6,46 +6,50 @@ RST_INLINE void put(rsti_gradients *table, uint32_t row, uint32_t column, rst_la
     rst_lane_store(table->rows[row] + column, value);
 }
 
-// Returns the lanes that need a perspective divide. With w taken relative to corner 0, equal values
-// give a q of exactly 1, so that skipping the divide changes nothing.
-RST_INLINE uint32_t put_weights(rsti_gradients *table, uint32_t column, const rsti_primitives *p)
+RST_INLINE void put_pair(rsti_gradients *table, uint32_t row, uint32_t column, rst_lane2 value)
 {
-    const rst_lane second = rst_lane_clamp(p->w[0] / p->w[1], 0x1p-40f, 0x1p40f);
-    const rst_lane third = rst_lane_clamp(p->w[0] / p->w[2], 0x1p-40f, 0x1p40f);
-    put(table, RSTI_CORNER_X, column, p->first.x);
-    put(table, RSTI_CORNER_Y, column, p->first.y);
-    put(table, RSTI_W1_X, column, p->steps[0].x * second);
-    put(table, RSTI_W1_Y, column, p->steps[0].y * second);
-    put(table, RSTI_W2_X, column, p->steps[1].x * third);
-    put(table, RSTI_W2_Y, column, p->steps[1].y * third);
-    put(table, RSTI_Q_X, column, p->steps[0].x * (second - 1) + p->steps[1].x * (third - 1));
-    put(table, RSTI_Q_Y, column, p->steps[0].y * (second - 1) + p->steps[1].y * (third - 1));
-    return rst_mask_bits((second != 1) | (third != 1));
+    put(table, row, column, value.x);
+    put(table, row + 1, column, value.y);
+}
+
+// Scales the corners' steps for perspective, and returns the lanes that need a divide. With w taken
+// relative to corner 0, equal values give a q of exactly 1, so that skipping it changes nothing.
+RST_INLINE uint32_t put_perspective(rsti_gradients *table, uint32_t column, rsti_primitives *p)
+{
+    const rst_lane ratios[2] = {rst_lane_clamp(p->w[0] / p->w[1], 0x1p-40f, 0x1p40f),
+                                rst_lane_clamp(p->w[0] / p->w[2], 0x1p-40f, 0x1p40f)};
+    put_pair(table, RSTI_CORNER_X, column, p->first);
+    put_pair(table, RSTI_Q_X, column, rsti_gradient(p->steps, ratios[0] - 1, ratios[1] - 1));
+    RSTI_UNROLL
+    for (int k = 0; k < 2; k++)
+        p->steps[k] = (rst_lane2){p->steps[k].x * ratios[k], p->steps[k].y * ratios[k]};
+    return rst_mask_bits((ratios[0] != 1) | (ratios[1] != 1));
 }
 
 RST_INLINE void put_varyings(rsti_gradients *table, uint32_t column, const rsti_pipeline *pipeline,
-                             const void *const *const corners[3])
+                             const rsti_slot *slots, const rst_lane2 steps[2])
 {
     const uint32_t count = pipeline->varying_count;
     for (uint32_t first = 0; first < count; first += 4) {
-        const size_t offset = sizeof(rsti_screen_vertex) + first * sizeof(float);
-        rst_lane_int base[4], other[4];
-        rsti_load4_indirect(base, corners[0], offset);
+        rst_lane_int values[3][4];
         RSTI_UNROLL
-        for (uint32_t k = 0; k < 3; k++) {
-            if (k) rsti_load4_indirect(other, corners[k], offset);
-            RSTI_UNROLL
-            for (uint32_t i = 0; i < 4; i++)
-                if (first + i < count)
-                    put(table, RSTI_VARYING_ROWS + 3 * (first + i) + k, column,
-                        k ? (rst_lane)other[i] - (rst_lane)base[i] : (rst_lane)base[i]);
+        for (int k = 0; k < 3; k++)
+            rsti_corner_load(values[k], slots, k,
+                             sizeof(rsti_screen_vertex) + first * sizeof(float));
+        RSTI_UNROLL
+        for (uint32_t i = 0; i < 4; i++) {
+            if (first + i >= count) break;
+            const uint32_t row = RSTI_VARYING_ROWS + 3 * (first + i);
+            const rst_lane base = (rst_lane)values[0][i];
+            put(table, row, column, base);
+            put_pair(
+                table, row + 1, column,
+                rsti_gradient(steps, (rst_lane)values[1][i] - base, (rst_lane)values[2][i] - base));
         }
     }
-    for (uint32_t flat = pipeline->key.shader.flat_varyings; flat; flat &= flat - 1) {
-        const uint32_t row = RSTI_VARYING_ROWS + 3 * (uint32_t)__builtin_ctz(flat);
-        put(table, row + 1, column, rst_lane_splat(0));
-        put(table, row + 2, column, rst_lane_splat(0));
-    }
+    for (uint32_t flat = pipeline->key.shader.flat_varyings; flat; flat &= flat - 1)
+        put_pair(table, RSTI_VARYING_ROWS + 3 * (uint32_t)__builtin_ctz(flat) + 1, column,
+                 (rst_lane2){{0}, {0}});
 }
 
 static void put_depth(rsti_gradients *table, uint32_t column, const rsti_pipeline *pipeline,
@@ -62,28 +66,25 @@ void rsti_gradients_compute(rsti_tile *tile, bool depth)
 {
     rsti_gradients *table = &tile->gradients;
     const rsti_pipeline *pipeline = tile->batch.pipeline;
-    const uint16_t *slots = tile->visible.slots + table->first;
+    const uint32_t *visible = tile->visible.words + table->first;
     const uint32_t count = table->end - table->first;
     uint32_t perspective = 0;
     for (uint32_t column = 0; column < count; column += RST_LANES) {
-        const void *addresses[3][RST_LANES];
-        for (uint32_t i = 0; i < RST_LANES; i++) {
-            const uint32_t slot = slots[column + i < count ? column + i : column];
-            RSTI_UNROLL
-            for (int k = 0; k < 3; k++)
-                addresses[k][i] = tile->slots.corners[k][slot];
-        }
-        const void *const *const corners[3] = {addresses[0], addresses[1], addresses[2]};
+        rsti_slot slots[RST_LANES];
+        RSTI_UNROLL
+        for (uint32_t i = 0; i < RST_LANES; i++)
+            slots[i] =
+                tile->slots
+                    .items[rsti_word_number(visible[column + i < count ? column + i : column])];
         rsti_primitives p;
-        rsti_primitives_load(&p, tile, pipeline, corners);
+        rsti_primitives_load(&p, tile, pipeline, slots);
         if (depth) {
             put_depth(table, column, pipeline, &p);
             continue;
         }
-        // The third corner of a wireframe's edge only tells its facing.
-        if (pipeline->wireframe) p.w[2] = p.w[0];
-        perspective |= put_weights(table, column, &p);
-        put_varyings(table, column, pipeline, corners);
+        perspective |= put_perspective(table, column, &p);
+        if (pipeline->shape != RSTI_TRIANGLE) put_pair(table, RSTI_ALONG_X, column, p.steps[0]);
+        put_varyings(table, column, pipeline, slots, p.steps);
     }
     table->has_depth = depth;
     if (!depth) table->affine = !perspective;

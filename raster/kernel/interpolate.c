@@ -30,93 +30,110 @@ RST_INLINE rst_lane at(column c, int32_t row)
     return c.single ? rst_lane_splat(*values) : rsti_lane_pick(values, c.picks);
 }
 
-RST_INLINE rst_lane2 pixel_in_tile(rst_lane_int words)
+RST_INLINE rst_lane2 pair_at(column c, int32_t row)
 {
-    return (rst_lane2){rst_lane_from_int(words & 0xFF), rst_lane_from_int(words >> 8 & 0xFF)};
+    return (rst_lane2){at(c, row), at(c, row + 1)};
 }
 
-// The rows from RSTI_CORNER_X to RSTI_Q_Y.
-typedef struct weighing {
-    rst_lane2 corner, second, third, q;
-} weighing;
-
-RST_INLINE weighing weighing_at(column c)
+RST_INLINE rst_lane dot(rst_lane2 a, rst_lane2 b)
 {
-    return (weighing){{at(c, RSTI_CORNER_X), at(c, RSTI_CORNER_Y)},
-                      {at(c, RSTI_W1_X), at(c, RSTI_W1_Y)},
-                      {at(c, RSTI_W2_X), at(c, RSTI_W2_Y)},
-                      {at(c, RSTI_Q_X), at(c, RSTI_Q_Y)}};
+    return a.x * b.x + a.y * b.y;
 }
 
-RST_INLINE void weigh_as(rsti_tile *tile, bool single, bool affine)
+RST_INLINE rst_lane2 pixels_in_tile(const rsti_tile *tile, int32_t vector, bool whole)
+{
+    const rsti_batch *batch = &tile->batch;
+    if (whole)
+        return rsti_block_pixels(
+            rsti_place_of(tile, tile->fragments.words[batch->first_fragment + (uint32_t)vector]));
+    const rst_lane_int words = rst_lane_int_load(batch->pixels + vector * RST_LANES);
+    return (rst_lane2){rst_lane_from_int(words & 0xFF),
+                       rst_lane_from_int((rst_lane_int)((rst_lane_pair)words >> 8) & 0xFF)};
+}
+
+typedef enum arrangement { WHOLE, SINGLE, MIXED } arrangement;
+
+RST_INLINE void locate_as(rsti_tile *tile, arrangement how, bool affine)
 {
     rsti_batch *batch = &tile->batch;
     const int32_t first = (int32_t)tile->gradients.first, count = batch->shader.count;
-    const bool line = batch->pipeline->shape != RSTI_TRIANGLE;
-    batch->first_column[0] = (batch->pixels[0] >> 16) - first;
-    weighing w = weighing_at(column_of(tile, 0, true));
+    rst_lane2 corner = pair_at(column_of(tile, 0, true), RSTI_CORNER_X),
+              q = pair_at(column_of(tile, 0, true), RSTI_Q_X);
     for (int32_t i = 0; i < count; i++) {
-        const rst_lane_int words = rst_lane_int_load(batch->pixels + i * RST_LANES);
-        if (!single) {
+        if (how == MIXED) {
             const int32_t place = batch->pixels[i * RST_LANES] >> 16;
             batch->first_column[i] = place - first;
-            batch->picks[i] = (words >> 16) - place;
-            w = weighing_at(column_of(tile, i, false));
+            batch->picks[i] = (rst_lane_int_load(batch->pixels + i * RST_LANES) >> 16) - place;
+            corner = pair_at(column_of(tile, i, false), RSTI_CORNER_X);
+            q = pair_at(column_of(tile, i, false), RSTI_Q_X);
         }
-        const rst_lane2 pixel = pixel_in_tile(words);
-        const rst_lane x = pixel.x - w.corner.x, y = pixel.y - w.corner.y;
-        rst_lane second = x * w.second.x + y * w.second.y, third = x * w.third.x + y * w.third.y;
+        const rst_lane2 pixels = pixels_in_tile(tile, i, how == WHOLE);
+        rst_lane2 offset = {pixels.x - corner.x, pixels.y - corner.y};
         if (!affine) {
             // A centre outside its primitive, as multisampling allows, may lie beyond the horizon.
-            const rst_lane inverse =
-                1 / rst_lane_max(1 + (x * w.q.x + y * w.q.y), rst_lane_splat(0x1p-40f));
+            const rst_lane inverse = 1 / rst_lane_max(1 + dot(offset, q), rst_lane_splat(0x1p-40f));
             batch->inverse_q[i] = inverse;
-            second *= inverse;
-            third *= inverse;
+            offset = (rst_lane2){offset.x * inverse, offset.y * inverse};
         }
-        batch->weights[i][0] = line ? rst_lane_saturate(second) : second;
-        batch->weights[i][1] = third;
+        batch->offsets[i] = offset;
     }
 }
 
-void rsti_batch_weigh(rsti_tile *tile)
+// A line's first and last pixels may lie beyond its ends, and then take the ends' values.
+static void stop_at_line_ends(rsti_tile *tile)
 {
-    if (tile->batch.single && tile->gradients.affine)
-        weigh_as(tile, true, true);
-    else if (tile->batch.single)
-        weigh_as(tile, true, false);
-    else if (tile->gradients.affine)
-        weigh_as(tile, false, true);
-    else
-        weigh_as(tile, false, false);
+    rsti_batch *batch = &tile->batch;
+    for (int32_t i = 0; i < batch->shader.count; i++) {
+        const rst_lane2 offset = batch->offsets[i];
+        const rst_lane along =
+            dot(offset, pair_at(column_of(tile, i, batch->single), RSTI_ALONG_X));
+        const rst_lane scale =
+            rst_lane_keep(along >= 0, 1 / rst_lane_max(along, rst_lane_splat(1)));
+        batch->offsets[i] = (rst_lane2){offset.x * scale, offset.y * scale};
+    }
 }
 
-// A varying's value at corner 0, and what the other corners add to it.
+RST_INLINE void locate_by_arrangement(rsti_tile *tile, bool affine)
+{
+    if (tile->batch.whole)
+        locate_as(tile, WHOLE, affine);
+    else if (tile->batch.single)
+        locate_as(tile, SINGLE, affine);
+    else
+        locate_as(tile, MIXED, affine);
+}
+
+void rsti_batch_locate(rsti_tile *tile)
+{
+    if (tile->gradients.affine)
+        locate_by_arrangement(tile, true);
+    else
+        locate_by_arrangement(tile, false);
+    const rsti_shape shape = tile->batch.pipeline->shape;
+    if (shape == RSTI_LINE || shape == RSTI_WIDE_LINE) stop_at_line_ends(tile);
+}
+
 typedef struct varying {
-    rst_lane base, second, third;
+    rst_lane base;
+    rst_lane2 gradient;
 } varying;
 
 RST_INLINE varying varying_at(column c, int32_t index)
 {
     const int32_t row = RSTI_VARYING_ROWS + 3 * index;
-    return (varying){at(c, row), at(c, row + 1), at(c, row + 2)};
+    return (varying){at(c, row), pair_at(c, row + 1)};
 }
 
-RST_INLINE rst_lane change_of(varying v, const rst_lane weights[2])
+RST_INLINE rst_lane value_of(varying v, rst_lane2 offset)
 {
-    return weights[0] * v.second + weights[1] * v.third;
-}
-
-RST_INLINE rst_lane value_of(varying v, const rst_lane weights[2])
-{
-    return v.base + change_of(v, weights);
+    return v.base + dot(offset, v.gradient);
 }
 
 // The derivatives times q, by the quotient rule.
-RST_INLINE rst_lane2 scaled_derivatives(varying v, const weighing *w, rst_lane change)
+RST_INLINE rst_lane2 scaled_derivatives(varying v, rst_lane2 q, rst_lane2 offset)
 {
-    return (rst_lane2){(w->second.x * v.second + w->third.x * v.third) - change * w->q.x,
-                       (w->second.y * v.second + w->third.y * v.third) - change * w->q.y};
+    const rst_lane change = dot(offset, v.gradient);
+    return (rst_lane2){v.gradient.x - change * q.x, v.gradient.y - change * q.y};
 }
 
 RST_INLINE rst_lane inverse_q(const rsti_tile *tile, int32_t vector)
@@ -134,9 +151,9 @@ RST_INLINE void interpolate_as(rsti_tile *tile, int32_t first, int32_t count, bo
     rsti_batch *batch = &tile->batch;
     for (int32_t i = 0, vectors = batch->shader.count; i < vectors; i++) {
         const column c = column_of(tile, i, single);
-        const rst_lane weights[2] = {batch->weights[i][0], batch->weights[i][1]};
+        const rst_lane2 offset = batch->offsets[i];
         for (int32_t k = first; k < first + count; k++)
-            batch->shader.varyings[i][k] = value_of(varying_at(c, k), weights);
+            batch->shader.varyings[i][k] = value_of(varying_at(c, k), offset);
     }
 }
 
@@ -155,11 +172,11 @@ RST_INLINE void interpolate_color_as(const rsti_tile *tile, int32_t first, int32
 {
     for (int32_t i = 0; i < count; i++) {
         const column c = column_of(tile, i, single);
-        const rst_lane *weights = tile->batch.weights[i];
-        colors[i] = rst_lane_color_pack((rst_lane4){value_of(varying_at(c, first), weights),
-                                                    value_of(varying_at(c, first + 1), weights),
-                                                    value_of(varying_at(c, first + 2), weights),
-                                                    value_of(varying_at(c, first + 3), weights)});
+        const rst_lane2 offset = tile->batch.offsets[i];
+        colors[i] = rst_lane_color_pack((rst_lane4){value_of(varying_at(c, first), offset),
+                                                    value_of(varying_at(c, first + 1), offset),
+                                                    value_of(varying_at(c, first + 2), offset),
+                                                    value_of(varying_at(c, first + 3), offset)});
     }
 }
 
@@ -175,7 +192,7 @@ static bool is_constant_color(const rsti_tile *tile, int32_t first)
             sizeof word);
         if (row % 3) bits |= word;
     }
-    return bits == 0;
+    return bits << 1 == 0;
 }
 
 void rst_interpolate_color(rst_pixel_batch *batch, int32_t first, rst_lane_color *colors)
@@ -200,8 +217,8 @@ RST_INLINE rst_lane2 derivatives_as(const rsti_tile *tile, int32_t vector, int32
 {
     const column c = column_of(tile, vector, single);
     const varying v = varying_at(c, index);
-    const weighing w = weighing_at(c);
-    const rst_lane2 scaled = scaled_derivatives(v, &w, change_of(v, tile->batch.weights[vector]));
+    const rst_lane2 scaled =
+        scaled_derivatives(v, pair_at(c, RSTI_Q_X), tile->batch.offsets[vector]);
     const rst_lane inverse = inverse_q(tile, vector);
     return (rst_lane2){scaled.x * inverse, scaled.y * inverse};
 }
@@ -226,8 +243,7 @@ rst_lane3 rst_pixel_position(const rst_pixel_input *in)
     const rsti_tile *tile = tile_of(in->batch);
     const rsti_pipeline *pipeline = tile->batch.pipeline;
     const column c = depth_column(in);
-    const rst_lane2 pixel =
-        pixel_in_tile(rst_lane_int_load(tile->batch.pixels + in->index * RST_LANES));
+    const rst_lane2 pixel = pixels_in_tile(tile, in->index, tile->batch.whole);
     const rst_lane depth = pixel.x * at(c, RSTI_DEPTH_ROWS) + pixel.y * at(c, RSTI_DEPTH_ROWS + 1) +
                            at(c, RSTI_DEPTH_ROWS + 2);
     return (rst_lane3){pixel.x + ((float)tile->box.left + 0.5f),
@@ -247,19 +263,18 @@ RST_INLINE void coordinates_as(const rsti_tile *tile, int32_t first,
 {
     const column shared = column_of(tile, 0, true);
     varying u = varying_at(shared, first), v = varying_at(shared, first + 1);
-    weighing w = weighing_at(shared);
+    rst_lane2 q = pair_at(shared, RSTI_Q_X);
     for (int32_t i = 0, count = tile->batch.shader.count; i < count; i++) {
         if (!single) {
             const column c = column_of(tile, i, false);
             u = varying_at(c, first), v = varying_at(c, first + 1);
-            w = weighing_at(c);
+            q = pair_at(c, RSTI_Q_X);
         }
-        const rst_lane u_change = change_of(u, tile->batch.weights[i]),
-                       v_change = change_of(v, tile->batch.weights[i]);
-        uv[i] = (rst_lane2){u.base + u_change, v.base + v_change};
+        const rst_lane2 offset = tile->batch.offsets[i];
+        uv[i] = (rst_lane2){value_of(u, offset), value_of(v, offset)};
         if (!texture) continue;
-        const rst_lane2 du = scaled_derivatives(u, &w, u_change),
-                        dv = scaled_derivatives(v, &w, v_change);
+        const rst_lane2 du = scaled_derivatives(u, q, offset),
+                        dv = scaled_derivatives(v, q, offset);
         const rst_lane inverse = inverse_q(tile, i);
         footprints[i] = rsti_footprint(texture, (rst_lane2){du.x, dv.x}, (rst_lane2){du.y, dv.y}) *
                         (inverse * inverse);

@@ -12,8 +12,7 @@ RST_INLINE void test_batch(rsti_tile *tile, int32_t samples, bool reordered)
     uint32_t pixel = 0;
     for (uint32_t i = batch->first_fragment, end = i + batch->fragment_count; i < end; i++) {
         const uint32_t word = fragments->words[i], lanes = fragments->lanes[i];
-        const uint32_t slot = tile->visible.slots[rsti_word_number(word)],
-                       number = slot - chunk->first_slot;
+        const size_t slot = rsti_word_number(word), number = slot - chunk->first_slot;
         const uint32_t kept =
             discards ? lanes & ~rst_mask_bits(rsti_load_expanded(
                                    (const int32_t *)batch->shader.discarded + pixel, lanes))
@@ -22,7 +21,7 @@ RST_INLINE void test_batch(rsti_tile *tile, int32_t samples, bool reordered)
             own_depth ? (rst_lane)rsti_load_expanded((const int32_t *)batch->shader.depths + pixel,
                                                      lanes) *
                             pipeline->depth_sign
-                      : rsti_depth_rise(chunk, number, word);
+                      : rsti_depth_rise(chunk, number, rsti_place_of(tile, word));
         pixel += rsti_bits_count(lanes);
 
         uint64_t by_sample = 0;

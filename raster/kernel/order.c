@@ -22,7 +22,7 @@ static float summed_depth(const rsti_slots *slots, uint32_t slot)
 {
     float sum = 0;
     for (int k = 0; k < 3; k++)
-        sum += ((const rsti_screen_vertex *)slots->corners[k][slot])->depth;
+        sum += ((const rsti_screen_vertex *)slots->items[slot].corners[k])->depth;
     return sum;
 }
 
@@ -45,7 +45,8 @@ static uint32_t find_draw_keys(const rsti_slots *slots, const uint16_t *by_depth
 {
     uint16_t draw = 0;
     for (uint32_t i = 0; i < slots->count; i++) {
-        const rsti_source *source = slots->sources[i], *before = slots->sources[i ? i - 1 : 0];
+        const rsti_source *source = slots->items[i].source,
+                          *before = slots->items[i ? i - 1 : 0].source;
         if (source->pipeline != before->pipeline || source->uniforms != before->uniforms) draw++;
         keys[i] = draw;
     }
@@ -63,15 +64,11 @@ static uint32_t find_draw_keys(const rsti_slots *slots, const uint16_t *by_depth
 static void permute(rsti_slots *slots, uint16_t *from)
 {
     for (uint32_t start = 0; start < slots->count; start++) {
-        const void *corners[3] = {slots->corners[0][start], slots->corners[1][start],
-                                  slots->corners[2][start]};
-        const rsti_source *source = slots->sources[start];
+        const rsti_slot first = slots->items[start];
         uint32_t to = start;
         while (from[to] != to) {
             const uint32_t next = from[to];
-            for (int k = 0; k < 3; k++)
-                slots->corners[k][to] = next == start ? corners[k] : slots->corners[k][next];
-            slots->sources[to] = next == start ? source : slots->sources[next];
+            slots->items[to] = next == start ? first : slots->items[next];
             from[to] = (uint16_t)to;
             to = next;
         }

@@ -36,14 +36,22 @@ RST_INLINE void rsti_line_steps(const rsti_primitives *p, rst_lane2 steps[2])
     steps[1] = (rst_lane2){{0}, {0}};
 }
 
+// Four words from one corner of each slot, `offset` bytes into the vertex.
+RST_INLINE void rsti_corner_load(rst_lane_int words[4], const rsti_slot *slots, int corner,
+                                 size_t offset)
+{
+#define WORDS_OF(i) rsti_quad_load(slots[i].corners[corner] + offset)
+    RSTI_LOAD4(words, WORDS_OF);
+#undef WORDS_OF
+}
+
 RST_INLINE void rsti_primitives_load(rsti_primitives *p, const rsti_tile *tile,
-                                     const rsti_pipeline *pipeline,
-                                     const void *const *const corners[3])
+                                     const rsti_pipeline *pipeline, const rsti_slot *slots)
 {
     RSTI_UNROLL
     for (int k = 0; k < 3; k++) {
         rst_lane_int words[4];
-        rsti_load4_indirect(words, corners[k], 0);
+        rsti_corner_load(words, slots, k, 0);
         p->at.x[k] = words[0] - tile->box.left * RSTI_SUBPIXELS;
         p->at.y[k] = words[1] - tile->box.top * RSTI_SUBPIXELS;
         p->depth[k] = (rst_lane)words[2];
@@ -58,11 +66,16 @@ RST_INLINE void rsti_primitives_load(rsti_primitives *p, const rsti_tile *tile,
         rsti_line_steps(p, p->steps);
 }
 
-RST_INLINE rst_lane2 rsti_depth_steps(const rsti_primitives *p, const rst_lane2 steps[2])
+// The change per pixel of a value that corners 1 and 2 add these amounts to.
+RST_INLINE rst_lane2 rsti_gradient(const rst_lane2 steps[2], rst_lane second, rst_lane third)
 {
-    const rst_lane second = p->depth[1] - p->depth[0], third = p->depth[2] - p->depth[0];
     return (rst_lane2){steps[0].x * second + steps[1].x * third,
                        steps[0].y * second + steps[1].y * third};
+}
+
+RST_INLINE rst_lane2 rsti_depth_steps(const rsti_primitives *p, const rst_lane2 steps[2])
+{
+    return rsti_gradient(steps, p->depth[1] - p->depth[0], p->depth[2] - p->depth[0]);
 }
 
 // The steps in x and y, and in z the biased depth at the centre of the tile's first pixel.

@@ -184,18 +184,9 @@ RST_INLINE void set_up(rsti_tile *tile, bool triangles, int32_t samples)
     const bool offset_samples = samples > 1 && pipeline->multisampled;
     edge_traits all = {0, 0};
     for (uint32_t first = 0; first < chunk->count; first += RST_LANES) {
-        const void *const *corners[3];
-        const void *padded[3][RST_LANES];
         const uint32_t left = chunk->count - first;
-        for (int k = 0; k < 3; k++) {
-            corners[k] = tile->slots.corners[k] + chunk->first_slot + first;
-            if (chunk->first_slot + first + RST_LANES <= tile->slots.count) continue;
-            for (uint32_t i = 0; i < RST_LANES; i++)
-                padded[k][i] = corners[k][i < left ? i : 0];
-            corners[k] = padded[k];
-        }
         rsti_primitives p;
-        rsti_primitives_load(&p, tile, pipeline, corners);
+        rsti_primitives_load(&p, tile, pipeline, tile->slots.items + chunk->first_slot + first);
         store_depth(chunk, first, rsti_depth_plane(&p, pipeline), samples);
         rst_lane_int_store(chunk->back_facing + first, p.area < 0);
 

@@ -1,8 +1,8 @@
 // Packs the pixels of fragments into batches, and runs the pixel stage on them.
 #include "tile.h"
 
-// A primitive with this many pixels gets batches of its own, which need no picking of gradients.
-enum { LARGE_PIXELS = 8 * RST_LANES };
+// A primitive with this many fragments gets batches of its own, which need no picking of gradients.
+enum { LARGE_FRAGMENTS = 20 };
 
 RST_INLINE void drop_hidden_as(rsti_tile *tile, int32_t samples)
 {
@@ -28,51 +28,75 @@ RST_INLINE void drop_hidden_as(rsti_tile *tile, int32_t samples)
     fragments->count = (uint32_t)kept;
 }
 
-// Also renumbers the fragments' words from slots to places in the list.
 static void list_visible(rsti_tile *tile)
 {
-    rsti_fragments *fragments = &tile->fragments;
-    rsti_visible *visible = &tile->visible;
-    size_t count = 0;
-    uint32_t previous = UINT32_MAX, pixels = 0;
-    visible->fragments_before[0] = visible->pixels_before[0] = 0;
-    for (uint32_t i = 0, end = fragments->count; i < end; i++) {
-        const uint32_t word = fragments->words[i], slot = rsti_word_number(word);
-        visible->slots[count] = (uint16_t)slot;
-        count += slot != previous;
-        previous = slot;
-        pixels += rsti_bits_count(fragments->lanes[i]);
-        visible->fragments_before[count] = i + 1;
-        visible->pixels_before[count] = pixels;
-        fragments->words[i] = (word & 0xFFFF) | (uint32_t)(count - 1) << 16;
+    const rsti_fragments *fragments = &tile->fragments;
+    int32_t *words = (int32_t *)tile->visible.words;
+    const uint32_t end = fragments->count;
+    uint32_t count = 1;
+    words[0] = (int32_t)(fragments->words[0] & 0xFFFF0000);
+    for (uint32_t i = 1; i < end; i += RST_LANES) {
+        const rst_lane_int slots = rst_lane_int_load(fragments->words + i) & ~0xFFFF;
+        const uint32_t starts =
+            rsti_bits_int_greater(slots, rst_lane_int_load(fragments->words + i - 1)) &
+            rsti_first_lanes(end - i);
+        rsti_store_compressed(words + count, starts, slots | (rst_lane_index() + (int32_t)i));
+        count += rsti_bits_count(starts);
     }
-    visible->count = (uint32_t)count;
+    words[count] = (int32_t)end;
+    tile->visible.count = count;
 }
 
-// Takes fragments from the batch's first up to `end`, or as many as fit.
-static void pack(rsti_tile *tile, uint32_t end)
+static uint32_t first_fragment_of(const rsti_tile *tile, uint32_t place)
+{
+    return tile->visible.words[place] & 0xFFFF;
+}
+
+static bool take_whole_blocks(rsti_tile *tile, uint32_t end)
+{
+    rsti_batch *batch = &tile->batch;
+    const uint32_t left = end - batch->first_fragment;
+    const uint32_t count = left < RST_BATCH_VECTORS ? left : RST_BATCH_VECTORS;
+    const uint16_t *lanes = tile->fragments.lanes + batch->first_fragment;
+    for (uint32_t i = 0; i < count; i++)
+        if (lanes[i] != RST_ALL_LANES) return false;
+    batch->fragment_count = count;
+    batch->shader.count = (int32_t)count;
+    return true;
+}
+
+// Takes fragments from the batch's first up to `end`, or as many as fit. `place` is that of the
+// first one's primitive; returns that of the last one's.
+RST_INLINE uint32_t pack(rsti_tile *tile, uint32_t place, uint32_t end, bool single)
 {
     rsti_batch *batch = &tile->batch;
     const rsti_fragments *fragments = &tile->fragments;
-    uint32_t i = batch->first_fragment, count = 0;
+    size_t i = batch->first_fragment, count = 0, slot = rsti_word_number(fragments->words[i]);
     for (; i < end; i++) {
-        const uint32_t lanes = fragments->lanes[i], after = count + rsti_bits_count(lanes);
+        const uint32_t word = fragments->words[i], lanes = fragments->lanes[i];
+        const size_t after = count + rsti_bits_count(lanes);
         if (after > RSTI_BATCH_PIXELS) break;
+        int32_t first_pixel = rsti_place_of(tile, word)->bytes;
+        if (!single) {
+            place += rsti_word_number(word) != slot;
+            slot = rsti_word_number(word);
+            first_pixel |= (int32_t)place << 16;
+        }
         rsti_store_compressed(batch->pixels + count, lanes,
-                              (rsti_lane_x() | rsti_lane_y() << 8) + (int32_t)fragments->words[i]);
+                              (rsti_lane_x() | rsti_lane_y() << 8) + first_pixel);
         count = after;
     }
     rst_lane_int_store(batch->pixels + count, rst_lane_int_splat(batch->pixels[count - 1]));
-    batch->fragment_count = i - batch->first_fragment;
-    batch->pixel_count = count;
-    batch->shader.count = rsti_vectors_for(count);
+    batch->fragment_count = (uint32_t)i - batch->first_fragment;
+    batch->shader.count = rsti_vectors_for((uint32_t)count);
+    return place;
 }
 
 static void run_pixel_stage(rsti_tile *tile, const void *uniforms)
 {
     rsti_batch *batch = &tile->batch;
     const rst_shader *shader = &batch->pipeline->key.shader;
-    rsti_batch_weigh(tile);
+    rsti_batch_locate(tile);
     batch->cached_count = 0;
     for (int32_t i = 0; shader->discards && i < batch->shader.count; i++)
         batch->shader.discarded[i] = rst_lane_int_splat(0);
@@ -85,7 +109,7 @@ static void run_pixel_stage(rsti_tile *tile, const void *uniforms)
 
 static const rsti_source *source_at(const rsti_tile *tile, uint32_t place)
 {
-    return tile->slots.sources[tile->visible.slots[place]];
+    return tile->slots.items[rsti_word_number(tile->visible.words[place])].source;
 }
 
 // Makes the table hold the primitives from `first` to `end`, and those after them that fill its
@@ -102,46 +126,64 @@ static void need_gradients(rsti_tile *tile, uint32_t first, uint32_t end)
     rsti_gradients_compute(tile, false);
 }
 
+static bool is_large(const rsti_tile *tile, uint32_t place)
+{
+    return first_fragment_of(tile, place + 1) - first_fragment_of(tile, place) >= LARGE_FRAGMENTS;
+}
+
 // The end of the primitives that share batches with this one.
 static uint32_t group_end(const rsti_tile *tile, uint32_t first)
 {
-    const uint32_t *before = tile->visible.pixels_before;
-    const rsti_source *source = source_at(tile, first);
+    const rsti_source source = *source_at(tile, first);
     uint32_t end = first + 1;
-    if (before[end] - before[first] >= LARGE_PIXELS) return end;
+    if (is_large(tile, first)) return end;
     for (; end < tile->visible.count; end++) {
         const rsti_source *next = source_at(tile, end);
-        if (before[end + 1] - before[first] > RSTI_BATCH_PIXELS ||
-            before[end + 1] - before[end] >= LARGE_PIXELS || next->pipeline != source->pipeline ||
-            next->uniforms != source->uniforms)
+        if (is_large(tile, end) || next->pipeline != source.pipeline ||
+            next->uniforms != source.uniforms)
             break;
     }
     return end;
 }
 
+static void shade_group(rsti_tile *tile, uint32_t place, uint32_t end)
+{
+    rsti_batch *batch = &tile->batch;
+    const rsti_source *source = source_at(tile, place);
+    const uint32_t last_fragment = first_fragment_of(tile, end);
+    batch->pipeline = source->pipeline;
+    batch->shader.varying_count = (int32_t)source->pipeline->varying_count;
+    batch->shader.textures = source->pipeline->textures;
+    while (batch->first_fragment < last_fragment) {
+        uint32_t last = place;
+        batch->whole = place + 1 == end && take_whole_blocks(tile, last_fragment);
+        if (place + 1 < end)
+            last = pack(tile, place, last_fragment, false);
+        else if (!batch->whole)
+            pack(tile, place, last_fragment, true);
+        batch->single = last == place;
+        need_gradients(tile, place, last + 1);
+        batch->first_column[0] = (int32_t)(place - tile->gradients.first);
+        run_pixel_stage(tile, source->uniforms);
+        batch->first_fragment += batch->fragment_count;
+        place = last + (batch->first_fragment == first_fragment_of(tile, last + 1));
+    }
+}
+
 void rsti_fragments_shade(rsti_tile *tile)
 {
     rsti_fragments *fragments = &tile->fragments;
-    if (fragments->may_be_hidden && tile->samples == 1) drop_hidden_as(tile, 1);
-    if (fragments->may_be_hidden && tile->samples > 1) drop_hidden_as(tile, RSTI_MAX_SAMPLES);
-    list_visible(tile);
+    const bool may_be_hidden = fragments->may_be_hidden && tile->slots.count > 1;
+    fragments->may_be_hidden = false;
+    if (may_be_hidden && tile->samples == 1) drop_hidden_as(tile, 1);
+    if (may_be_hidden && tile->samples > 1) drop_hidden_as(tile, RSTI_MAX_SAMPLES);
+    if (!fragments->count) return;
 
-    rsti_batch *batch = &tile->batch;
-    batch->first_fragment = tile->gradients.end = 0;
+    list_visible(tile);
+    tile->batch.first_fragment = tile->gradients.end = 0;
     for (uint32_t first = 0, end; first < tile->visible.count; first = end) {
-        const rsti_source *source = source_at(tile, first);
         end = group_end(tile, first);
-        batch->pipeline = source->pipeline;
-        batch->single = end == first + 1;
-        batch->shader.varying_count = (int32_t)source->pipeline->varying_count;
-        batch->shader.textures = source->pipeline->textures;
-        need_gradients(tile, first, end);
-        for (; batch->first_fragment < tile->visible.fragments_before[end];
-             batch->first_fragment += batch->fragment_count) {
-            pack(tile, tile->visible.fragments_before[end]);
-            run_pixel_stage(tile, source->uniforms);
-        }
+        shade_group(tile, first, end);
     }
     fragments->count = 0;
-    fragments->may_be_hidden = false;
 }

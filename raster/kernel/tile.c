@@ -11,47 +11,36 @@ static const rsti_pipeline *next_pipeline(const reader *at)
     return at->segment->sources[at->segment->primitives[at->index].source].pipeline;
 }
 
-static void add_edges(rsti_slots *slots, uint32_t first)
-{
-    for (uint32_t turn = 1; turn < 3; turn++) {
-        for (uint32_t k = 0; k < 3; k++)
-            slots->corners[k][first + turn] = slots->corners[(k + turn) % 3][first];
-        slots->sources[first + turn] = slots->sources[first];
-    }
-}
-
 // Gives slots to the next primitives of this pipeline, until there are `limit` or up to two more.
 static void gather(rsti_slots *slots, reader *at, const rsti_pipeline *pipeline, uint32_t limit)
 {
     const size_t size = pipeline->vertex_size;
     const bool wireframe = pipeline->wireframe;
-    uint32_t count = slots->count;
+    rsti_slot *slot = slots->items + slots->count;
     while (at->segment) {
         const rsti_segment *segment = at->segment;
         const rsti_source *sources = segment->sources;
-        const rsti_primitive *primitive = segment->primitives + at->index,
-                             *end = segment->primitives + segment->count;
-        if (segment->next) __builtin_prefetch(segment->next->primitives);
-        for (; primitive < end && count < limit; primitive++, count++) {
+        const rsti_primitive *primitive = segment->primitives + at->index;
+        const rsti_primitive *end = segment->primitives + segment->count;
+        for (; primitive < end && slot < slots->items + limit; primitive++) {
             const rsti_source *source = &sources[primitive->source];
             if (source->pipeline != pipeline) break;
-            RSTI_UNROLL
-            for (int k = 0; k < 3; k++) {
-                const uint8_t *corner = source->vertices + primitive->corners[k] * size;
-                __builtin_prefetch(corner);
-                slots->corners[k][count] = corner;
-            }
-            slots->sources[count] = source;
-            if (wireframe && !source->outline) {
-                add_edges(slots, count);
-                count += 2;
-            }
+            const uint8_t *first = source->vertices + primitive->corners[0] * size;
+            const uint8_t *second = source->vertices + primitive->corners[1] * size;
+            const uint8_t *third = source->vertices + primitive->corners[2] * size;
+            *slot++ = (rsti_slot){{first, second, third}, source};
+            if (!wireframe || source->outline) continue;
+            *slot++ = (rsti_slot){{second, third, first}, source};
+            *slot++ = (rsti_slot){{third, first, second}, source};
         }
         at->index = (uint32_t)(primitive - segment->primitives);
         if (primitive < end) break;
         *at = (reader){segment->next, 0};
     }
-    slots->count = count;
+    slots->count = (uint32_t)(slot - slots->items);
+    const rsti_slot last = slot[-1];
+    for (int i = 0; i < RST_LANES; i++)
+        slot[i] = last;
 }
 
 static void need_plane(rsti_tile *tile, rsti_plane plane, bool needed)
@@ -61,7 +50,7 @@ static void need_plane(rsti_tile *tile, rsti_plane plane, bool needed)
 
 static void draw_slots(rsti_tile *tile, uint32_t first, uint32_t end)
 {
-    const rsti_pipeline *pipeline = tile->slots.sources[first]->pipeline;
+    const rsti_pipeline *pipeline = tile->slots.items[first].source->pipeline;
     need_plane(tile, RSTI_PLANE_COLOR, pipeline->kept_bytes != UINT32_MAX);
     need_plane(tile, RSTI_PLANE_DEPTH,
                pipeline->writes_depth || pipeline->depth_comparison != RSTI_ALWAYS);
@@ -100,7 +89,7 @@ static void draw_reordered(rsti_tile *tile, reader *at)
     slots->reordered = true;
     for (uint32_t first = 0, end = 1; first < slots->count; first = end++) {
         while (end < slots->count &&
-               slots->sources[end]->pipeline == slots->sources[first]->pipeline)
+               slots->items[end].source->pipeline == slots->items[first].source->pipeline)
             end++;
         draw_slots(tile, first, end);
     }
@@ -110,18 +99,20 @@ static void draw_reordered(rsti_tile *tile, reader *at)
 
 static void draw_primitives(rsti_tile *tile, reader at)
 {
-    enum { STRIDE = 2 * RSTI_CHUNK_SIZE };
+
     rsti_slots *slots = &tile->slots;
     if (!tile->claims_ready) finish_slots(tile);
+    for (const rsti_segment *segment = at.segment; segment; segment = segment->next)
+        __builtin_prefetch(segment->primitives);
     while (at.segment) {
         const rsti_pipeline *pipeline = next_pipeline(&at);
         if (pipeline->reorders) {
             draw_reordered(tile, &at);
             continue;
         }
-        if (pipeline->late || slots->count + STRIDE + 2 > RSTI_MAX_SLOTS) finish_slots(tile);
+        if (pipeline->late || slots->count >= RSTI_MAX_SLOTS - 2) finish_slots(tile);
         const uint32_t first = slots->count;
-        gather(slots, &at, pipeline, first + STRIDE);
+        gather(slots, &at, pipeline, RSTI_MAX_SLOTS - 2);
         draw_slots(tile, first, slots->count);
     }
     finish_slots(tile);
@@ -135,6 +126,11 @@ static void start(void *scratch, const rsti_round *round)
     tile->claims_ready = tile->slots.reordered = tile->fragments.may_be_hidden = false;
     tile->slots.count = tile->fragments.count = 0;
     tile->slots.first_order = 0;
+    for (int32_t i = 0; i < RSTI_TILE_BLOCKS; i++) {
+        const int32_t columns = RSTI_TILE_SIZE / RSTI_BLOCK_WIDTH;
+        const int32_t x = i % columns * RSTI_BLOCK_WIDTH, y = i / columns * RSTI_BLOCK_HEIGHT;
+        tile->places[i] = (rsti_block_place){x | y << 16, x | y << 8, (float)x, (float)y};
+    }
 }
 
 static rsti_box box_of(const rsti_round *round, int32_t index, int32_t count)

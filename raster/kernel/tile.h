@@ -18,7 +18,7 @@
 #define rsti_fragments_test_late RST_VARIANT(rsti_fragments_test_late)
 #define rsti_fragments_merge RST_VARIANT(rsti_fragments_merge)
 #define rsti_gradients_compute RST_VARIANT(rsti_gradients_compute)
-#define rsti_batch_weigh RST_VARIANT(rsti_batch_weigh)
+#define rsti_batch_locate RST_VARIANT(rsti_batch_locate)
 #define rsti_slots_sort RST_VARIANT(rsti_slots_sort)
 
 enum {
@@ -34,29 +34,32 @@ enum {
     RSTI_BATCH_PIXELS = RST_BATCH_VECTORS * RST_LANES,
 };
 
-// A block or a pixel of a primitive is one word: x and y in the tile as the low bytes, and the
-// primitive's number above them.
-RST_INLINE uint32_t rsti_word_x(uint32_t word)
+// A block of a primitive is one word: the block's offset into a plane, in bytes, and the
+// primitive's number above it.
+RST_INLINE size_t rsti_word_offset(uint32_t word)
 {
-    return word & 0xFF;
+    return word & 0xFFFF;
 }
 
-RST_INLINE uint32_t rsti_word_y(uint32_t word)
-{
-    return word >> 8 & 0xFF;
-}
-
-RST_INLINE uint32_t rsti_word_number(uint32_t word)
+RST_INLINE size_t rsti_word_number(uint32_t word)
 {
     return word >> 16;
 }
 
 RST_INLINE rst_lane_int *rsti_block(rst_lane_int *plane, uint32_t word)
 {
-    _Static_assert(RSTI_TILE_SIZE * sizeof(int32_t) == 0x100, "a word's y is its row's offset");
-    return (rst_lane_int *)((uint8_t *)plane + (word & 0xFF00) +
-                            rsti_word_x(word) * RSTI_BLOCK_HEIGHT * sizeof(int32_t));
+    return (rst_lane_int *)((uint8_t *)plane + rsti_word_offset(word));
 }
+
+// The offset of the block whose first pixel this is. It is a macro so as to take lanes too.
+#define RSTI_BLOCK_OFFSET(x, y) (((y)*RSTI_TILE_SIZE + (x)*RSTI_BLOCK_HEIGHT) * 4)
+
+// A block's first pixel, in the forms that loops add to their lanes' places.
+typedef struct rsti_block_place {
+    int32_t pair;  // x and y as 16-bit halves.
+    int32_t bytes; // x and y as the low bytes.
+    float x, y;
+} rsti_block_place;
 
 // Each lane's place in its block.
 RST_INLINE rst_lane_int rsti_lane_x(void)
@@ -69,12 +72,18 @@ RST_INLINE rst_lane_int rsti_lane_y(void)
     return rst_lane_index() >> 2;
 }
 
-// The primitives that fragments may still refer to. A wireframe triangle takes a slot per edge.
+// A wireframe triangle takes a slot per edge.
+typedef struct rsti_slot {
+    const uint8_t *corners[3];
+    const rsti_source *source;
+} rsti_slot;
+
+// The primitives that fragments may still refer to.
 typedef struct rsti_slots {
+    // Room is left to repeat the last one for a whole vector, and to prefetch a chunk ahead.
+    _Alignas(64) rsti_slot items[RSTI_MAX_SLOTS + 2 * RSTI_CHUNK_SIZE];
     uint32_t count;
     int32_t first_order; // A primitive's place in the order of drawing is this plus its slot.
-    const void *corners[3][RSTI_MAX_SLOTS + RST_LANES + 8];
-    const rsti_source *sources[RSTI_MAX_SLOTS + 8];
     uint16_t original[RSTI_MAX_SLOTS]; // The slot before sorting, while `reordered`.
     bool reordered;
 } rsti_slots;
@@ -113,30 +122,28 @@ typedef struct rsti_chunk {
 typedef struct rsti_fragments {
     uint32_t count;
     bool may_be_hidden;
-    uint32_t words[RSTI_MAX_FRAGMENTS + 1];
+    uint32_t words[RSTI_MAX_FRAGMENTS + RST_LANES + 1];
     uint16_t lanes[RSTI_MAX_FRAGMENTS + 1];   // Those that have a sample.
     uint64_t samples[RSTI_MAX_FRAGMENTS + 1]; // 16 bits of lanes each; used if there are four.
 } rsti_fragments;
 
-// The slots that have fragments, in order. Each has the fragments and pixels before it counted.
+// The slots that have fragments, in order. Each word has a slot above its first fragment, and one
+// more ends the list.
 typedef struct rsti_visible {
     uint32_t count;
-    uint16_t slots[RSTI_MAX_SLOTS + 1];
-    uint32_t fragments_before[RSTI_MAX_SLOTS + 1], pixels_before[RSTI_MAX_SLOTS + 1];
+    uint32_t words[RSTI_MAX_SLOTS + 2 * RST_LANES];
 } rsti_visible;
 
-// Rows of the gradient table. With p the offset from corner 0, q = 1 + p.Q, and the weight of
-// corner k is p.Wk / q. A varying is its value at corner 0 plus the weighted differences.
+// Rows of the gradient table. With p a pixel's offset from corner 0 and q = 1 + p.Q, a varying is
+// its value at corner 0 plus p.G / q.
 enum {
     RSTI_CORNER_X,
     RSTI_CORNER_Y,
-    RSTI_W1_X,
-    RSTI_W1_Y,
-    RSTI_W2_X,
-    RSTI_W2_Y,
     RSTI_Q_X,
     RSTI_Q_Y,
-    RSTI_VARYING_ROWS, // Three for each varying: the value and two differences.
+    RSTI_ALONG_X, // For lines: the G of the way from the start (0) to the end (1).
+    RSTI_ALONG_Y,
+    RSTI_VARYING_ROWS, // Three for each varying: the value and G.
     RSTI_DEPTH_ROWS = RSTI_VARYING_ROWS + 3 * RST_MAX_VARYINGS, // Two steps and the origin's depth.
     RSTI_FACING_ROW = RSTI_DEPTH_ROWS + 3,
     RSTI_GRADIENT_ROWS
@@ -155,16 +162,18 @@ enum { RSTI_CACHED_SAMPLINGS = 8 };
 // Pixels packed from fragments, whichever primitives they belong to.
 typedef struct rsti_batch {
     rst_pixel_batch shader; // First, so that the shader's calls can find the rest.
-    // Words that hold places in rsti_visible.
+    // Each has x and y as its low bytes, and its primitive's place in rsti_visible above them.
     _Alignas(64) int32_t pixels[RSTI_BATCH_PIXELS + 2 * RST_LANES];
     // A vector's primitives are within RST_LANES columns of its first, so one permutation picks
     // them.
     int32_t first_column[RST_BATCH_VECTORS];
     rst_lane_int picks[RST_BATCH_VECTORS];
-    rst_lane weights[RST_BATCH_VECTORS][2], inverse_q[RST_BATCH_VECTORS];
+    rst_lane2 offsets[RST_BATCH_VECTORS]; // From corner 0, over q.
+    rst_lane inverse_q[RST_BATCH_VECTORS];
     const rsti_pipeline *pipeline;
-    uint32_t first_fragment, fragment_count, pixel_count;
+    uint32_t first_fragment, fragment_count;
     bool single; // All of one primitive.
+    bool whole;  // Single, and each vector is a whole block, so `pixels` is not filled.
 
     int32_t cached_count, cached_keys[RSTI_CACHED_SAMPLINGS];
     rst_lane_color cached[RSTI_CACHED_SAMPLINGS][RST_BATCH_VECTORS];
@@ -186,7 +195,22 @@ typedef struct rsti_tile {
     rsti_slots slots;
     rsti_fragments fragments;
     rsti_visible visible;
+    rsti_block_place places[RSTI_TILE_BLOCKS];
 } rsti_tile;
+
+RST_INLINE const rsti_block_place *rsti_place_of(const rsti_tile *tile, uint32_t word)
+{
+    const size_t scale = sizeof(rst_lane_int) / sizeof(rsti_block_place);
+    return (const rsti_block_place *)((const uint8_t *)tile->places +
+                                      rsti_word_offset(word) / scale);
+}
+
+// The pixels of a block, in the tile.
+RST_INLINE rst_lane2 rsti_block_pixels(const rsti_block_place *place)
+{
+    return (rst_lane2){rst_lane_from_int(rsti_lane_x()) + place->x,
+                       rst_lane_from_int(rsti_lane_y()) + place->y};
+}
 
 // tile_memory.c. A plane that was never loaded is stored without passing through the tile.
 void rsti_plane_load(rsti_tile *tile, rsti_plane plane);
@@ -212,8 +236,8 @@ void rsti_fragments_shade(rsti_tile *tile);
 // gradients.c: fills the table from its `first` to its `end`; the depth rows only if `depth`.
 void rsti_gradients_compute(rsti_tile *tile, bool depth);
 
-// interpolate.c: finds the corners' weights for the batch's pixels.
-void rsti_batch_weigh(rsti_tile *tile);
+// interpolate.c: finds the offsets of the batch's pixels.
+void rsti_batch_locate(rsti_tile *tile);
 
 // blend.c: writes the batch's colours to the tile.
 void rsti_fragments_merge(rsti_tile *tile);

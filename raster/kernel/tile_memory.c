@@ -55,7 +55,8 @@ static rows rows_of(rst_image image, rsti_box box)
 // The first four pixels of a row; the next four are in the next block.
 RST_INLINE rsti_quad *row_quads(rst_lane_int *blocks, int32_t y)
 {
-    return (rsti_quad *)rsti_block(blocks, (uint32_t)(y - y % RSTI_BLOCK_HEIGHT) << 8) +
+    return (rsti_quad *)rsti_block(blocks,
+                                   (uint32_t)RSTI_BLOCK_OFFSET(0, y - y % RSTI_BLOCK_HEIGHT)) +
            y % RSTI_BLOCK_HEIGHT;
 }
 

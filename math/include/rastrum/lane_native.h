@@ -613,13 +613,13 @@ RST_INLINE rst_lane_int rsti_load1(const uint32_t *words, const uint32_t *indice
 #undef RSTI_AT_INDICES
 }
 
-/// Reads two words at `base + offsets[i]` for each lane i.
+/// Reads two words at `base + offsets[i] * unit` for each lane i.
 RST_INLINE void rsti_load2(rst_lane_int *first, rst_lane_int *second, const void *base,
-                           const uint32_t *offsets)
+                           const uint32_t *offsets, size_t unit)
 {
-#define RSTI_AT_OFFSETS(i)                                    \
-    rsti_quad_load_halves((const uint8_t *)base + offsets[i], \
-                          (const uint8_t *)base + offsets[(i) + 1])
+#define RSTI_AT_OFFSETS(i)                                           \
+    rsti_quad_load_halves((const uint8_t *)base + offsets[i] * unit, \
+                          (const uint8_t *)base + offsets[(i) + 1] * unit)
     const rst_lane_int low = RSTI_JOIN(RSTI_AT_OFFSETS, 0, 4),
                        high = RSTI_JOIN(RSTI_AT_OFFSETS, 2, 4);
 #undef RSTI_AT_OFFSETS
@@ -638,15 +638,6 @@ RST_INLINE void rsti_load4_strided(rst_lane_int words[4], const void *base, size
 #define RSTI_AT_STRIDE(i) rsti_quad_load((const uint8_t *)base + (size_t)(i)*stride)
     RSTI_LOAD4(words, RSTI_AT_STRIDE);
 #undef RSTI_AT_STRIDE
-}
-
-/// Reads 16 bytes at `addresses[i] + offset` for each lane i.
-RST_INLINE void rsti_load4_indirect(rst_lane_int words[4], const void *const *addresses,
-                                    size_t offset)
-{
-#define RSTI_AT_ADDRESS(i) rsti_quad_load((const uint8_t *)addresses[i] + offset)
-    RSTI_LOAD4(words, RSTI_AT_ADDRESS);
-#undef RSTI_AT_ADDRESS
 }
 
 /// Writes lane i of the four vectors as 16 bytes at `base + i * stride`.
