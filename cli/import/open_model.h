@@ -15,4 +15,8 @@ typedef struct opened_model {
 bool open_model(const char *path, const rst_model_options *options, opened_model *model,
                 rst_error *error);
 
+/// The path of the program `name` beside this one or, if it is not there, `name` itself, for
+/// execvp.
+void find_program(const char *name, char path[RST_MAX_PATH]);
+
 #endif

@@ -1,0 +1,39 @@
+option(RASTRUM_DRACO "Read Draco-compressed glTF, if Draco is found" ON)
+
+find_package(cJSON QUIET)
+find_package(meshoptimizer QUIET)
+find_package(Iconv QUIET)
+if(NOT TARGET rastrum::image OR NOT cJSON_FOUND OR NOT meshoptimizer_FOUND OR NOT Iconv_FOUND OR WIN32)
+    message(STATUS "rastrum: model is off: it needs rastrum::image, cJSON, meshoptimizer and POSIX")
+    return()
+endif()
+
+rastrum_add_library(model
+    model.c loader.c source.c paths.c text.c polygon.c draft.c textures.c
+    obj.c obj_parse.c mtl.c stl.c ply.c ply_file.c
+    gltf.c gltf_json.c gltf_buffer.c gltf_meshopt.c gltf_accessor.c gltf_mesh.c gltf_primitive.c
+    gltf_material.c gltf_node.c gltf_animation.c gltf_origin.c)
+rastrum_public_headers(rastrum_model ../include)
+target_link_libraries(rastrum_model
+    PUBLIC rastrum::core
+    PRIVATE rastrum::image cjson meshoptimizer::meshoptimizer Iconv::Iconv)
+
+if(RASTRUM_DRACO)
+    find_package(draco QUIET)
+    include(CheckLanguage)
+    check_language(CXX)
+endif()
+if(RASTRUM_DRACO AND draco_FOUND AND CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+    target_sources(rastrum_model PRIVATE draco.cpp)
+    set_target_properties(rastrum_model PROPERTIES CXX_STANDARD 17)
+    target_compile_definitions(rastrum_model PRIVATE RASTRUM_HAS_DRACO)
+    # Loading the shared library would add a millisecond to every start of a program.
+    if(TARGET draco::draco_static AND NOT BUILD_SHARED_LIBS)
+        target_link_libraries(rastrum_model PRIVATE draco::draco_static)
+    else()
+        target_link_libraries(rastrum_model PRIVATE draco::draco)
+    endif()
+else()
+    message(STATUS "rastrum: Draco is off: it needs RASTRUM_DRACO, libdraco and a C++ compiler")
+endif()

@@ -1,0 +1,15 @@
+if(NOT TARGET rastrum::model)
+    return()
+endif()
+
+if(RASTRUM_FUZZ)
+    set(scratch ${PROJECT_BINARY_DIR}/tests/scratch/fuzz-obj)
+    file(COPY ../inputs/obj/paint.png DESTINATION ${scratch})
+    foreach(format gltf obj ply stl)
+        rastrum_add_program(fuzz-${format} SOURCES fuzz_${format}.c LIBRARIES rastrum::model)
+        target_compile_definitions(fuzz-${format} PRIVATE
+            SOURCE_DIR="${PROJECT_SOURCE_DIR}" SCRATCH_DIR="${scratch}")
+        target_compile_options(fuzz-${format} PRIVATE -fsanitize=fuzzer)
+        target_link_options(fuzz-${format} PRIVATE -fsanitize=fuzzer)
+    endforeach()
+endif()

@@ -48,7 +48,9 @@ typedef struct rst_model_options {
     /// Optional: its threads parse large files and decode textures. Not to be in use elsewhere.
     rst_context *context;
     rst_model_warning *warn;
-    void *user; ///< Given to `warn`.
+    /// Optional: told once of each buffer, library and texture file found, by its absolute path.
+    void (*note_file)(void *user, const char *path);
+    void *user; ///< Given to `warn` and `note_file`.
     rst_model_limits limits;
     rst_allocator allocator; ///< For the scene and the work. Third-party decoders use malloc.
 } rst_model_options;

@@ -1,0 +1,20 @@
+if(NOT TARGET rastrum::model)
+    return()
+endif()
+
+add_library(rastrum_open_model STATIC open_model.c run_program.c)
+rastrum_configure_target(rastrum_open_model)
+target_include_directories(rastrum_open_model PUBLIC .)
+target_link_libraries(rastrum_open_model PUBLIC rastrum::model)
+
+find_package(assimp QUIET)
+include(CheckLanguage)
+check_language(CXX)
+if(NOT assimp_FOUND OR NOT CMAKE_CXX_COMPILER)
+    message(STATUS "rastrum: rastrum-import is off: it needs assimp and a C++ compiler")
+    return()
+endif()
+enable_language(CXX)
+rastrum_add_program(rastrum-import SOURCES main.cpp confined_files.cpp adapt_scene.cpp
+                    LIBRARIES rastrum::model rastrum::image assimp::assimp)
+set_target_properties(rastrum-import PROPERTIES CXX_STANDARD 17)

@@ -1,0 +1,324 @@
+#include "ply.h"
+
+#include <inttypes.h>
+
+static ply_type find_type(rsti_text name)
+{
+    static const char *const names[][2] = {
+        [PLY_INT8] = {"char", "int8"},        [PLY_UINT8] = {"uchar", "uint8"},
+        [PLY_INT16] = {"short", "int16"},     [PLY_UINT16] = {"ushort", "uint16"},
+        [PLY_INT32] = {"int", "int32"},       [PLY_UINT32] = {"uint", "uint32"},
+        [PLY_FLOAT32] = {"float", "float32"}, [PLY_INT64] = {"int64", "int64"},
+        [PLY_UINT64] = {"uint64", "uint64"},  [PLY_FLOAT64] = {"double", "float64"}};
+    for (size_t type = PLY_INT8; type < RSTI_COUNT_OF(names); type++)
+        if (rsti_is(name, names[type][0]) || rsti_is(name, names[type][1])) return (ply_type)type;
+    return PLY_NO_TYPE;
+}
+
+static ply_role find_role(rsti_text name, bool is_list)
+{
+    static const char *const names[PLY_ROLE_COUNT][4] = {
+        [PLY_X] = {"x"},
+        [PLY_Y] = {"y"},
+        [PLY_Z] = {"z"},
+        [PLY_NX] = {"nx", "normal_x"},
+        [PLY_NY] = {"ny", "normal_y"},
+        [PLY_NZ] = {"nz", "normal_z"},
+        [PLY_RED] = {"red", "r", "diffuse_red"},
+        [PLY_GREEN] = {"green", "g", "diffuse_green"},
+        [PLY_BLUE] = {"blue", "b", "diffuse_blue"},
+        [PLY_HARMONIC_RED] = {"f_dc_0"},
+        [PLY_HARMONIC_GREEN] = {"f_dc_1"},
+        [PLY_HARMONIC_BLUE] = {"f_dc_2"},
+        [PLY_U] = {"s", "u", "texture_u", "texture_s"},
+        [PLY_V] = {"t", "v", "texture_v", "texture_t"},
+        [PLY_EDGE_START] = {"vertex1"},
+        [PLY_EDGE_END] = {"vertex2"},
+        [PLY_TEXTURE_NUMBER] = {"texnumber"},
+        [PLY_INDICES] = {"vertex_indices", "vertex_index"},
+        [PLY_CORNER_UVS] = {"texcoord"}};
+    for (size_t role = PLY_X; role < PLY_ROLE_COUNT; role++)
+        for (size_t i = 0; i < 4 && names[role][i]; i++)
+            if (is_list == (role >= PLY_INDICES) && rsti_is(name, names[role][i]))
+                return (ply_role)role;
+    return PLY_UNUSED;
+}
+
+static bool take_type(const ply_file *file, rsti_text *line, ply_type *type, rst_error *error)
+{
+    const rsti_text before = *line;
+    *type = find_type(rsti_next_word(line));
+    return *type || rsti_refuse_word(error, file->text.at, before, "a type");
+}
+
+static bool read_property(ply_file *file, rsti_text line, ply_property *property, rst_error *error)
+{
+    if (!file->element_count)
+        return rsti_refuse_at(error, file->text.at, line.at, "a property before any element");
+    ply_element *element = &file->elements[file->element_count - 1];
+    if (++element->property_count > PLY_MAX_PROPERTIES)
+        return rst_fail(error, RST_ERROR_LIMIT,
+                        "an element has more than the limit of %d properties", PLY_MAX_PROPERTIES);
+    rsti_text rest = line;
+    if (rsti_is(rsti_next_word(&rest), "list")) {
+        line = rest;
+        if (!take_type(file, &line, &property->length_type, error)) return false;
+    }
+    if (!take_type(file, &line, &property->type, error)) return false;
+    const ply_role role = find_role(rsti_next_word(&line), property->length_type != PLY_NO_TYPE);
+    if (role && !element->role_types[role]) {
+        property->role = role;
+        element->role_types[role] = property->type;
+    }
+    return true;
+}
+
+static bool read_element(ply_file *file, rsti_text line, const ply_property *properties,
+                         rst_error *error)
+{
+    const rsti_text name = rsti_next_word(&line);
+    rsti_skip_blanks(&line);
+    rsti_text rest = line;
+    int64_t count;
+    if (!rsti_take_integer(&rest, &count) || count < 0 || !rsti_at_boundary(rest))
+        return rsti_refuse_word(error, file->text.at, line, "a count");
+    if ((uint64_t)count > rsti_length(file->text))
+        return rsti_refuse_at(error, file->text.at, line.at,
+                              "truncated: %" PRId64 " \"%.*s\" records are more than a file of "
+                              "%zu bytes can hold",
+                              count, RSTI_QUOTE(name), rsti_length(file->text));
+    file->elements[file->element_count++] =
+        (ply_element){.name = name, .count = (size_t)count, .properties = properties};
+    return true;
+}
+
+static bool read_format(ply_file *file, rsti_text line, rst_error *error)
+{
+    static const char *const names[] = {"ascii", "binary_little_endian", "binary_big_endian"};
+    rsti_text rest = line;
+    const rsti_text name = rsti_next_word(&rest);
+    for (size_t encoding = 0; encoding < RSTI_COUNT_OF(names); encoding++) {
+        file->encoding = (ply_encoding)encoding;
+        if (rsti_is(name, names[encoding])) return true;
+    }
+    return rsti_refuse_word(error, file->text.at, line, "ascii or a binary format");
+}
+
+// Finds the header's end, and counts what to make room for.
+static bool survey_header(rsti_text *text, size_t *elements, size_t *properties, rst_error *error)
+{
+    rsti_skip_blanks(text);
+    rsti_text first = rsti_next_line(text);
+    const bool one_byte_endings = text->at - first.end == 1;
+    if (!rsti_is(rsti_next_word(&first), "ply"))
+        return rsti_refuse(error, "not a PLY file: it does not start with \"ply\"");
+    while (rsti_length(*text)) {
+        rsti_text line = rsti_next_line(text);
+        const rsti_text keyword = rsti_next_word(&line);
+        *elements += rsti_is(keyword, "element");
+        *properties += rsti_is(keyword, "property");
+        if (!rsti_is(keyword, "end_header")) continue;
+        // After a header whose lines end in CR alone, a LF is data.
+        if (one_byte_endings && *first.end == '\r' && line.end < text->end) text->at = line.end + 1;
+        return true;
+    }
+    return rsti_refuse(error, "truncated: the file ends before end_header");
+}
+
+static bool read_header(rsti_loader *loader, ply_file *file, rsti_text *body)
+{
+    rst_error *error = loader->error;
+    size_t element_count = 0, property_count = 0;
+    if (!survey_header(body, &element_count, &property_count, error)) return false;
+    file->elements = rsti_scratch(loader, element_count, sizeof *file->elements);
+    ply_property *properties = rsti_scratch(loader, property_count, sizeof *properties);
+    bool ok = file->elements && properties, has_format = false;
+    for (rsti_text header = {file->text.at, body->at}; ok && rsti_length(header);) {
+        rsti_text line = rsti_next_line(&header);
+        const rsti_text keyword = rsti_next_word(&line);
+        if (rsti_is(keyword, "format"))
+            ok = has_format = read_format(file, line, error);
+        else if (rsti_is(keyword, "element"))
+            ok = read_element(file, line, properties, error);
+        else if (rsti_is(keyword, "property"))
+            ok = read_property(file, line, properties++, error);
+        else if (rsti_is(keyword, "comment") && rsti_is(rsti_next_word(&line), "TextureFile") &&
+                 file->texture_count < PLY_MAX_TEXTURES)
+            file->textures[file->texture_count++] = rsti_trim(line);
+    }
+    return ok && (has_format || rsti_refuse(error, "the header has no format line"));
+}
+
+// These return how many of `count` records they could pass.
+static size_t skip_text_records(rsti_text *body, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!rsti_skip_blanks(body)) return i;
+        rsti_next_line(body);
+    }
+    return count;
+}
+
+static size_t skip_binary_records(const ply_file *file, const ply_element *element, rsti_text *body,
+                                  size_t count)
+{
+    size_t fixed_size = 0;
+    bool has_lists = false;
+    for (size_t i = 0; i < element->property_count; i++) {
+        fixed_size += ply_size(element->properties[i].type);
+        has_lists |= element->properties[i].length_type != PLY_NO_TYPE;
+    }
+    if (!has_lists && fixed_size) {
+        count = rsti_min(count, rsti_length(*body) / fixed_size);
+        body->at += count * fixed_size;
+        return count;
+    }
+    rsti_text rest = *body;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < element->property_count; j++) {
+            const ply_property *property = &element->properties[j];
+            uint64_t size = ply_size(property->type);
+            if (property->length_type) {
+                if (rsti_length(rest) < ply_size(property->length_type)) return i;
+                const double length = ply_binary_value(rest.at, property->length_type,
+                                                       file->encoding == PLY_BIG_ENDIAN);
+                rest.at += ply_size(property->length_type);
+                // Most faces are triangles. Branching on that lets the processor run ahead, where
+                // arithmetic would wait for each length in turn.
+                if (__builtin_expect(length == 3, 1))
+                    size *= 3;
+                else
+                    size =
+                        length >= 0 && length <= UINT32_MAX ? size * (uint64_t)length : UINT64_MAX;
+            }
+            if (size > rsti_length(rest)) return i;
+            rest.at += size;
+        }
+    }
+    *body = rest;
+    return count;
+}
+
+static bool find_blocks(rsti_loader *loader, const ply_file *file, ply_element *element,
+                        rsti_text *body)
+{
+    if (!element->property_count) element->count = 0;
+    element->block_count = (element->count + PLY_RECORDS_PER_BLOCK - 1) / PLY_RECORDS_PER_BLOCK;
+    element->blocks = rsti_scratch(loader, element->block_count, sizeof *element->blocks);
+    if (!element->blocks) return false;
+    for (size_t block = 0; block < element->block_count; block++) {
+        const size_t first = block * PLY_RECORDS_PER_BLOCK;
+        const size_t count = rsti_min(element->count - first, PLY_RECORDS_PER_BLOCK);
+        element->blocks[block] = body->at;
+        const size_t present = file->encoding == PLY_ASCII
+                                   ? skip_text_records(body, count)
+                                   : skip_binary_records(file, element, body, count);
+        if (present < count)
+            return rsti_refuse(loader->error,
+                               "truncated: the file ends after %zu of %zu \"%.*s\" records",
+                               first + present, element->count, RSTI_QUOTE(element->name));
+    }
+    return true;
+}
+
+bool rsti_ply_open(rsti_loader *loader, ply_file *file)
+{
+    rsti_text body = file->text;
+    if (!read_header(loader, file, &body)) return false;
+    for (size_t i = 0; i < file->element_count; i++)
+        if (!find_blocks(loader, file, &file->elements[i], &body)) return false;
+    double number;
+    if (file->encoding == PLY_ASCII && rsti_next_number(&body, &number))
+        rsti_warn(loader, "the file has more records than its header counts; they are left out");
+    return true;
+}
+
+ply_cursor rsti_ply_cursor(const rsti_loader *loader, const ply_file *file,
+                           const ply_element *element, size_t block, rst_error *error)
+{
+    return (ply_cursor){.file = file,
+                        .element = element,
+                        .allocator = loader->allocator,
+                        .error = error,
+                        .rest = {element->blocks[block], file->text.end},
+                        .next = block * PLY_RECORDS_PER_BLOCK,
+                        .end = rsti_min(element->count, (block + 1) * PLY_RECORDS_PER_BLOCK)};
+}
+
+void rsti_ply_free_cursor(ply_cursor *cursor)
+{
+    rst_free(cursor->allocator, cursor->indices.items);
+    rst_free(cursor->allocator, cursor->corner_uvs.items);
+}
+
+bool rsti_ply_locate_error(const ply_cursor *cursor)
+{
+    rst_error *error = cursor->error;
+    if (cursor->file->encoding == PLY_ASCII)
+        return rsti_refuse_at(error, cursor->file->text.at, cursor->record_start, "%s",
+                              error->message);
+    return rsti_refuse(error, "%.*s %zu: %s", RSTI_QUOTE(cursor->element->name), cursor->next - 1,
+                       error->message);
+}
+
+// rsti_ply_open has checked the sizes of binary records.
+static inline __attribute__((always_inline)) bool take_value(const ply_cursor *cursor,
+                                                             ply_encoding encoding,
+                                                             rsti_text *record, ply_type type,
+                                                             double *value)
+{
+    if (encoding == PLY_ASCII)
+        return rsti_next_number(record, value) ||
+               rsti_refuse_word(cursor->error, cursor->file->text.at, *record, "a number");
+    *value = ply_binary_value(record->at, type, encoding == PLY_BIG_ENDIAN);
+    record->at += ply_size(type);
+    return true;
+}
+
+// It is compiled once for each encoding.
+static inline __attribute__((always_inline)) bool read_record(ply_cursor *cursor,
+                                                              ply_encoding encoding)
+{
+    rsti_text record = cursor->rest;
+    if (encoding == PLY_ASCII) {
+        rsti_skip_blanks(&cursor->rest);
+        record = rsti_next_line(&cursor->rest);
+    }
+    cursor->record_start = record.at;
+    cursor->next++;
+    const ply_property *property = cursor->element->properties;
+    for (size_t left = cursor->element->property_count; left; left--, property++) {
+        double *value = &cursor->values[property->role];
+        const ply_type first_type = property->length_type ? property->length_type : property->type;
+        if (!take_value(cursor, encoding, &record, first_type, value)) return false;
+        if (!property->length_type) continue;
+
+        if (!(*value >= 0 && *value <= (double)(record.end - record.at))) {
+            rst_fail(cursor->error, RST_ERROR_FORMAT, "a list is longer than its line");
+            return rsti_ply_locate_error(cursor);
+        }
+        const size_t length = (size_t)(int64_t)*value;
+        double unused, *items = &unused;
+        if (property->role) {
+            rsti_array *list =
+                property->role == PLY_INDICES ? &cursor->indices : &cursor->corner_uvs;
+            list->count = 0;
+            items =
+                rsti_array_extend(cursor->allocator, list, length, sizeof *items, cursor->error);
+            if (!items) return false;
+        }
+        for (size_t i = 0; i < length; i++, items += property->role != PLY_UNUSED)
+            if (!take_value(cursor, encoding, &record, property->type, items)) return false;
+    }
+    if (encoding != PLY_ASCII) cursor->rest = record;
+    return true;
+}
+
+bool rsti_ply_next(ply_cursor *cursor)
+{
+    switch (cursor->file->encoding) {
+    case PLY_ASCII: return read_record(cursor, PLY_ASCII);
+    case PLY_LITTLE_ENDIAN: return read_record(cursor, PLY_LITTLE_ENDIAN);
+    default: return read_record(cursor, PLY_BIG_ENDIAN);
+    }
+}

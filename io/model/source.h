@@ -1,0 +1,44 @@
+// A file's bytes, on disk or in memory, and the finding of the files that a model names.
+#ifndef MODEL_SOURCE_H
+#define MODEL_SOURCE_H
+
+#include "loader.h"
+
+/// Files are read rather than mapped: a mapped file that shrinks kills the process.
+typedef struct rsti_source {
+    size_t size;
+    const uint8_t *bytes; ///< NULL while they are only on disk.
+    int descriptor;       ///< Or -1.
+    void *loaded;         ///< From the loader's allocator.
+    rst_bytes piped;      ///< From rst_file_read.
+} rsti_source;
+
+static inline rsti_source rsti_source_in_memory(rst_bytes file)
+{
+    return (rsti_source){.size = file.size, .bytes = file.data, .descriptor = -1};
+}
+
+/// Opens a file or reads a pipe. The message is the bare cause. A failure needs no closing.
+bool rsti_source_open(rsti_source *source, const char *path, rst_error *error);
+
+/// Copies a range, which must lie inside. Jobs may call it.
+bool rsti_source_read(const rsti_source *source, size_t offset, size_t size, void *destination,
+                      rst_error *error);
+
+/// Sets `bytes`, reading on all threads.
+bool rsti_source_load(rsti_loader *loader, rsti_source *source);
+
+/// Frees the bytes, as soon as a reader is done with them. It may be called again.
+void rsti_source_close(const rst_allocator *allocator, rsti_source *source);
+
+/// Refuses what stands in for a file that never arrived, given the start of it.
+bool rsti_check_not_placeholder(rst_bytes start, rst_error *error);
+
+/// rst_model_find_file under the loader's root. A NULL `folder` is the model's.
+bool rsti_find_file(const rsti_loader *loader, const char *folder, const char *name,
+                    char path[RST_MAX_PATH], rst_error *error);
+
+/// The folder that holds `path`.
+void rsti_folder_of(const char *path, char folder[RST_MAX_PATH]);
+
+#endif

@@ -1,0 +1,44 @@
+// Collects the images that materials ask for, then decodes them on all threads.
+#ifndef MODEL_TEXTURES_H
+#define MODEL_TEXTURES_H
+
+#include "source.h"
+
+/// An encoded image, which must last until rsti_textures_load. All zeros is none.
+typedef struct rsti_picture {
+    const char *name; ///< For messages.
+    const char *path; ///< From rsti_textures_find, or NULL for `bytes`.
+    rst_bytes bytes;
+} rsti_picture;
+
+typedef struct rsti_texture_request {
+    int32_t material;
+    rst_map_kind map;
+    rsti_picture picture;
+    /// Gives the alpha: its own, or its grey if it is opaque. It also sets the alpha mode.
+    rsti_picture opacity;
+    bool may_be_heights; ///< The picture is left out unless it looks like a normal map.
+} rsti_texture_request;
+
+/// It starts as all zeros.
+typedef struct rsti_textures {
+    rsti_array requests;
+} rsti_textures;
+
+/// Finds an image file in `folder` (may be NULL) or the model's. An absent one is a warning and
+/// leaves `picture` empty; a name that leaves the root fails.
+bool rsti_textures_find(rsti_loader *loader, const char *folder, const char *name,
+                        rsti_picture *picture);
+
+/// Ask even for a picture that was not found, so that the material is adjusted to its absence.
+bool rsti_textures_request(rsti_loader *loader, rsti_textures *textures,
+                           const rsti_texture_request *request);
+
+/// Sets the maps of `materials`, and adds those to the scene. Each distinct picture is decoded
+/// once. One that is damaged is a warning.
+bool rsti_textures_load(rsti_loader *loader, rsti_textures *textures, rst_material *materials,
+                        size_t material_count);
+
+void rsti_textures_free(rsti_loader *loader, rsti_textures *textures);
+
+#endif

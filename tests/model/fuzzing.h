@@ -1,0 +1,41 @@
+// What the readers' libFuzzer targets share. Seed them from tests/inputs and tests/model/files.
+#ifndef TESTS_FUZZING_H
+#define TESTS_FUZZING_H
+
+#include <rastrum/animation.h>
+#include <rastrum/model.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static inline void check_message(void *user, const char *message)
+{
+    (void)user;
+    if (!*message || strchr(message, '\n')) abort();
+}
+
+/// Loads, and then reads every vertex and key that the scene holds.
+static inline void fuzz_model(rst_bytes file, rst_model_format format, const char *root)
+{
+    const rst_model_options options = {
+        .root = root,
+        .format = format,
+        .warn = check_message,
+        .limits = {.primitives = 1 << 18, .geometry_bytes = 1 << 24, .texels = 1 << 18}};
+    rst_error error = {0};
+    rst_scene *scene = rst_model_load_memory(file, &options, &error);
+    if (!scene) {
+        check_message(NULL, error.message);
+        return;
+    }
+    const rst_scene_totals totals = rst_scene_count(scene);
+    if (totals.triangles + totals.lines + totals.points == 0) abort();
+    if (scene->clip_count) rst_scene_animate(scene, 0, 0.25f);
+    rst_box bounds;
+    if (rst_scene_update(scene, NULL, NULL)) rst_scene_bounds(scene, NULL, &bounds);
+    rst_scene_destroy(scene);
+}
+
+#endif
