@@ -26,35 +26,39 @@ typedef struct front {
     words left[GROUPS], upper_left[GROUPS];
 } front;
 
-// Compilers turn each of these three loops into one instruction.
-INLINE bytes minimum(bytes a, bytes b)
-{
-    bytes result;
-    for (int i = 0; i < 16; i++)
-        result[i] = a[i] < b[i] ? a[i] : b[i];
-    return result;
-}
-
-INLINE bytes maximum(bytes a, bytes b)
-{
-    bytes result;
-    for (int i = 0; i < 16; i++)
-        result[i] = a[i] > b[i] ? a[i] : b[i];
-    return result;
-}
-
-INLINE bytes average_up(bytes a, bytes b)
-{
-    bytes result;
-    for (int i = 0; i < 16; i++)
-        result[i] = (uint8_t)((a[i] + b[i] + 1) >> 1);
-    return result;
-}
-
 INLINE bytes choose(bytes mask, bytes yes, bytes no)
 {
     return (yes & mask) | (no & ~mask);
 }
+
+// Each is one instruction, which Clang finds in one spelling and GCC in the other.
+#ifdef __clang__
+INLINE bytes minimum(bytes a, bytes b)
+{
+    return choose((bytes)(a < b), a, b);
+}
+
+INLINE bytes maximum(bytes a, bytes b)
+{
+    return choose((bytes)(a > b), a, b);
+}
+#else
+INLINE bytes minimum(bytes a, bytes b)
+{
+#pragma GCC unroll 1
+    for (int i = 0; i < 16; i++)
+        a[i] = a[i] < b[i] ? a[i] : b[i];
+    return a;
+}
+
+INLINE bytes maximum(bytes a, bytes b)
+{
+#pragma GCC unroll 1
+    for (int i = 0; i < 16; i++)
+        a[i] = a[i] > b[i] ? a[i] : b[i];
+    return a;
+}
+#endif
 
 // The specification's predictor, rearranged to stay within bytes: the corner wins only in the
 // middle third between the other two, and otherwise the one farther from it does.
@@ -70,7 +74,7 @@ INLINE bytes paeth(bytes left, bytes upper, bytes corner)
 
 INLINE bytes predict(const words *uses, bytes left, bytes upper, bytes corner)
 {
-    const bytes average = average_up(left, upper) - ((left ^ upper) & 1);
+    const bytes average = (left & upper) + (bytes)((words)((left ^ upper) & 0xFE) >> 1);
     return (left & (bytes)uses[FILTER_SUB]) | (upper & (bytes)uses[FILTER_UP]) |
            (average & (bytes)uses[FILTER_AVERAGE]) |
            (paeth(left, upper, corner) & (bytes)uses[FILTER_PAETH]);
@@ -108,6 +112,7 @@ INLINE void advance(const band *rows, front *state, ptrdiff_t step, bool at_edge
         memcpy(&above_band, rows->pixels + (step - rows->width) * 4, sizeof above_band);
 
     words carried = {above_band};
+#pragma GCC unroll 4
     for (ptrdiff_t group = 0; group < GROUPS; group++) {
         const ptrdiff_t row = group * GROUP_ROWS;
         const words left = state->left[group];
@@ -121,6 +126,7 @@ INLINE void advance(const band *rows, front *state, ptrdiff_t step, bool at_edge
                                               (bytes)state->upper_left[group]));
         state->left[group] = result;
         state->upper_left[group] = upper;
+#pragma GCC unroll 4
         for (int lane = 0; lane < GROUP_ROWS; lane++)
             store(rows, row + lane, step, at_edge, (result | opaque)[lane]);
     }
