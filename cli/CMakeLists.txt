@@ -7,21 +7,22 @@ function(rastrum_add_program_part name)
     target_compile_definitions(rastrum_${name} PRIVATE _XOPEN_SOURCE=700)
 endfunction()
 
-rastrum_add_program_part(options messages.c options.c sibling.c values.c)
+rastrum_add_program_part(options messages.c options.c values.c)
 target_link_libraries(rastrum_options PUBLIC rastrum::core)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/import/CMakeLists.txt)
-    add_subdirectory(import)
-endif()
+add_subdirectory(import)
 if(NOT TARGET rastrum_open_model)
     message(STATUS "rastrum: the command and the viewer are off: they need rastrum::model")
     return()
+endif()
+
+# The model readers may hold C++, whose run-time library is linked only where C++ is enabled.
+if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
 endif()
 
 rastrum_add_program_part(stage shot.c source.c stage.c tripod.c)
 target_link_libraries(rastrum_stage PUBLIC rastrum_options rastrum_open_model)
 
 add_subdirectory(command)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/view/CMakeLists.txt)
-    add_subdirectory(view)
-endif()
+add_subdirectory(view)

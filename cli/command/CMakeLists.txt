@@ -11,3 +11,6 @@ rastrum_add_program(rastrum
     LIBRARIES rastrum_stage rastrum::image Threads::Threads)
 target_include_directories(rastrum PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_compile_definitions(rastrum PRIVATE _XOPEN_SOURCE=700)
+if(TARGET rastrum-import)
+    add_dependencies(rastrum rastrum-import)
+endif()

@@ -1,8 +1,8 @@
 #include "commands.h"
+#include "open_model.h"
 #include "options.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,8 +30,8 @@ static const command_line top_level = {.program = PROGRAM};
 static int view_command(int count, char **arguments)
 {
     (void)count;
-    char viewer[PATH_MAX];
-    find_sibling_program("rastrum-view", viewer, sizeof viewer);
+    char viewer[RST_MAX_PATH];
+    find_program("rastrum-view", viewer);
     arguments[-1] = viewer;
     execvp(viewer, arguments - 1);
     command_line_fail(&top_level, "cannot run rastrum-view, which is built when SDL2 is found: %s",

@@ -87,9 +87,6 @@ void write_diagnostic(FILE *stream, const char *program, const char *file, const
 /// Replaces control characters, so that a name cannot break a line or steer a terminal.
 void make_printable(char *text);
 
-/// The path of the program `name` beside this one, or else `name`, for execvp to look up.
-void find_sibling_program(const char *name, char *path, size_t size);
-
 /// The version, and the instruction sets that this processor runs.
 void print_version(const char *program);
 

@@ -28,13 +28,22 @@ static void pass_warning_on(void *user, const char *message)
     source->warnings.warn(source->warnings.user, message);
 }
 
+static void keep_file(void *user, const char *path)
+{
+    model_source *source = user;
+    text_list_add(&source->files, path);
+}
+
 bool model_source_open(model_source *source, rst_context *context, const char *path,
                        const char *root, warning_sink warnings, rst_error *error)
 {
     *source = (model_source){.warnings = warnings};
     text_list_add(&source->files, path);
-    const rst_model_options options = {
-        .root = root, .context = context, .warn = pass_warning_on, .user = source};
+    const rst_model_options options = {.root = root,
+                                       .context = context,
+                                       .warn = pass_warning_on,
+                                       .note_file = keep_file,
+                                       .user = source};
     return open_model(path, &options, &source->model, error) &&
            (!source->files.incomplete || rst_fail(error, RST_ERROR_MEMORY, "out of memory"));
 }
