@@ -161,7 +161,9 @@ static void submit_glyphs(rst_sprite_batch *batch, const rst_text *text)
                          .rotation = text->rotation,
                          .layer_depth = text->layer_depth,
                          .tint = text->color};
-    const float ascent = whole_pixels(text->font->source.ascent);
+    const rst_vec2 origin = {whole_pixels(text->origin.x),
+                             whole_pixels(text->origin.y) -
+                                 whole_pixels(text->font->source.ascent)};
     for (text_cursor cursor = {&text->font->source, text->string}; next_glyph(&cursor);) {
         rst_error error;
         const rsti_stored_glyph *stored = stored_glyph(text->font, cursor.glyph, &error);
@@ -172,9 +174,8 @@ static void submit_glyphs(rst_sprite_batch *batch, const rst_text *text)
         if (!stored->page) continue;
         sprite.texture = stored->page;
         sprite.source = stored->source;
-        sprite.origin =
-            (rst_vec2){text->origin.x - (cursor.pen.x + (float)stored->offset.x),
-                       text->origin.y - (cursor.pen.y + ascent + (float)stored->offset.y)};
+        sprite.origin = (rst_vec2){origin.x - (cursor.pen.x + (float)stored->offset.x),
+                                   origin.y - (cursor.pen.y + (float)stored->offset.y)};
         rst_sprite_batch_draw(batch, sprite);
     }
 }

@@ -95,7 +95,7 @@ static void text_follows_advances_kerning_tabs_and_lines(void **state)
 static void text_turns_and_scales_about_its_origin(void **state)
 {
     rst_text text = rst_text_at(create_blocks(), "ab", (rst_vec2){40, 20}, RST_RED);
-    text.origin = (rst_vec2){4, 7};
+    text.origin = (rst_vec2){3.5f, 7.25f};
     text.rotation = RST_PI_OVER_2;
     text.scale = (rst_vec2){3, 1};
     paint(*state, draw_text, &text);

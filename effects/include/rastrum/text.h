@@ -37,7 +37,7 @@ typedef struct rst_text {
     rst_font *font;
     const char *string;
     rst_vec2 position; ///< Where `origin` lands. Whole numbers keep text sharp.
-    rst_vec2 origin;   ///< In unscaled pixels from the top left of the first line.
+    rst_vec2 origin;   ///< From the top left of the first line, rounded to whole unscaled pixels.
     rst_vec2 scale;
     float rotation; ///< Radians, clockwise, about `origin`.
     float layer_depth;
