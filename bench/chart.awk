@@ -23,7 +23,7 @@ function group(position, name, one, two, style,    y) {
 }
 
 END {
-    WIDTH = 720; LEFT = 130; TOP = 44; BAR = 12; GROUP = 34
+    WIDTH = 720; LEFT = 144; TOP = 44; BAR = 12; GROUP = 34
     ONE_CORE = "#8fb8de"; TWO_CORES = "#1f5fa6"; BOLD = " font-weight=\"bold\""
     most = 1
     for (i = 1; i <= scene_count; i++) {
