@@ -102,7 +102,7 @@ static const char *remedy_for_repeats(const output_plan *plan, const command_lin
         if (plan->views.count > 1 && !strstr(pattern, "{view}")) return "put {view} in the name";
         if (plan->frames > 1 && !strstr(pattern, "{frame}")) return "put {frame} in the name";
     }
-    return "models and outputs need different names";
+    return "each option needs a name of its own, and so does each model";
 }
 
 void check_output_names(const output_plan *plan, const command_line *line)

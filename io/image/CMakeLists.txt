@@ -2,6 +2,7 @@ find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
     pkg_check_modules(RASTRUM_DEFLATE QUIET IMPORTED_TARGET GLOBAL libdeflate)
     pkg_check_modules(RASTRUM_SPNG QUIET IMPORTED_TARGET GLOBAL spng)
+    pkg_check_modules(RASTRUM_JPEG QUIET IMPORTED_TARGET GLOBAL libjpeg)
     pkg_check_modules(RASTRUM_WEBP QUIET IMPORTED_TARGET GLOBAL libwebp)
 endif()
 find_path(RASTRUM_STB_FOLDER stb_image_write.h PATH_SUFFIXES stb)
@@ -18,6 +19,15 @@ target_compile_definitions(rastrum_image PRIVATE _XOPEN_SOURCE=700)
 target_compile_options(rastrum_image PRIVATE $<$<NOT:$<CONFIG:Debug,MinSizeRel>>:-O3>)
 target_link_libraries(rastrum_image
     PUBLIC rastrum::core PRIVATE PkgConfig::RASTRUM_DEFLATE PkgConfig::RASTRUM_SPNG)
+
+# The other libjpeg, whose versions start at 6, draws other pixels.
+if(RASTRUM_JPEG_FOUND AND RASTRUM_JPEG_VERSION VERSION_LESS 6)
+    target_sources(rastrum_image PRIVATE jpeg_decode.c)
+    target_compile_definitions(rastrum_image PRIVATE RSTI_HAS_JPEG)
+    target_link_libraries(rastrum_image PRIVATE PkgConfig::RASTRUM_JPEG)
+else()
+    message(WARNING "rastrum: JPEG textures are off: libjpeg-turbo was not found")
+endif()
 
 if(RASTRUM_WEBP_FOUND)
     target_sources(rastrum_image PRIVATE webp_decode.c)

@@ -29,6 +29,12 @@ static const rsti_decoder *find_decoder(rst_bytes file, bool png_only, rst_error
         rst_fail(error, RST_ERROR_FORMAT, "a Git LFS pointer, not an image; run git lfs pull");
     } else if (png_only) {
         rst_fail(error, RST_ERROR_FORMAT, "not a PNG file");
+    } else if (holds(file, 0, "\xFF\xD8")) {
+#ifdef RSTI_HAS_JPEG
+        return &rsti_jpeg_decoder;
+#else
+        rst_fail(error, RST_ERROR_UNSUPPORTED, "this build reads no JPEG: it lacks libjpeg-turbo");
+#endif
     } else if (holds(file, 0, "RIFF") && holds(file, 8, "WEBP")) {
 #ifdef RSTI_HAS_WEBP
         return &rsti_webp_decoder;

@@ -12,9 +12,9 @@ typedef struct rsti_decoder {
     bool (*decode)(rst_bytes file, rst_image *image, rst_error *error);
 } rsti_decoder;
 
-extern const rsti_decoder rsti_png_decoder, rsti_stb_decoder, rsti_webp_decoder;
+extern const rsti_decoder rsti_jpeg_decoder, rsti_png_decoder, rsti_stb_decoder, rsti_webp_decoder;
 
-/// Deflate expands a byte to at most this many. JPEG, BMP and TGA hold fewer pixels in one.
+/// Deflate expands a byte to at most this many. BMP and TGA hold fewer pixels in one.
 enum { RSTI_MAX_EXPANSION = 1032 };
 
 enum { RSTI_UNFILTER_ROWS = 8 };

@@ -173,7 +173,7 @@ static void appearance_options_show(void **state)
     assert_true(grey.a == 255 && grey.r > 100 && grey.r < 250);
     assert_true(green.g > green.r + 80 && green.g > green.b + 80);
     assert_true(square_with("--exposure -1", 25, 15).r < grey.r - 20);
-    assert_int_equal(square_with("--wireframe", 25, 15).a, 0);
+    assert_int_equal(square_with("--wireframe --samples 1", 25, 15).a, 0);
     assert_in_range(covered_box("out.png").width, 45, 47);
 
     // The square's edge runs down the middle of column 2.

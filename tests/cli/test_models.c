@@ -1,4 +1,4 @@
-// Third-party models, where they are present, in one batch.
+// Third-party models, where they are present.
 #include "shell.h"
 
 #include <stdio.h>
@@ -6,10 +6,12 @@
 static void every_public_model_gives_a_framed_and_lit_picture(void **state)
 {
     (void)state;
-    expect(0, "find \"$PUBLIC/models\" -type f | grep -iE '[.](gltf|glb|obj|stl|ply)$' >list &&"
-              "if command -v rastrum-import; then "
-              "find \"$PUBLIC/models\" -type f | grep -iE '[.](fbx|3mf)$' >>list; fi >/dev/null &&"
-              "tr '\\n' '\\0' <list | xargs -0 rastrum render -s 100 -o '{name}.png' --json");
+    // An STL and a 3MF file share a name, so each batch has a folder.
+    expect(0,
+           "render() { find \"$PUBLIC/models\" -type f | grep -iE \"[.]($2)$\" | tr '\\n' '\\0' |"
+           " xargs -0 rastrum render -s 100 -o \"$1/{name}.png\" --json; } &&"
+           "render own 'gltf|glb|obj|stl|ply' &&"
+           "if command -v rastrum-import >/dev/null; then render imported 'fbx|3mf'; fi");
     int count = 0;
     for (const char *at = printed; *at; at++)
         count += *at == '\n';

@@ -10,10 +10,10 @@ target_compile_definitions(test-image-file PRIVATE _XOPEN_SOURCE=700)
 
 rastrum_add_test(image-formats SOURCES test_formats.c LIBRARIES rastrum::image)
 target_include_directories(test-image-formats SYSTEM PRIVATE ${RASTRUM_STB_FOLDER})
-if(TARGET PkgConfig::RASTRUM_WEBP)
-    target_link_libraries(test-image-formats PRIVATE PkgConfig::RASTRUM_WEBP)
-    target_compile_definitions(test-image-formats PRIVATE HAS_WEBP)
-endif()
+target_compile_definitions(test-image-formats
+    PRIVATE $<TARGET_PROPERTY:rastrum_image,COMPILE_DEFINITIONS>)
+target_link_libraries(test-image-formats PRIVATE
+    $<TARGET_NAME_IF_EXISTS:PkgConfig::RASTRUM_JPEG> $<TARGET_NAME_IF_EXISTS:PkgConfig::RASTRUM_WEBP>)
 
 if(RASTRUM_FUZZ)
     rastrum_add_program(fuzz-image SOURCES fuzz_image.c

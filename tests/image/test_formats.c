@@ -2,12 +2,16 @@
 #include "check.h"
 
 #include <rastrum/image_file.h>
+#include <stdio.h>
 #include <string.h>
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STBI_WRITE_NO_STDIO
 #include <stb_image_write.h>
-#ifdef HAS_WEBP
+#ifdef RSTI_HAS_JPEG
+#include <jpeglib.h>
+#endif
+#ifdef RSTI_HAS_WEBP
 #include <webp/encode.h>
 #endif
 
@@ -53,7 +57,8 @@ static void check_file(const fixture *f, int tolerance, bool has_alpha)
     rst_error error;
     assert_null(rst_png_decode(file, &error).pixels);
     assert_contains(error.message, "not a PNG");
-    for (size_t size = 0; size < f->size - 1; size++)
+    // A JPEG's last two bytes only mark its end.
+    for (size_t size = 0; size < f->size - 2; size++)
         if (rst_image_decode((rst_bytes){f->file, size}, NULL).pixels)
             fail_msg("%zu bytes of %zu were accepted", size, f->size);
 }
@@ -82,6 +87,7 @@ static void bmp_is_read_bottom_up_and_top_down(void **state)
     check_file(f, 0, true);
 }
 
+#ifdef RSTI_HAS_JPEG
 static void jpeg_is_read_whole_or_not_at_all(void **state)
 {
     fixture *f = *state;
@@ -89,10 +95,41 @@ static void jpeg_is_read_whole_or_not_at_all(void **state)
     check_file(f, 3, false);
 }
 
+static void progressive_cmyk_jpeg_is_read(void **state)
+{
+    fixture *f = *state;
+    struct jpeg_error_mgr errors;
+    struct jpeg_compress_struct writer = {.err = jpeg_std_error(&errors)};
+    jpeg_create_compress(&writer);
+    unsigned char *file = f->file;
+    unsigned long size = sizeof f->file;
+    jpeg_mem_dest(&writer, &file, &size);
+    writer.image_width = WIDTH;
+    writer.image_height = HEIGHT;
+    writer.input_components = 4;
+    writer.in_color_space = JCS_CMYK;
+    jpeg_set_defaults(&writer);
+    jpeg_set_quality(&writer, 100, TRUE);
+    jpeg_simple_progression(&writer);
+    jpeg_start_compress(&writer, TRUE);
+    for (int y = 0; y < HEIGHT; y++) {
+        jpeg_write_scanlines(&writer, &(JSAMPROW){(JSAMPROW)f->pixels[y]}, 1);
+        // Alpha stood for black, which darkens the other inks.
+        uint8_t *row = (uint8_t *)f->pixels[y];
+        for (int i = 0; i < WIDTH * 4; i++)
+            row[i] = (uint8_t)(row[i] * row[i | 3] / 255);
+    }
+    jpeg_finish_compress(&writer);
+    jpeg_destroy_compress(&writer);
+    f->size = size;
+    check_file(f, 3, false);
+}
+#endif
+
 static void webp_is_read_if_built_in(void **state)
 {
     fixture *f = *state;
-#ifdef HAS_WEBP
+#ifdef RSTI_HAS_WEBP
     assert_true(rst_image_reads_webp());
     uint8_t *file;
     const size_t size =
@@ -136,7 +173,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(tga_is_read_whole_or_not_at_all, paint),
         cmocka_unit_test_setup(bmp_is_read_bottom_up_and_top_down, paint),
+#ifdef RSTI_HAS_JPEG
         cmocka_unit_test_setup(jpeg_is_read_whole_or_not_at_all, paint),
+        cmocka_unit_test_setup(progressive_cmyk_jpeg_is_read, paint),
+#endif
         cmocka_unit_test_setup(webp_is_read_if_built_in, paint),
         cmocka_unit_test(what_is_no_image_is_named),
     };

@@ -18,7 +18,7 @@ RST_API rst_bytes rst_png_encode(rst_image image, rst_error *error);
 /// Reads any of the formats, told by its contents, as packed RST_RGBA8_STRAIGHT pixels for
 /// rst_image_destroy. `pixels` is NULL on failure. Sides are limited to RST_MAX_IMAGE_SIZE, 16-bit
 /// samples are rounded to nearest, and gamma and colour profiles are ignored. A PNG's checksums are
-/// verified. WebP is RST_ERROR_UNSUPPORTED in a build without libwebp.
+/// verified. JPEG and WebP are RST_ERROR_UNSUPPORTED in a build without their libraries.
 RST_API rst_image rst_image_read(const char *path, rst_error *error);
 
 /// The same for a file in memory.
