@@ -101,7 +101,8 @@ RST_INLINE rst_lane studio(rst_lane3 direction, rst_lane alpha)
     return 0.48f + 0.14f * horizon + 0.17f * direction.y +
            lamp(direction, (rst_vec3){-0.50f, 0.66f, 0.56f}, 0.36f, 1.2f, blur) +
            lamp(direction, (rst_vec3){0.87f, 0.10f, 0.48f}, 0.30f, 1.5f, blur) +
-           lamp(direction, (rst_vec3){-0.60f, 0.25f, -0.76f}, 0.34f, 2.0f, blur);
+           // A soft patch of floor, which is what upright metal mirrors when seen from above.
+           lamp(direction, (rst_vec3){-0.62f, -0.64f, 0.45f}, 0.45f, 0.75f, blur + 0.45f);
 }
 
 // What a matt surface gathers. The main lamp is left to the key light, which can cast shadows.

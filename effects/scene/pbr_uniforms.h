@@ -74,6 +74,7 @@ typedef struct rsti_floor_uniforms {
     rst_mat4 to_clip;
     rsti_shadow_lookup shadow;
     float darkness;
+    rst_vec2 picture_size;
 } rsti_floor_uniforms;
 
 RST_DECLARE_SHADER(rsti_floor_shader);

@@ -143,8 +143,11 @@ void rsti_shadows_draw_floor(const rsti_shadows *shadows, rst_context *context,
     for (int i = 0; i < 4; i++)
         corners[i] = rsti_narrow(
             rsti_transform_point((rsti_vector){i & 1 ? 1 : -1, i & 2 ? 1 : -1, 0}, &to_eye));
+    const rst_pass_info pass = rst_pass_describe(context);
     const rsti_floor_uniforms uniforms = {rsti_eye_to_clip(&stage->eye, &RSTI_IDENTITY),
-                                          stage->uniforms.shadow, shadows->floor_darkness};
+                                          stage->uniforms.shadow,
+                                          shadows->floor_darkness,
+                                          {(float)pass.width, (float)pass.height}};
     const rst_state state = {
         .blend = RST_BLEND_ALPHA, .depth = RST_DEPTH_READ, .cull = RST_CULL_NONE};
     rst_draw(context,
