@@ -143,6 +143,15 @@ static rst_context *create_context(const command_line *line, int32_t threads)
     return command_line_context(&share);
 }
 
+// Where all cores are in use anyway, twice a worker's share lets a long task take over those that
+// the others have left. Otherwise the shares add up to the limit.
+static int32_t threads_of_worker(int32_t threads, int32_t workers, int32_t worker, bool overlap)
+{
+    const int32_t share = (threads + worker) / workers;
+    if (!overlap) return share;
+    return 2 * share < threads ? 2 * share : threads;
+}
+
 int run_batch(const command_line *line, const batch_desc *desc)
 {
     batch self = {.line = line, .desc = *desc, .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -151,12 +160,12 @@ int run_batch(const command_line *line, const batch_desc *desc)
         desc->count * self.desc.steps > 1 && !line->quiet && isatty(STDERR_FILENO);
     self.outputs = must(calloc(desc->count, sizeof *self.outputs));
 
-    // Whole tasks side by side scale best. Threads are left for within a task only if tasks are
-    // few.
+    // Whole tasks side by side scale best.
     const int32_t threads = line->context.threads;
     const int32_t workers = desc->count < (size_t)threads ? (int32_t)desc->count : threads;
+    const bool overlap = workers > 1 && threads == rst_available_cores();
     for (int32_t i = 0; i < workers; i++)
-        self.contexts[i] = create_context(line, (threads + i) / workers);
+        self.contexts[i] = create_context(line, threads_of_worker(threads, workers, i, overlap));
     rst_context *pool = create_context(line, workers);
     rst_parallel_for(pool, workers, work, &self);
 
