@@ -2,6 +2,12 @@
 
 #include <SDL.h>
 
+#if defined(SDL_VIDEO_DRIVER_X11) && __has_include(<X11/Xlib.h>)
+#define HAS_X11
+#include <SDL_syswm.h>
+#include <poll.h>
+#endif
+
 struct rst_window {
     SDL_Window *handle;
     SDL_Surface *canvas; // Drawn into instead, on displays whose format rastrum cannot write.
@@ -228,7 +234,21 @@ bool rst_window_poll(rst_window *window, rst_event *event)
 
 void rst_window_wait_event(rst_window *window)
 {
+#ifdef HAS_X11
+    // SDL 2.26 ends each wait by messaging the window over a second connection. If the window is
+    // destroyed before the server reads that, Xlib exits the program. So sleep on the socket.
+    SDL_SysWMinfo info;
+    SDL_VERSION(&info.version);
+    if (SDL_GetWindowWMInfo(window->handle, &info) && info.subsystem == SDL_SYSWM_X11) {
+        Display *display = info.info.x11.display;
+        SDL_PumpEvents();
+        if (!SDL_HasEvents(SDL_FIRSTEVENT, SDL_LASTEVENT) && QLength(display) == 0)
+            poll(&(struct pollfd){.fd = ConnectionNumber(display), .events = POLLIN}, 1, -1);
+        return;
+    }
+#else
     (void)window;
+#endif
     SDL_WaitEvent(NULL);
 }
 
