@@ -54,6 +54,11 @@ RST_INLINE judged judge(const rsti_source *source, const assembly *primitives, u
     }
     const rsti_lane_box box = rsti_pixel_box(&at, pipeline->reach, pipeline->bounds);
     result.visible &= ~rst_mask_bits((box.right - box.left) | (box.bottom - box.top));
+    // Each edge starts at another corner, and the clipper gives them all the first's flat values.
+    if (pipeline->wireframe && pipeline->key.shader.flat_varyings && !source->outline) {
+        result.to_clip |= result.visible;
+        result.visible = 0;
+    }
     const rst_lane_uint columns = (rst_lane_uint)box.left | (rst_lane_uint)box.right << 16;
     const rst_lane_uint rows = (rst_lane_uint)box.top | (rst_lane_uint)box.bottom << 16;
     result.tiles = (rst_lane_int)((rst_lane_pair)columns >> RSTI_TILE_BITS |
