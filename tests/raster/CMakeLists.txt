@@ -1,0 +1,16 @@
+find_package(Threads REQUIRED)
+
+add_library(raster_test_shaders STATIC)
+rastrum_configure_target(raster_test_shaders)
+rastrum_add_shaders(raster_test_shaders shaders.c)
+target_link_libraries(raster_test_shaders PUBLIC rastrum::core)
+
+add_library(raster_fixture STATIC fixture.c guarded.c lookup.c reference.c scene.c)
+rastrum_configure_target(raster_fixture)
+target_compile_definitions(raster_fixture PUBLIC _GNU_SOURCE)
+target_link_libraries(raster_fixture PUBLIC raster_test_shaders test_support Threads::Threads m)
+
+foreach(topic clipping coverage cube_and_depth geometry images invariance lines order sampling
+              shading states targets textures)
+    rastrum_add_test(raster-${topic} SOURCES ${topic}.c LIBRARIES raster_fixture)
+endforeach()
