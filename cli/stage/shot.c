@@ -6,6 +6,7 @@
 #include <rastrum/renderer.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const named_view named_views[VIEW_COUNT] = {
     {"default", 35, 25}, {"front", 0, 0}, {"right", 90, 0},   {"back", 180, 0},
@@ -115,12 +116,20 @@ static bool parse_exposure(const char *text, void *value, rst_error *error)
     return parse_between(text, -MAX_EXPOSURE, MAX_EXPOSURE, value, error);
 }
 
+static bool parse_folder(const char *text, void *value, rst_error *error)
+{
+    struct stat status;
+    *(const char **)value = text;
+    return (stat(text, &status) == 0 && S_ISDIR(status.st_mode)) ||
+           rst_fail(error, RST_ERROR_ARGUMENT, "no such folder");
+}
+
 option root_option(const char **root)
 {
     return (option){"root",
                     0,
                     "DIR",
-                    parse_text,
+                    parse_folder,
                     root,
                     "Buffers, materials and textures must lie under this folder (default: the "
                     "model's)"};
