@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { SPRITES_PER_DRAW = 2048, MAX_WAITING = 1 << 28 };
+enum { SPRITES_PER_DRAW = 2048, LONG_RUN = 16, MAX_WAITING = 1 << 28 };
 
 struct rst_sprite_batch {
     rst_context *context;
@@ -24,6 +24,11 @@ struct rst_sprite_batch {
     rst_texture **textures;
     rsti_sort_entry *entries;
     size_t count, runs, sprite_capacity, texture_capacity, entry_capacity;
+
+    // The next draw.
+    rst_texture_slot slots[RST_MAX_TEXTURES];
+    uint8_t slot_count;
+    size_t gathered_count;
     rsti_sprite_instance gathered[SPRITES_PER_DRAW];
 };
 
@@ -35,7 +40,7 @@ static const rst_vertex_layout instance_layout = {
      [RST_CUSTOM1] = {RST_FLOAT4, offsetof(rsti_sprite_instance, size)},
      [RST_CUSTOM2] = {RST_SINT32X4, offsetof(rsti_sprite_instance, source)},
      [RST_CUSTOM3] = {RST_FLOAT2, offsetof(rsti_sprite_instance, rotation)},
-     [RST_CUSTOM4] = {RST_UINT8X4, offsetof(rsti_sprite_instance, switches)},
+     [RST_CUSTOM4] = {RST_UINT8X4, offsetof(rsti_sprite_instance, flip_x)},
      [RST_COLOR] = {RST_UNORM8X4, offsetof(rsti_sprite_instance, tint)}}};
 
 rst_sprite rst_sprite_at(rst_texture *texture, rst_vec2 position)
@@ -144,33 +149,53 @@ void rst_sprite_batch_begin(rst_sprite_batch *batch, const rst_sprite_batch_desc
     batch->transform = given.transform ? *given.transform : RST_MAT4_IDENTITY;
 }
 
-static void record(const rst_sprite_batch *batch, rst_texture *texture,
-                   const rsti_sprite_instance *sprites, size_t count)
+static void record_gathered(rst_sprite_batch *batch)
 {
-    const rst_texture_info info = rst_texture_describe(texture);
-    if (info.cube) {
-        reject(batch, RST_ERROR_ARGUMENT, "texture must not be a cube map");
-        return;
-    }
+    if (batch->gathered_count == 0) return;
     const rst_pass_info pass = rst_pass_describe(batch->context);
     const rst_viewport *viewport = &batch->state.viewport;
     const bool whole = viewport->width == 0 && viewport->height == 0;
-    const rsti_sprite_uniforms uniforms = {.transform = batch->transform,
-                                           .viewport_width = whole ? pass.width : viewport->width,
-                                           .viewport_height =
-                                               whole ? pass.height : viewport->height,
-                                           .texture_width = info.width,
-                                           .texture_height = info.height,
-                                           .reverse_z = pass.reverse_z};
+    rsti_sprite_uniforms uniforms = {.transform = batch->transform,
+                                     .viewport_width = whole ? pass.width : viewport->width,
+                                     .viewport_height = whole ? pass.height : viewport->height,
+                                     .reverse_z = pass.reverse_z,
+                                     .slot_count = batch->slot_count};
+    for (uint8_t i = 0; i < batch->slot_count; i++) {
+        const rst_texture_info info = rst_texture_describe(batch->slots[i].texture);
+        uniforms.texture_sizes[i] = (rst_vec4){(float)info.width, (float)info.height};
+    }
+    const rst_bytes sprites = {batch->gathered, batch->gathered_count * sizeof(*batch->gathered)};
     rst_draw(batch->context,
-             &(rst_draw_desc){.shader = &rsti_sprite_shader,
+             &(rst_draw_desc){.shader = batch->slot_count > 1 ? &rsti_mixed_sprite_shader
+                                                              : &rsti_sprite_shader,
                               .uniforms = RST_BYTES(uniforms),
                               .geometry = {.mesh = batch->square,
                                            .instance_layout = &instance_layout,
-                                           .instances = {sprites, count * sizeof(*sprites)}},
+                                           .instances = sprites},
                               .state = &batch->state,
-                              .textures = &(rst_texture_slot){texture, batch->sampler},
-                              .texture_count = 1});
+                              .textures = batch->slots,
+                              .texture_count = batch->slot_count});
+    batch->gathered_count = batch->slot_count = 0;
+}
+
+// Adds a sprite to the next draw. A long run of one texture gets a draw, and the quicker shader, to
+// itself.
+static void gather(rst_sprite_batch *batch, rst_texture *texture,
+                   const rsti_sprite_instance *sprite)
+{
+    uint8_t slot = 0;
+    while (slot < batch->slot_count && batch->slots[slot].texture != texture)
+        slot++;
+    const bool ends_long_run =
+        slot == 1 && batch->slot_count == 1 && batch->gathered_count >= LONG_RUN;
+    if (slot == RST_MAX_TEXTURES || batch->gathered_count == SPRITES_PER_DRAW || ends_long_run) {
+        record_gathered(batch);
+        slot = 0;
+    }
+    if (slot == batch->slot_count)
+        batch->slots[batch->slot_count++] = (rst_texture_slot){texture, batch->sampler};
+    batch->gathered[batch->gathered_count] = *sprite;
+    batch->gathered[batch->gathered_count++].slot = slot;
 }
 
 static bool make_room(rst_sprite_batch *batch)
@@ -191,16 +216,17 @@ static bool make_room(rst_sprite_batch *batch)
 
 static rsti_sprite_instance instance_of(const rst_sprite *sprite)
 {
-    return (rsti_sprite_instance){
-        .position = sprite->position,
-        .origin = sprite->origin,
-        .size = sprite->size,
-        .scale = sprite->scale,
-        .source = sprite->source,
-        .rotation = sprite->rotation,
-        .layer_depth = sprite->layer_depth,
-        .switches = {sprite->flip_horizontally, sprite->flip_vertically, sprite->stretched},
-        .tint = sprite->tint};
+    return (rsti_sprite_instance){.position = sprite->position,
+                                  .origin = sprite->origin,
+                                  .size = sprite->size,
+                                  .scale = sprite->scale,
+                                  .source = sprite->source,
+                                  .rotation = sprite->rotation,
+                                  .layer_depth = sprite->layer_depth,
+                                  .flip_x = sprite->flip_horizontally,
+                                  .flip_y = sprite->flip_vertically,
+                                  .stretched = sprite->stretched,
+                                  .tint = sprite->tint};
 }
 
 void rst_sprite_batch_draw(rst_sprite_batch *batch, rst_sprite sprite)
@@ -211,27 +237,25 @@ void rst_sprite_batch_draw(rst_sprite_batch *batch, rst_sprite sprite)
         return;
     }
     if (sprite.source.width == 0 || sprite.source.height == 0) return;
+    const bool starts_run =
+        batch->count == 0 || batch->textures[batch->count - 1] != sprite.texture;
+    if (starts_run && rst_texture_describe(sprite.texture).cube) {
+        reject(batch, RST_ERROR_ARGUMENT, "texture must not be a cube map");
+        return;
+    }
     if (batch->sort == RST_SORT_IMMEDIATE) {
-        batch->gathered[0] = instance_of(&sprite);
-        record(batch, sprite.texture, batch->gathered, 1);
+        const rsti_sprite_instance instance = instance_of(&sprite);
+        gather(batch, sprite.texture, &instance);
+        record_gathered(batch);
         return;
     }
     if (!make_room(batch)) return;
-    if (batch->count == 0 || batch->textures[batch->count - 1] != sprite.texture) {
+    if (starts_run) {
         rst_texture_retain(sprite.texture);
         batch->runs++;
     }
     batch->textures[batch->count] = sprite.texture;
     batch->sprites[batch->count++] = instance_of(&sprite);
-}
-
-static void record_as_submitted(const rst_sprite_batch *batch)
-{
-    for (size_t first = 0, end = 1; end <= batch->count; end++) {
-        if (end < batch->count && batch->textures[end] == batch->textures[first]) continue;
-        record(batch, batch->textures[first], batch->sprites + first, end - first);
-        first = end;
-    }
 }
 
 // NULL if memory ran out.
@@ -252,30 +276,25 @@ static const rsti_sort_entry *sorted_entries(rst_sprite_batch *batch)
     return rsti_sort_by_key(entries, entries + batch->count, batch->count);
 }
 
-static void record_sorted(rst_sprite_batch *batch)
+static void record_waiting(rst_sprite_batch *batch)
 {
-    const rsti_sort_entry *order = sorted_entries(batch);
-    if (!order) {
+    const bool sorts = batch->sort != RST_SORT_DEFERRED && batch->count > 1;
+    const rsti_sort_entry *order = sorts ? sorted_entries(batch) : NULL;
+    if (sorts && !order) {
         reject(batch, RST_ERROR_MEMORY, "out of memory");
         return;
     }
-    for (size_t next = 0; next < batch->count;) {
-        rst_texture *texture = batch->textures[order[next].index];
-        size_t count = 0;
-        while (next < batch->count && count < SPRITES_PER_DRAW &&
-               batch->textures[order[next].index] == texture)
-            batch->gathered[count++] = batch->sprites[order[next++].index];
-        record(batch, texture, batch->gathered, count);
+    for (size_t i = 0; i < batch->count; i++) {
+        const size_t index = order ? order[i].index : i;
+        gather(batch, batch->textures[index], &batch->sprites[index]);
     }
+    record_gathered(batch);
 }
 
 void rst_sprite_batch_end(rst_sprite_batch *batch)
 {
     if (!batch->open) reject(batch, RST_ERROR_ARGUMENT, "end was called without begin");
-    if (batch->sort == RST_SORT_DEFERRED || batch->count == 0)
-        record_as_submitted(batch);
-    else
-        record_sorted(batch);
+    record_waiting(batch);
     drop_waiting(batch);
     batch->open = false;
 }

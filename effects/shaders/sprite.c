@@ -1,6 +1,8 @@
 #include "../sprite_shader.h"
 #include "plain.h"
 
+enum { UV = 0, TINT = 2, SLOT = 6 };
+
 static rst_lane2 rotated(rst_lane2 v, rst_lane radians)
 {
     // The polynomial's cos(0) is not quite 1, and upright sprites must meet texels exactly.
@@ -19,13 +21,14 @@ static rst_lane4 sprite_vertex(const rsti_sprite_uniforms *u, const rst_vertex_i
     const rst_lane4 size_scale = rst_attribute4(in, RST_CUSTOM1);
     const rst_lane4 source = rst_attribute4(in, RST_CUSTOM2);
     const rst_lane2 rotation_depth = rst_attribute2(in, RST_CUSTOM3);
-    const rst_lane3 switches = rst_attribute3(in, RST_CUSTOM4);
+    const rst_lane4 switches = rst_attribute4(in, RST_CUSTOM4);
+    const rst_lane4 texture_size =
+        rst_lane4_gather(u->texture_sizes, u->slot_count, rst_lane_to_int(switches.w));
 
-    varyings[0] =
-        (source.x + rst_lane_abs(corner.x - switches.x) * source.z) / (float)u->texture_width;
-    varyings[1] =
-        (source.y + rst_lane_abs(corner.y - switches.y) * source.w) / (float)u->texture_height;
-    rst_lane4_store(varyings + 2, rst_attribute4(in, RST_COLOR));
+    varyings[UV] = (source.x + rst_lane_abs(corner.x - switches.x) * source.z) / texture_size.x;
+    varyings[UV + 1] = (source.y + rst_lane_abs(corner.y - switches.y) * source.w) / texture_size.y;
+    rst_lane4_store(varyings + TINT, rst_attribute4(in, RST_COLOR));
+    varyings[SLOT] = switches.w;
 
     const rst_mask stretched = switches.z != 0;
     const rst_lane2 texels = {corner.x * source.z - position_origin.z,
@@ -42,6 +45,46 @@ static rst_lane4 sprite_vertex(const rsti_sprite_uniforms *u, const rst_vertex_i
                        u->reverse_z ? place.w - place.z : place.z, place.w};
 }
 
+static rst_lane_pair select_pair(rst_mask mask, rst_lane_pair a, rst_lane_pair b)
+{
+    return (rst_lane_pair)rst_lane_int_select(mask, (rst_lane_int)a, (rst_lane_int)b);
+}
+
+static bool shows_slot(const rst_pixel_batch *batch, float slot)
+{
+    rst_mask shown = rst_lane_int_splat(0);
+    for (int32_t i = 0; i < batch->count; i++)
+        shown |= batch->varyings[i][SLOT] == slot;
+    return rst_mask_any(shown);
+}
+
+// Samples the batch once for each slot that it shows; under large sprites, that is one.
+static void mixed_pixels(const void *uniforms, rst_pixel_batch *batch)
+{
+    (void)uniforms;
+    const int32_t count = batch->count;
+    rst_interpolate(batch, SLOT, 1);
+    const float first = batch->varyings[0][SLOT][0];
+    rst_sample(batch, (int32_t)first, UV, batch->colors);
+    for (int32_t slot = 0; slot < RST_MAX_TEXTURES && batch->textures[slot]; slot++) {
+        if ((float)slot == first || !shows_slot(batch, (float)slot)) continue;
+        rst_lane_color texels[RST_BATCH_VECTORS];
+        rst_sample(batch, slot, UV, texels);
+        for (int32_t i = 0; i < count; i++) {
+            const rst_mask here = batch->varyings[i][SLOT] == (float)slot;
+            rst_lane_color *color = &batch->colors[i];
+            color->red_blue = select_pair(here, texels[i].red_blue, color->red_blue);
+            color->green_alpha = select_pair(here, texels[i].green_alpha, color->green_alpha);
+        }
+    }
+    tint_pixels(batch, TINT);
+}
+
+enum { ATTRIBUTES = 1u << RST_POSITION | 1u << RST_COLOR | 31u << RST_CUSTOM0 };
+
 RST_BATCH_SHADER(rsti_sprite_shader, rsti_sprite_uniforms, sprite_vertex, plain_pixels,
-                 .varying_count = 6, .textures = 1, .pixel_ignores_uniforms = true,
-                 .attributes = 1u << RST_POSITION | 1u << RST_COLOR | 31u << RST_CUSTOM0);
+                 .varying_count = SLOT, .attributes = ATTRIBUTES, .pixel_ignores_uniforms = true);
+
+RST_BATCH_SHADER(rsti_mixed_sprite_shader, rsti_sprite_uniforms, sprite_vertex, mixed_pixels,
+                 .varying_count = SLOT + 1, .flat_varyings = 1u << SLOT, .attributes = ATTRIBUTES,
+                 .pixel_ignores_uniforms = true);

@@ -204,6 +204,34 @@ static void every_sort_mode_is_stable(void **state)
         rst_texture_release(textures[i]);
 }
 
+static void sprites_that_take_turns_among_textures_match_separate_draws(void **state)
+{
+    canvas *target = *state;
+    random_state random = {11};
+    rst_texture *textures[11];
+    for (int32_t i = 0; i < 11; i++) {
+        uint32_t texels[16 * 16];
+        for (size_t j = 0; j < COUNT_OF(texels); j++)
+            texels[j] = random_bits(&random);
+        const rst_image image = {texels, 5 + i, 16 - i, 0, RST_RGBA8_STRAIGHT};
+        textures[i] = rst_texture_create(&(rst_texture_desc){image, .mipmaps = i % 2}, NULL);
+    }
+    rst_sprite sprites[300];
+    for (int32_t i = 0; i < 300; i++) {
+        sprites[i] = random_sprite(&random, textures[random_int(&random, 0, i / 28)]);
+        sprites[i].scale = rst_vec2_multiply_scalar(sprites[i].scale, i % 3 ? 0.2f : 1);
+    }
+    static canvas separate;
+    paint(target, draw_list, &(sprite_list){sprites, 300, {RST_SORT_IMMEDIATE}});
+    separate = *target;
+    paint(target, draw_list, &(sprite_list){sprites, 300});
+    assert_memory_equal(target->pixels, separate.pixels, sizeof(separate.pixels));
+    assert_true(painted_bounds(target).width > 40);
+    assert_in_range(rst_context_statistics(target->contexts[0]).draws, 2, 15);
+    for (int i = 0; i < 11; i++)
+        rst_texture_release(textures[i]);
+}
+
 static void only_immediate_sprites_come_before_a_later_draw(void **state)
 {
     canvas *target = *state;
@@ -313,6 +341,7 @@ int main(void)
         CANVAS_TEST(the_default_blends_premultiplied_tints_and_leaves_depth),
         CANVAS_TEST(mirrored_and_empty_sprites_draw_nothing),
         CANVAS_TEST(every_sort_mode_is_stable),
+        CANVAS_TEST(sprites_that_take_turns_among_textures_match_separate_draws),
         CANVAS_TEST(only_immediate_sprites_come_before_a_later_draw),
         CANVAS_TEST(misuse_is_reported_by_the_pass),
         CANVAS_TEST(any_allocation_may_fail),
