@@ -1,6 +1,6 @@
 // Folds the metallic-roughness effect into its shader's uniforms.
+#include "drawable.h"
 #include "pbr_draw.h"
-#include "surface.h"
 
 #include <rastrum/matrix.h>
 #include <rastrum/scalar.h>

@@ -46,10 +46,10 @@ static void search_item(const rsti_store *store, rsti_item item, const rsti_affi
                         search *s)
 {
     rsti_affine transform;
-    const rsti_surface *surface = rsti_place_item(store, item, &transform);
+    const rsti_drawable *drawable = rsti_place_item(store, item, &transform);
     transform = rsti_affine_multiply(&transform, ray_space);
-    const rsti_affine box = rsti_affine_box(surface->box, &transform);
-    if (!rsti_is_triangles(surface->primitive) || !box_may_hold_hit(&box, s->nearest)) return;
+    const rsti_affine box = rsti_affine_box(drawable->box, &transform);
+    if (!rsti_is_triangles(drawable->primitive) || !box_may_hold_hit(&box, s->nearest)) return;
 
     const rst_scene *scene = &store->scene;
     const rst_part *part = &scene->parts[item.part];
@@ -58,11 +58,11 @@ static void search_item(const rsti_store *store, rsti_item item, const rsti_affi
     const bool mirrored = rsti_affine_determinant(&transform) < 0;
     const double front = two_sided ? 0 : part->clockwise != mirrored ? 1 : -1;
 
-    const uint32_t total = rsti_surface_primitive_count(surface);
+    const uint32_t total = rsti_drawable_primitive_count(drawable);
     for (uint32_t first = 0, count; first < total; first += count) {
         rst_vec3 corners[RSTI_TRIANGLES_PER_READ][3];
         count = total - first < RSTI_TRIANGLES_PER_READ ? total - first : RSTI_TRIANGLES_PER_READ;
-        rsti_surface_triangles(surface, first, count, corners);
+        rsti_drawable_triangles(drawable, first, count, corners);
         for (uint32_t i = 0; i < count; i++) {
             if (!hits_nearer(corners[i], &transform, front, s)) continue;
             s->item = item;

@@ -181,23 +181,23 @@ static void deform_job(void *data, int32_t index)
                           left < VERTICES_PER_JOB ? left : VERTICES_PER_JOB);
 }
 
-static bool deform_surface(rsti_store *store, rst_context *context, const rsti_part_state *part,
-                           const rsti_deformation *deformation, rsti_surface *surface)
+static bool deform_drawable(rsti_store *store, rst_context *context, const rsti_part_state *part,
+                            const rsti_deformation *deformation, rsti_drawable *drawable)
 {
-    const rst_mesh *rest = part->surface.mesh;
+    const rst_mesh *rest = part->drawable.mesh;
     deform_work work = {rsti_scene_kernels(context), *deformation, rst_mesh_vertex_count(rest)};
     rst_parallel_for(context, (int32_t)((work.vertex_count - 1) / VERTICES_PER_JOB + 1), deform_job,
                      &work);
 
-    rst_mesh_desc desc = {.layout = &part->rig->layout,
-                          .vertices = {deformation->posed, work.vertex_count * deformation->stride},
-                          .allocator = store->allocator};
-    desc.indices = part->rig->indices;
-    rst_geometry geometry = rsti_surface_geometry(&part->surface);
-    geometry.mesh = rst_mesh_create(&desc, &store->failure);
-    const bool ok = geometry.mesh && rsti_surface_init(surface, &geometry, context,
-                                                       &store->allocator, &store->failure);
-    rst_mesh_release(geometry.mesh);
+    const rst_mesh_desc desc = {
+        .layout = &part->rig->layout,
+        .vertices = {deformation->posed, work.vertex_count * deformation->stride},
+        .indices = part->rig->indices,
+        .allocator = store->allocator};
+    rst_mesh *mesh = rst_mesh_create(&desc, &store->failure);
+    const bool ok = mesh && rsti_drawable_init_posed(drawable, &part->drawable, mesh, context,
+                                                     &store->allocator, &store->failure);
+    rst_mesh_release(mesh);
     return ok;
 }
 
@@ -207,14 +207,14 @@ static bool pose_part(rsti_store *store, rst_context *context, int32_t node_inde
 {
     const rst_node *node = &store->scene.nodes[node_index];
     rsti_part_state *part = &store->part_states[part_index];
-    const bool skinned = skin_space && has_joints(part->surface.mesh, 0);
+    const bool skinned = skin_space && has_joints(part->drawable.mesh, 0);
     int32_t targets =
         part->target_count < node->weight_count ? part->target_count : node->weight_count;
     while (targets > 0 && node->weights[targets - 1] == 0)
         targets--;
-    if (part->surface.count == 0 || (!skinned && targets == 0)) return true;
+    if (part->drawable.count == 0 || (!skinned && targets == 0)) return true;
 
-    if (!part->rig) part->rig = create_rig(store, part->surface.mesh);
+    if (!part->rig) part->rig = create_rig(store, part->drawable.mesh);
     if (!part->rig) return false;
     rsti_deformation deformation = part->rig->deformation;
     deformation.targets = part->targets;
@@ -230,7 +230,7 @@ static bool pose_part(rsti_store *store, rst_context *context, int32_t node_inde
         deformation.joint_sets = 0;
     }
     posed->world = skinned ? *skin_space : store->node_states[node_index].world;
-    return deform_surface(store, context, part, &deformation, &posed->surface);
+    return deform_drawable(store, context, part, &deformation, &posed->drawable);
 }
 
 bool rsti_pose(rsti_store *store, rst_context *context)
@@ -266,6 +266,6 @@ bool rsti_pose(rsti_store *store, rst_context *context)
 void rsti_release_poses(rsti_store *store)
 {
     for (size_t i = 0; i < store->posed_count; i++)
-        rsti_surface_release(&store->posed[i].surface, &store->allocator);
+        rsti_drawable_release(&store->posed[i].drawable, &store->allocator);
     store->posed_count = 0;
 }

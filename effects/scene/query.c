@@ -19,30 +19,30 @@ bool rsti_next_item(const rsti_store *store, rsti_item *item)
         if (item->node != RST_NONE) {
             const rsti_node_state *state = &store->node_states[item->node];
             for (; state->shown && item->part - state->first_part < state->part_count; item->part++)
-                if (store->part_states[item->part].surface.count > 0) return true;
+                if (store->part_states[item->part].drawable.count > 0) return true;
         }
         if (++item->node >= scene->node_count) return false;
         item->part = store->node_states[item->node].first_part;
     }
 }
 
-const rsti_surface *rsti_item_surface(const rsti_store *store, rsti_item item,
-                                      const rsti_affine **world)
+const rsti_drawable *rsti_item_drawable(const rsti_store *store, rsti_item item,
+                                        const rsti_affine **world)
 {
     const rsti_node_state *state = &store->node_states[item.node];
     const rsti_posed *posed =
         state->deformed
             ? &store->posed[state->first_posed + (size_t)(item.part - state->first_part)]
             : NULL;
-    const bool at_rest = !posed || !posed->surface.mesh;
+    const bool at_rest = !posed || !posed->drawable.mesh;
     *world = at_rest ? &state->world : &posed->world;
-    return at_rest ? &store->part_states[item.part].surface : &posed->surface;
+    return at_rest ? &store->part_states[item.part].drawable : &posed->drawable;
 }
 
-const rsti_surface *rsti_place_item(const rsti_store *store, rsti_item item, rsti_affine *world)
+const rsti_drawable *rsti_place_item(const rsti_store *store, rsti_item item, rsti_affine *world)
 {
     const rsti_affine *node_world;
-    const rsti_surface *surface = rsti_item_surface(store, item, &node_world);
+    const rsti_drawable *drawable = rsti_item_drawable(store, item, &node_world);
     const rst_node *node = &store->scene.nodes[item.node];
     if (node->instance_count == 0) {
         *world = *node_world;
@@ -50,15 +50,15 @@ const rsti_surface *rsti_place_item(const rsti_store *store, rsti_item item, rst
         const rsti_affine instance = rsti_affine_from_mat4(&node->instances[item.instance]);
         *world = rsti_affine_multiply(&instance, node_world);
     }
-    return surface;
+    return drawable;
 }
 
-// Raises `reach` to take in a surface. Its box settles most cases without a look at the vertices.
-static void extend_reach(const rsti_surface *surface, const rsti_affine *transform,
+// Raises `reach` to take in a drawable. Its box settles most cases without a look at the vertices.
+static void extend_reach(const rsti_drawable *drawable, const rsti_affine *transform,
                          rst_context *context, const rsti_vector directions[RSTI_DIRECTIONS],
                          double reach[RSTI_DIRECTIONS])
 {
-    const rsti_affine box = rsti_affine_box(surface->box, transform);
+    const rsti_affine box = rsti_affine_box(drawable->box, transform);
     const double scale = rsti_power_of_two(rsti_affine_size(transform));
     rst_vec3 local[RSTI_DIRECTIONS];
     bool open[RSTI_DIRECTIONS], any_open = false;
@@ -76,7 +76,7 @@ static void extend_reach(const rsti_surface *surface, const rsti_affine *transfo
     if (!any_open) return;
 
     float found[RSTI_DIRECTIONS];
-    rsti_points_reach(surface->points, context, local, found);
+    rsti_points_reach(drawable->points, context, local, found);
     for (int d = 0; d < RSTI_DIRECTIONS; d++) {
         const double offset = rsti_dot(transform->rows[3], directions[d]);
         if (open[d]) reach[d] = rsti_larger(reach[d], found[d] * scale + offset);
@@ -91,9 +91,9 @@ bool rsti_scene_reach(const rsti_store *store, rst_context *context, const rsti_
     bool any = false;
     for (rsti_item item = RSTI_BEFORE_FIRST_ITEM; rsti_next_item(store, &item); any = true) {
         rsti_affine transform;
-        const rsti_surface *surface = rsti_place_item(store, item, &transform);
+        const rsti_drawable *drawable = rsti_place_item(store, item, &transform);
         transform = rsti_affine_multiply(&transform, space);
-        extend_reach(surface, &transform, context, directions, reach);
+        extend_reach(drawable, &transform, context, directions, reach);
     }
     return any;
 }
@@ -130,7 +130,7 @@ static double fit(const rsti_store *store, rst_context *context, const rsti_affi
     const bool perspective = field_of_view > 0;
     const double y = perspective ? 1 / (rst_tan(field_of_view / 2) * fill) : 2 / fill;
     const double x = y / aspect_ratio, z = perspective ? 1 : 0;
-    // The last two keep the camera clear of something thin that points straight at it.
+    // The last two give a size to something thin that points straight at the camera.
     const rsti_vector directions[RSTI_DIRECTIONS] = {{x, 0, z},  {-x, 0, z},       {0, y, z},
                                                      {0, -y, z}, {0, 0, 1.25 * z}, {0, 0, -1e-3}};
     double reach[RSTI_DIRECTIONS], greatest = 0;
@@ -157,14 +157,14 @@ rst_scene_totals rst_scene_count(const rst_scene *scene)
     const rsti_store *store = rsti_const_store_of(scene);
     rst_scene_totals totals = {0};
     for (rsti_item item = RSTI_BEFORE_FIRST_ITEM; rsti_next_item(store, &item);) {
-        const rsti_surface *surface = &store->part_states[item.part].surface;
+        const rsti_drawable *drawable = &store->part_states[item.part].drawable;
         const int32_t instances = scene->nodes[item.node].instance_count;
         const uint64_t copies = instances > 0 ? (uint64_t)instances : 1;
-        uint64_t *total = rsti_is_triangles(surface->primitive) ? &totals.triangles
-                          : surface->primitive == RST_POINTS    ? &totals.points
-                                                                : &totals.lines;
-        *total += copies * rsti_surface_primitive_count(surface);
-        totals.vertices += copies * surface->points.count;
+        uint64_t *total = rsti_is_triangles(drawable->primitive) ? &totals.triangles
+                          : drawable->primitive == RST_POINTS    ? &totals.points
+                                                                 : &totals.lines;
+        *total += copies * rsti_drawable_primitive_count(drawable);
+        totals.vertices += copies * drawable->points.count;
         item.instance = (int32_t)copies - 1;
     }
     return totals;

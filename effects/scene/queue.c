@@ -72,9 +72,9 @@ bool rsti_queue_fill(rsti_queue *queue, const rsti_store *store, const rsti_came
 
     for (rsti_item item = RSTI_BEFORE_FIRST_ITEM; rsti_next_item(store, &item);) {
         rsti_affine box;
-        const rsti_surface *surface = rsti_place_item(store, item, &box);
+        const rsti_drawable *drawable = rsti_place_item(store, item, &box);
         box = rsti_affine_multiply(&box, &camera->view);
-        box = rsti_affine_box(surface->box, &box);
+        box = rsti_affine_box(drawable->box, &box);
         if (!rsti_camera_sees(camera, &box, 1 + settings->point_size / 2)) {
             queue->culled++;
             continue;
@@ -139,11 +139,11 @@ static void start_run(const rsti_queue *queue, const rsti_entry *entries, size_t
     const rst_scene *scene = &queue->store->scene;
     const rst_part *part = &scene->parts[item.part];
     const rsti_affine *world;
-    const rsti_surface *surface = rsti_item_surface(queue->store, item, &world);
+    const rsti_drawable *drawable = rsti_item_drawable(queue->store, item, &world);
     r->object =
         (rsti_pbr_object){.world = world,
                           .material = material_of(queue, part),
-                          .geometry = rsti_surface_geometry(surface),
+                          .geometry = rsti_drawable_geometry(drawable),
                           .state = {.wireframe = queue->wireframe,
                                     .cull = RST_CULL_NONE,
                                     .point_size = queue->point_size,
@@ -162,8 +162,8 @@ static void light_item(const rsti_queue *queue, rsti_item item, const rsti_light
 {
     if (!rsti_lights_overflow(lights)) return;
     rsti_affine world;
-    const rsti_surface *surface = rsti_place_item(queue->store, item, &world);
-    const rsti_affine box = rsti_affine_box(surface->box, &world);
+    const rsti_drawable *drawable = rsti_place_item(queue->store, item, &world);
+    const rsti_affine box = rsti_affine_box(drawable->box, &world);
     rsti_lights_stage(lights, &box, stage);
 }
 

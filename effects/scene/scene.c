@@ -71,7 +71,7 @@ void rst_scene_destroy(rst_scene *scene)
     const rst_allocator allocator = store->allocator;
     rsti_release_poses(store);
     for (int32_t i = 0; i < scene->part_count; i++) {
-        rsti_surface_release(&store->part_states[i].surface, &allocator);
+        rsti_drawable_release(&store->part_states[i].drawable, &allocator);
         rst_free(&allocator, store->part_states[i].targets);
     }
     for (int32_t i = 0; i < scene->material_count; i++)
@@ -113,12 +113,10 @@ int32_t rst_scene_add_part(rst_scene *scene, const rst_part *part)
                    sizeof(rsti_part_state)))
         return RST_NONE;
 
-    const rst_geometry geometry = {
-        .mesh = copy.mesh, .primitive = copy.primitive, .first = copy.first, .count = copy.count};
     rsti_part_state state = {0};
     rst_error *error = &store->failure;
     const rst_float_mode mode = rst_float_mode_enter();
-    const bool ok = rsti_surface_init(&state.surface, &geometry, NULL, &store->allocator, error);
+    const bool ok = rsti_drawable_init(&state.drawable, &copy, &store->allocator, error);
     rst_float_mode_leave(mode);
     if (!ok) {
         rst_fail(error, error->code, "part %zu: %s", index, error->message);
@@ -235,7 +233,7 @@ int32_t rst_scene_add_morph_target(rst_scene *scene, int32_t part, const rst_mor
                       "a morph target's part %d does not exist", part))
         return RST_NONE;
     rsti_part_state *state = &store->part_states[part];
-    const uint32_t vertex_count = rst_mesh_vertex_count(state->surface.mesh);
+    const uint32_t vertex_count = rst_mesh_vertex_count(state->drawable.mesh);
     rsti_morph_target copy = {{target->positions, target->normals, target->tangents}};
     for (int i = 0; i < RSTI_MOVED_COUNT; i++)
         if (copy.deltas[i])

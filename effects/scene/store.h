@@ -2,7 +2,7 @@
 #ifndef SCENE_STORE_H
 #define SCENE_STORE_H
 
-#include "surface.h"
+#include "drawable.h"
 
 #include <rastrum/animation.h>
 
@@ -25,7 +25,7 @@ typedef struct rsti_rig {
 } rsti_rig;
 
 typedef struct rsti_part_state {
-    rsti_surface surface;
+    rsti_drawable drawable;
     rsti_morph_target *targets;
     size_t target_capacity;
     int32_t target_count;
@@ -34,7 +34,7 @@ typedef struct rsti_part_state {
 
 /// A part as one node deforms it. Without a mesh, the part is at rest.
 typedef struct rsti_posed {
-    rsti_surface surface;
+    rsti_drawable drawable;
     rsti_affine world;
 } rsti_posed;
 
@@ -113,12 +113,12 @@ typedef struct rsti_item {
 /// Steps to the next item that is shown. False after the last.
 bool rsti_next_item(const rsti_store *store, rsti_item *item);
 
-/// The item's posed surface. `world` receives its node's transform, without the instance's.
-const rsti_surface *rsti_item_surface(const rsti_store *store, rsti_item item,
-                                      const rsti_affine **world);
+/// The item's posed drawable. `world` receives its node's transform, without the instance's.
+const rsti_drawable *rsti_item_drawable(const rsti_store *store, rsti_item item,
+                                        const rsti_affine **world);
 
 /// The same, with the instance's transform.
-const rsti_surface *rsti_place_item(const rsti_store *store, rsti_item item, rsti_affine *world);
+const rsti_drawable *rsti_place_item(const rsti_store *store, rsti_item item, rsti_affine *world);
 
 /// The greatest dot product of any shown vertex, taken into `space`, with each direction.
 /// False if nothing is shown.

@@ -283,6 +283,33 @@ static void the_floor_shows_only_as_a_shadow_and_only_from_above(void **state)
     assert_int_equal(covered_pixels(s), 0);
 }
 
+static void the_floors_shadow_fades_toward_the_border(void **state)
+{
+    stage *s = *state;
+    const float ground = -2;
+    cast_a_shadow(s, 1);
+    s->settings.floor_height = &ground;
+    render(s);
+    const rst_color *row = s->colors[MIDDLE];
+    assert_true(row[SIDE - 4].a > 60 && row[SIDE - 2].a < row[SIDE - 4].a && row[SIDE - 1].a < 8);
+}
+
+static void a_convex_shape_does_not_shade_itself(void **state)
+{
+    stage *s = *state;
+    rst_mesh *ball = rst_shape_create(RST_SHAPE_SPHERE, &(rst_shape_desc){.segments = 64}, NULL);
+    rst_scene_add_object(s->scene, RST_NONE, ball, NULL, rst_mat4_scale_uniform(8));
+    rst_mesh_release(ball);
+    render(s);
+    const stage unshadowed = *s;
+    s->settings.shadows = true;
+    s->settings.floor = false;
+    render(s);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        assert_near(s->colors[i / SIDE][i % SIDE].g, unshadowed.colors[i / SIDE][i % SIDE].g, 2);
+    assert_true(covered_pixels(s) > 700);
+}
+
 static void a_wireframe_shows_the_edges_of_back_faces_too(void **state)
 {
     stage *s = *state;
@@ -381,6 +408,8 @@ int main(void)
         STAGE_TEST(among_many_lights_each_part_gets_its_own),
         STAGE_TEST(a_shadow_falls_where_the_light_sends_it_and_nowhere_else),
         STAGE_TEST(the_floor_shows_only_as_a_shadow_and_only_from_above),
+        STAGE_TEST(the_floors_shadow_fades_toward_the_border),
+        STAGE_TEST(a_convex_shape_does_not_shade_itself),
         STAGE_TEST(a_wireframe_shows_the_edges_of_back_faces_too),
         STAGE_TEST(points_are_two_pixels_wide_even_at_the_border),
         STAGE_TEST(a_scene_shares_a_pass_with_other_draws_in_either_depth_direction),

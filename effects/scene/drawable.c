@@ -1,4 +1,4 @@
-#include "surface.h"
+#include "drawable.h"
 
 #include <rastrum/scalar.h>
 
@@ -73,51 +73,51 @@ static inline rst_vec3 read_position(const mesh_reader *reader, uint32_t vertex)
     return position;
 }
 
-static bool allocate_copy(rsti_surface *surface, uint32_t count, const rst_allocator *allocator,
+static bool allocate_copy(rsti_drawable *drawable, uint32_t count, const rst_allocator *allocator,
                           rst_error *error)
 {
-    surface->copy = rst_allocate(allocator, count, sizeof(rst_vec3), error);
-    surface->points = (rsti_points){(const uint8_t *)surface->copy, sizeof(rst_vec3), count};
-    return surface->copy != NULL;
+    drawable->copy = rst_allocate(allocator, count, sizeof(rst_vec3), error);
+    drawable->points = (rsti_points){(const uint8_t *)drawable->copy, sizeof(rst_vec3), count};
+    return drawable->copy != NULL;
 }
 
 // Takes the vertices from `low` on that `used` marks, or all `span` of them if it is NULL.
-static bool take_vertices(rsti_surface *surface, const mesh_reader *reader, uint32_t low,
+static bool take_vertices(rsti_drawable *drawable, const mesh_reader *reader, uint32_t low,
                           uint32_t span, const uint8_t *used, const rst_allocator *allocator,
                           rst_error *error)
 {
     if (reader->positions && (!used || !memchr(used, 0, span))) {
-        surface->points =
+        drawable->points =
             (rsti_points){reader->positions + low * reader->stride, reader->stride, span};
         return true;
     }
-    if (!allocate_copy(surface, span, allocator, error)) return false;
-    surface->points.count = 0;
+    if (!allocate_copy(drawable, span, allocator, error)) return false;
+    drawable->points.count = 0;
     for (uint32_t i = 0; i < span; i++)
         if (!used || used[i])
-            surface->copy[surface->points.count++] = read_position(reader, low + i);
+            drawable->copy[drawable->points.count++] = read_position(reader, low + i);
     return true;
 }
 
-static bool find_points(rsti_surface *surface, const rst_allocator *allocator, rst_error *error)
+static bool find_points(rsti_drawable *drawable, const rst_allocator *allocator, rst_error *error)
 {
-    const mesh_reader reader = open_mesh(surface->mesh);
-    const uint32_t first = surface->first, count = surface->count;
-    if (rst_mesh_index_count(surface->mesh) == 0)
-        return take_vertices(surface, &reader, first, count, NULL, allocator, error);
+    const mesh_reader reader = open_mesh(drawable->mesh);
+    const uint32_t first = drawable->first, count = drawable->count;
+    if (rst_mesh_index_count(drawable->mesh) == 0)
+        return take_vertices(drawable, &reader, first, count, NULL, allocator, error);
 
     // Many small parts may share one large mesh, so the work must follow the part's size.
-    const uint32_t vertex_count = rst_mesh_vertex_count(surface->mesh);
+    const uint32_t vertex_count = rst_mesh_vertex_count(drawable->mesh);
     const bool sparse = count < vertex_count;
     uint8_t *used = sparse ? NULL : rst_allocate(allocator, vertex_count, 1, error);
-    if (sparse ? !allocate_copy(surface, count, allocator, error) : !used) return false;
+    if (sparse ? !allocate_copy(drawable, count, allocator, error) : !used) return false;
     if (used) memset(used, 0, vertex_count);
 
     bool ok = true;
     uint32_t indices[INDICES_PER_READ];
     for (uint32_t i = 0; ok && i < count; i++) {
         if (i % INDICES_PER_READ == 0)
-            rst_mesh_read_indices(surface->mesh, first + i,
+            rst_mesh_read_indices(drawable->mesh, first + i,
                                   count - i < INDICES_PER_READ ? count - i : INDICES_PER_READ,
                                   indices);
         const uint32_t vertex = indices[i % INDICES_PER_READ];
@@ -127,21 +127,22 @@ static bool find_points(rsti_surface *surface, const rst_allocator *allocator, r
         else if (used)
             used[vertex] = 1;
         else
-            surface->copy[i] = read_position(&reader, vertex);
+            drawable->copy[i] = read_position(&reader, vertex);
     }
-    ok = ok && (sparse || take_vertices(surface, &reader, 0, vertex_count, used, allocator, error));
+    ok =
+        ok && (sparse || take_vertices(drawable, &reader, 0, vertex_count, used, allocator, error));
     rst_free(allocator, used);
     return ok;
 }
 
-static bool find_box(rsti_surface *surface, rst_context *context, rst_error *error)
+static bool find_box(rsti_drawable *drawable, rst_context *context, rst_error *error)
 {
     static const rst_vec3 axes[RSTI_DIRECTIONS] = {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1},
                                                    {1, 0, 0},  {0, 1, 0},  {0, 0, 1}};
     float reach[RSTI_DIRECTIONS];
-    if (!rsti_points_reach(surface->points, context, axes, reach))
+    if (!rsti_points_reach(drawable->points, context, axes, reach))
         return rst_fail(error, RST_ERROR_ARGUMENT, "a position is not finite");
-    surface->box = (rst_box){{-reach[0], -reach[1], -reach[2]}, {reach[3], reach[4], reach[5]}};
+    drawable->box = (rst_box){{-reach[0], -reach[1], -reach[2]}, {reach[3], reach[4], reach[5]}};
     return true;
 }
 
@@ -156,67 +157,82 @@ static uint32_t whole_primitives(rst_primitive primitive, uint32_t count)
     }
 }
 
-bool rsti_surface_init(rsti_surface *surface, const rst_geometry *geometry, rst_context *context,
-                       const rst_allocator *allocator, rst_error *error)
+bool rsti_drawable_init(rsti_drawable *drawable, const rst_part *part,
+                        const rst_allocator *allocator, rst_error *error)
 {
-    *surface = (rsti_surface){0};
-    rst_mesh *mesh = geometry->mesh;
+    *drawable = (rsti_drawable){0};
+    rst_mesh *mesh = part->mesh;
     if (!mesh) return rst_fail(error, RST_ERROR_ARGUMENT, "the mesh is NULL");
     if (rst_mesh_layout(mesh)->attributes[RST_POSITION].format == RST_ABSENT)
         return rst_fail(error, RST_ERROR_ARGUMENT, "the mesh has no positions");
-    if ((uint32_t)geometry->primitive > RST_POINTS)
-        return rst_fail(error, RST_ERROR_ARGUMENT, "unknown primitive %d",
-                        (int)geometry->primitive);
-    const uint32_t index_count = rst_mesh_index_count(mesh), first = geometry->first;
+    if ((uint32_t)part->primitive > RST_POINTS)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "unknown primitive %d", (int)part->primitive);
+    const uint32_t index_count = rst_mesh_index_count(mesh), first = part->first;
     const uint32_t total = index_count ? index_count : rst_mesh_vertex_count(mesh);
-    if (first > total || geometry->count > total - first)
+    if (first > total || part->count > total - first)
         return rst_fail(error, RST_ERROR_ARGUMENT,
                         "a range of %" PRIu32 " from %" PRIu32 " exceeds the mesh's %" PRIu32,
-                        geometry->count, first, total);
+                        part->count, first, total);
 
-    const uint32_t count = geometry->count ? geometry->count : total - first;
-    *surface = (rsti_surface){rst_mesh_retain(mesh), geometry->primitive, first,
-                              whole_primitives(geometry->primitive, count)};
-    if (surface->count == 0) return true;
-    if (find_points(surface, allocator, error) && find_box(surface, context, error)) return true;
-    rsti_surface_release(surface, allocator);
+    const uint32_t count = part->count ? part->count : total - first;
+    *drawable = (rsti_drawable){rst_mesh_retain(mesh), part->primitive, first,
+                                whole_primitives(part->primitive, count)};
+    if (drawable->count == 0) return true;
+    if (find_points(drawable, allocator, error) && find_box(drawable, NULL, error)) return true;
+    rsti_drawable_release(drawable, allocator);
     return false;
 }
 
-void rsti_surface_release(rsti_surface *surface, const rst_allocator *allocator)
+bool rsti_drawable_init_posed(rsti_drawable *drawable, const rsti_drawable *rest, rst_mesh *mesh,
+                              rst_context *context, const rst_allocator *allocator,
+                              rst_error *error)
 {
-    rst_mesh_release(surface->mesh);
-    rst_free(allocator, surface->copy);
-    *surface = (rsti_surface){0};
+    *drawable = (rsti_drawable){rst_mesh_retain(mesh), rest->primitive, rest->first, rest->count};
+    const mesh_reader reader = open_mesh(mesh);
+    const uint32_t vertex_count = rst_mesh_vertex_count(mesh);
+    const bool found =
+        rest->points.count == vertex_count
+            ? take_vertices(drawable, &reader, 0, vertex_count, NULL, allocator, error)
+            : find_points(drawable, allocator, error);
+    if (found && find_box(drawable, context, error)) return true;
+    rsti_drawable_release(drawable, allocator);
+    return false;
 }
 
-rst_geometry rsti_surface_geometry(const rsti_surface *surface)
+void rsti_drawable_release(rsti_drawable *drawable, const rst_allocator *allocator)
 {
-    return (rst_geometry){.mesh = surface->mesh,
-                          .primitive = surface->primitive,
-                          .first = surface->first,
-                          .count = surface->count};
+    rst_mesh_release(drawable->mesh);
+    rst_free(allocator, drawable->copy);
+    *drawable = (rsti_drawable){0};
 }
 
-uint32_t rsti_surface_primitive_count(const rsti_surface *surface)
+rst_geometry rsti_drawable_geometry(const rsti_drawable *drawable)
 {
-    if (surface->count == 0) return 0;
-    switch (surface->primitive) {
-    case RST_TRIANGLES: return surface->count / 3;
-    case RST_TRIANGLE_STRIP: return surface->count - 2;
-    case RST_LINES: return surface->count / 2;
-    case RST_LINE_STRIP: return surface->count - 1;
-    default: return surface->count;
+    return (rst_geometry){.mesh = drawable->mesh,
+                          .primitive = drawable->primitive,
+                          .first = drawable->first,
+                          .count = drawable->count};
+}
+
+uint32_t rsti_drawable_primitive_count(const rsti_drawable *drawable)
+{
+    if (drawable->count == 0) return 0;
+    switch (drawable->primitive) {
+    case RST_TRIANGLES: return drawable->count / 3;
+    case RST_TRIANGLE_STRIP: return drawable->count - 2;
+    case RST_LINES: return drawable->count / 2;
+    case RST_LINE_STRIP: return drawable->count - 1;
+    default: return drawable->count;
     }
 }
 
-void rsti_surface_triangles(const rsti_surface *surface, uint32_t first, uint32_t count,
-                            rst_vec3 (*corners)[3])
+void rsti_drawable_triangles(const rsti_drawable *drawable, uint32_t first, uint32_t count,
+                             rst_vec3 (*corners)[3])
 {
-    const mesh_reader reader = open_mesh(surface->mesh);
-    const bool strip = surface->primitive == RST_TRIANGLE_STRIP;
+    const mesh_reader reader = open_mesh(drawable->mesh);
+    const bool strip = drawable->primitive == RST_TRIANGLE_STRIP;
     uint32_t indices[3 * RSTI_TRIANGLES_PER_READ];
-    rst_mesh_read_indices(surface->mesh, surface->first + (strip ? first : 3 * first),
+    rst_mesh_read_indices(drawable->mesh, drawable->first + (strip ? first : 3 * first),
                           strip ? count + 2 : 3 * count, indices);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t *triangle = &indices[strip ? i : 3 * i], odd = strip ? (first + i) % 2 : 0;
