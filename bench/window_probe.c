@@ -1,4 +1,5 @@
-// The timings behind bench/window. Each prints milliseconds per frame.
+// The timings behind bench/window. Each prints the median frame's milliseconds: llvmpipe stalls for
+// seconds at some angles, which a mean would hold against f3d.
 //
 //     rastrum-bench-window present   shows finished 1080p frames in a window
 //     rastrum-bench-window drag      moves the pointer over whatever viewer fills the screen, each
@@ -8,10 +9,11 @@
 #include <X11/Xutil.h>
 #include <rastrum/window.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-enum { WIDTH = 1920, HEIGHT = 1080 };
+enum { WIDTH = 1920, HEIGHT = 1080, FRAMES = 21 };
 
 static double now(void)
 {
@@ -20,9 +22,9 @@ static double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-static bool time_presenting(double *seconds, rst_error *error)
+static bool time_presenting(double seconds[FRAMES], rst_error *error)
 {
-    enum { WARM_UP = 5, FRAMES = 100 };
+    enum { WARM_UP = 5 };
     rst_window *window =
         rst_window_create(&(rst_window_desc){.width = WIDTH, .height = HEIGHT}, error);
     bool ok = window != NULL;
@@ -34,7 +36,7 @@ static bool time_presenting(double *seconds, rst_error *error)
             memset(rst_image_row(image, y), frame, (size_t)image.width * 4);
         const double start = now();
         ok = image.pixels && rst_window_present(window, error);
-        if (frame >= 0) *seconds += (now() - start) / FRAMES;
+        if (frame >= 0) seconds[frame] = now() - start;
     }
     rst_window_destroy(window);
     return ok;
@@ -54,7 +56,7 @@ static bool move_and_await_frame(Display *display, int x)
     read_middle_row(display, before);
     XWarpPointer(display, None, DefaultRootWindow(display), 0, 0, 0, 0, x, HEIGHT / 2);
     XFlush(display);
-    for (const double deadline = now() + 20; now() < deadline;) {
+    for (const double deadline = now() + 120; now() < deadline;) {
         nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
         read_middle_row(display, after);
         if (memcmp(before, after, sizeof before) != 0) return true;
@@ -62,31 +64,37 @@ static bool move_and_await_frame(Display *display, int x)
     return false;
 }
 
-static bool time_dragging(double *seconds, rst_error *error)
+static bool time_dragging(double seconds[FRAMES], rst_error *error)
 {
-    // In both viewers this goes round the model about once.
-    enum { WARM_UP = 3, FRAMES = 40, STEP = 40 };
+    // In both viewers this goes over halfway round the model.
+    enum { WARM_UP = 1, STEP = 80 };
     Display *display = XOpenDisplay(NULL);
     if (!display) return rst_fail(error, RST_ERROR_IO, "no X display");
     bool ok = true;
-    double start = 0;
     for (int frame = -WARM_UP; ok && frame < FRAMES; frame++) {
-        if (frame == 0) start = now();
+        const double start = now();
         ok = move_and_await_frame(display, (frame + WARM_UP + 2) * STEP);
+        if (frame >= 0) seconds[frame] = now() - start;
     }
-    *seconds = (now() - start) / FRAMES;
     XCloseDisplay(display);
     return ok || rst_fail(error, RST_ERROR_IO, "the picture did not follow the pointer");
+}
+
+static int ascending(const void *a, const void *b)
+{
+    const double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
 }
 
 int main(int argc, char **argv)
 {
     const char *mode = argc == 2 ? argv[1] : "";
     rst_error error = {RST_ERROR_ARGUMENT, "usage: rastrum-bench-window present|drag"};
-    double seconds = 0;
-    if ((strcmp(mode, "present") == 0 && time_presenting(&seconds, &error)) ||
-        (strcmp(mode, "drag") == 0 && time_dragging(&seconds, &error))) {
-        printf("%.2f\n", seconds * 1000);
+    double seconds[FRAMES];
+    if ((strcmp(mode, "present") == 0 && time_presenting(seconds, &error)) ||
+        (strcmp(mode, "drag") == 0 && time_dragging(seconds, &error))) {
+        qsort(seconds, FRAMES, sizeof seconds[0], ascending);
+        printf("%.2f\n", seconds[FRAMES / 2] * 1000);
         return 0;
     }
     fprintf(stderr, "%s\n", error.message);
