@@ -1,6 +1,8 @@
 #include "attribute.h"
 #include "mesh_storage.h"
 
+#include <rastrum/cpu.h>
+
 static uint32_t piece_length(const rst_mesh *mesh, uint32_t first)
 {
     const uint32_t left = mesh->index_count - first;
@@ -169,6 +171,12 @@ rst_vec4 rst_mesh_attribute(const rst_mesh *mesh, uint32_t vertex, rst_semantic 
 {
     if (vertex >= mesh->vertex_count || (uint32_t)semantic >= RST_SEMANTIC_COUNT)
         return (rst_vec4){0, 0, 0, 1};
-    return rsti_attribute_read(mesh->vertices + (size_t)vertex * mesh->layout.stride,
-                               mesh->layout.attributes[semantic]);
+    const uint8_t *bytes = mesh->vertices + (size_t)vertex * mesh->layout.stride;
+    const rst_attribute attribute = mesh->layout.attributes[semantic];
+    // Floats are only copied, so the host's floating-point mode cannot touch them.
+    if (attribute.format <= RST_FLOAT4) return rsti_attribute_read(bytes, attribute);
+    const rst_float_mode mode = rst_float_mode_enter();
+    const volatile rst_vec4 value = rsti_attribute_read(bytes, attribute);
+    rst_float_mode_leave(mode);
+    return value;
 }
