@@ -9,7 +9,8 @@ struct rsti_slab {
 
 void rsti_arena_init(rsti_arena *arena, const rst_allocator *allocator)
 {
-    *arena = (rsti_arena){.allocator = allocator, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *arena =
+        (rsti_arena){.allocator = allocator, .lock = PTHREAD_MUTEX_INITIALIZER, .limit = SIZE_MAX};
 }
 
 void rsti_arena_destroy(rsti_arena *arena)
@@ -56,7 +57,10 @@ bool rsti_arena_refill(rsti_arena *arena, rsti_stretch *stretch, size_t size)
     rsti_slab *slab = arena->slabs;
     while (slab && slab->size - slab->used < size)
         slab = slab->next;
-    if (!slab) slab = add_slab(arena, size);
+    if (arena->used > arena->limit)
+        slab = NULL;
+    else if (!slab)
+        slab = add_slab(arena, size);
     if (slab) {
         *stretch = (rsti_stretch){(uint8_t *)slab + HEADER_SIZE + slab->used, size};
         slab->used += size;

@@ -12,6 +12,7 @@ typedef struct rsti_arena {
     pthread_mutex_t lock;
     rsti_slab *slabs;
     size_t capacity, used;
+    size_t limit; // Once `used` is past it, memory counts as having run out.
 } rsti_arena;
 
 // One thread's stretch of an arena, from which it takes without locking. It starts as zeros.

@@ -71,8 +71,8 @@ static uint64_t memory_estimate(const rsti_draw *draw, rsti_piece piece)
     return each * piece.instance_count + draw->pipeline->key.shader.uniform_size;
 }
 
-// Makes jobs from the cursor on, as far as memory allows. Returns their number, or -1.
-static int32_t plan_jobs(rst_context *context, rsti_cursor *cursor)
+// Makes up to `most` jobs from the cursor on, as far as memory allows. Returns their number, or -1.
+static int32_t plan_jobs(rst_context *context, rsti_cursor *cursor, int32_t most)
 {
     const rsti_recording *recording = &context->recording;
     const uint64_t total =
@@ -84,7 +84,8 @@ static int32_t plan_jobs(rst_context *context, rsti_cursor *cursor)
 
     int32_t count = 0;
     uint64_t memory = 0;
-    while (cursor->draw < recording->draw_count && memory <= context->desc.pass_memory / 2) {
+    while (cursor->draw < recording->draw_count && count < most &&
+           memory <= context->desc.pass_memory / 2) {
         rsti_bin_job *jobs =
             rst_reserve(&context->desc.allocator, context->jobs, &context->job_capacity,
                         (size_t)count + 1, sizeof *jobs, NULL);
@@ -200,15 +201,25 @@ bool rsti_render(rst_context *context, bool last)
     schedule plan;
     if (!prepare(context, &round, &plan)) return false;
     rsti_cursor cursor = {0, 0, 0};
+    int32_t most_jobs = INT32_MAX;
     for (bool finished = false; !finished;) {
-        const int32_t job_count = plan_jobs(context, &cursor);
-        finished = cursor.draw == context->recording.draw_count;
-        if (job_count < 0 || !link_planes(context, &round, last && finished)) return false;
+        rsti_cursor next = cursor;
+        const int32_t job_count = plan_jobs(context, &next, most_jobs);
+        if (job_count < 0) return false;
+        round.arena->limit = job_count > 1 ? context->desc.pass_memory : SIZE_MAX;
         run_phase(context, &plan, context->jobs, job_count);
         const bool binned = link_segments(&round, context->jobs, job_count);
-        if (binned) run_phase(context, &plan, NULL, round.tile_count);
+        finished = binned && next.draw == context->recording.draw_count;
+        const bool ready = binned && link_planes(context, &round, last && finished);
+        if (ready) run_phase(context, &plan, NULL, round.tile_count);
         rsti_arena_reset(round.arena);
-        if (!binned) return false;
+        // Clipping, and primitives that reach many tiles, can take far more than the estimate.
+        if (!binned && job_count > 1)
+            most_jobs = job_count / 2;
+        else if (ready)
+            cursor = next;
+        else
+            return false;
     }
     return true;
 }
