@@ -10,7 +10,13 @@ rastrum_configure_target(raster_fixture)
 target_compile_definitions(raster_fixture PUBLIC _GNU_SOURCE)
 target_link_libraries(raster_fixture PUBLIC raster_test_shaders test_support Threads::Threads m)
 
-foreach(topic clipping coverage cube_and_depth geometry images invariance lines order sampling
-              shading states targets textures)
+foreach(topic allocation clipping coverage cube_and_depth errors float_modes geometry images
+              invariance lines order sampling shading states targets textures threads)
     rastrum_add_test(raster-${topic} SOURCES ${topic}.c LIBRARIES raster_fixture)
 endforeach()
+target_link_libraries(test-raster-threads PRIVATE ${CMAKE_DL_LIBS})
+
+if(RASTRUM_FUZZ)
+    rastrum_add_program(fuzz-draw SOURCES fuzz_draw.c LIBRARIES raster_test_shaders)
+    target_link_options(fuzz-draw PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,363 @@
+// Turns bytes into a pass with wild vertices, states, sizes and textures. Besides running clean, it
+// must give the same result on one baseline thread as with the settings that the bytes choose.
+#include "shaders.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_DRAWS = 12, TEXTURES = 2, IMAGES = 3 };
+
+/// Past its end it gives zeros, which mostly choose the ordinary.
+typedef struct input {
+    const uint8_t *next, *end;
+} input;
+
+static void require(bool condition, const char *what)
+{
+    if (condition) return;
+    fprintf(stderr, "fuzz-draw: %s\n", what);
+    abort();
+}
+
+static uint8_t byte(input *in)
+{
+    return in->next < in->end ? *in->next++ : 0;
+}
+
+static uint32_t word(input *in)
+{
+    uint32_t bits = 0;
+    for (int i = 0; i < 4; i++)
+        bits = bits << 8 | byte(in);
+    return bits;
+}
+
+static bool rarely(input *in)
+{
+    return byte(in) >= 224;
+}
+
+/// Below `count`, but for the odd wild value.
+static uint32_t choice(input *in, uint32_t count)
+{
+    const uint8_t b = byte(in);
+    return b == 251 ? word(in) : b % count;
+}
+
+static int32_t coordinate(input *in)
+{
+    const uint8_t b = byte(in);
+    return b >= 250 ? (int32_t)word(in) : b - (b >= 200 ? 250 : 0);
+}
+
+static float number(input *in)
+{
+    static const float special[] = {1,      -1,     0.5f,     -0.0f,     1e-9f, -1e-9f,
+                                    1e30f,  -1e30f, INFINITY, -INFINITY, NAN,   300,
+                                    1e-40f, -300,   FLT_MAX,  1e5f};
+    const uint8_t b = byte(in);
+    if (b < 224) return (float)(b < 128 ? b : 127 - b) / 64;
+    if (b < 240) return special[b - 224];
+    const uint32_t bits = word(in);
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static rst_color color(input *in)
+{
+    const uint32_t bits = word(in);
+    return (rst_color){(uint8_t)bits, (uint8_t)(bits >> 8), (uint8_t)(bits >> 16),
+                       (uint8_t)(bits >> 24)};
+}
+
+static rst_rect rect(input *in)
+{
+    rst_rect r;
+    r.x = coordinate(in), r.y = coordinate(in), r.width = coordinate(in), r.height = coordinate(in);
+    return r;
+}
+
+/// A block of exactly this size, so that AddressSanitizer sees any access past it.
+static void *noise(size_t size, uint32_t seed)
+{
+    uint8_t *bytes = malloc(size + !size);
+    require(bytes, "out of memory");
+    for (size_t i = 0; i < size; i++)
+        seed = seed * 1664525 + 1013904223, bytes[i] = (uint8_t)(seed >> 24);
+    return bytes;
+}
+
+static rst_blend_equation equation(input *in)
+{
+    rst_blend_equation e;
+    e.source = choice(in, 13), e.destination = choice(in, 13), e.function = choice(in, 5);
+    return e;
+}
+
+static rst_stencil_face stencil_face(input *in)
+{
+    rst_stencil_face f;
+    f.compare = choice(in, 9), f.pass = choice(in, 8), f.fail = choice(in, 8),
+    f.depth_fail = choice(in, 8);
+    return f;
+}
+
+static rst_state state(input *in)
+{
+    const uint32_t parts = word(in);
+    rst_state s = {
+        .cull = RST_CULL_NONE, .wireframe = parts & 1, .no_antialiasing = parts & 2, .id = parts};
+    if (parts & 4)
+        s.blend = choice(in, 5), s.color_blend = equation(in), s.alpha_blend = equation(in);
+    if (parts & 8) s.blend_constant = color(in), s.keep_channels = choice(in, 16);
+    if (parts & 16)
+        s.depth = choice(in, 3), s.depth_compare = choice(in, 9), s.cull = choice(in, 3);
+    if (parts & 32) s.depth_bias = number(in), s.slope_depth_bias = number(in);
+    if (parts & 64) {
+        const rst_color bytes = color(in);
+        s.stencil =
+            (rst_stencil){stencil_face(in), .two_sided = bytes.r & 1, bytes.g, bytes.b, bytes.a};
+        s.stencil.back = stencil_face(in);
+    }
+    if (parts & 128) s.scissor_enabled = true, s.scissor = rect(in);
+    if (parts & 256) {
+        const rst_rect r = rect(in);
+        s.viewport = (rst_viewport){r.x, r.y, r.width, r.height};
+    }
+    if (parts & 512) s.viewport.min_depth = number(in), s.viewport.max_depth = number(in);
+    if (parts & 1024) s.point_size = number(in) * 16;
+    return s;
+}
+
+static rst_sampler sampler(input *in)
+{
+    rst_sampler s = {0};
+    s.min_filter = choice(in, 2), s.mag_filter = choice(in, 2), s.mip_filter = choice(in, 3);
+    s.address_u = choice(in, 3), s.address_v = choice(in, 3), s.compare = choice(in, 9);
+    if (rarely(in)) s.anisotropy = (int32_t)choice(in, 17);
+    if (rarely(in)) s.finest_level = (int32_t)choice(in, 9), s.level_bias = number(in);
+    return s;
+}
+
+static rst_image texels(input *in, rst_texture_format format)
+{
+    rst_image image = {.format = format == RST_TEXTURE_DEPTH ? RST_FLOAT32 : byte(in) % 3u};
+    image.width = 1 + byte(in) % 40;
+    image.height = byte(in) & 1 ? 1 + byte(in) % 40 : image.width;
+    image.pixels = noise(4 * (size_t)image.width * (size_t)image.height, byte(in));
+    return image;
+}
+
+static rst_texture *texture(input *in)
+{
+    const uint8_t bits = byte(in);
+    rst_texture_desc desc = {
+        .format = choice(in, 3), .mipmaps = bits & 1, .cube = bits & 2, .keep_straight = bits & 4};
+    desc.image = texels(in, desc.format);
+    rst_texture *made = rst_texture_create(&desc, NULL);
+    free(desc.image.pixels);
+    return made;
+}
+
+static void update(input *in, rst_texture *target)
+{
+    if (!target) return;
+    const rst_image image = texels(in, rst_texture_describe(target).format);
+    rst_texture_region region;
+    region.x = coordinate(in), region.y = coordinate(in);
+    region.level = (int32_t)choice(in, 3), region.face = choice(in, 6);
+    rst_texture_update(target, &region, image, NULL);
+    rst_texture_read(target, &region, image, NULL);
+    free(image.pixels);
+}
+
+/// Vertices of chosen numbers, or noise in a layout that the bytes describe.
+static rst_bytes vertices(input *in, rst_vertex_layout *layout, size_t count)
+{
+    *layout = (rst_vertex_layout){
+        sizeof(vertex), {{RST_FLOAT4, 0}, [RST_COLOR] = {RST_FLOAT4, 16}, {RST_FLOAT4, 32}}};
+    if (rarely(in)) {
+        *layout = (rst_vertex_layout){1 + byte(in) % 70u};
+        for (int i = byte(in) % 4; i >= 0; i--) {
+            rst_attribute *attribute = &layout->attributes[byte(in) % RST_SEMANTIC_COUNT];
+            attribute->format = choice(in, RST_ATTRIBUTE_FORMAT_COUNT);
+            attribute->offset = choice(in, layout->stride);
+        }
+        count *= 1 + byte(in) % 64u;
+        return (rst_bytes){noise(count * layout->stride, byte(in)), count * layout->stride};
+    }
+    vertex *v = noise(count * sizeof *v, 0);
+    for (size_t i = 0; i < count; i++) {
+        rst_vec4 *fields[] = {&v[i].position, &v[i].uv, &v[i].color};
+        for (int k = 0; k < 3; k++) {
+            rst_vec4 *f = fields[k];
+            if (k == 2 && !rarely(in))
+                *f = (rst_vec4){v[i].uv.y, 0.5f, v[i].uv.x, 0.75f};
+            else
+                f->x = number(in), f->y = number(in), f->z = number(in), f->w = 1 - number(in);
+        }
+    }
+    return (rst_bytes){v, count * sizeof *v};
+}
+
+static rst_bytes indices(input *in, size_t size, size_t vertex_count)
+{
+    const size_t count = byte(in) * (rarely(in) ? 8u : 1u);
+    const uint32_t step = byte(in), wild_place = byte(in);
+    uint8_t *bytes = noise(count * size, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index =
+            i == wild_place ? choice(in, 256)
+                            : (uint32_t)((i * step + i / 7) % (vertex_count + !vertex_count));
+        memcpy(bytes + i * size, &index, size);
+    }
+    return (rst_bytes){bytes, count * size};
+}
+
+static void submit(input *in, rst_context *context, rst_draw_desc desc)
+{
+    const uint8_t parts = byte(in);
+    rst_vertex_layout layout, instance_layout;
+    rst_geometry g = {.layout = &layout, .primitive = choice(in, 5)};
+    g.vertices = vertices(in, &layout, (3 + byte(in)) % 13u);
+    if (parts & 1) g.indices = indices(in, 4, g.vertices.size / layout.stride);
+    if ((parts & 3) == 2) g.indices16 = indices(in, 2, g.vertices.size / layout.stride);
+    if (parts & 4)
+        g.first = choice(in, 4), g.count = choice(in, 12), g.base_vertex = coordinate(in);
+    if (parts & 8) g.instance_count = byte(in) % 5u;
+    if (parts & 16) {
+        g.instances = vertices(in, &instance_layout, byte(in) % 3u);
+        g.instance_layout = &instance_layout;
+        instance_layout.attributes[RST_CUSTOM0] = instance_layout.attributes[RST_POSITION];
+        if (parts & 32) instance_layout.attributes[RST_POSITION].format = RST_ABSENT;
+    }
+    if (parts & 64) desc.bones_per_vertex = choice(in, 5), desc.bone_count = choice(in, 256);
+
+    desc.geometry = g;
+    rst_mesh *mesh =
+        parts & 128
+            ? rst_mesh_create(&(rst_mesh_desc){g.layout, g.vertices, g.indices, g.indices16}, NULL)
+            : NULL;
+    if (mesh) {
+        desc.geometry.mesh = mesh;
+        desc.geometry.vertices = desc.geometry.indices = desc.geometry.indices16 = (rst_bytes){0};
+    }
+    rst_draw(context, &desc);
+    rst_mesh_release(mesh);
+    free((void *)g.vertices.data), free((void *)g.instances.data);
+    free((void *)g.indices.data), free((void *)g.indices16.data);
+}
+
+static void draw(input *in, rst_context *context, rst_texture *const textures[TEXTURES])
+{
+    const uint8_t bits = byte(in), which = byte(in);
+    const paint_uniforms paint = {
+        .holes = bits & 4 ? 0x493 : 0, .writes_depth = bits & 8, .textured = bits & 16};
+    // Float bits as colours would expose NaN payloads, which may differ.
+    const lookup_uniforms lookup = {which % LOOKUP_DEPTH};
+    const lookup_uniforms depth_lookup = {LOOKUP_DEPTH + which % 2u};
+    const probe_uniforms probe = {which % 7u, byte(in) % RST_MAX_VARYINGS, which % 16u};
+    const struct {
+        const rst_shader *shader;
+        rst_bytes uniforms;
+        bool writes_bits;
+    } kinds[] = {{&paint_shader, RST_BYTES(paint)},
+                 {&color_shader, RST_BYTES(paint)},
+                 {&lookup_shader, RST_BYTES(lookup)},
+                 {&lookup_shader, RST_BYTES(depth_lookup), true},
+                 {&probe_shader, RST_BYTES(probe), true}};
+    const size_t kind = byte(in) % 5u;
+
+    rst_shader shader = *kinds[kind].shader;
+    shader.discards = bits & 4 || kinds[kind].writes_bits, shader.writes_depth = bits & 8;
+    shader.flat_varyings = bits & 2 ? word(in) : 0;
+    rst_state s = state(in);
+    if (kinds[kind].writes_bits) s.keep_channels = RST_CHANNEL_ALL;
+    const rst_texture_slot slot = {textures[bits & 1], sampler(in)};
+    submit(in, context, (rst_draw_desc){&shader, kinds[kind].uniforms, .state = &s, &slot, 1});
+}
+
+static void clear(input *in, rst_context *context)
+{
+    const uint8_t bits = byte(in);
+    const rst_rect r = rect(in);
+    const float depth = number(in);
+    rst_clear(context, &(rst_clear_desc){bits & 1 ? &r : NULL, color(in), bits & 2 ? &depth : NULL,
+                                         bits, (uint32_t)bits >> 4, bits & 4, bits & 8});
+}
+
+typedef struct outcome {
+    rst_error error;
+    uint8_t *images[IMAGES];
+    size_t size;
+} outcome;
+
+static outcome run(input in, rst_context_desc settings)
+{
+    const uint32_t bits = word(&in);
+    const int32_t width = 1 + (69 + byte(&in)) % 140, height = 1 + (19 + byte(&in)) % 70;
+    const ptrdiff_t row = 4 * width, pitch = row + byte(&in) % 9, last_row = pitch * (height - 1);
+    outcome result = {.size = (size_t)(last_row + row)};
+    rst_pass_desc pass = {.clear = color(&in),
+                          .keep_color = bits & 8,
+                          .keep_depth = (bits & 48) == 48,
+                          .reverse_z = bits & 64,
+                          .samples = bits & 128 ? 4 : 1};
+    rst_image *images[] = {&pass.color, &pass.depth, &pass.ids};
+    const rst_pixel_format formats[] = {bits & 256 ? RST_BGRA8 : RST_RGBA8, RST_FLOAT32,
+                                        RST_UINT32};
+    for (int i = 0; i < IMAGES; i++) {
+        const bool upward = bits >> (9 + i) & 1;
+        result.images[i] = noise(result.size, bits);
+        if (!(bits >> i & 1))
+            *images[i] = (rst_image){result.images[i] + (upward ? last_row : 0), width, height,
+                                     upward ? -pitch : pitch, formats[i]};
+    }
+    rst_texture *textures[TEXTURES];
+    for (int i = 0; i < TEXTURES; i++)
+        textures[i] = texture(&in);
+    if (bits & 1 && bits & 4096) pass.texture = textures[0], pass.face = choice(&in, 6);
+    if (bits & 2 && bits & 8192) pass.depth_texture = textures[1];
+
+    rst_context *context = rst_context_create(&settings, NULL);
+    require(context, "no context");
+    rst_begin(context, &pass);
+    for (int i = 0; i < MOST_DRAWS && in.next < in.end; i++) {
+        const uint8_t action = byte(&in);
+        if (action < 224)
+            draw(&in, context, textures);
+        else if (action < 240)
+            clear(&in, context);
+        else
+            update(&in, textures[action % TEXTURES]);
+    }
+    const bool drawn = rst_end(context, &result.error);
+    require(drawn == (result.error.code == RST_OK) && drawn == !result.error.message[0],
+            "a failure came without its cause");
+    rst_context_destroy(context);
+    for (int i = 0; i < TEXTURES; i++)
+        rst_texture_release(textures[i]);
+    return result;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    input in = {data, data + size};
+    const uint8_t bits = byte(&in);
+    const rst_isa isa = RST_ISA_AVX512 - bits % 3u;
+    const outcome plain = run(in, (rst_context_desc){1, RST_ISA_BASELINE});
+    const outcome other =
+        run(in, (rst_context_desc){bits & 64 ? 3 : 1, isa > rst_isa_widest() ? RST_ISA_WIDEST : isa,
+                                   bits & 128 ? 1 : 0});
+    require(strcmp(plain.error.message, other.error.message) == 0, "the errors differ");
+    for (int i = 0; i < IMAGES; i++) {
+        require(memcmp(plain.images[i], other.images[i], plain.size) == 0,
+                (const char *[]){"the colours differ", "the depths differ", "the ids differ"}[i]);
+        free(plain.images[i]), free(other.images[i]);
+    }
+    return 0;
+}
