@@ -61,22 +61,23 @@ static void decode_joints(rsti_store *store, const rst_mesh *mesh, rsti_rig *rig
 {
     rsti_deformation *d = &rig->deformation;
     rst_vec4 *joints[2], *weights[2];
-    for (int32_t set = 0; set < 2 && has_joints(mesh, set); set++) {
+    const int32_t sets = !has_joints(mesh, 0) ? 0 : has_joints(mesh, 1) ? 2 : 1;
+    for (int32_t set = 0; set < sets; set++) {
         d->joints[set] = joints[set] = decode(store, mesh, joint_semantics[set][0]);
         d->joint_weights[set] = weights[set] = decode(store, mesh, joint_semantics[set][1]);
         if (!joints[set] || !weights[set]) return;
-        d->joint_sets = set + 1;
     }
-    const uint32_t count = d->joint_sets ? rst_mesh_vertex_count(mesh) : 0;
+    d->joint_sets = sets;
+    const uint32_t count = sets ? rst_mesh_vertex_count(mesh) : 0;
     for (uint32_t i = 0; i < count; i++) {
         float vertex_joints[8] = {0}, vertex_weights[8] = {0};
-        for (int32_t set = 0; set < d->joint_sets; set++) {
+        for (int32_t set = 0; set < sets; set++) {
             memcpy(&vertex_joints[4 * set], &joints[set][i], sizeof(rst_vec4));
             memcpy(&vertex_weights[4 * set], &weights[set][i], sizeof(rst_vec4));
         }
         const int32_t needed = clean_influences(vertex_joints, vertex_weights);
         if (needed > rig->joints_needed) rig->joints_needed = needed;
-        for (int32_t set = 0; set < d->joint_sets; set++) {
+        for (int32_t set = 0; set < sets; set++) {
             memcpy(&joints[set][i], &vertex_joints[4 * set], sizeof(rst_vec4));
             memcpy(&weights[set][i], &vertex_weights[4 * set], sizeof(rst_vec4));
         }

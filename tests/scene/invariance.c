@@ -169,6 +169,7 @@ static const conditions usual = {{.threads = 1}, 1, 1};
 
 static void make_reference(bool orthographic, picture *reference)
 {
+    memset(reference, 0, sizeof *reference);
     conditions c = usual;
     c.orthographic = orthographic;
     assert_true(try_picture(&c, FE_TONEAREST, reference, NULL));

@@ -224,8 +224,9 @@ static void among_many_lights_each_part_gets_its_own(void **state)
                             &light);
     }
     render(s);
-    for (int i = 0; i < 64; i++)
-        assert_near(s->colors[i / 8 * 4 + 1][i % 8 * 4 + 2].r, srgb_level(HEAD_ON / 2), 1);
+    for (int y = 1; y < SIDE; y += 4)
+        for (int x = 2; x < SIDE; x += 4)
+            assert_near(s->colors[y][x].r, srgb_level(HEAD_ON / 2), 1);
 }
 
 // A square at a height of 2 over z = 0, under a light that moves its shadow 2 to the right.
@@ -305,8 +306,9 @@ static void a_convex_shape_does_not_shade_itself(void **state)
     s->settings.shadows = true;
     s->settings.floor = false;
     render(s);
-    for (int i = 0; i < SIDE * SIDE; i++)
-        assert_near(s->colors[i / SIDE][i % SIDE].g, unshadowed.colors[i / SIDE][i % SIDE].g, 2);
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++)
+            assert_near(s->colors[y][x].g, unshadowed.colors[y][x].g, 2);
     assert_true(covered_pixels(s) > 700);
 }
 
