@@ -18,6 +18,7 @@ rastrum_dependency(m FLAGS -lm)
 rastrum_dependency(Threads::Threads CMAKE Threads FLAGS -pthread)
 rastrum_dependency(PkgConfig::RASTRUM_DEFLATE MODULE libdeflate DEBIAN libdeflate-dev)
 rastrum_dependency(PkgConfig::RASTRUM_SPNG MODULE spng DEBIAN libspng-dev)
+rastrum_dependency(PkgConfig::RASTRUM_JPEG MODULE libjpeg DEBIAN libjpeg-dev)
 rastrum_dependency(PkgConfig::RASTRUM_WEBP MODULE libwebp DEBIAN libwebp-dev)
 rastrum_dependency(cjson CMAKE cJSON MODULE libcjson DEBIAN libcjson-dev)
 rastrum_dependency(meshoptimizer::meshoptimizer
