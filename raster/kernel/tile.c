@@ -172,7 +172,7 @@ static void run(void *scratch, int32_t index)
         clear_empty_run(tile, index);
 
     for (rsti_plane plane = 0; plane < RSTI_PLANE_COUNT; plane++) {
-        const int from = round->from[plane].kind, to = round->to[plane].kind;
+        const uint32_t from = round->from[plane].kind, to = round->to[plane].kind;
         if (to == RSTI_LINK_NONE) continue;
         need_plane(tile, plane, from != RSTI_LINK_NONE && from != to);
         if (tile->loaded >> plane & 1)

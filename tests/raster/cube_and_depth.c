@@ -111,11 +111,11 @@ static void directions_find_their_faces_and_filter_across_edges(void **state)
             d->y = random_float(&c->random, -size, size);
             d->z = random_float(&c->random, -size, size), d->w = (float)level;
         }
-        for (int variant = 0; variant < 4; variant++) {
+        for (uint32_t variant = 0; variant < 4; variant++) {
             const rst_filter filter = variant % 2;
             const bool interpolated = variant & 2 && level == 0;
             const rst_sampler sampler = {filter, filter, .address_u = variant % 3};
-            note(c, "side %d, level %d, variant %d", k.side, level, variant);
+            note(c, "side %d, level %d, variant %u", k.side, level, variant);
             look_up(c, (rst_texture_slot){k.texture, sampler},
                     interpolated ? LOOKUP_VARYINGS : LOOKUP_CUBE, lookups, COUNT_OF(lookups));
             for (int32_t i = 0; i < c->width; i++)
@@ -205,7 +205,7 @@ static void every_comparison_is_made_before_filtering(void **state)
     const double weights[] = {0, 0.75 * 0.875, 0.25 * 0.875, 0, 0.75 * 0.125, 0.25 * 0.125};
     for (rst_compare compare = 0; compare <= RST_COMPARE_NOT_EQUAL; compare++)
         for (int i = 0; i < 12; i++) {
-            const rst_filter filter = i / 6;
+            const rst_filter filter = i < 6 ? RST_FILTER_LINEAR : RST_FILTER_POINT;
             const float z = depths[i % 6];
             double expected = 0;
             for (int k = 0; k < 6; k++)
@@ -226,7 +226,7 @@ static void wild_coordinates_stay_inside_a_depth_texture(void **state)
     lookup lookups[36];
     for (int i = 0; i < 36; i++)
         lookups[i] = (lookup){{wild[i % 6], wild[i / 6], 0.1f}};
-    for (int n = 0; n < 2 * 3 * 3; n++) {
+    for (uint32_t n = 0; n < 2 * 3 * 3; n++) {
         const rst_texture_slot slot = {texture, {n % 2, n % 2, RST_MIP_LINEAR, n / 2 % 3, n / 6}};
         look_up(c, slot, LOOKUP_DEPTH, lookups, 36);
         for (int32_t i = 0; i < 36; i++)

@@ -61,9 +61,9 @@ static void copies_of_every_width_stay_inside_their_rows(void **state)
     const rst_color colors[] = {[RST_RGBA8] = {40, 20, 10, 51},
                                 [RST_BGRA8] = {10, 20, 40, 51},
                                 [RST_RGBA8_STRAIGHT] = {200, 100, 50, 51}};
-    for (int trial = 0; trial < 9 * 20; trial++) {
+    for (uint32_t trial = 0; trial < 9 * 20; trial++) {
         // Two rows, one pixel apart; the copy turns them over.
-        const int32_t width = 1 + trial / 9, count = 2 * width + 1;
+        const int32_t width = 1 + (int32_t)trial / 9, count = 2 * width + 1;
         const rst_pixel_format from = trial % 3, to = trial / 3 % 3;
         rst_color *source = guarded_allocate(4 * (size_t)count, trial % 2);
         rst_color *copy = guarded_allocate(4 * (size_t)count, trial % 2);

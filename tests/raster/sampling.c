@@ -43,7 +43,7 @@ static void destroy_chain(const chain *ch)
         free(ch->levels[i].pixels);
 }
 
-static rst_sampler sampler_number(int n)
+static rst_sampler sampler_number(uint32_t n)
 {
     return (rst_sampler){n % 2, n / 2 % 2, n / 4 % 3, n / 12 % 3, n / 36 % 3};
 }
@@ -102,7 +102,7 @@ static void every_sampler_follows_its_formula(void **state)
     lookup lookups[100];
     for (size_t trial = 0; trial < 3 * COUNT_OF(sizes); trial++) {
         const chain ch = make_chain(c, sizes[trial / 3], trial % 3 == 1, trial % 3 != 2);
-        for (int n = 0; n < SAMPLERS; n++) {
+        for (uint32_t n = 0; n < SAMPLERS; n++) {
             rst_sampler s = sampler_number(n);
             if (n % 5 == 0) s.level_bias = (float)random_step(&c->random, -2, 2, 8);
             if (n % 7 == 0 && s.min_filter == s.mag_filter)
@@ -113,7 +113,7 @@ static void every_sampler_follows_its_formula(void **state)
                 uv->y = random_float(&c->random, -2.5f, 3.5f);
                 uv->w = (float)random_step(&c->random, -1.5, ch.count, 16);
             }
-            note(c, "texture %zu, variant %zu, sampler %d", trial / 3, trial % 3, n);
+            note(c, "texture %zu, variant %zu, sampler %u", trial / 3, trial % 3, n);
             look_up(c, (rst_texture_slot){ch.texture, s},
                     n % 11 ? LOOKUP_LEVEL : LOOKUP_VERTEX_STAGE, lookups, COUNT_OF(lookups));
             for (int32_t i = 0; i < c->width; i++)
@@ -128,7 +128,7 @@ static void interpolated_coordinates_follow_the_same_formula(void **state)
     canvas *c = *state;
     resize(c, 128, 1);
     const chain ch = make_chain(c, (rst_point){24, 10}, false, true);
-    for (int n = 0; n < 3 * SAMPLERS; n++) {
+    for (uint32_t n = 0; n < 3 * SAMPLERS; n++) {
         // A slanting walk over the texture, at a steady number of texels a pixel.
         const double lambdas[] = {-1.25, 0.75, 2.25}, lambda = lambdas[n / SAMPLERS];
         const double du = exp2(lambda) * 0.8 / 24, dv = exp2(lambda) * -0.6 / 10;
@@ -138,7 +138,7 @@ static void interpolated_coordinates_follow_the_same_formula(void **state)
             quad[i].uv = (rst_vec4){(float)(quad[i].uv.x * 128 * du - 1),
                                     (float)(quad[i].uv.x * 128 * dv + 1)};
         const rst_sampler s = sampler_number(n);
-        note(c, "level %g, sampler %d", lambda, n % SAMPLERS);
+        note(c, "level %g, sampler %u", lambda, n % SAMPLERS);
         draw_sampled(c, (rst_texture_slot){ch.texture, s}, quad, 6);
         for (int32_t x = 0; x < 128; x++)
             check_lookup(c, &ch, s,
@@ -159,8 +159,8 @@ static void a_sprite_drawn_one_to_one_reproduces_its_texels(void **state)
         resize(c, sizes[i].x + 5, sizes[i].y + 3);
         vertex quad[6];
         make_quad(c, (rst_rect){3, 2, sizes[i].x, sizes[i].y}, 0, WHITE, quad);
-        for (int n = 0; n < SAMPLERS; n += 7) {
-            note(c, "size %zu, sampler %d", i, n);
+        for (uint32_t n = 0; n < SAMPLERS; n += 7) {
+            note(c, "size %zu, sampler %u", i, n);
             draw_sampled(c, (rst_texture_slot){ch.texture, sampler_number(n)}, quad, 6);
             for (int32_t y = 0; y < sizes[i].y; y++)
                 for (int32_t x = 0; x < sizes[i].x; x++)
@@ -217,12 +217,12 @@ static void a_constant_texture_filters_to_itself_at_any_coordinate(void **state)
                                                                .mipmaps = true,
                                                                .cube = cube,
                                                                .allocator = guarded_allocator});
-        for (int n = 0; n < 3 * SAMPLERS; n++) {
+        for (uint32_t n = 0; n < 3 * SAMPLERS; n++) {
             const lookup_kind kinds[] = {LOOKUP_VARYINGS, cube ? LOOKUP_CUBE : LOOKUP_LEVEL,
                                          cube ? LOOKUP_CUBE : LOOKUP_GRADIENT};
             rst_texture_slot slot = {texture, sampler_number(n)};
-            slot.sampler.anisotropy = n % 5 * 4;
-            note(c, "size %zu, lookup %d, sampler %d", i, kinds[n / SAMPLERS], n % SAMPLERS);
+            slot.sampler.anisotropy = (int32_t)n % 5 * 4;
+            note(c, "size %zu, lookup %d, sampler %u", i, kinds[n / SAMPLERS], n % SAMPLERS);
             look_up(c, slot, kinds[n / SAMPLERS], lookups, COUNT_OF(lookups));
             assert_every_pixel(c, color);
         }

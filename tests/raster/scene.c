@@ -5,6 +5,11 @@ static bool one_in(random_state *random, int32_t count)
     return random_int(random, 1, count) == 1;
 }
 
+static uint32_t random_between(random_state *random, uint32_t first, uint32_t last)
+{
+    return first + random_bits(random) % (last - first + 1);
+}
+
 static rst_rect random_rect(random_state *random, const scene_desc *desc)
 {
     rst_rect rect;
@@ -35,16 +40,18 @@ static rst_state random_state_of(random_state *random, const scene_desc *desc, i
 {
     rst_state state = {0};
     if (one_in(random, odds)) {
-        state.blend = random_int(random, RST_BLEND_ALPHA, RST_BLEND_CUSTOM);
-        state.color_blend = state.alpha_blend = (rst_blend_equation){
-            RST_FACTOR_ONE, RST_FACTOR_ONE, random_int(random, RST_FUNCTION_ADD, RST_FUNCTION_MAX)};
+        state.blend = random_between(random, RST_BLEND_ALPHA, RST_BLEND_CUSTOM);
+        state.color_blend = state.alpha_blend =
+            (rst_blend_equation){RST_FACTOR_ONE, RST_FACTOR_ONE,
+                                 random_between(random, RST_FUNCTION_ADD, RST_FUNCTION_MAX)};
     }
-    if (one_in(random, odds)) state.depth = random_int(random, RST_DEPTH_READ, RST_DEPTH_NONE);
-    if (one_in(random, odds)) state.depth_compare = random_int(random, 0, RST_COMPARE_NOT_EQUAL);
+    if (one_in(random, odds)) state.depth = random_between(random, RST_DEPTH_READ, RST_DEPTH_NONE);
+    if (one_in(random, odds))
+        state.depth_compare = random_between(random, 0, RST_COMPARE_NOT_EQUAL);
     if (one_in(random, 2 * odds))
         state.keep_channels = one_in(random, 2) ? 15 : random_bits(random) % 16;
     if (one_in(random, odds) && !desc->resumable) state.stencil = random_stencil(random);
-    state.cull = one_in(random, 4) ? random_int(random, 0, 1) : RST_CULL_NONE;
+    state.cull = one_in(random, 4) ? random_between(random, 0, 1) : RST_CULL_NONE;
     state.scissor_enabled = one_in(random, 8), state.scissor = random_rect(random, desc);
     if (one_in(random, 12))
         state.viewport = (rst_viewport){0, 0, desc->width, desc->height, 0.25f, 0.75f};
@@ -94,7 +101,7 @@ static drawing random_drawing(random_state *random, const scene *s, int32_t odds
 {
     drawing d = {.state = random_state_of(random, &s->desc, odds)};
     d.flat = one_in(random, 4);
-    if (one_in(random, 4)) d.primitive = random_int(random, RST_TRIANGLE_STRIP, RST_POINTS);
+    if (one_in(random, 4)) d.primitive = random_between(random, RST_TRIANGLE_STRIP, RST_POINTS);
     if (one_in(random, hole_odds)) d.paint.holes = random_int(random, 1, (1 << HOLE_PERIOD) - 1);
     if (one_in(random, 3)) d.paint.glow.x = (float)random_int(random, 1, 99) / 255;
     d.paint.writes_depth = one_in(random, 2 * odds);

@@ -36,7 +36,7 @@ static void check_blend(canvas *c, rst_state state)
 enum { FACTORS = RST_FACTOR_SOURCE_ALPHA_SATURATION + 1, FUNCTIONS = RST_FUNCTION_MAX + 1 };
 enum { EQUATIONS = FACTORS * FACTORS * FUNCTIONS };
 
-static rst_blend_equation equation_number(int n)
+static rst_blend_equation equation_number(uint32_t n)
 {
     return (rst_blend_equation){n % FACTORS, n / FACTORS % FACTORS, n / FACTORS / FACTORS};
 }
@@ -44,10 +44,10 @@ static rst_blend_equation equation_number(int n)
 static void every_blend_equation_follows_its_formula(void **state)
 {
     canvas *c = *state;
-    for (int n = 0; n < 2 * EQUATIONS; n++) {
+    for (uint32_t n = 0; n < 2 * EQUATIONS; n++) {
         // Alpha takes the same equation, and then each of the others.
-        const int color = n % EQUATIONS, alpha = n < EQUATIONS ? n : (n * 331 + 7) % EQUATIONS;
-        note(c, "equations %d and %d", color, alpha);
+        const uint32_t color = n % EQUATIONS, alpha = n < EQUATIONS ? n : (n * 331 + 7) % EQUATIONS;
+        note(c, "equations %u and %u", color, alpha);
         check_blend(c,
                     (rst_state){RST_BLEND_CUSTOM, equation_number(color), equation_number(alpha)});
     }
@@ -59,8 +59,7 @@ static void every_preset_works_under_every_write_mask(void **state)
     for (rst_blend blend = RST_BLEND_OPAQUE; blend <= RST_BLEND_CUSTOM; blend++)
         for (uint32_t trial = 0; trial < 64; trial++) {
             note(c, "blend %d keeping %u", blend, trial % 16);
-            const rst_blend_equation custom =
-                equation_number(random_int(&c->random, 0, EQUATIONS - 1));
+            const rst_blend_equation custom = equation_number(random_bits(&c->random) % EQUATIONS);
             check_blend(c, (rst_state){blend, custom, custom, .keep_channels = trial % 16});
         }
 }
@@ -110,13 +109,13 @@ static void every_depth_comparison_and_mode_works_in_both_directions(void **stat
     canvas *c = *state;
     resize(c, 30, 20);
     const float stored[] = {0, nextafterf(0.5f, 0), 0.5f, nextafterf(0.5f, 1), 1};
-    for (int trial = 0; trial < 9 * 3 * 16; trial++) {
-        const int variant = trial / 27;
+    for (uint32_t trial = 0; trial < 9 * 3 * 16; trial++) {
+        const uint32_t variant = trial / 27;
         const rst_state tested = {.depth_compare = trial % 9,
                                   .depth = trial / 9 % 3,
                                   .blend = variant & 1 ? RST_BLEND_ADDITIVE : RST_BLEND_OPAQUE,
                                   .id = 2};
-        note(c, "compare %d, mode %d, variant %d", tested.depth_compare, tested.depth, variant);
+        note(c, "compare %d, mode %d, variant %u", tested.depth_compare, tested.depth, variant);
         begin_checked(c, with_all_images(c, (rst_pass_desc){.reverse_z = variant & 2,
                                                             .samples = variant & 4 ? 4 : 1}));
         for (int32_t i = 0; i < 5; i++)
@@ -184,7 +183,7 @@ static void depth_bias_adds_a_constant_and_the_steeper_slope(void **state)
 }
 
 /// Columns hold stencil values; the lower rows fail the depth test; each row has both windings.
-static void check_stencil(canvas *c, rst_stencil stencil, int variant)
+static void check_stencil(canvas *c, rst_stencil stencil, uint32_t variant)
 {
     static const uint8_t stored[] = {0, 1, 0x59, 0x5A, 0x5B, 0xA5, 254, 255};
     resize(c, 3 * COUNT_OF(stored), 8);
@@ -215,13 +214,13 @@ static rst_stencil_face random_face(random_state *random)
 static void every_stencil_comparison_and_operation_works(void **state)
 {
     canvas *c = *state;
-    for (int n = 0; n < 9 * 8 * 3; n++) {
+    for (uint32_t n = 0; n < 9 * 8 * 3; n++) {
         rst_stencil stencil = {
             .front.compare = n % 9, .back = random_face(&c->random), .reference = 0x5A};
         rst_stencil_operation *outcomes[] = {&stencil.front.pass, &stencil.front.fail,
                                              &stencil.front.depth_fail};
         *outcomes[n / 72] = n / 9 % 8;
-        note(c, "compare %d, operation %d on outcome %d", n % 9, n / 9 % 8, n / 72);
+        note(c, "compare %u, operation %u on outcome %u", n % 9, n / 9 % 8, n / 72);
         check_stencil(c, stencil, 0);
     }
 }
@@ -229,13 +228,13 @@ static void every_stencil_comparison_and_operation_works(void **state)
 static void two_sided_stencil_works_under_random_masks(void **state)
 {
     canvas *c = *state;
-    for (int trial = 0; trial < 480; trial++) {
+    for (uint32_t trial = 0; trial < 480; trial++) {
         const rst_color bytes = telling_color(&c->random);
         rst_stencil stencil = {
             .two_sided = true, .reference = bytes.r, .ignore_bits = bytes.g, .keep_bits = bytes.b};
         if (trial % 5) stencil.front = random_face(&c->random);
         stencil.back = random_face(&c->random);
-        note(c, "trial %d", trial);
+        note(c, "trial %u", trial);
         check_stencil(c, stencil, trial);
     }
 }
