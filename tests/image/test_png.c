@@ -199,8 +199,8 @@ static void a_wrong_adler_checksum_is_refused(void **state)
 {
     png_file *file = *state;
     // One stored block of a grey or an RGB scanline, with a sum that belongs to no such data.
-    for (uint8_t type = GREY; type <= RGB; type += RGB) {
-        start_file(file, type == GREY ? 3 : 1, 1, 8, type);
+    for (int type = GREY; type <= RGB; type += RGB) {
+        start_file(file, type == GREY ? 3 : 1, 1, 8, (uint8_t)type);
         add_chunk(file, "IDAT", (uint8_t[]){0x78, 1, 1, 4, 0, 251, 255, 0, 1, 2, 3, 9, 9, 9, 9},
                   15);
         add_chunk(file, "IEND", "", 0);
