@@ -16,11 +16,6 @@ if(NOT TARGET rastrum_open_model)
     return()
 endif()
 
-# The model readers may hold C++, whose run-time library is linked only where C++ is enabled.
-if(CMAKE_CXX_COMPILER)
-    enable_language(CXX)
-endif()
-
 rastrum_add_program_part(stage shot.c source.c stage.c tripod.c)
 target_link_libraries(rastrum_stage PUBLIC rastrum_options rastrum_open_model)
 
