@@ -1,6 +1,9 @@
 #include "draco.h"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 #include <exception>
 #include <map>
@@ -53,10 +56,34 @@ bool spread(const draco::PointAttribute &source, uint32_t count, rsti_draco &res
     return true;
 }
 
-bool decode(rst_bytes packed, rsti_draco &result, rst_error *error)
+// Draco allocates by the counts that follow the header, so they are checked first.
+bool counts_fit(draco::DecoderBuffer buffer, size_t most)
+{
+    draco::DracoHeader header{};
+    draco::GeometryMetadata metadata;
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() ||
+        ((header.flags & METADATA_FLAG_MASK) &&
+         !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)))
+        return false;
+    uint32_t first = 0, second = 0;
+    if (header.encoder_type != draco::TRIANGULAR_MESH)
+        return buffer.Decode(&first) && first <= most;
+    // glTF asks for version 2.2, before which the counts lay elsewhere.
+    uint8_t traversal = 0;
+    return header.version_major == 2 && header.version_minor >= 2 &&
+           (header.encoder_method != draco::MESH_EDGEBREAKER_ENCODING ||
+            buffer.Decode(&traversal)) &&
+           draco::DecodeVarint(&first, &buffer) && draco::DecodeVarint(&second, &buffer) &&
+           first <= most && second <= most;
+}
+
+bool decode(rst_bytes packed, size_t most, rsti_draco &result, rst_error *error)
 {
     draco::DecoderBuffer buffer;
     buffer.Init(static_cast<const char *>(packed.data), packed.size);
+    if (!counts_fit(buffer, most))
+        return rst_fail(error, RST_ERROR_FORMAT,
+                        "the Draco data has a damaged header, or more in it than the accessors");
     const auto type = draco::Decoder::GetEncodedGeometryType(&buffer);
     const bool has_faces = type.ok() && type.value() == draco::TRIANGULAR_MESH;
     draco::Decoder decoder;
@@ -80,11 +107,11 @@ bool decode(rst_bytes packed, rsti_draco &result, rst_error *error)
 
 } // namespace
 
-rsti_draco *rsti_draco_decode(rst_bytes packed, rst_error *error)
+rsti_draco *rsti_draco_decode(rst_bytes packed, size_t most, rst_error *error)
 {
     try {
         auto result = std::make_unique<rsti_draco>();
-        return decode(packed, *result, error) ? result.release() : nullptr;
+        return decode(packed, most, *result, error) ? result.release() : nullptr;
     } catch (const std::exception &) {
         rst_fail(error, RST_ERROR_MEMORY, "the Draco data is damaged, or too large for memory");
         return nullptr;

@@ -16,7 +16,8 @@ typedef struct rsti_draco_array {
     uint32_t component_type; ///< As glTF numbers them.
 } rsti_draco_array;
 
-rsti_draco *rsti_draco_decode(rst_bytes packed, rst_error *error);
+/// Data that declares more than `most` triangles or vertices is refused without decoding.
+rsti_draco *rsti_draco_decode(rst_bytes packed, size_t most, rst_error *error);
 void rsti_draco_free(rsti_draco *draco);
 
 /// A value for each vertex, of the attribute with that unique id.

@@ -117,6 +117,9 @@ static bool make_mesh(const rst_allocator *allocator, gltf_primitive *primitive,
 }
 
 #ifdef RASTRUM_HAS_DRACO
+// Several times what it achieves on a flat, regular grid.
+enum { MAX_DRACO_ITEMS_PER_BYTE = 4096 };
+
 // Points a copy of an accessor at decoded data. The stream has the say on the count and the type.
 static bool redirect(gltf_accessor *copy, const gltf_accessor **accessor, rsti_draco_array array)
 {
@@ -175,7 +178,10 @@ bool rsti_gltf_decode_primitive(const rst_allocator *allocator, gltf_primitive *
 {
 #ifdef RASTRUM_HAS_DRACO
     if (primitive->draco.data) {
-        rsti_draco *draco = rsti_draco_decode(primitive->draco, error);
+        const size_t corners = 3 * rsti_gltf_shape_count(primitive);
+        const size_t most = rsti_min(corners + primitive->attributes[RST_POSITION]->count,
+                                     primitive->draco.size * MAX_DRACO_ITEMS_PER_BYTE);
+        rsti_draco *draco = rsti_draco_decode(primitive->draco, most, error);
         const bool ok = draco && make_draco_mesh(allocator, primitive, draco, error);
         rsti_draco_free(draco);
         return ok;
