@@ -38,6 +38,13 @@ if(RASTRUM_DRACO AND draco_FOUND AND CMAKE_CXX_COMPILER)
     else()
         target_link_libraries(rastrum_model PRIVATE draco::draco)
     endif()
+    # Programs in folders or projects without C++ are linked by the C compiler, which brings neither
+    # the C++ library nor the C++ half of the sanitizers.
+    set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+    list(FILTER runtime INCLUDE REGEX "^(std)?c[+][+]$")
+    list(REMOVE_DUPLICATES runtime)
+    target_link_libraries(rastrum_model PRIVATE ${runtime})
+    set_source_files_properties(draco.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 else()
     message(STATUS "rastrum: Draco is off: it needs RASTRUM_DRACO, libdraco and a C++ compiler")
 endif()

@@ -2,6 +2,22 @@ if(NOT TARGET rastrum::model)
     return()
 endif()
 
+add_library(test_loading STATIC loading.c)
+rastrum_configure_target(test_loading)
+target_link_libraries(test_loading PUBLIC test_support rastrum::model rastrum::image)
+target_compile_definitions(test_loading PUBLIC _XOPEN_SOURCE=700)
+
+foreach(name files gltf obj robustness stl_ply)
+    rastrum_add_test(model-${name} SOURCES test_${name}.c LIBRARIES test_loading)
+endforeach()
+
+if(TARGET rastrum-import)
+    rastrum_add_test(model-import SOURCES test_import.c LIBRARIES test_loading rastrum_open_model)
+    target_compile_definitions(test-model-import PRIVATE
+        PROGRAM_FOLDER="$<TARGET_FILE_DIR:rastrum-import>")
+    add_dependencies(test-model-import rastrum-import)
+endif()
+
 if(RASTRUM_FUZZ)
     set(scratch ${PROJECT_BINARY_DIR}/tests/scratch/fuzz-obj)
     file(COPY ../inputs/obj/paint.png DESTINATION ${scratch})
