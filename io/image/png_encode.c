@@ -3,7 +3,8 @@
 #include <libdeflate.h>
 
 // On rendered pictures the Sub filter, which costs next to nothing, packs about as well as Paeth.
-enum { COMPRESSION_LEVEL = 1, SUB_FILTER = 1 };
+// Level 2 packs better than level 1, and is quicker over empty backgrounds.
+enum { COMPRESSION_LEVEL = 2, SUB_FILTER = 1 };
 
 static unsigned char *compress_scanlines(const unsigned char *scanlines, int size, int *packed_size)
 {
