@@ -42,12 +42,6 @@ bool rsti_draft_allocate_indices(const rst_allocator *allocator, rsti_draft *dra
     return draft->indices != NULL;
 }
 
-bool rsti_is_direction(const float normal[3])
-{
-    const float size = fabsf(normal[0]) + fabsf(normal[1]) + fabsf(normal[2]);
-    return size > 0 && isfinite(size);
-}
-
 static void lend_normal(const rsti_draft *draft, size_t first_corner)
 {
     size_t vertices[3];

@@ -4,6 +4,8 @@
 
 #include "polygon.h"
 
+#include <math.h>
+
 /// It starts as all zeros. Positions come first, and every attribute is aligned to four bytes.
 typedef struct rsti_draft {
     rst_vertex_layout layout;
@@ -40,7 +42,11 @@ static inline rsti_positions rsti_draft_positions(const rsti_draft *draft)
 }
 
 /// Whether a normal has a direction.
-bool rsti_is_direction(const float normal[3]);
+static inline bool rsti_is_direction(const float normal[3])
+{
+    const float size = fabsf(normal[0]) + fabsf(normal[1]) + fabsf(normal[2]);
+    return size > 0 && isfinite(size);
+}
 
 /// Gives normals without a direction that of their triangles; if none has one, drops them all.
 void rsti_draft_repair_normals(rsti_draft *draft, rst_primitive primitive);

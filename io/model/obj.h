@@ -26,11 +26,11 @@ typedef struct obj_run {
 
 /// Whole statements, which one job reads.
 typedef struct obj_piece {
-    rsti_text text;
+    _Alignas(64) rsti_text text; ///< Pieces share no cache line.
     size_t counts[OBJ_LIST_COUNT], before[OBJ_LIST_COUNT];
     size_t element_count, other_count;
     bool has_colors, has_levels; ///< Levels are colours that run to 255 rather than to 1.
-    bool has_curves, has_short_faces;
+    bool has_bad_normals, has_curves, has_short_faces;
     rsti_array corners; ///< Of `corner_words` indices each; three to a triangle, two to a line.
     rsti_array runs;
     rsti_array libraries;              ///< Of rsti_text.
@@ -46,7 +46,7 @@ typedef struct obj_file {
     rst_vec3 *positions, *normals;
     rst_vec2 *uvs;
     rst_color *colors;
-    bool has_colors, has_levels;
+    bool has_colors, has_levels, has_bad_normals;
     /// A corner has a word for each list that is not empty; this is where.
     size_t corner_words, word_of[OBJ_LIST_COUNT];
 } obj_file;

@@ -144,6 +144,7 @@ static bool read_vertices(void *data, size_t index, rst_error *error)
             if (take_numbers(file, statement, n, 3, 3, error) < 0) return false;
             const float normal[] = {(float)n[0], (float)n[1], (float)n[2]};
             memcpy(&file->normals[next[type]], normal, sizeof normal);
+            if (!rsti_is_direction(normal)) piece->has_bad_normals = true;
         } else {
             continue;
         }
@@ -195,7 +196,8 @@ static bool has_normals(const obj_file *file, const uint32_t *corners, size_t co
     if (!file->counts[OBJ_NORMALS]) return false;
     for (size_t i = 0; i < count; i++) {
         const uint32_t normal = corners[i * file->corner_words + file->word_of[OBJ_NORMALS]];
-        if (normal == OBJ_ABSENT || !rsti_is_direction((const float *)&file->normals[normal]))
+        if (normal == OBJ_ABSENT ||
+            (file->has_bad_normals && !rsti_is_direction((const float *)&file->normals[normal])))
             return false;
     }
     return true;
@@ -348,6 +350,7 @@ bool rsti_obj_parse(obj_file *file)
         return false;
     for (size_t i = 0; i < file->piece_count; i++) {
         file->has_colors |= file->pieces[i].has_colors;
+        file->has_bad_normals |= file->pieces[i].has_bad_normals;
         file->has_levels |= file->pieces[i].has_levels;
     }
     const rsti_positions positions = {file->positions, sizeof(rst_vec3), file->counts[POSITION]};

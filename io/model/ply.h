@@ -89,7 +89,8 @@ static inline uint64_t ply_bits(const char *at, size_t size, bool big_endian)
     return big_endian ? __builtin_bswap64(bits) >> (64 - 8 * size) : bits;
 }
 
-static inline double ply_binary_value(const char *at, ply_type type, bool big_endian)
+static inline __attribute__((always_inline)) double ply_binary_value(const char *at, ply_type type,
+                                                                     bool big_endian)
 {
     union {
         uint32_t bits32;

@@ -267,9 +267,21 @@ static inline __attribute__((always_inline)) bool take_value(const ply_cursor *c
                                                              rsti_text *record, ply_type type,
                                                              double *value)
 {
-    if (encoding == PLY_ASCII)
-        return rsti_next_number(record, value) ||
-               rsti_refuse_word(cursor->error, cursor->file->text.at, *record, "a number");
+    if (encoding == PLY_ASCII) {
+        rsti_text rest = *record;
+        int64_t whole;
+        if (type < PLY_FLOAT32 && rsti_skip_blanks(&rest) && rsti_take_integer(&rest, &whole) &&
+            rsti_at_boundary(rest)) {
+            *value = (double)whole;
+            *record = rest;
+            return true;
+        }
+        // Through a copy, so that the record can stay in registers.
+        rsti_text copy = *record;
+        const bool ok = rsti_next_number(&copy, value);
+        *record = copy;
+        return ok || rsti_refuse_word(cursor->error, cursor->file->text.at, copy, "a number");
+    }
     *value = ply_binary_value(record->at, type, encoding == PLY_BIG_ENDIAN);
     record->at += ply_size(type);
     return true;

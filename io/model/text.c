@@ -78,6 +78,7 @@ static double scale_by_ten(double value, int64_t exponent)
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (exponent <= 0 && exponent >= -22) return value / powers[-exponent];
     for (; exponent > 22 && value != 0 && value <= DBL_MAX; exponent -= 22)
         value *= 1e22;
     for (; exponent < -22 && value != 0; exponent += 22)
@@ -103,34 +104,39 @@ static bool take_special_number(rsti_text *text, double *number)
     return true;
 }
 
+// Of a run of digits that may hold a point, keeps the leading ones. Returns how many it dropped.
+static int64_t shorten(rsti_text run, uint64_t *digits)
+{
+    int64_t dropped = 0;
+    for (*digits = 0; run.at < run.end; run.at++) {
+        if (!rsti_is_digit(*run.at)) continue;
+        if (*digits < 100000000000000000u)
+            *digits = *digits * 10 + (uint64_t)(*run.at - '0');
+        else
+            dropped++;
+    }
+    return dropped;
+}
+
 bool rsti_next_number(rsti_text *text, double *number)
 {
     if (!rsti_skip_blanks(text)) return false;
-    const uint64_t full = 100000000000000000u; // Another digit still fits in an int64_t.
-    const char *at = text->at, *end = text->end;
-    const bool negative = *at == '-';
-    at += negative || *at == '+';
+    const char *first = text->at, *end = text->end;
+    const bool negative = *first == '-';
+    first += negative || *first == '+';
 
     uint64_t digits = 0;
     int64_t exponent = 0;
-    const char *first = at;
-    for (; at < end && rsti_is_digit(*at); at++) {
-        if (digits < full)
-            digits = digits * 10 + (uint64_t)(*at - '0');
-        else
-            exponent++;
-    }
+    const char *at = rsti_add_digits(first, end, &digits);
     bool has_digits = at != first;
     // Exporters that print by their locale write a decimal comma.
     if (at < end && (*at == '.' || (*at == ',' && end - at > 1 && rsti_is_digit(at[1])))) {
-        first = ++at;
-        for (; at < end && rsti_is_digit(*at); at++) {
-            if (digits >= full) continue;
-            digits = digits * 10 + (uint64_t)(*at - '0');
-            exponent--;
-        }
-        has_digits |= at != first;
+        const char *fraction = at + 1;
+        at = rsti_add_digits(fraction, end, &digits);
+        exponent = fraction - at;
+        has_digits |= at != fraction;
     }
+    if (at - first > RSTI_MAX_DIGITS) exponent += shorten((rsti_text){first, at}, &digits);
     rsti_text rest = {at, end};
     if (at < end && (*at == 'e' || *at == 'E')) {
         int64_t written = 0;

@@ -103,17 +103,29 @@ char *rsti_copy_text(rsti_loader *loader, rsti_text text);
 /// NaNs count in every C library's spelling. Otherwise it takes only the blanks before the word.
 bool rsti_next_number(rsti_text *text, double *number);
 
-/// Takes an optional sign and digits, whatever follows. Values past 10^18 stay there.
+/// So many digits always fit in an int64_t.
+enum { RSTI_MAX_DIGITS = 18 };
+
+/// Appends the digits from `at` on to `value`, which wraps, and returns their end.
+static inline const char *rsti_add_digits(const char *at, const char *end, uint64_t *value)
+{
+    uint64_t sum = *value;
+    for (unsigned digit; at < end && (digit = (uint8_t)*at - (unsigned)'0') <= 9; at++)
+        sum = sum * 10 + digit;
+    *value = sum;
+    return at;
+}
+
+/// Takes an optional sign and digits, whatever follows. Too many digits give 10^18.
 static inline bool rsti_take_integer(rsti_text *text, int64_t *number)
 {
-    const char *at = text->at;
-    const bool negative = at < text->end && *at == '-';
-    at += negative || (at < text->end && *at == '+');
-    const char *digits = at;
+    const char *first = text->at;
+    const bool negative = first < text->end && *first == '-';
+    if (negative || (first < text->end && *first == '+')) first++;
     uint64_t value = 0;
-    for (; at < text->end && rsti_is_digit(*at); at++)
-        value = value < 100000000000000000u ? value * 10 + (uint64_t)(*at - '0') : value;
-    if (at == digits) return false;
+    const char *at = rsti_add_digits(first, text->end, &value);
+    if (at == first) return false;
+    if (at - first > RSTI_MAX_DIGITS) value = 1000000000000000000u;
     *number = negative ? -(int64_t)value : (int64_t)value;
     text->at = at;
     return true;
