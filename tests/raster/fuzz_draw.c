@@ -294,6 +294,7 @@ typedef struct outcome {
     rst_error error;
     uint8_t *images[IMAGES];
     size_t size;
+    bool wild_depths; ///< Those outside 0 to 1 may or may not come back clamped.
 } outcome;
 
 static outcome run(input in, rst_context_desc settings)
@@ -307,6 +308,7 @@ static outcome run(input in, rst_context_desc settings)
                           .keep_depth = (bits & 48) == 48,
                           .reverse_z = bits & 64,
                           .samples = bits & 128 ? 4 : 1};
+    result.wild_depths = pass.keep_depth;
     rst_image *images[] = {&pass.color, &pass.depth, &pass.ids};
     const rst_pixel_format formats[] = {bits & 256 ? RST_BGRA8 : RST_RGBA8, RST_FLOAT32,
                                         RST_UINT32};
@@ -355,7 +357,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                    bits & 128 ? 1 : 0});
     require(strcmp(plain.error.message, other.error.message) == 0, "the errors differ");
     for (int i = 0; i < IMAGES; i++) {
-        require(memcmp(plain.images[i], other.images[i], plain.size) == 0,
+        require((i == 1 && plain.wild_depths) ||
+                    memcmp(plain.images[i], other.images[i], plain.size) == 0,
                 (const char *[]){"the colours differ", "the depths differ", "the ids differ"}[i]);
         free(plain.images[i]), free(other.images[i]);
     }

@@ -24,7 +24,7 @@ typedef struct rst_pass_desc {
     rst_cube_face face;         ///< Of those textures, if they are cube maps.
     rst_color clear;            ///< Premultiplied. Default: transparent black.
     bool keep_color;            ///< Draw over the present pixels.
-    bool keep_depth;            ///< Start from the present depth and ids.
+    bool keep_depth;            ///< Start from the present depth (0 to 1) and ids.
     bool reverse_z;             ///< Clear depth to 0; greater is nearer.
     int32_t samples;            ///< 1 (default) or 4, resolved at the end.
 } rst_pass_desc;
