@@ -1,7 +1,6 @@
 #include "queue.h"
 
 #include <math.h>
-#include <string.h>
 
 // ---- Filling ----------------------------------------------------------------------------------
 
@@ -18,37 +17,29 @@ static const rst_material *material_of(const rsti_queue *queue, const rst_part *
     return has_colors(part) ? &queue->plain_colored : &queue->plain;
 }
 
-// The bits of a float, arranged to sort as unsigned numbers.
-static uint32_t sort_key(float value)
+static bool append(rsti_items *list, rsti_item item, const rst_allocator *allocator,
+                   rst_error *error)
 {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits >> 31 ? ~bits : bits | 1u << 31;
+    rsti_item *items =
+        rst_reserve(allocator, list->items, &list->capacity, list->count + 1, sizeof item, error);
+    if (!items) return false;
+    list->items = items;
+    items[list->count++] = item;
+    return true;
 }
 
-// A radix sort: stable, so that ties keep the scene's order, and it allocates nothing.
-static void sort_entries(rsti_entry *entries, rsti_entry *spare, size_t count)
+// `z` is in view space, where it grows toward the camera.
+static bool append_blended(rsti_queue *queue, rsti_item item, double z,
+                           const rst_allocator *allocator, rst_error *error)
 {
-    for (int shift = 0; shift < 32; shift += 8) {
-        const rsti_entry *from = shift % 16 ? spare : entries;
-        rsti_entry *to = shift % 16 ? entries : spare;
-        size_t starts[257] = {0};
-        for (size_t i = 0; i < count; i++)
-            starts[(from[i].order >> shift & 255) + 1]++;
-        for (int digit = 1; digit < 256; digit++)
-            starts[digit] += starts[digit - 1];
-        for (size_t i = 0; i < count; i++)
-            to[starts[from[i].order >> shift & 255]++] = from[i];
-    }
-}
-
-static bool reserve(rsti_entries *list, size_t count, const rst_allocator *allocator,
-                    rst_error *error)
-{
-    rsti_entry *entries =
-        rst_reserve(allocator, list->entries, &list->capacity, count, sizeof *entries, error);
-    if (entries) list->entries = entries;
-    return entries != NULL;
+    const size_t index = queue->blended.count;
+    if (index == UINT32_MAX) return rst_fail(error, RST_ERROR_LIMIT, "too many blended parts");
+    rsti_sort_entry *keys = rst_reserve(allocator, queue->keys, &queue->key_capacity,
+                                        2 * (index + 1), sizeof *keys, error);
+    if (!keys) return false;
+    queue->keys = keys;
+    keys[index] = (rsti_sort_entry){rsti_depth_key((float)z), (uint32_t)index};
+    return append(&queue->blended, item, allocator, error);
 }
 
 static rst_material plain_material(rst_color color)
@@ -81,22 +72,21 @@ bool rsti_queue_fill(rsti_queue *queue, const rsti_store *store, const rsti_came
         }
         rsti_include_box(&queue->depths, &box);
         const rst_material *material = material_of(queue, &store->scene.parts[item.part]);
-        rsti_entries *list =
-            material->alpha_mode == RST_ALPHA_BLEND ? &queue->blended : &queue->solid;
-        if (!reserve(list, list->count + 1, allocator, error)) return false;
-        list->entries[list->count++] = (rsti_entry){item, sort_key((float)box.rows[3].z)};
+        if (material->alpha_mode == RST_ALPHA_BLEND
+                ? !append_blended(queue, item, box.rows[3].z, allocator, error)
+                : !append(&queue->solid, item, allocator, error))
+            return false;
     }
-    if (queue->blended.count < 2) return true;
-    if (!reserve(&queue->spare, queue->blended.count, allocator, error)) return false;
-    sort_entries(queue->blended.entries, queue->spare.entries, queue->blended.count);
+    const size_t count = queue->blended.count;
+    if (count > 0) queue->back_to_front = rsti_sort_by_key(queue->keys, queue->keys + count, count);
     return true;
 }
 
 void rsti_queue_release(rsti_queue *queue, const rst_allocator *allocator)
 {
-    rst_free(allocator, queue->solid.entries);
-    rst_free(allocator, queue->blended.entries);
-    rst_free(allocator, queue->spare.entries);
+    rst_free(allocator, queue->solid.items);
+    rst_free(allocator, queue->blended.items);
+    rst_free(allocator, queue->keys);
 }
 
 // ---- Drawing ----------------------------------------------------------------------------------
@@ -111,7 +101,7 @@ typedef struct run {
 } run;
 
 // Takes instances while they mirror alike, since a draw culls one winding.
-static void gather_instances(const rst_node *node, const rsti_entry *entries, size_t limit, run *r)
+static void gather_instances(const rst_node *node, const rsti_item *items, size_t limit, run *r)
 {
     static const rst_vertex_layout layout = {sizeof(rst_vec4[3]),
                                              {[RST_TRANSFORM0] = {RST_FLOAT4, 0},
@@ -119,8 +109,8 @@ static void gather_instances(const rst_node *node, const rsti_entry *entries, si
                                               [RST_TRANSFORM2] = {RST_FLOAT4, 32}}};
     bool run_mirrors = false;
     for (r->count = 0; r->count < limit && r->count < INSTANCES_PER_DRAW; r->count++) {
-        const rsti_item item = entries[r->count].item;
-        if (item.node != entries->item.node || item.part != entries->item.part) break;
+        const rsti_item item = items[r->count];
+        if (item.node != items->node || item.part != items->part) break;
         const rsti_affine instance = rsti_affine_from_mat4(&node->instances[item.instance]);
         const bool mirrors = rsti_affine_determinant(&instance) < 0;
         if (r->count > 0 && mirrors != run_mirrors) break;
@@ -132,10 +122,10 @@ static void gather_instances(const rst_node *node, const rsti_entry *entries, si
     r->object.geometry.instances = (rst_bytes){r->columns, r->count * sizeof r->columns[0]};
 }
 
-// Starts a run of at most `limit` entries.
-static void start_run(const rsti_queue *queue, const rsti_entry *entries, size_t limit, run *r)
+// Starts a run of at most `limit` items.
+static void start_run(const rsti_queue *queue, const rsti_item *items, size_t limit, run *r)
 {
-    const rsti_item item = entries->item;
+    const rsti_item item = *items;
     const rst_scene *scene = &queue->store->scene;
     const rst_part *part = &scene->parts[item.part];
     const rsti_affine *world;
@@ -153,7 +143,7 @@ static void start_run(const rsti_queue *queue, const rsti_entry *entries, size_t
                           .srgb_colors = part->srgb_colors};
     r->count = 1;
     if (scene->nodes[item.node].instance_count > 0)
-        gather_instances(&scene->nodes[item.node], entries, limit, r);
+        gather_instances(&scene->nodes[item.node], items, limit, r);
 }
 
 // With more lights than a draw takes, each item gets those that matter most to it.
@@ -172,9 +162,9 @@ void rsti_queue_draw_solid(const rsti_queue *queue, rst_context *context, rsti_p
 {
     run r;
     for (size_t i = 0; i < queue->solid.count; i += r.count) {
-        const rsti_entry *entry = &queue->solid.entries[i];
-        start_run(queue, entry, rsti_lights_overflow(lights) ? 1 : queue->solid.count - i, &r);
-        light_item(queue, entry->item, lights, stage);
+        const rsti_item *item = &queue->solid.items[i];
+        start_run(queue, item, rsti_lights_overflow(lights) ? 1 : queue->solid.count - i, &r);
+        light_item(queue, *item, lights, stage);
         rsti_draw_pbr_object(context, stage, &r.object);
     }
 }
@@ -201,13 +191,14 @@ void rsti_queue_draw_blended(const rsti_queue *queue, rst_context *context, rsti
     const float opaque = 0.998f;
     run r;
     for (size_t i = 0; i < queue->blended.count; i++) {
-        start_run(queue, &queue->blended.entries[i], 1, &r);
+        start_run(queue, &queue->blended.items[i], 1, &r);
         if (r.object.material->base_color.w >= opaque)
             draw_coverage(context, stage, r.object, opaque);
     }
     for (size_t i = 0; i < queue->blended.count; i++) {
-        start_run(queue, &queue->blended.entries[i], 1, &r);
-        light_item(queue, queue->blended.entries[i].item, lights, stage);
+        const rsti_item *item = &queue->blended.items[queue->back_to_front[i].index];
+        start_run(queue, item, 1, &r);
+        light_item(queue, *item, lights, stage);
         r.object.state.blend = RST_BLEND_ALPHA;
         r.object.state.depth = RST_DEPTH_READ;
         // Far side first, which is the right order for a convex shape.
@@ -227,11 +218,11 @@ void rsti_queue_draw_coverage(const rsti_queue *queue, rst_context *context,
     const rst_mat4 projection =
         rsti_camera_projection(camera, rst_pass_describe(context).reverse_z);
     rsti_pbr_stage stage = {.eye = rsti_make_eye(&camera->view, &projection)};
-    const rsti_entries *lists[] = {&queue->solid, &queue->blended};
+    const rsti_items *lists[] = {&queue->solid, &queue->blended};
     run r;
     for (int list = 0; list < 2; list++) {
         for (size_t i = 0; i < lists[list]->count; i += r.count) {
-            start_run(queue, &lists[list]->entries[i], lists[list]->count - i, &r);
+            start_run(queue, &lists[list]->items[i], lists[list]->count - i, &r);
             if (both_sides) r.object.faces = RSTI_FACES_OF_STATE;
             draw_coverage(context, &stage, r.object, 0.5f);
         }

@@ -2,6 +2,7 @@
 #ifndef SCENE_QUEUE_H
 #define SCENE_QUEUE_H
 
+#include "../sprite_sort.h"
 #include "camera.h"
 #include "lights.h"
 #include "pbr_draw.h"
@@ -9,15 +10,10 @@
 
 #include <rastrum/renderer.h>
 
-typedef struct rsti_entry {
-    rsti_item item;
-    uint32_t order; ///< Of blended items: rises toward the camera.
-} rsti_entry;
-
-typedef struct rsti_entries {
-    rsti_entry *entries;
+typedef struct rsti_items {
+    rsti_item *items;
     size_t count, capacity;
-} rsti_entries;
+} rsti_items;
 
 typedef struct rsti_queue {
     const rsti_store *store;
@@ -25,7 +21,10 @@ typedef struct rsti_queue {
     float point_size;
     bool wireframe;
 
-    rsti_entries solid, blended, spare;
+    rsti_items solid, blended;
+    rsti_sort_entry *keys; ///< Two for each blended item, as sorting needs.
+    size_t key_capacity;
+    const rsti_sort_entry *back_to_front; ///< Within `keys`.
     rsti_depth_range depths;
     uint64_t culled;
 } rsti_queue;
