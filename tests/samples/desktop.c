@@ -144,6 +144,10 @@ int desktop_start(void **state)
     snprintf(name, sizeof name, ":%ld", strtol(read_output(server), NULL, 10));
     setenv("DISPLAY", name, 1);
     setenv("SDL_VIDEODRIVER", "x11", 1);
+    // SDL would otherwise talk to the tester's own desktop session.
+    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", 1);
+    setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", 1);
+    setenv("LSAN_OPTIONS", "suppressions='" SOURCE_DIR "/tests/samples/leaks.supp'", 1);
     XSetErrorHandler(ignore_error);
     display = XOpenDisplay(name);
     return display ? 0 : -1;

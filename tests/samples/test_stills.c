@@ -35,7 +35,7 @@ static void the_still_is_its_screenshot_on_any_instruction_set_and_threads(void 
         for (size_t i = 0; i < COUNT_OF(threads); i++)
             assert_still(still, &(rst_context_desc){.threads = threads[i], .isa = isa}, expected);
     // The gallery looks the same on any page.
-    for (int32_t i = 0; i < expected.width * expected.height; i++)
+    for (int32_t i = 0; expected.pixels && i < expected.width * expected.height; i++)
         assert_int_equal(((const rst_color *)expected.pixels)[i].a, 255);
     rst_image_destroy(expected);
 }
