@@ -116,7 +116,8 @@ static trial random_trial(effect_kind kind, uint32_t seed)
         subject.bones[i] = random_placement(random, 0.2f, false);
 
     subject.alpha_function = (rst_compare)(seed / 8 % (RST_COMPARE_NOT_EQUAL + 1));
-    subject.reference_alpha = (int32_t)(effect->alpha * (effect->vertex_color_enabled ? 110 : 180));
+    subject.reference_alpha =
+        (int32_t)(effect->alpha * (effect->vertex_color_enabled ? 110.0f : 180.0f));
     subject.amount = random_float(random, 0.2f, 1.5f);
     subject.fresnel_factor = one_in(random, 3) ? 0 : random_float(random, 0.3f, 3);
     subject.map_specular = random_vec3(random, 0, 0.4f);

@@ -14,7 +14,7 @@ typedef enum rst_shape {
     RST_SHAPE_PLANE,    ///< Facing up.
 } rst_shape;
 
-enum { RST_MAX_SHAPE_SEGMENTS = 2048 };
+enum { RST_MAX_SHAPE_SEGMENTS = 1024 };
 
 /// Zero fields select the defaults.
 typedef struct rst_shape_desc {
