@@ -28,10 +28,6 @@ if(RASTRUM_DRACO AND draco_FOUND AND CMAKE_CXX_COMPILER)
     target_sources(rastrum_model PRIVATE draco.cpp)
     set_target_properties(rastrum_model PROPERTIES CXX_STANDARD 17)
     target_compile_definitions(rastrum_model PRIVATE RASTRUM_HAS_DRACO)
-    # A host that has not enabled C++ would not link its runtime.
-    set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
-    list(FILTER runtime INCLUDE REGEX "^(std)?c[+][+]$")
-    target_link_libraries(rastrum_model PRIVATE ${runtime})
     # Loading the shared library would add a millisecond to every start of a program.
     if(TARGET draco::draco_static AND NOT BUILD_SHARED_LIBS)
         target_link_libraries(rastrum_model PRIVATE draco::draco_static)
