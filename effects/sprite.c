@@ -1,5 +1,5 @@
+#include "sort.h"
 #include "sprite_shader.h"
-#include "sprite_sort.h"
 
 #include <rastrum/matrix.h>
 #include <rastrum/sprite.h>

@@ -1,6 +1,6 @@
 #include "kernels.h"
 
-#include "columns.h"
+#include "../shaders/columns.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // The metallic-roughness shader, and the floor that shows its shadows. Each stage is a short loop
 // over the batch, skipped unless the material needs it.
-#include "columns.h"
+#include "../shaders/columns.h"
 #include "lighting.h"
 
 #include <rastrum/shader.h>

@@ -2,7 +2,7 @@
 #ifndef SCENE_QUEUE_H
 #define SCENE_QUEUE_H
 
-#include "../sprite_sort.h"
+#include "../sort.h"
 #include "camera.h"
 #include "lights.h"
 #include "pbr_draw.h"

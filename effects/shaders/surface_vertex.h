@@ -2,7 +2,7 @@
 #ifndef EFFECTS_SHADERS_SURFACE_VERTEX_H
 #define EFFECTS_SHADERS_SURFACE_VERTEX_H
 
-#include "../scene/columns.h"
+#include "columns.h"
 #include "lighting.h"
 
 #include <rastrum/shader.h>

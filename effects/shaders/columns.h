@@ -1,6 +1,6 @@
 // Affine transforms that differ from lane to lane, held as three columns.
-#ifndef SCENE_COLUMNS_H
-#define SCENE_COLUMNS_H
+#ifndef EFFECTS_SHADERS_COLUMNS_H
+#define EFFECTS_SHADERS_COLUMNS_H
 
 #include <rastrum/lane.h>
 

@@ -1,6 +1,6 @@
-// The orders in which a batch draws its sprites.
-#ifndef EFFECTS_SPRITE_SORT_H
-#define EFFECTS_SPRITE_SORT_H
+// The orders in which sprites and blended parts are drawn.
+#ifndef EFFECTS_SORT_H
+#define EFFECTS_SORT_H
 
 #include <rastrum/texture.h>
 

@@ -1,4 +1,4 @@
-#include "sprite_sort.h"
+#include "sort.h"
 
 #include <string.h>
 
