@@ -40,9 +40,10 @@ static inline void *rsti_arena_take(rsti_arena *arena, rsti_stretch *stretch, si
     return stretch->next - size;
 }
 
-// Returns `memory`, which must be the last thing taken from the stretch.
-static inline void rsti_arena_give_back(rsti_stretch *stretch, void *memory)
+// Keeps only `size` bytes of `memory`, which must be the last thing taken from the stretch.
+static inline void rsti_arena_shrink(rsti_stretch *stretch, void *memory, size_t size)
 {
+    memory = (uint8_t *)memory + ((size + 15) & ~(size_t)15);
     stretch->room += (size_t)(stretch->next - (uint8_t *)memory);
     stretch->next = memory;
 }

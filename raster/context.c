@@ -29,7 +29,10 @@ rst_context *rst_context_create(const rst_context_desc *desc, rst_error *error)
     rst_context *context = rst_allocate(&filled.allocator, 1, sizeof *context, error);
     if (!context) return NULL;
     *context = (rst_context){.desc = filled};
-    rsti_pool_init(&context->pool, filled.threads);
+    // More threads than cores would only take turns, each with cold caches.
+    const int32_t cores = filled.jobs.parallel_for ? filled.threads : rsti_runnable_cores();
+    context->workers = filled.threads < cores ? filled.threads : cores;
+    rsti_pool_init(&context->pool, context->workers);
     rsti_arena_init(&context->draw_arena, &context->desc.allocator);
     rsti_arena_init(&context->round_arena, &context->desc.allocator);
     return context;

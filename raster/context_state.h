@@ -52,6 +52,7 @@ typedef struct rsti_pass {
 struct rst_context {
     rst_context_desc desc;
     rsti_pool pool;
+    int32_t workers; // How many jobs can run at once.
     rsti_pass pass;
     rsti_recording recording;
     rst_statistics statistics;

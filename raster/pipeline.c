@@ -267,6 +267,6 @@ bool rsti_pipeline_build(rsti_pipeline *pipeline, const rsti_target_info *target
                          !pipeline->uses_stencil &&
                          pipeline->depth_comparison == (RSTI_LESS | RSTI_EQUAL);
     pipeline->varying_count = pipeline->shades ? shader->varying_count : 0;
-    pipeline->vertex_size = 16 + (pipeline->varying_count + 3) / 4 * 16;
+    pipeline->vertex_size = (4 + pipeline->varying_count) * (uint32_t)sizeof(float);
     return true;
 }

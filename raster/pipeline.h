@@ -77,7 +77,7 @@ typedef struct rsti_pipeline {
     const struct rst_bound_texture *textures[RST_MAX_TEXTURES];
     rst_isa isa; // The widest that the shader has.
 
-    // A shaded vertex is an rsti_screen_vertex and its varyings, padded to 16 bytes.
+    // A shaded vertex is an rsti_screen_vertex and its varyings.
     uint32_t varying_count, vertex_size;
     float scale[3], offset[3]; // From x/w, y/w and z/w to subpixels and depth.
     rsti_box bounds;           // The target, viewport and scissor together.

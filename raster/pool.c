@@ -99,8 +99,7 @@ static void start_threads(rsti_pool *pool)
 
 void rsti_pool_init(rsti_pool *pool, int32_t threads)
 {
-    const int32_t cores = rsti_runnable_cores();
-    reset(pool, (threads < cores ? threads : cores) - 1);
+    reset(pool, threads - 1);
 }
 
 void rsti_pool_destroy(rsti_pool *pool)

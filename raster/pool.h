@@ -27,7 +27,7 @@ typedef struct rsti_pool {
     atomic_int unfinished;
 } rsti_pool;
 
-// `threads` includes the caller. No more start than can run at once.
+// `threads` includes the caller.
 void rsti_pool_init(rsti_pool *pool, int32_t threads);
 void rsti_pool_destroy(rsti_pool *pool);
 

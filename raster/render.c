@@ -52,7 +52,7 @@ static void work(void *data, int32_t worker)
 static void run_phase(rst_context *context, schedule *plan, rsti_bin_job *jobs, int32_t count)
 {
     plan->jobs = jobs;
-    plan->workers = count < context->desc.threads ? count : context->desc.threads;
+    plan->workers = count < context->workers ? count : context->workers;
     for (int32_t i = 0; i < plan->workers; i++) {
         atomic_init(&plan->ranges[i].next, (int32_t)((int64_t)count * i / plan->workers));
         plan->ranges[i].end = (int32_t)((int64_t)count * (i + 1) / plan->workers);
@@ -77,7 +77,7 @@ static int32_t plan_jobs(rst_context *context, rsti_cursor *cursor, int32_t most
     const rsti_recording *recording = &context->recording;
     const uint64_t total =
         recording->primitive_count + (uint64_t)recording->draw_count * PIECE_COST;
-    const uint64_t share = total / (uint64_t)(context->desc.threads * JOBS_PER_THREAD);
+    const uint64_t share = total / (uint64_t)(context->workers * JOBS_PER_THREAD);
     const uint64_t job_size = share < SMALLEST_JOB  ? SMALLEST_JOB
                               : share > LARGEST_JOB ? LARGEST_JOB
                                                     : share;
@@ -187,7 +187,7 @@ static bool prepare(rst_context *context, rsti_round *round, schedule *plan)
                               ? plan->bin->scratch_size
                               : plan->tile->scratch_size;
     plan->scratch_size = (larger + 63) & ~(size_t)63;
-    const size_t threads = (size_t)context->desc.threads;
+    const size_t threads = (size_t)context->workers;
     plan->ranges =
         rsti_context_buffer(context, RSTI_SCRATCH, threads * (sizeof(range) + plan->scratch_size));
     if (!round->tiles || !plan->ranges) return false;

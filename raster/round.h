@@ -35,6 +35,9 @@ static inline rsti_piece rsti_cursor_advance(rsti_cursor *cursor, const rsti_dra
     return piece;
 }
 
+// Shaded vertices are read and written 16 bytes at a time, so their arrays end with this much room.
+enum { RSTI_SHADED_PADDING = 12 };
+
 // Followed by its varyings.
 typedef struct rsti_screen_vertex {
     int32_t x, y; // Subpixels.
@@ -77,10 +80,12 @@ typedef enum rsti_plane {
     RSTI_PLANE_COUNT
 } rsti_plane;
 
+typedef enum rsti_link_kind { RSTI_LINK_NONE, RSTI_LINK_CALLER, RSTI_LINK_KEPT } rsti_link_kind;
+
 // Where one plane of the tiles comes from or goes to. `images` is the caller's, or a sample each
 // of what is kept between rounds, which passes unconverted.
 typedef struct rsti_plane_link {
-    enum { RSTI_LINK_NONE, RSTI_LINK_CALLER, RSTI_LINK_KEPT } kind;
+    rsti_link_kind kind;
     rst_image images[RSTI_MAX_SAMPLES];
 } rsti_plane_link;
 

@@ -59,57 +59,87 @@ static void narrow_to_row(const outline *shape, int32_t row, int32_t *left, int3
     if (most + shape->reach < (float)*right) *right = (int32_t)(most + shape->reach);
 }
 
-// With `sorted`, `tile_counts` holds each tile's next place in it.
-RST_INLINE void visit(rsti_survivors *survivors, int32_t columns, rsti_primitive *sorted)
+RST_INLINE uint32_t entry(int32_t tile, uint32_t index)
 {
-    uint32_t *counts = survivors->tile_counts;
-    const uint32_t count = survivors->count;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t tiles = (uint32_t)survivors->tiles[i];
-        const int32_t left = tiles & 0xFF, top = tiles >> 8 & 0xFF;
-        const rsti_primitive primitive = primitive_at(survivors, i);
-        if (tiles >> 16 == (tiles & 0xFFFF)) {
-            const uint32_t place = counts[top * columns + left]++;
-            if (sorted) sorted[place] = primitive;
-            continue;
-        }
-        const int32_t right = tiles >> 16 & 0xFF, bottom = (int32_t)(tiles >> 24);
-        const bool large = right > left && bottom > top && right - left + bottom - top > 2;
-        outline shape;
-        if (large) shape = outline_of(survivors, primitive);
-        for (int32_t row = top; row <= bottom; row++) {
-            int32_t from = left, to = right;
-            if (large) narrow_to_row(&shape, row, &from, &to);
-            for (int32_t column = from; column <= to; column++) {
-                const uint32_t place = counts[row * columns + column]++;
-                if (sorted) sorted[place] = primitive;
-            }
-        }
-    }
+    return (uint32_t)tile << 16 | index;
 }
 
-static void sort_into_segments(rsti_front *front)
+static size_t list_large(rsti_survivors *survivors, size_t count, uint32_t index, rsti_box box,
+                         int32_t columns)
 {
-    rsti_survivors *survivors = &front->survivors;
-    const rsti_round *round = front->round;
-    uint32_t *counts = survivors->tile_counts;
-    memset(counts, 0, (size_t)round->tile_count * sizeof *counts);
-    visit(survivors, round->tile_columns, NULL);
-    uint64_t total = 0;
-    size_t touched = 0;
-    for (int32_t tile = 0; tile < round->tile_count; tile++) {
-        total += counts[tile];
-        touched += counts[tile] != 0;
+    const bool slanted = box.right > box.left && box.bottom > box.top;
+    const outline shape =
+        slanted ? outline_of(survivors, primitive_at(survivors, index)) : (outline){0};
+    for (int32_t row = box.top; row <= box.bottom; row++) {
+        int32_t from = box.left, to = box.right;
+        if (slanted) narrow_to_row(&shape, row, &from, &to);
+        for (int32_t column = from; column <= to; column++)
+            survivors->entries[count++] = entry(row * columns + column, index);
     }
+    return count;
+}
 
-    const size_t sources_size = survivors->source_count * sizeof(rsti_source);
-    rsti_source *sources = rsti_front_take(front, sources_size);
+// Lists the primitives from `*next` on, as far as there is room, and returns the number of entries.
+static size_t list_entries(rsti_survivors *survivors, uint32_t *next, int32_t columns)
+{
+    uint32_t *entries = survivors->entries;
+    const uint32_t end = survivors->count;
+    size_t count = 0;
+    uint32_t index = *next;
+    while (index < end && count < RSTI_MAX_ENTRIES - 4 * RST_LANES) {
+        const rst_lane_uint tiles = (rst_lane_uint)rst_lane_int_load(survivors->tiles + index);
+        const rst_lane_uint extents = (tiles >> 16) - (tiles & 0xFFFF);
+        const rst_lane_int corner = (rst_lane_int)((tiles & 0xFF) | (tiles & 0xFF00) << 8);
+        const rst_lane_uint firsts =
+            (rst_lane_uint)rsti_pair_dot(corner, rst_lane_int_splat(1 | columns << 16)) << 16 |
+            ((rst_lane_uint)rst_lane_index() + index);
+        const uint32_t present = rsti_first_lanes(end - index);
+        if (!(rst_mask_bits(extents != 0) & present)) {
+            rst_lane_int_store(entries + count, (rst_lane_int)firsts);
+            count += rsti_bits_count(present);
+            index += rsti_bits_count(present);
+            continue;
+        }
+
+        // Up to two tiles each way need no branches.
+        const uint32_t small =
+            (uint32_t)__builtin_ctz(~(present & rst_mask_bits((extents & 0xFEFE) == 0)));
+        for (uint32_t lane = 0; lane < small; lane++) {
+            const uint32_t first = firsts[lane], wide = extents[lane] & 1,
+                           tall = extents[lane] >> 8;
+            entries[count] = first;
+            entries[count + 1] = first + entry(1, 0);
+            count += 1 + wide;
+            entries[count] = first + entry(columns, 0);
+            entries[count + 1] = first + entry(columns + 1, 0);
+            count += tall << wide;
+        }
+        index += small;
+        if (!(present >> small & 1)) continue;
+        const uint32_t box = tiles[small];
+        count = list_large(
+            survivors, count, index++,
+            (rsti_box){box & 0xFF, box >> 8 & 0xFF, box >> 16 & 0xFF, (int32_t)(box >> 24)},
+            columns);
+    }
+    *next = index;
+    return count;
+}
+
+static void sort_into_segments(rsti_front *front, const rsti_source *sources, size_t count)
+{
+    const rsti_survivors *survivors = &front->survivors;
+    const uint32_t *entries = survivors->entries, tile_count = (uint32_t)front->round->tile_count;
+    uint32_t *counts = front->survivors.tile_counts;
+    memset(counts, 0, tile_count * sizeof *counts);
+    size_t touched = 0;
+    for (size_t i = 0; i < count; i++)
+        touched += counts[entries[i] >> 16]++ == 0;
+
     rsti_segment *segment = rsti_front_take(front, touched * sizeof *segment);
-    rsti_primitive *sorted = rsti_front_take(
-        front, total > SIZE_MAX / sizeof *sorted ? SIZE_MAX : (size_t)total * sizeof *sorted);
-    if (!sources || !segment || !sorted) return;
-    memcpy(sources, survivors->sources, sources_size);
-    for (uint32_t tile = 0, place = 0; tile < (uint32_t)round->tile_count; tile++) {
+    rsti_primitive *sorted = rsti_front_take(front, count * sizeof *sorted);
+    if (!segment || !sorted) return;
+    for (uint32_t tile = 0, place = 0; tile < tile_count; tile++) {
         if (!counts[tile]) continue;
         *segment =
             (rsti_segment){front->job->segments, sources, sorted + place, counts[tile], tile};
@@ -117,11 +147,20 @@ static void sort_into_segments(rsti_front *front)
         place += segment->count;
         front->job->segments = segment++;
     }
-    visit(survivors, round->tile_columns, sorted);
+    for (size_t i = 0; i < count; i++)
+        sorted[counts[entries[i] >> 16]++] = primitive_at(survivors, entries[i] & 0xFFFF);
 }
 
 void rsti_bins_flush(rsti_front *front)
 {
-    if (front->survivors.count && !front->job->failed) sort_into_segments(front);
-    front->survivors.count = front->survivors.source_count = 0;
+    _Static_assert(RSTI_MAX_TILES <= 0x10000 && RSTI_MAX_SURVIVORS <= 0x10000,
+                   "an entry holds both");
+    rsti_survivors *survivors = &front->survivors;
+    const size_t size = survivors->source_count * sizeof(rsti_source);
+    rsti_source *sources = survivors->count ? rsti_front_take(front, size) : NULL;
+    if (sources) memcpy(sources, survivors->sources, size);
+    for (uint32_t next = 0; next < survivors->count && !front->job->failed;)
+        sort_into_segments(front, sources,
+                           list_entries(survivors, &next, front->round->tile_columns));
+    survivors->count = survivors->source_count = 0;
 }

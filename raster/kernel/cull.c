@@ -119,9 +119,24 @@ static __attribute__((noinline)) void clip(rsti_front *front, const assembly *pr
     if (survivors->count == kept_before) return;
 
     const size_t size = (size_t)count * pipeline->vertex_size;
-    uint8_t *vertices = rsti_front_take(front, size);
+    uint8_t *vertices = rsti_front_take(front, size + RSTI_SHADED_PADDING);
     survivors->sources[survivors->source_count++].vertices = vertices;
     if (vertices) memcpy(vertices, clipped, size);
+}
+
+// A large draw is bound by memory while it shades and by arithmetic while it culls, so culling
+// fetches what the next piece is likely to use: the indices and the room that follow this one's.
+RST_INLINE void prefetch_next_piece(const rsti_front *front, uint32_t primitive)
+{
+    enum { LINE = 64, INDEX_BYTES = 3 * sizeof(uint32_t), VERTEX_BYTES = 24 };
+    const uintptr_t indices = front->vertices.next_indices, room = (uintptr_t)front->stretch.next;
+    if (!indices) return;
+    RSTI_UNROLL
+    for (uintptr_t at = 0; at < RST_LANES * INDEX_BYTES; at += LINE)
+        rsti_prefetch(indices + primitive * INDEX_BYTES + at);
+    RSTI_UNROLL
+    for (uintptr_t at = 0; at < RST_LANES * VERTEX_BYTES; at += LINE)
+        rsti_prefetch(room + primitive * VERTEX_BYTES + at);
 }
 
 static void cull(rsti_front *front, const assembly *primitives)
@@ -130,6 +145,7 @@ static void cull(rsti_front *front, const assembly *primitives)
     const rsti_source source = survivors->sources[primitives->source];
     for (uint32_t first = 0; first < primitives->count; first += RST_LANES) {
         judged lanes = judge(&source, primitives, first);
+        prefetch_next_piece(front, first);
         for (; lanes.to_clip; lanes.to_clip &= lanes.to_clip - 1) {
             const uint32_t lane = (uint32_t)__builtin_ctz(lanes.to_clip), before = (1u << lane) - 1;
             keep(survivors, &lanes, lanes.visible & before);
@@ -156,12 +172,13 @@ static void run_piece(rsti_front *front, const rsti_draw *draw, const void *unif
     rsti_survivors *survivors = &front->survivors;
     const rsti_pipeline *pipeline = draw->pipeline;
     uint8_t *vertices = rsti_front_take(front, (size_t)rsti_vectors_for(stage->vertex_count) *
-                                                   RST_LANES * pipeline->vertex_size);
+                                                       RST_LANES * pipeline->vertex_size +
+                                                   RSTI_SHADED_PADDING);
     if (!vertices) return;
     rsti_vertices_shade(stage, front->round, draw, uniforms, vertices);
     // The spare lanes' vertices are not needed again.
-    rsti_arena_give_back(&front->stretch,
-                         vertices + (size_t)stage->vertex_count * pipeline->vertex_size);
+    rsti_arena_shrink(&front->stretch, vertices,
+                      (size_t)stage->vertex_count * pipeline->vertex_size + RSTI_SHADED_PADDING);
 
     const uint32_t kept_before = survivors->count, number = survivors->source_count++;
     const void *pixel_uniforms = pipeline->key.shader.pixel_ignores_uniforms ? NULL : uniforms;
@@ -171,7 +188,7 @@ static void run_piece(rsti_front *front, const rsti_draw *draw, const void *unif
                             number});
     if (survivors->count == kept_before) {
         survivors->source_count = number;
-        rsti_arena_give_back(&front->stretch, vertices);
+        rsti_arena_shrink(&front->stretch, vertices, 0);
     }
 }
 

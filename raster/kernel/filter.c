@@ -5,6 +5,7 @@ typedef struct places {
     _Alignas(64) uint32_t offsets[RST_BATCH_VECTORS * RST_LANES];
     rst_lane_int weights[RST_BATCH_VECTORS];
     const uint32_t *words;
+    bool centred; // Every weight is zero, as with a point filter or a texel to each pixel.
 } places;
 
 // Brings a coordinate to 0..1, or leaves it for clamping.
@@ -58,6 +59,7 @@ RST_INLINE void locate_as(const rsti_lookup *lookup, places *restrict found, rst
              height = rst_lane_splat(texels->heights[finest]);
     rst_lane_int start = {0}, column_step = rst_lane_int_splat(texels->column_steps[finest]);
     found->words = texels->words + (levels ? 0 : texels->starts[finest]);
+    rst_lane_int all_weights = {0};
     for (int32_t i = 0, count = lookup->count; i < count; i++) {
         if (levels) {
             width = rsti_lane_pick16(texels->widths, levels[i]);
@@ -76,10 +78,12 @@ RST_INLINE void locate_as(const rsti_lookup *lookup, places *restrict found, rst
         if (levels) offset += start;
         rst_lane_int_store(found->offsets + i * RST_LANES, faces ? offset + faces[i] : offset);
         found->weights[i] = (x & 0xFF) | (rst_lane_int)((rst_lane_uint)y << 8 & ~0xFFu);
+        all_weights |= found->weights[i];
     }
+    found->centred = !rst_mask_any((all_weights & 0xFFFF) != 0);
 }
 
-static filtering locate(const rsti_lookup *lookup, places *found)
+static void locate(const rsti_lookup *lookup, places *found)
 {
     const rst_sampler *sampler = &lookup->texture->sampler;
     const filtering how = lookup->point                             ? EITHER
@@ -98,7 +102,6 @@ static filtering locate(const rsti_lookup *lookup, places *found)
         locate_as(lookup, found, RST_ADDRESS_CLAMP, RST_ADDRESS_CLAMP, NULL, levels, LINEAR);
     else
         locate_as(lookup, found, RST_ADDRESS_CLAMP, RST_ADDRESS_CLAMP, NULL, NULL, LINEAR);
-    return how;
 }
 
 // Top left, top right, bottom left, bottom right.
@@ -178,8 +181,13 @@ void rsti_filter_colors(const rsti_lookup *lookup, rst_lane_color *colors)
         return;
     }
     places found;
-    const bool nearest = locate(lookup, &found) == NEAREST,
-               srgb = texels->info.format == RST_TEXTURE_SRGB8;
+    locate(lookup, &found);
+    // The filter's loop is too long for the processor to overlap its cache misses.
+    for (int32_t i = 0; i < lookup->count * RST_LANES; i += 16) {
+        __builtin_prefetch(found.words + found.offsets[i]);
+        __builtin_prefetch(found.words + found.offsets[i + RST_LANES - 1] + RSTI_STRIP_PITCH);
+    }
+    const bool nearest = found.centred, srgb = texels->info.format == RST_TEXTURE_SRGB8;
     if (nearest)
         filter_as(&found, lookup->count, colors, true, srgb);
     else if (srgb)

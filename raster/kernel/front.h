@@ -15,6 +15,7 @@ enum {
     // Survivors are sorted into bins when there are this many, between pieces.
     RSTI_BIN_THRESHOLD = 12288,
     RSTI_MAX_SURVIVORS = RSTI_BIN_THRESHOLD + RSTI_PIECE_PRIMITIVES * RSTI_MAX_CLIPPED + RST_LANES,
+    RSTI_MAX_ENTRIES = 4 * RSTI_BIN_THRESHOLD,
     RSTI_MAX_TILES = (RST_MAX_IMAGE_SIZE / RSTI_TILE_SIZE) * (RST_MAX_IMAGE_SIZE / RSTI_TILE_SIZE),
 };
 
@@ -28,6 +29,7 @@ typedef struct rsti_vertex_stage {
     uint32_t wanted;
 
     uint32_t vertex_count, primitive_count;
+    uintptr_t next_indices;                                // Zero unless the draw goes on.
     uint32_t offsets[RSTI_PIECE_VERTICES + 2 * RST_LANES]; // Bytes into the draw's vertices.
     uint32_t instances[RSTI_PIECE_VERTICES + 2 * RST_LANES];
     int32_t corners[3][RSTI_PIECE_PRIMITIVES + 2 * RST_LANES];
@@ -40,6 +42,8 @@ typedef struct rsti_survivors {
     int32_t words[2][RSTI_MAX_SURVIVORS];
     int32_t tiles[RSTI_MAX_SURVIVORS]; // A byte each: left, top, right, bottom.
     rsti_source sources[RSTI_BIN_THRESHOLD + RSTI_PIECE_PRIMITIVES + 1];
+    // An entry for each tile of each primitive: the tile, above the primitive's place in `words`.
+    uint32_t entries[RSTI_MAX_TILES + RSTI_MAX_ENTRIES];
     uint32_t tile_counts[RSTI_MAX_TILES];
 } rsti_survivors;
 

@@ -8,6 +8,12 @@
 
 #define RSTI_UNROLL _Pragma("GCC unroll 16")
 
+// Any address will do, so it is worked out as a number.
+RST_INLINE void rsti_prefetch(uintptr_t address)
+{
+    __builtin_prefetch((const void *)address); // NOLINT(performance-no-int-to-ptr)
+}
+
 RST_INLINE int32_t rsti_vectors_for(uint32_t count)
 {
     return (int32_t)((count + RST_LANES - 1) / RST_LANES);

@@ -96,6 +96,7 @@ static void run_pixel_stage(rsti_tile *tile, const void *uniforms)
 {
     rsti_batch *batch = &tile->batch;
     const rst_shader *shader = &batch->pipeline->key.shader;
+    if (tile->rows_prefetched < RSTI_TILE_SIZE) rsti_target_prefetch(tile);
     rsti_batch_locate(tile);
     batch->cached_count = 0;
     for (int32_t i = 0; shader->discards && i < batch->shader.count; i++)

@@ -166,13 +166,14 @@ static void run(void *scratch, int32_t index)
     const rsti_segment *segments = round->tiles[index];
     tile->box = box_of(round, index, 1);
     tile->loaded = 0;
+    tile->rows_prefetched = 0;
     if (segments)
         draw_primitives(tile, (reader){segments, 0});
     else
         clear_empty_run(tile, index);
 
     for (rsti_plane plane = 0; plane < RSTI_PLANE_COUNT; plane++) {
-        const uint32_t from = round->from[plane].kind, to = round->to[plane].kind;
+        const rsti_link_kind from = round->from[plane].kind, to = round->to[plane].kind;
         if (to == RSTI_LINK_NONE) continue;
         need_plane(tile, plane, from != RSTI_LINK_NONE && from != to);
         if (tile->loaded >> plane & 1)

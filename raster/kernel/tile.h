@@ -12,6 +12,7 @@
 #define rsti_plane_load RST_VARIANT(rsti_plane_load)
 #define rsti_plane_store RST_VARIANT(rsti_plane_store)
 #define rsti_plane_fill_target RST_VARIANT(rsti_plane_fill_target)
+#define rsti_target_prefetch RST_VARIANT(rsti_target_prefetch)
 #define rsti_chunk_setup RST_VARIANT(rsti_chunk_setup)
 #define rsti_chunk_cover RST_VARIANT(rsti_chunk_cover)
 #define rsti_fragments_shade RST_VARIANT(rsti_fragments_shade)
@@ -186,6 +187,7 @@ typedef struct rsti_tile {
     uint32_t loaded; // A bit for each plane.
     int32_t samples;
     bool claims_ready;
+    int32_t rows_prefetched;
     rst_lane_int planes[RSTI_PLANE_COUNT][RSTI_MAX_SAMPLES][RSTI_PLANE_BLOCKS];
     // The visibility buffer: the order of the last opaque primitive to pass. Orders go on rising
     // from tile to tile, so it needs no clearing.
@@ -216,6 +218,9 @@ RST_INLINE rst_lane2 rsti_block_pixels(const rsti_block_place *place)
 void rsti_plane_load(rsti_tile *tile, rsti_plane plane);
 void rsti_plane_store(rsti_tile *tile, rsti_plane plane);
 void rsti_plane_fill_target(rsti_tile *tile, rsti_plane plane, rsti_box box);
+
+// tile_memory.c: starts fetching the next few rows of the colour target, ahead of the store.
+void rsti_target_prefetch(rsti_tile *tile);
 
 // order.c: sorts the slots from near to far, keeping each draw's together.
 void rsti_slots_sort(rsti_slots *slots);

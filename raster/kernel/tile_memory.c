@@ -126,6 +126,21 @@ void rsti_plane_load(rsti_tile *tile, rsti_plane plane)
     }
 }
 
+void rsti_target_prefetch(rsti_tile *tile)
+{
+    enum { ROWS = 4, LINE = 64 };
+    const rsti_plane_link *link = &tile->round->to[RSTI_PLANE_COLOR];
+    const int32_t first = tile->rows_prefetched;
+    tile->rows_prefetched += ROWS;
+    if (link->kind != RSTI_LINK_CALLER) return;
+    const rows target = rows_of(link->images[0], tile->box);
+    for (int32_t y = first; y < first + ROWS && y < target.height; y++) {
+        RSTI_UNROLL
+        for (uintptr_t at = 0; at < RSTI_TILE_SIZE * sizeof(int32_t); at += LINE)
+            rsti_prefetch((uintptr_t)(target.start + y * target.stride) + at);
+    }
+}
+
 static void resolve(rst_lane_int (*samples)[RSTI_PLANE_BLOCKS])
 {
     for (int32_t i = 0; i < RSTI_TILE_BLOCKS; i++) {

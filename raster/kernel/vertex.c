@@ -2,6 +2,8 @@
 #include "../attribute.h"
 #include "front.h"
 
+enum { BATCH_VERTICES = 128 };
+
 void rsti_vertices_start(rsti_vertex_stage *stage)
 {
     stage->geometry = NULL;
@@ -105,6 +107,9 @@ void rsti_vertices_list(rsti_vertex_stage *stage, const rsti_geometry *geometry,
         indices ? span_of(indices, used) : (rsti_span){position, position + used - 1};
     const bool compact = span.high - span.low < used;
     stage->primitive_count = piece.primitive_count;
+    const bool goes_on =
+        indices && piece.first_primitive + piece.primitive_count < geometry->primitive_count;
+    stage->next_indices = goes_on ? (uintptr_t)(indices + used) : 0;
     stage->vertex_count = compact ? span.high - span.low + 1 : used;
     list_corners(stage, geometry, piece, compact ? indices : NULL, span.low);
 
@@ -238,27 +243,29 @@ static void project(rsti_vertex_stage *stage, const rsti_pipeline *pipeline, rst
                 rst_lane_int_select(inside, rsti_lane_nearest(rst_lane_keep(inside, y)),
                                     outside_bits(&stage->batch.positions[i], pipeline, low, high));
         }
-        uint8_t *out = vertices + (first + (size_t)i * RST_LANES) * size;
+        const uint32_t start = first + (uint32_t)i * RST_LANES;
+        uint8_t *out = vertices + start * size;
+
+        // The last varyings spill into the next vertex, so positions are written after them.
+        const rst_lane_int *varyings = (const rst_lane_int *)stage->batch.varyings[i];
+        for (uint32_t k = 0; k < varying_count; k += 4)
+            rsti_store4_strided(out + sizeof(rsti_screen_vertex) + k * sizeof(float), size,
+                                varyings[k], varyings[k + 1], varyings[k + 2], varyings[k + 3]);
         rsti_store4_strided(out, size, snapped_x, snapped_y, (rst_lane_int)depth,
                             (rst_lane_int)p.w);
 
-        const rst_lane *varyings = stage->batch.varyings[i];
-        for (uint32_t k = 0; k < varying_count; k += 4) {
-            // The padding repeats a varying, so that nothing uninitialised is stored.
-            const uint32_t last = varying_count - 1;
-            rsti_store4_strided(out + sizeof(rsti_screen_vertex) + k * sizeof(float), size,
-                                (rst_lane_int)varyings[k],
-                                (rst_lane_int)varyings[k + 1 < last ? k + 1 : last],
-                                (rst_lane_int)varyings[k + 2 < last ? k + 2 : last],
-                                (rst_lane_int)varyings[k + 3 < last ? k + 3 : last]);
-        }
+        if (start + BATCH_VERTICES >= stage->vertex_count) continue;
+        RSTI_UNROLL
+        for (uint32_t lane = 0; lane < RST_LANES; lane++)
+            __builtin_prefetch(stage->geometry->vertices +
+                               stage->offsets[start + BATCH_VERTICES + lane]);
     }
 }
 
 void rsti_vertices_shade(rsti_vertex_stage *stage, const rsti_round *round, const rsti_draw *draw,
                          const void *uniforms, uint8_t *vertices)
 {
-    enum { BATCH_VERTICES = 128 };
+
     const rsti_pipeline *pipeline = draw->pipeline;
     const rsti_geometry *geometry = draw->geometry;
     const rst_shader *shader = &pipeline->key.shader;
@@ -271,8 +278,7 @@ void rsti_vertices_shade(rsti_vertex_stage *stage, const rsti_round *round, cons
     for (uint32_t first = 0; first < stage->vertex_count; first += BATCH_VERTICES) {
         const uint32_t left = stage->vertex_count - first;
         stage->batch.count = rsti_vectors_for(left < BATCH_VERTICES ? left : BATCH_VERTICES);
-        for (uint32_t i = BATCH_VERTICES; i < left && i < 2 * BATCH_VERTICES; i++)
-            __builtin_prefetch(geometry->vertices + stage->offsets[first + i]);
+
         fetch(stage, first);
         shader->code[round->isa - RST_ISA_BASELINE]->vertex(uniforms, &stage->batch);
         project(stage, pipeline, round->target.pass, first, vertices);

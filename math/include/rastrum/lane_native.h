@@ -321,7 +321,7 @@ RST_INLINE uint32_t rsti_choice_bits(rsti_choice choice)
 RST_INLINE void rsti_store_chosen(rst_lane_int *place, rsti_choice choice, rst_lane_int value)
 {
 #if RST_LANES == 16
-    *place = (rst_lane_int)_mm512_mask_mov_epi32((__m512i)*place, choice, (__m512i)value);
+    _mm512_mask_store_epi32(place, choice, (__m512i)value);
 #else
     *place = rst_lane_int_select(choice, value, *place);
 #endif

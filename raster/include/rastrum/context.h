@@ -24,8 +24,10 @@ typedef struct rst_jobs {
 
 /// Zero fields select the defaults. No field changes a pixel.
 typedef struct rst_context_desc {
-    int32_t threads; ///< The caller's included. Default: rst_available_cores().
-    rst_isa isa;     ///< One that the processor lacks is an error. Default: the widest.
+    /// The caller's included. Default: rst_available_cores(). Without `jobs`, no more start than
+    /// the process's affinity lets run at once.
+    int32_t threads;
+    rst_isa isa; ///< One that the processor lacks is an error. Default: the widest.
     /// A pass that needs more bytes than about this draws what it has and goes on. It then keeps
     /// the depth and samples of the whole target as well. Default: 512 MiB.
     size_t pass_memory;
