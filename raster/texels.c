@@ -190,3 +190,12 @@ void rsti_texels_fill_borders(const rsti_texels *texels, int32_t level, rst_rect
     else
         wrap_borders(rsti_texels_surface(texels, 0, level), changed);
 }
+
+rst_rect rsti_halved_rect(rsti_surface from, rsti_surface to, rst_rect rect)
+{
+    const int32_t left = rect.x ? (rect.x - from.width % 2) / 2 : 0;
+    const int32_t top = rect.y ? (rect.y - from.height % 2) / 2 : 0;
+    const int32_t right = (rect.x + rect.width + 1) / 2, bottom = (rect.y + rect.height + 1) / 2;
+    return (rst_rect){left, top, (right < to.width ? right : to.width) - left,
+                      (bottom < to.height ? bottom : to.height) - top};
+}

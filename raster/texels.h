@@ -62,8 +62,12 @@ void rsti_texels_fill_borders(const rsti_texels *texels, int32_t level, rst_rect
 rst_rect rsti_halved_rect(rsti_surface from, rsti_surface to, rst_rect rect);
 
 // Makes `rect` of `to` from the level before it.
-void rsti_surface_halve(rsti_surface from, rsti_surface to, rst_rect rect,
-                        rst_texture_format format);
+typedef struct rsti_mipmap_kernel {
+    void (*halve)(rsti_surface from, rsti_surface to, rst_rect rect, rst_texture_format format);
+} rsti_mipmap_kernel;
+
+// The widest that the processor runs.
+const rsti_mipmap_kernel *rsti_mipmap_kernel_widest(void);
 
 // rst_texture_update on a context's threads; `context` may be NULL.
 struct rst_context;

@@ -77,7 +77,7 @@ static void mixed_pixels(const void *uniforms, rst_pixel_batch *batch)
             color->green_alpha = select_pair(here, texels[i].green_alpha, color->green_alpha);
         }
     }
-    tint_pixels(batch, TINT);
+    rst_tint(batch, TINT, batch->colors);
 }
 
 enum { ATTRIBUTES = 1u << RST_POSITION | 1u << RST_COLOR | 31u << RST_CUSTOM0 };

@@ -10,7 +10,7 @@ static void base_color(const rsti_surface_uniforms *u, rst_pixel_batch *batch)
     const bool tinted = u->varyings.color != RSTI_NO_VARYING;
     if (u->features.texture) {
         rst_sample(batch, 0, 0, batch->colors);
-        if (tinted) tint_pixels(batch, u->varyings.color);
+        if (tinted) rst_tint(batch, u->varyings.color, batch->colors);
     } else if (tinted) {
         rst_interpolate_color(batch, u->varyings.color, batch->colors);
     }

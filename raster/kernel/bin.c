@@ -139,6 +139,8 @@ static void sort_into_segments(rsti_front *front, const rsti_source *sources, si
     rsti_segment *segment = rsti_front_take(front, touched * sizeof *segment);
     rsti_primitive *sorted = rsti_front_take(front, count * sizeof *sorted);
     if (!segment || !sorted) return;
+    for (size_t i = 0; i < count; i += 64 / sizeof *sorted)
+        __builtin_prefetch(sorted + i);
     for (uint32_t tile = 0, place = 0; tile < tile_count; tile++) {
         if (!counts[tile]) continue;
         *segment =

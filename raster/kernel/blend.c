@@ -90,14 +90,14 @@ typedef enum coverage {
     BY_SAMPLES,
 } coverage;
 
-RST_INLINE void merge_as(rsti_tile *tile, rst_blend mode, coverage how)
+RST_INLINE void merge_as(rsti_tile *tile, rst_blend mode, coverage how, int32_t samples,
+                         int32_t kept_bytes)
 {
     const rsti_batch *batch = &tile->batch;
     const rsti_pipeline *pipeline = batch->pipeline;
-    const rsti_fragments *fragments = &tile->fragments;
+    rsti_fragments *fragments = &tile->fragments;
     const rst_lane_color *colors = batch->shader.colors;
-    const int32_t samples = how == BY_SAMPLES ? tile->samples : 1,
-                  kept_bytes = (int32_t)pipeline->kept_bytes;
+
     const bool has_samples = samples > 1 || pipeline->late;
 
     // Expanding needs each word of the colours in an unbroken run.
@@ -124,18 +124,22 @@ RST_INLINE void merge_as(rsti_tile *tile, rst_blend mode, coverage how)
             (rst_lane_pair)(mode == RST_BLEND_OPAQUE ? first
                                                      : rsti_load_expanded(runs[1] + pixel, lanes))};
         pixel += rsti_bits_count(lanes);
-        uint64_t by_sample = how == BY_SAMPLES && has_samples ? fragments->samples[i] : lanes;
-        for (int32_t sample = 0; sample < samples; sample++, by_sample >>= 16) {
+
+        _Pragma("GCC unroll 4") for (int32_t sample = 0; sample < samples; sample++)
+        {
+            const uint32_t written =
+                how == BY_SAMPLES && has_samples ? *rsti_sample_lanes(fragments, i, sample) : lanes;
             rst_lane_int *block = rsti_block(tile->planes[RSTI_PLANE_COLOR][sample], word);
             rst_lane_int result =
                 mode == RST_BLEND_OPAQUE ? first : blend(source, *block, mode, pipeline);
-            if (how == BY_SAMPLES && kept_bytes)
-                result = (result & ~kept_bytes) | (*block & kept_bytes);
+            if (kept_bytes) result = (result & ~kept_bytes) | (*block & kept_bytes);
             // The other lanes' source is zero, with which the blending presets change nothing.
             if (how == BY_LANES && mode != RST_BLEND_OPAQUE && mode != RST_BLEND_CUSTOM)
                 *block = result;
+            else if (mode == RST_BLEND_OPAQUE)
+                rsti_store_chosen(block, rsti_choose_bits(written), result);
             else
-                rsti_store_chosen(block, rsti_choose_bits((uint16_t)by_sample), result);
+                *block = rsti_chosen_or(rsti_choose_bits(written), result, *block);
         }
     }
 }
@@ -143,12 +147,17 @@ RST_INLINE void merge_as(rsti_tile *tile, rst_blend mode, coverage how)
 RST_INLINE void merge_by_coverage(rsti_tile *tile, rst_blend mode)
 {
     const rsti_batch *batch = &tile->batch;
-    if (tile->samples > 1 || batch->pipeline->late || batch->pipeline->kept_bytes)
-        merge_as(tile, mode, BY_SAMPLES);
+    const rsti_pipeline *pipeline = batch->pipeline;
+    if (mode == RST_BLEND_OPAQUE && pipeline->hides && tile->samples > 1)
+        merge_as(tile, mode, BY_SAMPLES, RSTI_MAX_SAMPLES, 0);
+    else if (mode == RST_BLEND_OPAQUE && pipeline->hides && pipeline->late)
+        merge_as(tile, mode, BY_SAMPLES, 1, 0);
+    else if (tile->samples > 1 || pipeline->late || pipeline->kept_bytes)
+        merge_as(tile, mode, BY_SAMPLES, tile->samples, (int32_t)pipeline->kept_bytes);
     else if (batch->whole)
-        merge_as(tile, mode, WHOLE_BLOCKS);
+        merge_as(tile, mode, WHOLE_BLOCKS, 1, 0);
     else
-        merge_as(tile, mode, BY_LANES);
+        merge_as(tile, mode, BY_LANES, 1, 0);
 }
 
 void rsti_fragments_merge(rsti_tile *tile)

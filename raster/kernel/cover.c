@@ -11,7 +11,7 @@ enum {
     BLOCK_THRESHOLD = 256,
     LATE_BLOCK_THRESHOLD = 512 / RST_LANES,
     LATE_FRAGMENT_THRESHOLD = 384 / RST_LANES,
-    MAX_BLOCKS = BLOCK_THRESHOLD + RSTI_TILE_BLOCKS + RST_LANES,
+    MAX_BLOCKS = BLOCK_THRESHOLD + RSTI_TILE_BLOCKS,
 };
 
 typedef enum test_form {
@@ -46,13 +46,13 @@ RST_INLINE rst_lane_int exceeds(rst_lane_int a, rst_lane_int b)
 
 // Lists blocks from primitive `*next` on, until there are at least `enough` or the chunk ends.
 RST_INLINE uint32_t list_blocks_as(const rsti_tile *tile, uint32_t *next, uint32_t enough,
-                                   int32_t *restrict blocks, rsti_edge_form form)
+                                   uint32_t *restrict blocks, rsti_edge_form form)
 {
     const rst_lane_int columns = rst_lane_index() % SQUARE_COLUMNS * RSTI_BLOCK_WIDTH;
     const rst_lane_int rows = rst_lane_index() / SQUARE_COLUMNS * RSTI_BLOCK_HEIGHT;
     const rsti_chunk *chunk = &tile->chunk;
     const rsti_slot *next_chunk = tile->slots.items + chunk->first_slot + RSTI_CHUNK_SIZE;
-    const uint32_t end = chunk->count;
+    const uint32_t first_slot = chunk->first_slot, end = chunk->count;
     uint32_t count = 0, number = *next;
     for (; number < end && count < enough; number++) {
         // Spread over this loop, the next chunk's cache misses cost nothing.
@@ -70,9 +70,10 @@ RST_INLINE uint32_t list_blocks_as(const rsti_tile *tile, uint32_t *next, uint32
                 outside |= edge_rise(&chunk->edges[k], number, pixels, form) +
                            chunk->edges[k].at_best_corner[number];
             const uint32_t touched = rst_mask_bits(outside) ^ RST_ALL_LANES;
-            rsti_store_compressed(blocks + count, touched,
-                                  RSTI_BLOCK_OFFSET(columns, rows) +
-                                      (RSTI_BLOCK_OFFSET(x, y) | (int32_t)number << 16));
+            rsti_store_compressed(
+                blocks + count, touched,
+                RSTI_BLOCK_OFFSET(columns, rows) +
+                    (RSTI_BLOCK_OFFSET(x, y) | (int32_t)(first_slot + number) << 16));
             count += rsti_bits_count(touched);
 
             // One loop with no inner branch walks the squares in rows.
@@ -85,7 +86,8 @@ RST_INLINE uint32_t list_blocks_as(const rsti_tile *tile, uint32_t *next, uint32
     return count;
 }
 
-static uint32_t list_blocks(const rsti_tile *tile, uint32_t *next, uint32_t enough, int32_t *blocks)
+static uint32_t list_blocks(const rsti_tile *tile, uint32_t *next, uint32_t enough,
+                            uint32_t *blocks)
 {
     switch (tile->chunk.form) {
     case RSTI_NO_EDGES: return list_blocks_as(tile, next, enough, blocks, RSTI_NO_EDGES);
@@ -105,13 +107,12 @@ static uint32_t early_comparison(const rsti_pipeline *pipeline)
     return unsure ? RSTI_ALWAYS : pipeline->depth_comparison;
 }
 
-RST_INLINE uint32_t test_anything(rsti_tile *tile, uint32_t word, int32_t sample, uint32_t lanes,
-                                  rst_lane depth)
+RST_INLINE uint32_t test_anything(rsti_tile *tile, size_t number, uint32_t word, int32_t sample,
+                                  uint32_t lanes, rst_lane depth)
 {
     const rsti_pipeline *pipeline = tile->chunk.pipeline;
     if (pipeline->biased) depth = rsti_depth_clamp(depth, pipeline);
-    if (!pipeline->late)
-        return rsti_test_and_write(tile, rsti_word_number(word), word, sample, lanes, depth);
+    if (!pipeline->late) return rsti_test_and_write(tile, number, word, sample, lanes, depth);
     const uint32_t comparison = early_comparison(pipeline);
     if (comparison == RSTI_ALWAYS) return lanes;
     return lanes &
@@ -119,25 +120,25 @@ RST_INLINE uint32_t test_anything(rsti_tile *tile, uint32_t word, int32_t sample
                               (rst_lane)*rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], word));
 }
 
-RST_INLINE void test_blocks_as(rsti_tile *tile, const int32_t *blocks, uint32_t count,
-                               rsti_edge_form form, test_form test, int32_t samples)
+// The blocks follow the end of the fragments, and get their lanes there.
+RST_INLINE void test_blocks_as(rsti_tile *tile, uint32_t count, rsti_edge_form form, test_form test,
+                               int32_t samples)
 {
     const rsti_chunk *chunk = &tile->chunk;
     const rsti_pipeline *pipeline = chunk->pipeline;
     const bool writes_depth = test == OPAQUE_TEST || (pipeline->writes_depth && !pipeline->late);
     const bool claims = test == OPAQUE_TEST || (pipeline->hides && !pipeline->late);
-    const int32_t first_order = tile->slots.first_order + (int32_t)chunk->first_slot;
-    const uint32_t slot_bits = chunk->first_slot << 16;
+    const int32_t first_order = tile->slots.first_order;
+    const size_t first_slot = chunk->first_slot;
     const rst_lane_int first_pixel =
         rst_lane_int_splat(chunk->bounds.left | chunk->bounds.top << 16);
     const rst_lane_int last_pixel =
         rst_lane_int_splat(chunk->bounds.right | chunk->bounds.bottom << 16);
     rsti_fragments *fragments = &tile->fragments;
-    size_t listed = fragments->count;
 
-    for (const int32_t *block = blocks; block < blocks + count; block++) {
-        const uint32_t word = (uint32_t)*block;
-        const size_t number = rsti_word_number(word);
+    for (size_t i = fragments->count, end = i + count; i < end; i++) {
+        const uint32_t word = fragments->words[i];
+        const size_t slot = rsti_word_number(word), number = slot - first_slot;
         const rsti_block_place *place = rsti_place_of(tile, word);
         const rst_lane_int pixels = (rsti_lane_x() | rsti_lane_y() << 16) + place->pair;
         rst_lane_int rises[4] = {{0}};
@@ -146,8 +147,6 @@ RST_INLINE void test_blocks_as(rsti_tile *tile, const int32_t *blocks, uint32_t 
             rises[k] = edge_rise(&chunk->edges[k], number, pixels, form);
         const rst_lane depth_rise = rsti_depth_rise(chunk, number, place);
 
-        uint32_t lanes = 0;
-        uint64_t by_sample = 0;
         RSTI_UNROLL
         for (int32_t sample = 0; sample < samples; sample++) {
             rst_lane_int outside = {0};
@@ -164,42 +163,36 @@ RST_INLINE void test_blocks_as(rsti_tile *tile, const int32_t *blocks, uint32_t 
                 rst_lane_int *stored = rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], word);
                 chosen = rsti_choose_less_equal(outside, depth, (rst_lane)*stored);
                 passed = rsti_choice_bits(chosen);
-                if (writes_depth) rsti_store_chosen(stored, chosen, (rst_lane_int)depth);
+                if (writes_depth) *stored = rsti_chosen_or(chosen, (rst_lane_int)depth, *stored);
             } else {
                 passed = rst_mask_bits(outside) ^ RST_ALL_LANES;
-                if (test == ANY_TEST) passed = test_anything(tile, word, sample, passed, depth);
+                if (test == ANY_TEST)
+                    passed = test_anything(tile, number, word, sample, passed, depth);
                 chosen = rsti_choose_bits(passed);
             }
             if (claims)
                 rsti_store_chosen(rsti_block(tile->claims[sample], word), chosen,
-                                  rst_lane_int_splat(first_order + (int32_t)number));
-            lanes |= passed;
-            by_sample |= (uint64_t)passed << 16 * sample;
+                                  rst_lane_int_splat(first_order + (int32_t)slot));
+            if (samples > 1)
+                *rsti_sample_lanes(fragments, i, sample) = (uint16_t)passed;
+            else
+                fragments->lanes[i] = passed;
         }
-        fragments->words[listed] = word + slot_bits;
-        fragments->lanes[listed] = (uint16_t)lanes;
-        if (samples > 1) fragments->samples[listed] = by_sample;
-        listed += lanes != 0;
     }
-    if (pipeline->shades) fragments->count = (uint32_t)listed;
     fragments->may_be_hidden |= claims;
 }
 
-RST_INLINE void test_blocks_by_edges(rsti_tile *tile, const int32_t *blocks, uint32_t count,
-                                     test_form test, int32_t samples)
+RST_INLINE void test_blocks_by_edges(rsti_tile *tile, uint32_t count, test_form test,
+                                     int32_t samples)
 {
     switch (tile->chunk.form) {
-    case RSTI_NO_EDGES: test_blocks_as(tile, blocks, count, RSTI_NO_EDGES, test, samples); break;
-    case RSTI_THREE_EDGES:
-        test_blocks_as(tile, blocks, count, RSTI_THREE_EDGES, test, samples);
-        break;
-    case RSTI_FOUR_EDGES:
-        test_blocks_as(tile, blocks, count, RSTI_FOUR_EDGES, test, samples);
-        break;
+    case RSTI_NO_EDGES: test_blocks_as(tile, count, RSTI_NO_EDGES, test, samples); break;
+    case RSTI_THREE_EDGES: test_blocks_as(tile, count, RSTI_THREE_EDGES, test, samples); break;
+    case RSTI_FOUR_EDGES: test_blocks_as(tile, count, RSTI_FOUR_EDGES, test, samples); break;
     case RSTI_THREE_WIDE_EDGES:
-        test_blocks_as(tile, blocks, count, RSTI_THREE_WIDE_EDGES, test, samples);
+        test_blocks_as(tile, count, RSTI_THREE_WIDE_EDGES, test, samples);
         break;
-    default: test_blocks_as(tile, blocks, count, RSTI_FOUR_WIDE_EDGES, test, samples); break;
+    default: test_blocks_as(tile, count, RSTI_FOUR_WIDE_EDGES, test, samples); break;
     }
 }
 
@@ -217,34 +210,33 @@ static test_form choose_test(const rsti_chunk *chunk)
                                                                                     : ANY_TEST;
 }
 
-static __attribute__((noinline)) void test_blocks_slowly(rsti_tile *tile, const int32_t *blocks,
-                                                         uint32_t count, test_form test)
+static __attribute__((noinline)) void test_blocks_slowly(rsti_tile *tile, uint32_t count,
+                                                         test_form test)
 {
     const rsti_edge_form form = tile->chunk.form;
     if (test == NO_TEST)
-        test_blocks_as(tile, blocks, count, form, NO_TEST, RSTI_MAX_SAMPLES);
+        test_blocks_as(tile, count, form, NO_TEST, RSTI_MAX_SAMPLES);
     else if (form == RSTI_THREE_EDGES && tile->samples == 1)
-        test_blocks_as(tile, blocks, count, RSTI_THREE_EDGES, ANY_TEST, 1);
+        test_blocks_as(tile, count, RSTI_THREE_EDGES, ANY_TEST, 1);
     else
-        test_blocks_as(tile, blocks, count, form, ANY_TEST, tile->samples);
+        test_blocks_as(tile, count, form, ANY_TEST, tile->samples);
 }
 
-static __attribute__((noinline)) void test_blocks(rsti_tile *tile, const int32_t *blocks,
-                                                  uint32_t count, test_form test)
+static __attribute__((noinline)) void test_blocks(rsti_tile *tile, uint32_t count, test_form test)
 {
     const bool multisampled = tile->samples > 1;
     if (test == OPAQUE_TEST && multisampled)
-        test_blocks_by_edges(tile, blocks, count, OPAQUE_TEST, RSTI_MAX_SAMPLES);
+        test_blocks_by_edges(tile, count, OPAQUE_TEST, RSTI_MAX_SAMPLES);
     else if (test == OPAQUE_TEST)
-        test_blocks_by_edges(tile, blocks, count, OPAQUE_TEST, 1);
+        test_blocks_by_edges(tile, count, OPAQUE_TEST, 1);
     else if (test == LESS_EQUAL_TEST && multisampled)
-        test_blocks_by_edges(tile, blocks, count, LESS_EQUAL_TEST, RSTI_MAX_SAMPLES);
+        test_blocks_by_edges(tile, count, LESS_EQUAL_TEST, RSTI_MAX_SAMPLES);
     else if (test == LESS_EQUAL_TEST)
-        test_blocks_by_edges(tile, blocks, count, LESS_EQUAL_TEST, 1);
+        test_blocks_by_edges(tile, count, LESS_EQUAL_TEST, 1);
     else if (test == NO_TEST && !multisampled)
-        test_blocks_by_edges(tile, blocks, count, NO_TEST, 1);
+        test_blocks_by_edges(tile, count, NO_TEST, 1);
     else
-        test_blocks_slowly(tile, blocks, count, test);
+        test_blocks_slowly(tile, count, test);
 }
 
 void rsti_chunk_cover(rsti_tile *tile)
@@ -252,14 +244,17 @@ void rsti_chunk_cover(rsti_tile *tile)
     const rsti_chunk *chunk = &tile->chunk;
     const bool late = chunk->pipeline->late;
     const test_form test = choose_test(chunk);
-    int32_t blocks[MAX_BLOCKS];
+    rsti_fragments *fragments = &tile->fragments;
     for (uint32_t next = 0; next < chunk->count;) {
+        if (fragments->count + MAX_BLOCKS > RSTI_MAX_FRAGMENTS) rsti_fragments_shade(tile);
         const uint32_t count =
-            list_blocks(tile, &next, late ? LATE_BLOCK_THRESHOLD : BLOCK_THRESHOLD, blocks);
-        if (tile->fragments.count + count > RSTI_MAX_FRAGMENTS) rsti_fragments_shade(tile);
-        test_blocks(tile, blocks, count, test);
+            list_blocks(tile, &next, late ? LATE_BLOCK_THRESHOLD : BLOCK_THRESHOLD,
+                        fragments->words + fragments->count);
+        test_blocks(tile, count, test);
+        if (chunk->pipeline->shades)
+            rsti_fragments_compact(tile, fragments->count, fragments->count + count);
         // The late test needs the chunk, so its fragments cannot outlast it.
-        if (late && (next == chunk->count || tile->fragments.count >= LATE_FRAGMENT_THRESHOLD))
+        if (late && (next == chunk->count || fragments->count >= LATE_FRAGMENT_THRESHOLD))
             rsti_fragments_shade(tile);
     }
 }

@@ -98,8 +98,7 @@ static __attribute__((noinline)) void clip(rsti_front *front, const assembly *pr
     rsti_clip_corner corners[3];
     for (int k = 0; k < 3; k++)
         corners[k] = clip_corner(front, &source, primitives->corners[k][index]);
-    _Alignas(16) uint8_t
-        clipped[RSTI_MAX_CLIPPED * (sizeof(rsti_screen_vertex) + RST_MAX_VARYINGS * sizeof(float))];
+    _Alignas(16) uint8_t clipped[RSTI_MAX_CLIPPED * RSTI_MAX_VERTEX_SIZE];
     const int32_t count = (int32_t)rsti_clip(pipeline, front->round->target.pass, corners, clipped);
     if (!count) return;
 
@@ -166,6 +165,30 @@ static const void *prepare_uniforms(rsti_front *front, const rsti_draw *draw)
     return uniforms;
 }
 
+// Where few primitives survive, giving each its own vertices takes less room than keeping them all.
+static void keep_used_vertices(rsti_front *front, uint8_t *vertices, uint32_t first)
+{
+    rsti_survivors *survivors = &front->survivors;
+    const rsti_pipeline *pipeline = survivors->sources[survivors->source_count - 1].pipeline;
+    const size_t size = pipeline->vertex_size;
+    const uint32_t corner_count = pipeline->key.corner_count;
+    uint32_t count = 0;
+    for (uint32_t i = first; i < survivors->count; i++) {
+        const uint32_t low = (uint32_t)survivors->words[0][i],
+                       high = (uint32_t)survivors->words[1][i];
+        const uint32_t corners[3] = {low & 0xFFFF, low >> 16, high & 0xFFFF};
+        survivors->words[0][i] = (int32_t)(count | (count + (corner_count > 1)) << 16);
+        survivors->words[1][i] =
+            (int32_t)((count + (corner_count > 2 ? 2 : 0)) | (high & 0xFFFF0000));
+        for (uint32_t k = 0; k < corner_count; k++, count++)
+            for (size_t at = 0; at < size; at += sizeof(rsti_quad))
+                memcpy(front->used_vertices + count * size + at, vertices + corners[k] * size + at,
+                       sizeof(rsti_quad));
+    }
+    memcpy(vertices, front->used_vertices, count * size);
+    rsti_arena_shrink(&front->stretch, vertices, count * size + RSTI_SHADED_PADDING);
+}
+
 static void run_piece(rsti_front *front, const rsti_draw *draw, const void *uniforms)
 {
     rsti_vertex_stage *stage = &front->vertices;
@@ -186,9 +209,14 @@ static void run_piece(rsti_front *front, const rsti_draw *draw, const void *unif
     cull(front, &(assembly){{stage->corners[0], stage->corners[1], stage->corners[2]},
                             stage->primitive_count,
                             number});
-    if (survivors->count == kept_before) {
+    // Clipped primitives took memory after the vertices.
+    if (survivors->source_count > number + 1) return;
+    const uint32_t kept = survivors->count - kept_before;
+    if (kept == 0) {
         survivors->source_count = number;
         rsti_arena_shrink(&front->stretch, vertices, 0);
+    } else if (kept * pipeline->key.corner_count * 3 <= stage->vertex_count * 2) {
+        keep_used_vertices(front, vertices, kept_before);
     }
 }
 

@@ -38,8 +38,8 @@ RST_INLINE void rsti_stencil_apply(rst_lane_int *place, uint32_t lanes,
     case RST_STENCIL_DECREMENT_SATURATE: changed = old + (old > 0); break;
     default: changed = ~old; break;
     }
-    rsti_store_chosen(place, rsti_choose_bits(lanes),
-                      old ^ ((old ^ changed) & (0xFF ^ stencil->keep_bits)));
+    *place = rsti_chosen_or(rsti_choose_bits(lanes),
+                            old ^ ((old ^ changed) & (0xFF ^ stencil->keep_bits)), old);
 }
 
 // Returns the lanes that pass, having written depth, stencil and ids.
@@ -69,7 +69,7 @@ RST_INLINE uint32_t rsti_test_and_write(rsti_tile *tile, size_t number, uint32_t
     }
 
     const rsti_choice chosen = rsti_choose_bits(passed);
-    if (pipeline->writes_depth) rsti_store_chosen(stored, chosen, (rst_lane_int)depth);
+    if (pipeline->writes_depth) *stored = rsti_chosen_or(chosen, (rst_lane_int)depth, *stored);
     if (pipeline->writes_id)
         rsti_store_chosen(rsti_block(tile->planes[RSTI_PLANE_ID][sample], word), chosen,
                           rst_lane_int_splat((int32_t)pipeline->key.state.id));

@@ -1,5 +1,7 @@
 #include "filter.h"
 
+#include "srgb.h"
+
 // Each pixel's top left texel, in words, and its weights in 256ths: x in byte 0, y in byte 1.
 typedef struct places {
     _Alignas(64) uint32_t offsets[RST_BATCH_VECTORS * RST_LANES];
@@ -112,29 +114,6 @@ RST_INLINE void load_footprints(rst_lane_int texels[4], const uint32_t *words,
     rsti_load2(&texels[2], &texels[3], words + RSTI_STRIP_PITCH, offsets, sizeof *words);
 }
 
-// Bytes to 16-bit linear light. A quartic fits the curve to a tenth of an encoded level; the
-// straight part below 10 is taken off its value there.
-RST_INLINE rst_lane_pair decode_srgb(rst_lane_pair bytes)
-{
-    const rst_lane_pair zero = {0};
-    const rst_lane_pair below = rsti_pair_subtract_saturated(zero + 10, bytes);
-    const rst_lane_pair x = (bytes + below) * 257;
-    rst_lane_pair y = 34068 - rsti_pair_multiply_high(x, zero + 7381);
-    y = 36679 + rsti_pair_multiply_high(x, y);
-    y = 1847 + rsti_pair_multiply_high(x, y);
-    y = 69 + rsti_pair_multiply_high(x, y);
-    return rsti_pair_subtract_saturated(y, below * 20);
-}
-
-RST_INLINE rst_lane_color widen(rst_lane_int texel, bool srgb)
-{
-    const rst_lane_pair pairs = (rst_lane_pair)texel;
-    if (!srgb) return (rst_lane_color){pairs << 8, pairs & 0xFF00};
-    const rst_lane_uint green = (rst_lane_uint)decode_srgb(pairs >> 8) & 0xFFFF;
-    return (rst_lane_color){decode_srgb(pairs & 0xFF),
-                            (rst_lane_pair)(green | ((rst_lane_uint)texel & 0xFF000000))};
-}
-
 RST_INLINE rst_lane_color lerp(rst_lane_color a, rst_lane_color b, rst_lane_pair weight)
 {
     return (rst_lane_color){rsti_pair_lerp(a.red_blue, b.red_blue, weight),
@@ -145,7 +124,7 @@ RST_INLINE rst_lane_color lerp(rst_lane_color a, rst_lane_color b, rst_lane_pair
 RST_INLINE rst_lane_color lerp_texels(rst_lane_int a, rst_lane_int b, rst_lane_pair weight,
                                       bool srgb)
 {
-    if (srgb) return lerp(widen(a, true), widen(b, true), weight << 8);
+    if (srgb) return lerp(rsti_widen_texel(a, true), rsti_widen_texel(b, true), weight << 8);
     const rst_lane_pair first = (rst_lane_pair)a, second = (rst_lane_pair)b, rest = 256 - weight;
     return (rst_lane_color){(first & 0xFF) * rest + (second & 0xFF) * weight,
                             (first >> 8) * rest + (second >> 8) * weight};
@@ -157,7 +136,7 @@ RST_INLINE void filter_as(const places *found, int32_t count, rst_lane_color *re
     for (int32_t i = 0; i < count; i++) {
         const uint32_t *offsets = found->offsets + i * RST_LANES;
         if (nearest) {
-            colors[i] = widen(rsti_load1(found->words, offsets), srgb);
+            colors[i] = rsti_widen_texel(rsti_load1(found->words, offsets), srgb);
             continue;
         }
         rst_lane_int texels[4];

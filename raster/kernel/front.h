@@ -12,6 +12,7 @@
 
 enum {
     RSTI_PIECE_VERTICES = RSTI_PIECE_INDICES,
+    RSTI_MAX_VERTEX_SIZE = sizeof(rsti_screen_vertex) + RST_MAX_VARYINGS * sizeof(float),
     // Survivors are sorted into bins when there are this many, between pieces.
     RSTI_BIN_THRESHOLD = 12288,
     RSTI_MAX_SURVIVORS = RSTI_BIN_THRESHOLD + RSTI_PIECE_PRIMITIVES * RSTI_MAX_CLIPPED + RST_LANES,
@@ -54,6 +55,7 @@ typedef struct rsti_front {
     rsti_vertex_stage vertices;
     rsti_survivors survivors;
     _Alignas(64) uint8_t uniforms[RST_MAX_UNIFORM_SIZE];
+    uint8_t used_vertices[RSTI_PIECE_VERTICES * RSTI_MAX_VERTEX_SIZE];
 } rsti_front;
 
 // Marks the job as failed when memory runs out.

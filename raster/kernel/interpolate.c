@@ -167,17 +167,14 @@ void rst_interpolate(rst_pixel_batch *batch, int32_t first, int32_t count)
         interpolate_as(tile, first, count, false);
 }
 
-RST_INLINE void interpolate_color_as(const rsti_tile *tile, int32_t first, int32_t count,
-                                     rst_lane_color *restrict colors, bool single)
+RST_INLINE rst_lane_color color_at(const rsti_tile *tile, int32_t vector, int32_t first,
+                                   bool single)
 {
-    for (int32_t i = 0; i < count; i++) {
-        const column c = column_of(tile, i, single);
-        const rst_lane2 offset = tile->batch.offsets[i];
-        colors[i] = rst_lane_color_pack((rst_lane4){value_of(varying_at(c, first), offset),
-                                                    value_of(varying_at(c, first + 1), offset),
-                                                    value_of(varying_at(c, first + 2), offset),
-                                                    value_of(varying_at(c, first + 3), offset)});
-    }
+    const column c = column_of(tile, vector, single);
+    const rst_lane2 offset = tile->batch.offsets[vector];
+    return rst_lane_color_pack((rst_lane4){
+        value_of(varying_at(c, first), offset), value_of(varying_at(c, first + 1), offset),
+        value_of(varying_at(c, first + 2), offset), value_of(varying_at(c, first + 3), offset)});
 }
 
 static bool is_constant_color(const rsti_tile *tile, int32_t first)
@@ -195,21 +192,38 @@ static bool is_constant_color(const rsti_tile *tile, int32_t first)
     return bits << 1 == 0;
 }
 
-void rst_interpolate_color(rst_pixel_batch *batch, int32_t first, rst_lane_color *colors)
+RST_INLINE void apply_color(rst_pixel_batch *batch, int32_t first, rst_lane_color *restrict colors,
+                            bool multiply)
 {
     const rsti_tile *tile = tile_of(batch);
     const int32_t count = batch->count;
+#define APPLY(color)                    \
+    for (int32_t i = 0; i < count; i++) \
+    colors[i] = multiply ? rst_lane_color_multiply(colors[i], color) : (color)
     if (!has_varyings(batch, first, 4)) {
         memset(colors, 0, (size_t)count * sizeof *colors);
     } else if (!tile->batch.single) {
-        interpolate_color_as(tile, first, count, colors, false);
+        APPLY(color_at(tile, i, first, false));
+    } else if (!is_constant_color(tile, first)) {
+        APPLY(color_at(tile, i, first, true));
     } else {
-        const int32_t computed = is_constant_color(tile, first) ? 1 : count;
-        interpolate_color_as(tile, first, computed, colors, true);
-        const rst_lane_color color = colors[0];
-        for (int32_t i = computed; i < count; i++)
-            colors[i] = color;
+        const column c = column_of(tile, 0, true);
+        const rst_lane_color constant = rst_lane_color_pack(
+            (rst_lane4){varying_at(c, first).base, varying_at(c, first + 1).base,
+                        varying_at(c, first + 2).base, varying_at(c, first + 3).base});
+        APPLY(constant);
     }
+#undef APPLY
+}
+
+void rst_interpolate_color(rst_pixel_batch *batch, int32_t first, rst_lane_color *colors)
+{
+    apply_color(batch, first, colors, false);
+}
+
+void rst_tint(rst_pixel_batch *batch, int32_t first, rst_lane_color *colors)
+{
+    apply_color(batch, first, colors, true);
 }
 
 RST_INLINE rst_lane2 derivatives_as(const rsti_tile *tile, int32_t vector, int32_t index,

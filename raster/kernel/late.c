@@ -1,57 +1,70 @@
 // Depth and stencil for shaders that discard or write depth, once they have run.
 #include "depth_stencil.h"
 
+// Reordered primitives test less or equal and write depth, with no stencil. At equal depth the
+// later primitive wins, even if it was drawn first.
+RST_INLINE uint32_t test_reordered(rsti_tile *tile, uint32_t word, int32_t sample, uint32_t lanes,
+                                   rst_lane depth)
+{
+    const rsti_pipeline *pipeline = tile->chunk.pipeline;
+    rst_lane_int *stored = rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], word);
+    rst_lane_int *claim = rsti_block(tile->claims[sample], word);
+    const rst_lane_int order =
+        rst_lane_int_splat(tile->slots.first_order + tile->slots.original[rsti_word_number(word)]);
+    const uint32_t passed =
+        lanes &
+        (rsti_bits_less(depth, (rst_lane)*stored) |
+         (rsti_bits_equal(depth, (rst_lane)*stored) & ~rsti_bits_int_greater(*claim, order)));
+    const rsti_choice chosen = rsti_choose_bits(passed);
+    *stored = rsti_chosen_or(chosen, (rst_lane_int)depth, *stored);
+    *claim = rsti_chosen_or(chosen, order, *claim);
+    if (pipeline->writes_id)
+        rsti_store_chosen(rsti_block(tile->planes[RSTI_PLANE_ID][sample], word), chosen,
+                          rst_lane_int_splat((int32_t)pipeline->key.state.id));
+    return passed;
+}
+
 RST_INLINE void test_batch(rsti_tile *tile, int32_t samples, bool reordered)
 {
     const rsti_batch *batch = &tile->batch;
     const rsti_chunk *chunk = &tile->chunk;
     const rsti_pipeline *pipeline = chunk->pipeline;
-    const bool discards = pipeline->key.shader.discards,
-               own_depth = !reordered && pipeline->key.shader.writes_depth;
+    const bool discards = reordered || pipeline->key.shader.discards;
+    const bool own_depth = !reordered && pipeline->key.shader.writes_depth;
+    const bool clamps = own_depth || pipeline->biased;
+    const int32_t *discarded = (const int32_t *)batch->shader.discarded,
+                  *depths = (const int32_t *)batch->shader.depths;
+    const size_t first_slot = chunk->first_slot;
     rsti_fragments *fragments = &tile->fragments;
-    uint32_t pixel = 0;
-    for (uint32_t i = batch->first_fragment, end = i + batch->fragment_count; i < end; i++) {
+    size_t pixel = 0;
+    for (size_t i = batch->first_fragment, end = i + batch->fragment_count; i < end; i++) {
         const uint32_t word = fragments->words[i], lanes = fragments->lanes[i];
-        const size_t slot = rsti_word_number(word), number = slot - chunk->first_slot;
-        const uint32_t kept =
-            discards ? lanes & ~rst_mask_bits(rsti_load_expanded(
-                                   (const int32_t *)batch->shader.discarded + pixel, lanes))
-                     : lanes;
+        const size_t number = rsti_word_number(word) - first_slot;
+        uint32_t kept = lanes;
+        if (discards) kept &= ~rst_mask_bits(rsti_load_expanded(discarded + pixel, lanes));
         const rst_lane rise =
-            own_depth ? (rst_lane)rsti_load_expanded((const int32_t *)batch->shader.depths + pixel,
-                                                     lanes) *
-                            pipeline->depth_sign
+            own_depth ? (rst_lane)rsti_load_expanded(depths + pixel, lanes) * pipeline->depth_sign
                       : rsti_depth_rise(chunk, number, rsti_place_of(tile, word));
         pixel += rsti_bits_count(lanes);
 
-        uint64_t by_sample = 0;
         for (int32_t sample = 0; sample < samples; sample++) {
-            uint32_t passed =
-                samples > 1 ? kept & (uint32_t)(fragments->samples[i] >> 16 * sample) : kept;
+            uint16_t *passed = rsti_sample_lanes(fragments, i, sample);
+            const uint32_t tested = samples > 1 ? kept & *passed : kept;
             rst_lane depth = own_depth ? rise : rise + chunk->depth_at_origin[sample][number];
-            if (own_depth || pipeline->biased) depth = rsti_depth_clamp(depth, pipeline);
-
-            // At equal depth the later primitive wins, even if it was drawn first.
-            rst_lane_int *claim = rsti_block(tile->claims[sample], word);
-            const rst_lane_int order = rst_lane_int_splat(
-                reordered ? tile->slots.first_order + tile->slots.original[slot] : 0);
-            if (reordered)
-                passed &=
-                    ~(rsti_bits_equal(depth, (rst_lane)*rsti_block(
-                                                 tile->planes[RSTI_PLANE_DEPTH][sample], word)) &
-                      rsti_bits_int_greater(*claim, order));
-            passed = rsti_test_and_write(tile, number, word, sample, passed, depth);
-            if (reordered) rsti_store_chosen(claim, rsti_choose_bits(passed), order);
-            by_sample |= (uint64_t)passed << 16 * sample;
+            if (clamps) depth = rsti_depth_clamp(depth, pipeline);
+            *passed = (uint16_t)(reordered ? test_reordered(tile, word, sample, tested, depth)
+                                           : rsti_test_and_write(tile, number, word, sample, tested,
+                                                                 depth));
         }
-        fragments->samples[i] = by_sample;
     }
 }
 
 void rsti_fragments_test_late(rsti_tile *tile)
 {
-    if (tile->samples == 1 && tile->slots.reordered)
+    if (!tile->slots.reordered)
+        test_batch(tile, tile->samples, false);
+    else if (tile->samples == 1)
         test_batch(tile, 1, true);
     else
-        test_batch(tile, tile->samples, tile->slots.reordered);
+        test_batch(tile, RSTI_MAX_SAMPLES, true);
 }

@@ -16,32 +16,32 @@ RST_INLINE rst_lane detail_of(rst_lane squared_texels)
 }
 
 // Blends in the next level, for the vectors that have any weight there.
-static void add_next_level(rsti_lookup lookup, const rst_lane_int *weights, const int32_t *wanted,
+static void add_next_level(rsti_lookup *lookup, const rst_lane_int *weights, const int32_t *wanted,
                            int32_t count, rst_lane_color *texels)
 {
     rst_lane2 uv[RST_BATCH_VECTORS];
     rst_lane_int levels[RST_BATCH_VECTORS], faces[RST_BATCH_VECTORS];
     rst_mask point[RST_BATCH_VECTORS];
-    const bool all = count == lookup.count;
+    const bool all = count == lookup->count;
     for (int32_t k = 0; k < count; k++) {
         const int32_t i = wanted[k];
-        levels[k] = lookup.levels[i] - (weights[i] != 0);
+        levels[k] = lookup->levels[i] - (weights[i] != 0);
         if (all) continue;
-        uv[k] = lookup.uv[i];
-        if (lookup.faces) faces[k] = lookup.faces[i];
-        if (lookup.point) point[k] = lookup.point[i];
+        uv[k] = lookup->uv[i];
+        if (lookup->faces) faces[k] = lookup->faces[i];
+        if (lookup->point) point[k] = lookup->point[i];
     }
-    lookup.levels = levels;
+    lookup->levels = levels;
     if (!all)
-        lookup = (rsti_lookup){lookup.texture,
-                               count,
-                               uv,
-                               lookup.faces ? faces : NULL,
-                               levels,
-                               lookup.point ? point : NULL};
+        *lookup = (rsti_lookup){lookup->texture,
+                                count,
+                                uv,
+                                lookup->faces ? faces : NULL,
+                                levels,
+                                lookup->point ? point : NULL};
 
     rst_lane_color next[RST_BATCH_VECTORS];
-    rsti_filter_colors(&lookup, next);
+    rsti_filter_colors(lookup, next);
     for (int32_t k = 0; k < count; k++) {
         rst_lane_color *texel = &texels[wanted[k]];
         const rst_lane_pair weight = rsti_pair_spread_byte(weights[wanted[k]], 0) << 8;
@@ -52,14 +52,14 @@ static void add_next_level(rsti_lookup lookup, const rst_lane_int *weights, cons
 
 typedef enum measure { SQUARED_TEXELS, LEVELS } measure;
 
-// `sizes` may be NULL for level 0.
-RST_INLINE void sample_as(rsti_lookup lookup, const rst_lane *sizes, measure unit,
+// `sizes` may be NULL for level 0. The lookup is used up.
+RST_INLINE void sample_as(rsti_lookup *lookup, const rst_lane *sizes, measure unit,
                           rst_lane_color *texels)
 {
-    const rst_bound_texture *texture = lookup.texture;
+    const rst_bound_texture *texture = lookup->texture;
     const rst_sampler *sampler = &texture->sampler;
     if (!texture->needs_level) {
-        rsti_filter_colors(&lookup, texels);
+        rsti_filter_colors(lookup, texels);
         return;
     }
     const float bias = sampler->level_bias * LEVEL;
@@ -72,7 +72,7 @@ RST_INLINE void sample_as(rsti_lookup lookup, const rst_lane *sizes, measure uni
     rst_lane_int levels[RST_BATCH_VECTORS], weights[RST_BATCH_VECTORS];
     rst_mask point[RST_BATCH_VECTORS];
     int32_t wanted[RST_BATCH_VECTORS + 1], wanted_count = 0;
-    for (int32_t i = 0; i < lookup.count; i++) {
+    for (int32_t i = 0; i < lookup->count; i++) {
         const rst_lane detail = bias + (unit == SQUARED_TEXELS ? detail_of(sizes[i])
                                         : sizes                ? sizes[i] * LEVEL
                                                                : rst_lane_splat(0));
@@ -83,19 +83,19 @@ RST_INLINE void sample_as(rsti_lookup lookup, const rst_lane *sizes, measure uni
         wanted[wanted_count] = i;
         wanted_count += rsti_bits_int_greater(weights[i], rst_lane_int_splat(0)) != 0;
     }
-    lookup.levels = levels;
-    lookup.point = mixed ? point : NULL;
-    rsti_filter_colors(&lookup, texels);
+    lookup->levels = levels;
+    lookup->point = mixed ? point : NULL;
+    rsti_filter_colors(lookup, texels);
     if (wanted_count && !nearest) add_next_level(lookup, weights, wanted, wanted_count, texels);
 }
 
-static void sample_by_footprint(rsti_lookup lookup, const rst_lane *footprints,
+static void sample_by_footprint(rsti_lookup *lookup, const rst_lane *footprints,
                                 rst_lane_color *texels)
 {
     sample_as(lookup, footprints, SQUARED_TEXELS, texels);
 }
 
-static void sample_by_level(rsti_lookup lookup, const rst_lane *levels, rst_lane_color *texels)
+static void sample_by_level(rsti_lookup *lookup, const rst_lane *levels, rst_lane_color *texels)
 {
     sample_as(lookup, levels, LEVELS, texels);
 }
@@ -113,14 +113,14 @@ static bool is_usable(const rst_bound_texture *texture, bool cube, int32_t count
 void rsti_sample_footprints(const rst_bound_texture *texture, int32_t count, const rst_lane2 *uv,
                             const rst_lane *footprints, rst_lane_color *texels)
 {
-    sample_by_footprint((rsti_lookup){texture, count, uv}, footprints, texels);
+    sample_by_footprint(&(rsti_lookup){texture, count, uv}, footprints, texels);
 }
 
 void rst_sample_at(const rst_bound_texture *texture, int32_t count, const rst_lane2 *uv,
                    const rst_lane *levels, rst_lane_color *texels)
 {
     if (is_usable(texture, false, count, texels, sizeof *texels))
-        sample_by_level((rsti_lookup){texture, count, uv}, levels, texels);
+        sample_by_level(&(rsti_lookup){texture, count, uv}, levels, texels);
 }
 
 // Taps lie evenly along the footprint's longer side, each at the level of the shorter one.
@@ -260,9 +260,9 @@ void rst_sample_cube(const rst_bound_texture *texture, int32_t count, const rst_
     if (!is_usable(texture, true, count, texels, sizeof *texels)) return;
     rst_lane2 uv[RST_BATCH_VECTORS];
     rst_lane_int faces[RST_BATCH_VECTORS];
-    const rsti_lookup lookup = {texture, count, uv, faces};
+    rsti_lookup lookup = {texture, count, uv, faces};
     place_on_faces(&lookup, directions, NULL, NULL, uv, faces, NULL);
-    sample_by_level(lookup, levels, texels);
+    sample_by_level(&lookup, levels, texels);
 }
 
 void rsti_sample_cube_gradient(const rst_bound_texture *texture, int32_t count,
@@ -272,9 +272,9 @@ void rsti_sample_cube_gradient(const rst_bound_texture *texture, int32_t count,
     rst_lane2 uv[RST_BATCH_VECTORS];
     rst_lane_int faces[RST_BATCH_VECTORS];
     rst_lane footprints[RST_BATCH_VECTORS];
-    const rsti_lookup lookup = {texture, count, uv, faces};
+    rsti_lookup lookup = {texture, count, uv, faces};
     place_on_faces(&lookup, directions, ddx, ddy, uv, faces, footprints);
-    sample_by_footprint(lookup, footprints, texels);
+    sample_by_footprint(&lookup, footprints, texels);
 }
 
 static bool is_usable_depth(const rst_bound_texture *texture, int32_t count, rst_lane *results)

@@ -4,28 +4,58 @@
 // A primitive with this many fragments gets batches of its own, which need no picking of gradients.
 enum { LARGE_FRAGMENTS = 20 };
 
+RST_INLINE void compact_as(rsti_fragments *fragments, uint32_t first, uint32_t end,
+                           bool multisampled)
+{
+    size_t kept = first;
+    for (uint32_t i = first; i < end; i += RST_LANES) {
+        const rst_lane_int words = rst_lane_int_load(fragments->words + i);
+        rst_lane_int lanes = rst_lane_int_load(fragments->lanes + i), pairs[2];
+        if (multisampled) {
+            pairs[0] = rst_lane_int_load(fragments->sample_pairs[0][i]);
+            pairs[1] = rst_lane_int_load(fragments->sample_pairs[1][i]);
+            lanes = ((pairs[0] | pairs[1]) | (pairs[0] | pairs[1]) >> 16) & 0xFFFF;
+        }
+        const uint32_t bits =
+            rsti_bits_int_greater(lanes, rst_lane_int_splat(0)) & rsti_first_lanes(end - i);
+        rsti_store_compressed(fragments->words + kept, bits, words);
+        rsti_store_compressed(fragments->lanes + kept, bits, lanes);
+        if (multisampled) {
+            rsti_store_compressed(fragments->sample_pairs[0][kept], bits, pairs[0]);
+            rsti_store_compressed(fragments->sample_pairs[1][kept], bits, pairs[1]);
+        }
+        kept += rsti_bits_count(bits);
+    }
+    fragments->count = (uint32_t)kept;
+}
+
+void rsti_fragments_compact(rsti_tile *tile, uint32_t first, uint32_t end)
+{
+    if (tile->samples > 1)
+        compact_as(&tile->fragments, first, end, true);
+    else
+        compact_as(&tile->fragments, first, end, false);
+}
+
 RST_INLINE void drop_hidden_as(rsti_tile *tile, int32_t samples)
 {
     rsti_fragments *fragments = &tile->fragments;
     const int32_t first_order = tile->slots.first_order;
-    size_t kept = 0;
     for (size_t i = 0, count = fragments->count; i < count; i++) {
         const uint32_t word = fragments->words[i];
         const rst_lane_int order =
             rst_lane_int_splat(first_order + (int32_t)rsti_word_number(word));
-        uint64_t by_sample = samples > 1 ? fragments->samples[i] : fragments->lanes[i];
         RSTI_UNROLL
-        for (int32_t sample = 0; sample < samples; sample++)
-            by_sample &=
-                ~((uint64_t)rsti_bits_int_greater(*rsti_block(tile->claims[sample], word), order)
-                  << 16 * sample);
-        const uint64_t halved = samples > 1 ? by_sample | by_sample >> 32 : by_sample;
-        fragments->words[kept] = word;
-        fragments->lanes[kept] = (uint16_t)(samples > 1 ? halved | halved >> 16 : halved);
-        if (samples > 1) fragments->samples[kept] = by_sample;
-        kept += by_sample != 0;
+        for (int32_t sample = 0; sample < samples; sample++) {
+            const uint32_t hidden =
+                rsti_bits_int_greater(*rsti_block(tile->claims[sample], word), order);
+            if (samples > 1)
+                *rsti_sample_lanes(fragments, i, sample) &= (uint16_t)~hidden;
+            else
+                fragments->lanes[i] &= ~hidden;
+        }
     }
-    fragments->count = (uint32_t)kept;
+    rsti_fragments_compact(tile, 0, fragments->count);
 }
 
 static void list_visible(rsti_tile *tile)
@@ -57,7 +87,7 @@ static bool take_whole_blocks(rsti_tile *tile, uint32_t end)
     rsti_batch *batch = &tile->batch;
     const uint32_t left = end - batch->first_fragment;
     const uint32_t count = left < RST_BATCH_VECTORS ? left : RST_BATCH_VECTORS;
-    const uint16_t *lanes = tile->fragments.lanes + batch->first_fragment;
+    const uint32_t *lanes = tile->fragments.lanes + batch->first_fragment;
     for (uint32_t i = 0; i < count; i++)
         if (lanes[i] != RST_ALL_LANES) return false;
     batch->fragment_count = count;

@@ -15,6 +15,7 @@
 #define rsti_target_prefetch RST_VARIANT(rsti_target_prefetch)
 #define rsti_chunk_setup RST_VARIANT(rsti_chunk_setup)
 #define rsti_chunk_cover RST_VARIANT(rsti_chunk_cover)
+#define rsti_fragments_compact RST_VARIANT(rsti_fragments_compact)
 #define rsti_fragments_shade RST_VARIANT(rsti_fragments_shade)
 #define rsti_fragments_test_late RST_VARIANT(rsti_fragments_test_late)
 #define rsti_fragments_merge RST_VARIANT(rsti_fragments_merge)
@@ -31,7 +32,7 @@ enum {
 
     RSTI_CHUNK_SIZE = 64,
     RSTI_MAX_SLOTS = 4096,
-    RSTI_MAX_FRAGMENTS = 32 * RSTI_TILE_BLOCKS,
+    RSTI_MAX_FRAGMENTS = RST_LANES == 4 ? 32768 : 16384,
     RSTI_BATCH_PIXELS = RST_BATCH_VECTORS * RST_LANES,
 };
 
@@ -124,9 +125,15 @@ typedef struct rsti_fragments {
     uint32_t count;
     bool may_be_hidden;
     uint32_t words[RSTI_MAX_FRAGMENTS + RST_LANES + 1];
-    uint16_t lanes[RSTI_MAX_FRAGMENTS + 1];   // Those that have a sample.
-    uint64_t samples[RSTI_MAX_FRAGMENTS + 1]; // 16 bits of lanes each; used if there are four.
+    uint32_t lanes[RSTI_MAX_FRAGMENTS + RST_LANES]; // Those that have a sample.
+    // The lanes of each sample, if there are four or the test is late. See rsti_sample_lanes.
+    uint16_t sample_pairs[2][RSTI_MAX_FRAGMENTS + RST_LANES][2];
 } rsti_fragments;
+
+RST_INLINE uint16_t *rsti_sample_lanes(rsti_fragments *fragments, size_t index, int32_t sample)
+{
+    return &fragments->sample_pairs[sample / 2][index][sample % 2];
+}
 
 // The slots that have fragments, in order. Each word has a slot above its first fragment, and one
 // more ends the list.
@@ -232,8 +239,12 @@ void rsti_chunk_setup(rsti_tile *tile);
 void rsti_chunk_cover(rsti_tile *tile);
 
 // late.c: tests and writes depth and stencil for a batch that has been shaded, leaving the samples
-// that passed in `samples`.
+// that passed in `sample_pairs`.
 void rsti_fragments_test_late(rsti_tile *tile);
+
+// shade.c: keeps, of the fragments from `first` to `end`, those that have a sample; they become the
+// end of the list. With four samples, this is what sets `lanes`.
+void rsti_fragments_compact(rsti_tile *tile, uint32_t first, uint32_t end);
 
 // shade.c: shades and merges all fragments. The slots stay.
 void rsti_fragments_shade(rsti_tile *tile);

@@ -318,12 +318,22 @@ RST_INLINE uint32_t rsti_choice_bits(rsti_choice choice)
 #endif
 }
 
+RST_INLINE rst_lane_int rsti_chosen_or(rsti_choice choice, rst_lane_int chosen, rst_lane_int other)
+{
+#if RST_LANES == 16
+    return (rst_lane_int)_mm512_mask_mov_epi32((__m512i)other, choice, (__m512i)chosen);
+#else
+    return rst_lane_int_select(choice, chosen, other);
+#endif
+}
+
+/// For places that are not read again soon: a load cannot take its value from a masked store.
 RST_INLINE void rsti_store_chosen(rst_lane_int *place, rsti_choice choice, rst_lane_int value)
 {
 #if RST_LANES == 16
     _mm512_mask_store_epi32(place, choice, (__m512i)value);
 #else
-    *place = rst_lane_int_select(choice, value, *place);
+    *place = rsti_chosen_or(choice, value, *place);
 #endif
 }
 
@@ -448,7 +458,7 @@ RST_INLINE rst_lane_int rsti_permute_by_digits(rst_lane_int value, uint32_t digi
 #endif
 
 /// Writes the chosen lanes next to one another, and may spoil the rest of RST_LANES places.
-RST_INLINE void rsti_store_compressed(int32_t *places, uint32_t bits, rst_lane_int value)
+RST_INLINE void rsti_store_compressed(void *places, uint32_t bits, rst_lane_int value)
 {
 #if RST_LANES == 16
     // Merging into the source: the zeroing form waits for its destination on Zen 4.
@@ -458,10 +468,11 @@ RST_INLINE void rsti_store_compressed(int32_t *places, uint32_t bits, rst_lane_i
     static const uint32_t orders[256] = {RSTI_256(RSTI_FROM_LANE)};
     rst_lane_int_store(places, rsti_permute_by_digits(value, orders[bits]));
 #else
-    places[0] = value[0];
-    places[bits & 1] = value[1];
-    places[rsti_bits_count(bits & 3)] = value[2];
-    places[rsti_bits_count(bits & 7)] = value[3];
+    const int32_t words[4] = {value[0], value[1], value[2], value[3]};
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        memcpy((uint8_t *)places + rsti_bits_count(bits & ((1u << i) - 1)) * sizeof *words,
+               &words[i], sizeof *words);
 #endif
 }
 

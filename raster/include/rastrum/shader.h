@@ -22,6 +22,7 @@ enum { RST_BATCH_VECTORS = 256 / RST_LANES };
 #define rst_sample RST_VARIANT(rst_sample)
 #define rst_interpolate RST_VARIANT(rst_interpolate)
 #define rst_interpolate_color RST_VARIANT(rst_interpolate_color)
+#define rst_tint RST_VARIANT(rst_tint)
 #define rst_derivatives RST_VARIANT(rst_derivatives)
 #define rst_pixel_position RST_VARIANT(rst_pixel_position)
 #define rst_front_facing RST_VARIANT(rst_front_facing)
@@ -121,6 +122,9 @@ RST_API void rst_interpolate(rst_pixel_batch *batch, int32_t first, int32_t coun
 
 /// The four varyings from `first` on, packed. Quick where a primitive has a single colour.
 RST_API void rst_interpolate_color(rst_pixel_batch *batch, int32_t first, rst_lane_color *colors);
+
+/// Multiplies `colors` by what rst_interpolate_color gives.
+RST_API void rst_tint(rst_pixel_batch *batch, int32_t first, rst_lane_color *colors);
 
 /// Samples a slot at the two varyings from `first` on (three for a cube map), choosing the mip
 /// level from their derivatives. They need no rst_interpolate.
