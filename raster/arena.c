@@ -1,6 +1,6 @@
 #include "arena.h"
 
-enum { STRETCH_SIZE = 128 << 10, FIRST_SLAB_SIZE = 2 << 20, HEADER_SIZE = 64 };
+enum { STRETCH_SIZE = 128 << 10, SMALLEST_SLAB = 2 << 20, SPARE_SIZE = 1 << 20, HEADER_SIZE = 64 };
 
 struct rsti_slab {
     rsti_slab *next;
@@ -25,7 +25,7 @@ void rsti_arena_destroy(rsti_arena *arena)
 
 static rsti_slab *add_slab(rsti_arena *arena, size_t least)
 {
-    size_t size = arena->capacity / 2 > FIRST_SLAB_SIZE ? arena->capacity / 2 : FIRST_SLAB_SIZE;
+    size_t size = arena->capacity / 3 > SMALLEST_SLAB ? arena->capacity / 3 : SMALLEST_SLAB;
     if (size < least) size = least;
     rsti_slab *slab = rst_allocate(arena->allocator, HEADER_SIZE + size, 1, NULL);
     if (!slab) return NULL;
@@ -35,14 +35,17 @@ static rsti_slab *add_slab(rsti_arena *arena, size_t least)
         end = &(*end)->next;
     *end = slab;
     arena->capacity += size;
+    arena->grew = true;
     return slab;
 }
 
 void rsti_arena_reset(rsti_arena *arena)
 {
     // Use varies a little with the camera and the threads' timing. Pages that are never touched
-    // cost nothing, so spare room is added now, and later frames need not allocate.
-    if (arena->used > arena->capacity / 4 * 3) add_slab(arena, 0);
+    // cost nothing, so an arena that has just grown gets spare room, and later frames need none.
+    const size_t wanted = arena->used + arena->used / 4 + SPARE_SIZE;
+    if (arena->grew && wanted > arena->capacity) add_slab(arena, wanted - arena->capacity);
+    arena->grew = false;
     for (rsti_slab *slab = arena->slabs; slab; slab = slab->next)
         slab->used = 0;
     arena->used = 0;

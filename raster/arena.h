@@ -12,6 +12,7 @@ typedef struct rsti_arena {
     pthread_mutex_t lock;
     rsti_slab *slabs;
     size_t capacity, used;
+    bool grew;    // Since the last reset.
     size_t limit; // Once `used` is past it, memory counts as having run out.
 } rsti_arena;
 

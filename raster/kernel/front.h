@@ -55,7 +55,7 @@ typedef struct rsti_front {
     rsti_vertex_stage vertices;
     rsti_survivors survivors;
     _Alignas(64) uint8_t uniforms[RST_MAX_UNIFORM_SIZE];
-    uint8_t used_vertices[RSTI_PIECE_VERTICES * RSTI_MAX_VERTEX_SIZE];
+    uint8_t used_vertices[RSTI_PIECE_VERTICES * 2 / 3 * RSTI_MAX_VERTEX_SIZE + RSTI_SHADED_PADDING];
 } rsti_front;
 
 // Marks the job as failed when memory runs out.
