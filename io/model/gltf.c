@@ -123,10 +123,13 @@ static cJSON *parse_json(rsti_loader *loader, rsti_text text)
         rst_fail(loader->error, RST_ERROR_MEMORY, "out of memory for the JSON");
     else if (!root && (!rsti_length(trimmed) || trimmed.end[-1] != '}' || !has_rest))
         rsti_refuse_at(loader->error, text.at, rest.at, "the JSON is truncated or not valid");
-    else
+    else if (!root && (*rest.at == '[' || *rest.at == '{'))
         rsti_refuse_at(loader->error, text.at, rest.at,
-                       "the JSON is not valid, or nests past %d levels, at \"%.*s\"",
-                       CJSON_NESTING_LIMIT, RSTI_QUOTE(line));
+                       "the JSON is not valid, or nests past the limit of %d levels",
+                       CJSON_NESTING_LIMIT);
+    else
+        rsti_refuse_at(loader->error, text.at, rest.at, "the JSON is not valid at \"%.*s\"",
+                       RSTI_QUOTE(line));
     cJSON_Delete(root);
     return NULL;
 }

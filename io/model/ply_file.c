@@ -125,6 +125,17 @@ static bool survey_header(rsti_text *text, size_t *elements, size_t *properties,
     return rsti_refuse(error, "truncated: the file ends before end_header");
 }
 
+// Exporters leave stray remarks in the header, but to skip a misspelt declaration would shift all
+// the data after it.
+static bool looks_like_declaration(rsti_text rest)
+{
+    const rsti_text first = rsti_next_word(&rest);
+    double count;
+    return find_type(first) || rsti_is(first, "list") ||
+           ((rsti_is(first, "vertex") || rsti_is(first, "face")) &&
+            rsti_next_number(&rest, &count));
+}
+
 static bool read_header(rsti_loader *loader, ply_file *file, rsti_text *body)
 {
     rst_error *error = loader->error;
@@ -142,7 +153,10 @@ static bool read_header(rsti_loader *loader, ply_file *file, rsti_text *body)
             ok = read_element(file, line, properties, error);
         else if (rsti_is(keyword, "property"))
             ok = read_property(file, line, properties++, error);
-        else if (rsti_is(keyword, "comment") && rsti_is(rsti_next_word(&line), "TextureFile") &&
+        else if (!rsti_is(keyword, "comment") && !rsti_is(keyword, "obj_info"))
+            ok = !looks_like_declaration(line) ||
+                 rsti_refuse_word(error, file->text.at, keyword, "\"element\" or \"property\"");
+        else if (rsti_is(rsti_next_word(&line), "TextureFile") &&
                  file->texture_count < PLY_MAX_TEXTURES)
             file->textures[file->texture_count++] = rsti_trim(line);
     }

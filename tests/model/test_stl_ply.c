@@ -233,6 +233,7 @@ static void damaged_ply_is_refused(void **state)
     refuse_text(PLY "element vertex -1\nend_header\n", "line 3: expected a count");
     refuse_text(PLY "element vertex 1\nproperty real x\nend_header\n", "line 4: expected a type");
     refuse_text(PLY "element vertex 1\nproperty float a\nend_header\n1\n", "x, y and z");
+    refuse_text(PLY "Created by hand\nelemnt face 1\nend_header\n", "line 4: expected \"element\"");
     refuse_text("ply\nformat binary 1.0\nend_header\n", "line 2");
     load_text(HEADER SQUARE "3 0 1 2\n3 0 2 3\n");
     assert_contains(warnings, "more records than its header counts");
