@@ -10,6 +10,8 @@
 #include <cmath>
 #include <cstring>
 #include <initializer_list>
+#include <memory>
+#include <set>
 #include <stdexcept>
 #include <vector>
 
@@ -134,6 +136,49 @@ void encode_texels(aiTexture &texture)
     rst_bytes_free(png);
 }
 
+// The exporter fails or crashes on names that match no node, and divides by the tick rate.
+void repair_clip(const aiNode &root, aiAnimation &clip)
+{
+    if (!(clip.mTicksPerSecond > 0)) clip.mTicksPerSecond = 25;
+    aiNodeAnim **end = clip.mChannels + clip.mNumChannels;
+    aiNodeAnim **orphans =
+        std::stable_partition(clip.mChannels, end, [&](const aiNodeAnim *channel) {
+            return root.FindNode(channel->mNodeName) != nullptr;
+        });
+    std::for_each(orphans, end, std::default_delete<aiNodeAnim>());
+    clip.mNumChannels = static_cast<unsigned>(orphans - clip.mChannels);
+}
+
+// The exporter also fails if a clip shares its name with a node, a mesh or another clip.
+void name_clips_apart(const aiScene &scene)
+{
+    std::set<std::string> taken;
+    for (unsigned i = 0; i < scene.mNumMeshes; i++)
+        taken.insert(scene.mMeshes[i]->mName.C_Str());
+    for (unsigned i = 0; i < scene.mNumAnimations; i++) {
+        aiString &name = scene.mAnimations[i]->mName;
+        std::string unique = name.C_Str();
+        while (unique.empty() || scene.mRootNode->FindNode(unique.c_str()) ||
+               !taken.insert(unique).second)
+            unique += "_" + std::to_string(i);
+        name.Set(unique);
+    }
+}
+
+void repair_mesh(const aiNode &root, aiMesh &mesh)
+{
+    for (unsigned &components : mesh.mNumUVComponents)
+        components = components ? 2 : 0;
+    aiBone **end = mesh.mBones + mesh.mNumBones;
+    if (std::all_of(mesh.mBones, end,
+                    [&](const aiBone *bone) { return root.FindNode(bone->mName); }))
+        return;
+    std::for_each(mesh.mBones, end, std::default_delete<aiBone>());
+    delete[] mesh.mBones;
+    mesh.mBones = nullptr;
+    mesh.mNumBones = 0;
+}
+
 // assimp applies the up axis of other formats itself, but only reports that of FBX.
 void turn_upright(aiScene &scene)
 {
@@ -153,11 +198,13 @@ void adapt_scene(aiScene &scene, const std::string &root)
 {
     for (unsigned i = 0; i < scene.mNumMeshes; i++) {
         aiMesh &mesh = *scene.mMeshes[i];
+        repair_mesh(*scene.mRootNode, mesh);
         if (mesh.HasVertexColors(0))
             std::transform(mesh.mColors[0], mesh.mColors[0] + mesh.mNumVertices, mesh.mColors[0],
                            to_linear);
         // An index past the end makes the exporter write no material, so that --color applies.
-        if (scene.mMaterials[mesh.mMaterialIndex]->GetName() == aiString(AI_DEFAULT_MATERIAL_NAME))
+        const std::string material = scene.mMaterials[mesh.mMaterialIndex]->GetName().C_Str();
+        if (material == AI_DEFAULT_MATERIAL_NAME || material == "%%%DEFAULT")
             mesh.mMaterialIndex = scene.mNumMaterials;
     }
     for (unsigned i = 0; i < scene.mNumMaterials; i++) {
@@ -167,5 +214,8 @@ void adapt_scene(aiScene &scene, const std::string &root)
     }
     for (unsigned i = 0; i < scene.mNumTextures; i++)
         if (scene.mTextures[i]->mHeight) encode_texels(*scene.mTextures[i]);
+    for (unsigned i = 0; i < scene.mNumAnimations; i++)
+        repair_clip(*scene.mRootNode, *scene.mAnimations[i]);
+    name_clips_apart(scene);
     turn_upright(scene);
 }

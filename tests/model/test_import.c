@@ -63,6 +63,18 @@ static void collada_arrives_upright_with_its_texture(void **state)
     rst_scene_destroy(scene);
 }
 
+// Blender names a clip after the node that it moves.
+static void a_clip_may_share_the_name_of_a_node(void **state)
+{
+    use_real_importer(state);
+    rst_scene *scene = import(FILES "sign.dae", NULL, NULL);
+    assert_non_null(scene);
+    rst_scene_animate(scene, 0, 1);
+    assert_true(rst_scene_update(scene, NULL, NULL));
+    assert_near(bounds_of(scene).min.x, 2, 1e-5);
+    rst_scene_destroy(scene);
+}
+
 static void imported_models_stay_under_the_root(void **state)
 {
     use_real_importer(state);
@@ -113,6 +125,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(collada_arrives_upright_with_its_texture),
+        cmocka_unit_test(a_clip_may_share_the_name_of_a_node),
         cmocka_unit_test(imported_models_stay_under_the_root),
         cmocka_unit_test(failures_name_their_cause),
         cmocka_unit_test(an_importer_that_hangs_crashes_or_is_absent_is_an_error),
