@@ -4,7 +4,7 @@
 
 bool rsti_gltf_is_data_uri(const char *uri)
 {
-    return rsti_starts_with((rsti_text){uri, uri + 5}, "data:");
+    return rsti_starts_with(rsti_text_from(uri), "data:");
 }
 
 static int hex_value(char c)
