@@ -49,7 +49,7 @@ static bool run(rst_window *window, viewer *view, rst_error *error)
                 !rst_window_present(window, error))
                 return false;
             if (view->playing) rst_window_wait_frame(window);
-            viewer_advance(view, rst_window_time(window) - start);
+            if (!viewer_advance(view, rst_window_time(window) - start, error)) return false;
         }
         if (!view->stale) rst_window_wait_event(window);
 

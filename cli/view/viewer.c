@@ -117,7 +117,7 @@ static void save_picture(viewer *self)
     rst_error error;
     const image_size size = self->settings.size;
     const rst_image image = rst_image_create(size.width, size.height, RST_RGBA8, &error);
-    if (!image.pixels || !draw(self, &self->settings, image, &error) ||
+    if (!image.pixels || !fit(self, &error) || !draw(self, &self->settings, image, &error) ||
         !rst_png_write(name, image, &error))
         print_diagnostic("rastrum", NULL, "error", error.message);
     else if (!self->quiet)
@@ -140,13 +140,25 @@ static void place_camera(viewer *self)
     stage_orbit(self->model, &self->settings, 0, 0);
 }
 
-void viewer_advance(viewer *self, double seconds)
+// Keeps the printed command short.
+static double rounded(double value)
 {
-    if (!self->playing) return;
-    if (!self->settings.animation) self->settings.animation = "0";
-    if (!self->settings.camera && !self->settings.placed) place_camera(self);
-    self->settings.time = fmod(self->settings.time + seconds, stage_duration(self->model));
+    return round(value * 1e4) / 1e4;
+}
+
+bool viewer_advance(viewer *self, double seconds, rst_error *error)
+{
+    enum { POSES_TO_FIT = 16 };
+    shot *settings = &self->settings;
+    if (!self->playing) return true;
+    if (!settings->animation) settings->animation = "0";
+    if (!settings->camera && !settings->placed) {
+        if (!stage_fit(self->model, settings, POSES_TO_FIT, 0, error)) return false;
+        place_camera(self);
+    }
+    settings->time = rounded(fmod(settings->time + seconds, stage_duration(self->model)));
     self->stale = true;
+    return true;
 }
 
 static bool press(viewer *self, int32_t key, rst_error *error)
@@ -166,7 +178,10 @@ static bool press(viewer *self, int32_t key, rst_error *error)
         settings->size = size;
         self->playing = false;
         return fit(self, error);
-    case ' ': self->playing = !self->playing && stage_duration(self->model) > 0; return true;
+    case ' ':
+        self->playing = !self->playing && stage_duration(self->model) > 0;
+        // A still's shadows fall on a floor under its own pose.
+        return self->playing || fit(self, error);
     case 'e': settings->wireframe = !settings->wireframe; return true;
     case RST_KEY_F12: save_picture(self); return true;
     default: return true;
@@ -182,7 +197,7 @@ bool viewer_steer(viewer *self, const rst_event *event, rst_error *error)
         if (!press(self, event->key, error)) return false;
     } else if (event->type == RST_EVENT_WHEEL) {
         if (settings->camera) place_camera(self);
-        const double zoom = settings->zoom * pow(zoom_per_notch, event->delta.y);
+        const double zoom = rounded(settings->zoom * pow(zoom_per_notch, event->delta.y));
         settings->zoom = fmin(fmax(zoom, MIN_ZOOM), MAX_ZOOM);
     } else if (event->type == RST_EVENT_MOTION && event->buttons == RST_BUTTON_LEFT) {
         stage_orbit(self->model, settings, -right * degrees_per_height, down * degrees_per_height);

@@ -27,7 +27,7 @@ void viewer_close(viewer *self);
 bool viewer_steer(viewer *self, const rst_event *event, rst_error *error);
 
 /// Moves the clip on, if it is playing.
-void viewer_advance(viewer *self, double seconds);
+bool viewer_advance(viewer *self, double seconds, rst_error *error);
 
 /// Draws for a window, whose size becomes the shot's.
 bool viewer_draw(viewer *self, rst_image target, rst_error *error);

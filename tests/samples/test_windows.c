@@ -39,8 +39,8 @@ static void assert_same_files(const char *expected_path, const char *actual_path
 
 static program view(const char *model, const char *title)
 {
-    RENDER(model, "--size", "240x180");
-    program viewer = START(rastrum, "view", model, "--size", "240x180");
+    RENDER(model, "--size", "240x180", "--shadows");
+    program viewer = START(rastrum, "view", model, "--size", "240x180", "--shadows");
     await_window(&viewer, title);
     await_picture_file(viewer, "expected.png");
     return viewer;
@@ -59,15 +59,15 @@ static void the_viewer_shows_what_render_draws_after_keys_and_a_resize(void **st
     const program viewer = view(lighthouse, "lighthouse.obj");
 
     xdotool(viewer, "key 3");
-    RENDER(lighthouse, "--size", "240x180", "--view", "right");
+    RENDER(lighthouse, "--shadows", "--size", "240x180", "--view", "right");
     await_picture_file(viewer, "expected.png");
 
     xdotool(viewer, "key 7 5 e windowsize WINDOW 151 260");
-    RENDER(lighthouse, "--size", "151x260", "--view", "top", "--ortho", "--wireframe");
+    RENDER(lighthouse, "--shadows", "--size", "151x260", "--view", "top", "--ortho", "--wireframe");
     await_picture_file(viewer, "expected.png");
 
     xdotool(viewer, "key Return");
-    RENDER(lighthouse, "--size", "151x260");
+    RENDER(lighthouse, "--shadows", "--size", "151x260");
     await_picture_file(viewer, "expected.png");
 
     await_rest(viewer);
@@ -102,7 +102,7 @@ static void the_printed_command_draws_the_view_that_the_mouse_left(void **state)
     assert_same_files(pictures[3], pictures[4]);
 }
 
-// A triangle that turns a quarter of the way round in a minute.
+// A triangle that turns a quarter of the way round in a minute, down through its floor.
 static const char turning_triangle[] =
     "{\"asset\":{\"version\":\"2.0\"},\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"mesh\":0}],"
     "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],"
@@ -122,7 +122,7 @@ static void space_plays_and_pauses_a_clip(void **state)
         float times[2];
         rst_quat rotations[2];
     } buffer = {
-        {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {0, 60}, {{0, 0, 0, 1}, {0, 0, 0.70711f, 0.70711f}}};
+        {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {0, 60}, {{0, 0, 0, 1}, {0, 0, -0.70711f, 0.70711f}}};
     assert_true(rst_file_write("turning.bin", (rst_bytes)RST_BYTES(buffer), NULL));
     write_text("turning.gltf", turning_triangle);
     remove("turning-1.png");
@@ -153,7 +153,7 @@ static void a_dropped_model_opens_and_a_bad_one_changes_nothing(void **state)
 
     drop_file(viewer, lighthouse);
     await_window(&viewer, "lighthouse.obj");
-    RENDER(lighthouse, "--size", "240x180");
+    RENDER(lighthouse, "--shadows", "--size", "240x180");
     await_picture_file(viewer, "expected.png");
     xdotool(viewer, "key Escape");
     assert_int_equal(finish_program(viewer), 0);
