@@ -44,7 +44,8 @@ void rsti_arena_reset(rsti_arena *arena)
     // Use varies a little with the camera and the threads' timing. Pages that are never touched
     // cost nothing, so an arena that has just grown gets spare room, and later frames need none.
     const size_t wanted = arena->used + arena->used / 4 + SPARE_SIZE;
-    if (arena->grew && wanted > arena->capacity) add_slab(arena, wanted - arena->capacity);
+    if (arena->grew && wanted > arena->capacity && arena->used <= arena->limit)
+        add_slab(arena, wanted - arena->capacity);
     arena->grew = false;
     for (rsti_slab *slab = arena->slabs; slab; slab = slab->next)
         slab->used = 0;

@@ -89,7 +89,7 @@ transfer(rsti_surface surface, rst_rect rect, uint32_t *words, int32_t pitch, bo
             uint32_t *in_strip = stored + y * RSTI_STRIP_PITCH, *in_row = linear + y * pitch;
             uint32_t *to = write ? in_strip : in_row;
             const uint32_t *source = write ? in_row : in_strip;
-            if (count == RSTI_STRIP_PITCH) {
+            if (rect.width >= RSTI_STRIP_PITCH && count == RSTI_STRIP_PITCH) {
                 memcpy(to, source, RSTI_STRIP_PITCH * sizeof *to);
                 continue;
             }

@@ -33,7 +33,7 @@ RST_INLINE judged judge(const rsti_source *source, const assembly *primitives, u
         {numbers[0] | numbers[1] << 16, numbers[2] | (int32_t)primitives->source << 16}};
     const rst_lane_int least = rst_lane_int_min(rst_lane_int_min(at.x[0], at.x[1]), at.x[2]);
     const uint32_t unprojected = rst_mask_bits(least == RSTI_UNPROJECTED);
-    if (__builtin_expect(unprojected, 0)) {
+    if (__builtin_expect(unprojected != 0, 0)) {
         rst_lane_int all = rst_lane_int_splat(-1), any = {0};
         for (int k = 0; k < 3; k++) {
             const rst_mask outside = at.x[k] == RSTI_UNPROJECTED;
@@ -182,10 +182,10 @@ static void keep_used_vertices(rsti_front *front, uint8_t *vertices, uint32_t fi
             (int32_t)((count + (corner_count > 2 ? 2 : 0)) | (high & 0xFFFF0000));
         for (uint32_t k = 0; k < corner_count; k++, count++)
             for (size_t at = 0; at < size; at += sizeof(rsti_quad))
-                memcpy(front->used_vertices + count * size + at, vertices + corners[k] * size + at,
-                       sizeof(rsti_quad));
+                memcpy(survivors->used_vertices + count * size + at,
+                       vertices + corners[k] * size + at, sizeof(rsti_quad));
     }
-    memcpy(vertices, front->used_vertices, count * size);
+    memcpy(vertices, survivors->used_vertices, count * size);
     rsti_arena_shrink(&front->stretch, vertices, count * size + RSTI_SHADED_PADDING);
 }
 
@@ -248,7 +248,7 @@ static void run(void *scratch, rsti_bin_job *job)
         previous = draw;
         if (uniforms) run_piece(front, draw, uniforms);
         if (front->survivors.count >= RSTI_BIN_THRESHOLD ||
-            front->survivors.source_count >= RSTI_BIN_THRESHOLD)
+            front->survivors.source_count >= RSTI_SOURCE_THRESHOLD)
             rsti_bins_flush(front);
     }
     rsti_bins_flush(front);

@@ -13,8 +13,10 @@
 enum {
     RSTI_PIECE_VERTICES = RSTI_PIECE_INDICES,
     RSTI_MAX_VERTEX_SIZE = sizeof(rsti_screen_vertex) + RST_MAX_VARYINGS * sizeof(float),
-    // Survivors are sorted into bins when there are this many, between pieces.
+    // Survivors are sorted into bins when there are this many of them or of their sources, between
+    // pieces.
     RSTI_BIN_THRESHOLD = 12288,
+    RSTI_SOURCE_THRESHOLD = 2048,
     RSTI_MAX_SURVIVORS = RSTI_BIN_THRESHOLD + RSTI_PIECE_PRIMITIVES * RSTI_MAX_CLIPPED + RST_LANES,
     RSTI_MAX_ENTRIES = 4 * RSTI_BIN_THRESHOLD,
     RSTI_MAX_TILES = (RST_MAX_IMAGE_SIZE / RSTI_TILE_SIZE) * (RST_MAX_IMAGE_SIZE / RSTI_TILE_SIZE),
@@ -42,9 +44,13 @@ typedef struct rsti_survivors {
     uint32_t count, source_count;
     int32_t words[2][RSTI_MAX_SURVIVORS];
     int32_t tiles[RSTI_MAX_SURVIVORS]; // A byte each: left, top, right, bottom.
-    rsti_source sources[RSTI_BIN_THRESHOLD + RSTI_PIECE_PRIMITIVES + 1];
-    // An entry for each tile of each primitive: the tile, above the primitive's place in `words`.
-    uint32_t entries[RSTI_MAX_TILES + RSTI_MAX_ENTRIES];
+    rsti_source sources[RSTI_SOURCE_THRESHOLD + RSTI_PIECE_PRIMITIVES + 1];
+    union {
+        // While binning: for each tile of each primitive, the tile above the place in `words`.
+        uint32_t entries[RSTI_MAX_TILES + RSTI_MAX_ENTRIES];
+        // While culling: room to gather the vertices that are still needed.
+        uint8_t used_vertices[RSTI_PIECE_VERTICES * RSTI_MAX_VERTEX_SIZE];
+    };
     uint32_t tile_counts[RSTI_MAX_TILES];
 } rsti_survivors;
 
@@ -55,7 +61,7 @@ typedef struct rsti_front {
     rsti_vertex_stage vertices;
     rsti_survivors survivors;
     _Alignas(64) uint8_t uniforms[RST_MAX_UNIFORM_SIZE];
-    uint8_t used_vertices[RSTI_PIECE_VERTICES * 2 / 3 * RSTI_MAX_VERTEX_SIZE + RSTI_SHADED_PADDING];
+
 } rsti_front;
 
 // Marks the job as failed when memory runs out.

@@ -3,7 +3,7 @@
 #ifndef RASTRUM_LANE_H
 #define RASTRUM_LANE_H
 
-#include <rastrum/lane_native.h>
+#include <rastrum/lane_moves.h>
 #include <rastrum/types.h>
 
 // ---- One source, several instruction sets -----------------------------------------------------
