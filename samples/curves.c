@@ -141,7 +141,7 @@ static void destroy(void *state)
 const sample sample_curves = {
     .name = "curves",
     .keys = "The camera follows the curves",
-    .time = 7.4f,
+    .time = 3.38f,
     .orbit = {.distance = 1, .field_of_view = 1},
     .state_size = sizeof(flight),
     .create = create,
