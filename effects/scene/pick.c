@@ -51,10 +51,9 @@ static void search_item(const rsti_store *store, rsti_item item, const rsti_affi
     const rsti_affine box = rsti_affine_box(drawable->box, &transform);
     if (!rsti_is_triangles(drawable->primitive) || !box_may_hold_hit(&box, s->nearest)) return;
 
-    const rst_scene *scene = &store->scene;
-    const rst_part *part = &scene->parts[item.part];
-    const bool two_sided = !rsti_is_index(part->material, scene->material_count) ||
-                           scene->materials[part->material].two_sided;
+    const rst_part *part = &store->scene.parts[item.part];
+    const rst_material *material = rsti_item_material(store, item);
+    const bool two_sided = !material || material->two_sided;
     const bool mirrored = rsti_affine_determinant(&transform) < 0;
     const double front = two_sided ? 0 : part->clockwise != mirrored ? 1 : -1;
 

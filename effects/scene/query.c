@@ -53,6 +53,39 @@ const rsti_drawable *rsti_place_item(const rsti_store *store, rsti_item item, rs
     return drawable;
 }
 
+const rst_material *rsti_item_material(const rsti_store *store, rsti_item item)
+{
+    const rst_scene *scene = &store->scene;
+    const int32_t material = scene->parts[item.part].material;
+    return rsti_is_index(material, scene->material_count) ? &scene->materials[material] : NULL;
+}
+
+bool rst_scene_next_item(const rst_scene *scene, rst_scene_item *item)
+{
+    const rsti_store *store = rsti_const_store_of(scene);
+    rsti_item next = item->geometry.mesh ? (rsti_item){item->node, item->part, item->instance}
+                                         : RSTI_BEFORE_FIRST_ITEM;
+    if (!rsti_next_item(store, &next)) return false;
+
+    const rst_float_mode mode = rst_float_mode_enter();
+    rsti_affine world;
+    const rsti_drawable *drawable = rsti_place_item(store, next, &world);
+    const rst_material *material = rsti_item_material(store, next);
+    const bool mirrored = rsti_affine_determinant(&world) < 0;
+    const bool clockwise = scene->parts[next.part].clockwise != mirrored;
+    const rst_cull backs = clockwise ? RST_CULL_COUNTER_CLOCKWISE : RST_CULL_CLOCKWISE;
+    *item = (rst_scene_item){.node = next.node,
+                             .part = next.part,
+                             .instance = next.instance,
+                             .geometry = rsti_drawable_geometry(drawable),
+                             .world = rsti_affine_to_mat4(&world),
+                             .material = material,
+                             .clockwise = clockwise,
+                             .cull = material && !material->two_sided ? backs : RST_CULL_NONE};
+    rst_float_mode_leave(mode);
+    return true;
+}
+
 // Raises `reach` to take in a drawable. Its box settles most cases without a look at the vertices.
 static void extend_reach(const rsti_drawable *drawable, const rsti_affine *transform,
                          rst_context *context, const rsti_vector directions[RSTI_DIRECTIONS],

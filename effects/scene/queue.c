@@ -9,12 +9,12 @@ static bool has_colors(const rst_part *part)
     return rst_mesh_layout(part->mesh)->attributes[RST_COLOR].format != RST_ABSENT;
 }
 
-static const rst_material *material_of(const rsti_queue *queue, const rst_part *part)
+static const rst_material *material_of(const rsti_queue *queue, rsti_item item)
 {
-    const rst_scene *scene = &queue->store->scene;
-    if (rsti_is_index(part->material, scene->material_count))
-        return &scene->materials[part->material];
-    return has_colors(part) ? &queue->plain_colored : &queue->plain;
+    const rst_material *material = rsti_item_material(queue->store, item);
+    if (material) return material;
+    return has_colors(&queue->store->scene.parts[item.part]) ? &queue->plain_colored
+                                                             : &queue->plain;
 }
 
 static bool append(rsti_items *list, rsti_item item, const rst_allocator *allocator,
@@ -71,7 +71,7 @@ bool rsti_queue_fill(rsti_queue *queue, const rsti_store *store, const rsti_came
             continue;
         }
         rsti_include_box(&queue->depths, &box);
-        const rst_material *material = material_of(queue, &store->scene.parts[item.part]);
+        const rst_material *material = material_of(queue, item);
         if (material->alpha_mode == RST_ALPHA_BLEND
                 ? !append_blended(queue, item, box.rows[3].z, allocator, error)
                 : !append(&queue->solid, item, allocator, error))
@@ -132,7 +132,7 @@ static void start_run(const rsti_queue *queue, const rsti_item *items, size_t li
     const rsti_drawable *drawable = rsti_item_drawable(queue->store, item, &world);
     r->object =
         (rsti_pbr_object){.world = world,
-                          .material = material_of(queue, part),
+                          .material = material_of(queue, item),
                           .geometry = rsti_drawable_geometry(drawable),
                           .state = {.wireframe = queue->wireframe,
                                     .cull = RST_CULL_NONE,

@@ -120,6 +120,9 @@ const rsti_drawable *rsti_item_drawable(const rsti_store *store, rsti_item item,
 /// The same, with the instance's transform.
 const rsti_drawable *rsti_place_item(const rsti_store *store, rsti_item item, rsti_affine *world);
 
+/// NULL if the item's part has none, which makes it two-sided.
+const rst_material *rsti_item_material(const rsti_store *store, rsti_item item);
+
 /// The greatest dot product of any shown vertex, taken into `space`, with each direction.
 /// False if nothing is shown.
 bool rsti_scene_reach(const rsti_store *store, rst_context *context, const rsti_affine *space,

@@ -1,6 +1,8 @@
 // The tree of nodes, and questions about it.
 #include "stage.h"
 
+#include <rastrum/basic.h>
+
 #include <math.h>
 
 static rst_vec3 world_point(const stage *s, int32_t node, rst_vec3 local)
@@ -324,6 +326,49 @@ static void instances_are_counted_bounded_and_picked(void **state)
     assert_int_equal(hit.triangle, 1);
 }
 
+static void items_show_what_the_renderer_shows(void **state)
+{
+    stage *s = *state;
+    const rst_material one_sided = unlit_material(1, 1, 1, 1);
+    const int32_t hidden = show(s, s->square, NULL, RST_MAT4_IDENTITY);
+    rst_scene_add_object(s->scene, hidden, s->square, NULL, RST_MAT4_IDENTITY);
+    s->scene->nodes[hidden].hidden = true;
+    show(s, s->square, NULL, rst_mat4_translation((rst_vec3){0, 3, 0}));
+    // As it is, mirrored, and turned away.
+    rst_mat4 instances[] = {RST_MAT4_IDENTITY, rst_mat4_scale((rst_vec3){-1, 1, 1}),
+                            rst_mat4_rotation_y(RST_PI)};
+    for (int i = 0; i < 3; i++)
+        instances[i] = rst_mat4_multiply(instances[i],
+                                         rst_mat4_translation((rst_vec3){3 * (float)i - 3, 0, 0}));
+    rst_node node = rst_node_default();
+    node.first_part = rst_scene_add_part(
+        s->scene, &(rst_part){s->square, rst_scene_add_material(s->scene, &one_sided)});
+    node.part_count = 1;
+    node.translation.y = -2;
+    node.instances = instances;
+    node.instance_count = 3;
+    rst_scene_add_node(s->scene, &node);
+    render(s);
+    assert_int_equal(covered_pixels(s), 3 * 8 * 8);
+
+    uint32_t ids[SIDE][SIDE];
+    rst_basic_effect effect = rst_basic_effect_default();
+    effect.view = s->settings.view;
+    effect.projection = rst_renderer_projection(s->renderer, false);
+    rst_begin(s->context, &(rst_pass_desc){.ids = {ids, SIDE, SIDE, 0, RST_UINT32}});
+    int32_t count = 0;
+    for (rst_scene_item item = {0}; rst_scene_next_item(s->scene, &item); count++) {
+        assert_ptr_equal(item.material, count == 0 ? NULL : &s->scene->materials[0]);
+        assert_int_equal(item.clockwise, item.instance == 1);
+        effect.world = item.world;
+        rst_draw_basic(s->context, &effect, &item.geometry,
+                       &(rst_state){.cull = item.cull, .id = (uint32_t)item.node + 1});
+    }
+    assert_true(rst_end(s->context, NULL));
+    assert_int_equal(count, 4);
+    assert_memory_equal(ids, s->ids, sizeof ids);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -341,6 +386,7 @@ int main(void)
         STAGE_TEST(a_ray_finds_the_nearest_front),
         STAGE_TEST(no_ray_escapes_from_inside_a_closed_shape),
         STAGE_TEST(instances_are_counted_bounded_and_picked),
+        STAGE_TEST(items_show_what_the_renderer_shows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

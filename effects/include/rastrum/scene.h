@@ -137,6 +137,22 @@ RST_API bool rst_scene_reparent(rst_scene *scene, int32_t node, int32_t parent, 
 /// The first node of that name, or RST_NONE.
 RST_API int32_t rst_scene_find_node(const rst_scene *scene, const char *name);
 
+/// One instance of one part of one node, as a draw of your own needs it.
+typedef struct rst_scene_item {
+    int32_t node, part;
+    int32_t instance;             ///< 0 for a node without instances.
+    rst_geometry geometry;        ///< Already skinned and morphed. Valid until the next update.
+    rst_mat4 world;               ///< For that geometry, with the instance's transform.
+    const rst_material *material; ///< NULL if the part has none.
+    bool clockwise;               ///< Front faces are clockwise, after any mirroring by `world`.
+    rst_cull cull;                ///< Culls the back faces, unless the part is two-sided.
+} rst_scene_item;
+
+/// Steps through what is shown, by node, part and instance. False after the last.
+///
+///     for (rst_scene_item item = {0}; rst_scene_next_item(scene, &item);)
+RST_API bool rst_scene_next_item(const rst_scene *scene, rst_scene_item *item);
+
 /// What is shown, counting each instance.
 typedef struct rst_scene_totals {
     uint64_t triangles, lines, points, vertices;
