@@ -61,7 +61,7 @@ static void keep_warning(void *user, const char *message)
     batch_task *task = user;
     const command_line *line = task->owner->line;
     text_list_add(&task->warnings, message);
-    must(task->warnings.incomplete ? NULL : task);
+    must_be_complete(&task->warnings);
     if (!line->quiet)
         write_diagnostic(task->diagnostics, line->program, task->name, "warning", message);
 }

@@ -105,7 +105,7 @@ static const char *remedy_for_repeats(const output_plan *plan, const command_lin
     return "each option needs a name of its own, and so does each model";
 }
 
-void check_output_names(const output_plan *plan, const command_line *line)
+text_list check_output_names(const output_plan *plan, const command_line *line)
 {
     text_list places = {0};
     for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++) {
@@ -126,7 +126,7 @@ void check_output_names(const output_plan *plan, const command_line *line)
         if (!strcmp(places.items[i - 1], places.items[i]))
             command_line_fail(line, "two images would go to %s; %s", places.items[i],
                               remedy_for_repeats(plan, line));
-    text_list_free(&places);
+    return places;
 }
 
 // ---- Formats ----------------------------------------------------------------------------------

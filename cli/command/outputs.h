@@ -3,6 +3,7 @@
 #define CLI_OUTPUTS_H
 
 #include "shot.h"
+#include "source.h"
 
 #include <rastrum/image.h>
 
@@ -20,8 +21,9 @@ typedef struct output_plan {
 /// A new string, for free(). A model's images count through the frames of one view after another.
 char *output_name(const output_plan *plan, output_kind kind, const char *model, int32_t image);
 
-/// Exits unless each image of each of the line's models has a fit name of its own.
-void check_output_names(const output_plan *plan, const command_line *line);
+/// Exits unless each image of each of the line's models has a fit name of its own. Returns
+/// their canonical paths, sorted.
+text_list check_output_names(const output_plan *plan, const command_line *line);
 
 /// Writes colour, depth or ids, as the image's format says. It overwrites the pixels.
 bool write_image(const char *path, rst_image image, rst_error *error);

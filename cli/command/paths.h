@@ -14,6 +14,7 @@ const char *extension_of(const char *path);
 bool has_extension(const char *path, const char *extension);
 
 bool is_folder(const char *path);
+bool is_regular_file(const char *path);
 
 /// Whether nothing has this name, as opposed to something that cannot be read.
 bool is_absent(const char *path);

@@ -1,5 +1,6 @@
 #include "batch.h"
 #include "commands.h"
+#include "inputs.h"
 #include "outputs.h"
 #include "stage.h"
 #include "text.h"
@@ -25,6 +26,7 @@ static const char examples[] =
 typedef struct render_job {
     shot settings;
     output_plan plan;
+    input_guard inputs;
     int32_t frames, turns;
     bool strict, json;
 } render_job;
@@ -157,10 +159,15 @@ static bool spares_sources(const render_job *job, const batch_task *task, const 
         const output_kind kind = (output_kind)(i % OUTPUT_KINDS);
         if (!job->plan.patterns[kind]) continue;
         char *path = output_name(&job->plan, kind, task->name, i / OUTPUT_KINDS);
+        const char *reader = input_guard_reader(&job->inputs, path);
         if (stage_uses_file(model, path))
             spared =
                 rst_fail(error, RST_ERROR_ARGUMENT,
                          "%.400s is one of the model's own files; choose another output", path);
+        else if (reader)
+            spared = rst_fail(error, RST_ERROR_ARGUMENT,
+                              "%.200s is one of the files of %.200s; choose another output", path,
+                              reader);
         free(path);
     }
     return spared;
@@ -228,11 +235,15 @@ int render_command(int count, char **arguments)
     if (job.frames > 0 && !job.settings.animation) job.settings.animation = "0";
     job.plan.views = job.settings.views;
     job.plan.frames = job.frames + job.turns > 0 ? job.frames + job.turns : 1;
-    check_output_names(&job.plan, &line);
+    text_list places = check_output_names(&job.plan, &line);
+    job.inputs = input_guard_create(&places, &line, job.settings.root);
+    text_list_free(&places);
 
-    return run_batch(&line, &(batch_desc){.names = line.operands,
-                                          .count = (size_t)line.operand_count,
-                                          .steps = (size_t)image_count(&job),
-                                          .run = render_model,
-                                          .user = &job});
+    const int status = run_batch(&line, &(batch_desc){.names = line.operands,
+                                                      .count = (size_t)line.operand_count,
+                                                      .steps = (size_t)image_count(&job),
+                                                      .run = render_model,
+                                                      .user = &job});
+    input_guard_destroy(&job.inputs);
+    return status;
 }

@@ -26,6 +26,11 @@ void text_buffer_close(text_buffer *buffer)
     buffer->stream = NULL;
 }
 
+void must_be_complete(const text_list *list)
+{
+    if (list->incomplete) must(NULL);
+}
+
 char *format_text(const char *format, ...)
 {
     text_buffer text;
@@ -45,7 +50,7 @@ static int order_bytes(const void *a, const void *b)
 
 void sort_text_list(text_list *list)
 {
-    must(list->incomplete ? NULL : list);
+    must_be_complete(list);
     if (list->count > 0) qsort(list->items, list->count, sizeof *list->items, order_bytes);
 }
 

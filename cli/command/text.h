@@ -9,6 +9,9 @@
 /// Returns `memory`, or exits if it is NULL. For bookkeeping; images and models fail one by one.
 void *must(void *memory);
 
+/// Likewise exits if the list ran out of memory.
+void must_be_complete(const text_list *list);
+
 /// A new string, for free().
 char *format_text(const char *format, ...) RST_PRINTF(1);
 

@@ -58,15 +58,37 @@ static void root_widens_what_may_be_read(void **state)
     expect(0, "rastrum info inputs/gltf/inner/dot-dot.gltf --root inputs/gltf");
 }
 
-static void a_models_own_texture_is_not_overwritten(void **state)
+static void write_spot_with_its_texture(void)
 {
-    (void)state;
     expect(0, "cp inputs/png/clean.png spot.png && echo 'newmtl a\nmap_Kd spot.png' >spot.mtl &&"
               "echo 'mtllib spot.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1' "
               ">spot.obj");
+}
+
+static void a_models_own_texture_is_not_overwritten(void **state)
+{
+    (void)state;
+    write_spot_with_its_texture();
     expect_error(2, "spot.png is one of the model's own files",
                  "rastrum render spot.obj -o '{name}.png'");
     expect(0, "cmp spot.png inputs/png/clean.png");
+}
+
+static void another_models_texture_is_not_overwritten(void **state)
+{
+    (void)state;
+    write_spot_with_its_texture();
+    expect(0, "mv spot.obj cow.obj && mkdir other && cp cube.gltf other/spot.gltf && ln -s . here");
+    const char *cause = "spot.png is one of the files of cow.obj";
+    expect_error(2, cause, "rastrum render other/spot.gltf cow.obj -o {name}.png --threads 1");
+    expect_error(2, cause, "rastrum render cow.obj other/spot.gltf -o here/{name}.png -s 8");
+    expect_error(2, cause, "rastrum render cow.obj other/spot.gltf -o new/{name} --ids {name}.png");
+    expect(0, "sed s,spot,../spot, cow.obj >other/cow.obj");
+    expect_error(2, "spot.png is one of the files of other/cow.obj",
+                 "rastrum render other/spot.gltf other/cow.obj --root . -o {name}.png -s 16");
+    expect(0, "cmp spot.png inputs/png/clean.png");
+    // An earlier picture that no model reads is replaced.
+    assert_int_equal(load_picture("cow.png").width, 16);
 }
 
 static void failed_output_is_trouble_and_loses_nothing(void **state)
@@ -157,6 +179,7 @@ int main(void)
         SHELL_TEST(strict_fails_on_a_warning_and_quiet_hides_it),
         SHELL_TEST(root_widens_what_may_be_read),
         SHELL_TEST(a_models_own_texture_is_not_overwritten),
+        SHELL_TEST(another_models_texture_is_not_overwritten),
         SHELL_TEST(failed_output_is_trouble_and_loses_nothing),
         SHELL_TEST(a_terminal_gets_progress_but_no_png),
         SHELL_TEST(odd_names_stay_text),
