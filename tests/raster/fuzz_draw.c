@@ -82,7 +82,7 @@ static rst_rect rect(input *in)
 }
 
 /// A block of exactly this size, so that AddressSanitizer sees any access past it.
-static void *noise(size_t size, uint32_t seed)
+__attribute__((no_sanitize("coverage"))) static void *noise(size_t size, uint32_t seed)
 {
     uint8_t *bytes = malloc(size + !size);
     require(bytes, "out of memory");
