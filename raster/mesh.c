@@ -174,7 +174,12 @@ rst_vec4 rst_mesh_attribute(const rst_mesh *mesh, uint32_t vertex, rst_semantic 
     const uint8_t *bytes = mesh->vertices + (size_t)vertex * mesh->layout.stride;
     const rst_attribute attribute = mesh->layout.attributes[semantic];
     // Floats are only copied, so the host's floating-point mode cannot touch them.
-    if (attribute.format <= RST_FLOAT4) return rsti_attribute_read(bytes, attribute);
+    if (attribute.format <= RST_FLOAT4) {
+        rst_vec4 copy = {0, 0, 0, 1};
+        const size_t size = rsti_formats[attribute.format].components * sizeof(float);
+        if (size) memcpy(&copy, bytes + attribute.offset, size);
+        return copy;
+    }
     const rst_float_mode mode = rst_float_mode_enter();
     const volatile rst_vec4 value = rsti_attribute_read(bytes, attribute);
     rst_float_mode_leave(mode);

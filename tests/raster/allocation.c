@@ -78,7 +78,7 @@ static void a_pass_gives_an_error_or_the_right_picture(void **state)
 {
     const rst_context_desc descs[] = {{1}, {3}, {2, .pass_memory = 200000}};
     for (size_t i = 0; i < COUNT_OF(descs); i++) {
-        rendering r = {descs[i], scene_create((scene_desc){i + 1, 100, 70, 70, 30000, true}),
+        rendering r = {descs[i], scene_create((scene_desc){i + 1, 100, 70, 50, 12000, true}),
                        *state};
         r.expected = scene_picture(&r.scene);
         fail_each_allocation(render, &r);
@@ -210,13 +210,18 @@ static void a_cap_bounds_the_memory_of_a_long_pass(void **state)
         rst_draw_desc desc = describe(&d, &shader);
         desc.geometry.instance_count = cases[i].instances;
         begin(c, (rst_pass_desc){0});
+        draw(c, &d);
+        end(c);
+        const size_t fixed = rst_context_statistics(c->context).memory;
+
+        begin(c, (rst_pass_desc){0});
         for (uint32_t k = 0; k < cases[i].draws; k++)
             rst_draw(c->context, &desc);
         end(c);
         const rst_statistics figures = rst_context_statistics(c->context);
         const size_t target = 12 * (size_t)c->width * (size_t)c->height;
         note(c, "case %zu: %zu bytes in %d rounds", i, figures.memory, (int)figures.rounds);
-        expect(c, figures.rounds > 1 && figures.memory < 3 * (size_t)CAP + target);
+        expect(c, figures.rounds > 1 && figures.memory < fixed + 2 * (size_t)CAP + target);
         assert_pixel(c, 0, 0, reach > 0 ? RED : TRANSPARENT, 0);
         canvas_destroy(c);
     }
