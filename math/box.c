@@ -83,7 +83,9 @@ bool rst_box_is_empty(rst_box box)
 
 rst_vec3 rst_box_center(rst_box box)
 {
-    return narrow(add_scaled(scaled(widen(box.min), 0.5), widen(box.max), 0.5));
+    return rst_dvec3_to_vec3(
+        rst_dvec3_add_scaled(rst_dvec3_multiply_scalar(rst_dvec3_from_vec3(box.min), 0.5),
+                             rst_dvec3_from_vec3(box.max), 0.5));
 }
 
 rst_vec3 rst_box_size(rst_box box)

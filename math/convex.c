@@ -14,17 +14,21 @@ void rsti_box_planes(rst_box box, rst_plane planes[CONVEX_PLANES])
 
 bool rsti_planes_meet(rst_plane a, rst_plane b, segment *line)
 {
-    const precise direction = cross(widen(a.normal), widen(b.normal));
-    const precise sideways = add_scaled(scaled(widen(a.normal), b.d), widen(b.normal), -a.d);
-    const precise origin = scaled(cross(sideways, direction), 1 / squared(direction));
+    const rst_dvec3 direction =
+        rst_dvec3_cross(rst_dvec3_from_vec3(a.normal), rst_dvec3_from_vec3(b.normal));
+    const rst_dvec3 sideways =
+        rst_dvec3_add_scaled(rst_dvec3_multiply_scalar(rst_dvec3_from_vec3(a.normal), b.d),
+                             rst_dvec3_from_vec3(b.normal), -a.d);
+    const rst_dvec3 origin = rst_dvec3_multiply_scalar(rst_dvec3_cross(sideways, direction),
+                                                       1 / rst_dvec3_length_squared(direction));
     *line = (segment){origin, direction, -INFINITY, INFINITY, -1};
-    return isfinite(squared(origin));
+    return isfinite(rst_dvec3_length_squared(origin));
 }
 
 static bool clip(const rst_plane *planes, int index, segment *part)
 {
     const double height = height_above(planes[index], part->origin);
-    const double climb = dot(widen(planes[index].normal), part->direction);
+    const double climb = rst_dvec3_dot(rst_dvec3_from_vec3(planes[index].normal), part->direction);
     if (climb == 0) return height <= 0;
     const double crossing = -height / climb;
     if (climb > 0 && crossing < part->end) part->end = crossing;
@@ -83,7 +87,7 @@ rst_containment rsti_convex_contains(const rst_plane outer[CONVEX_PLANES],
     return count > 0 ? RST_CONTAINS : RST_INTERSECTS;
 }
 
-static bool is_behind_others(const rst_plane *planes, int skipped, precise point)
+static bool is_behind_others(const rst_plane *planes, int skipped, rst_dvec3 point)
 {
     for (int i = 0; i < CONVEX_PLANES; i++)
         if (i != skipped && !(height_above(planes[i], point) <= 0)) return false;
@@ -91,23 +95,27 @@ static bool is_behind_others(const rst_plane *planes, int skipped, precise point
 }
 
 // The nearest point of the volume is the point itself, or is on a face, or is on an edge.
-bool rsti_convex_is_within(const rst_plane planes[CONVEX_PLANES], precise point, double distance)
+bool rsti_convex_is_within(const rst_plane planes[CONVEX_PLANES], rst_dvec3 point, double distance)
 {
     if (is_behind_others(planes, -1, point)) return true;
     for (int i = 0; i < CONVEX_PLANES; i++) {
         const double height = height_above(planes[i], point);
         if (height > distance) return false;
         if (height > 0 &&
-            is_behind_others(planes, i, add_scaled(point, widen(planes[i].normal), -height)))
+            is_behind_others(
+                planes, i,
+                rst_dvec3_add_scaled(point, rst_dvec3_from_vec3(planes[i].normal), -height)))
             return true;
     }
     segment edges[CONVEX_EDGES];
     for (int i = rsti_convex_edges(planes, edges); i-- > 0;) {
         const segment *edge = &edges[i];
-        const precise offset = add_scaled(point, edge->origin, -1);
-        const double along = dot(offset, edge->direction) / squared(edge->direction);
+        const rst_dvec3 offset = rst_dvec3_add_scaled(point, edge->origin, -1);
+        const double along =
+            rst_dvec3_dot(offset, edge->direction) / rst_dvec3_length_squared(edge->direction);
         const double nearest = fmin(fmax(along, edge->start), edge->end);
-        if (squared(add_scaled(offset, edge->direction, -nearest)) <= distance * distance)
+        if (rst_dvec3_length_squared(rst_dvec3_add_scaled(offset, edge->direction, -nearest)) <=
+            distance * distance)
             return true;
     }
     return false;

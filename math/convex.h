@@ -11,7 +11,7 @@ enum { CONVEX_PLANES = 6, CONVEX_EDGES = 12 };
 
 // The points `origin + direction * t` for t from `start` to `end`, which may be infinite.
 typedef struct segment {
-    precise origin, direction;
+    rst_dvec3 origin, direction;
     double start, end;
     int entered; // The plane that last moved `start`, or -1.
 } segment;
@@ -32,7 +32,7 @@ rst_containment rsti_convex_contains(const rst_plane outer[CONVEX_PLANES],
                                      const rst_plane inner[CONVEX_PLANES]);
 
 // The normals have unit length.
-bool rsti_convex_is_within(const rst_plane planes[CONVEX_PLANES], precise point, double distance);
+bool rsti_convex_is_within(const rst_plane planes[CONVEX_PLANES], rst_dvec3 point, double distance);
 
 // The corner of a box that lies farthest against a direction.
 static inline rst_vec3 hindmost_corner(rst_box box, rst_vec3 direction)

@@ -13,10 +13,11 @@ static rst_plane clip_plane(const rst_mat4 *matrix, int column, double sign, dou
     double terms[4];
     for (int i = 0; i < 4; i++)
         terms[i] = sign * matrix->m[i][column] - limit * matrix->m[i][3];
-    const precise normal = {terms[0], terms[1], terms[2]};
-    const double length = sqrt(squared(normal));
+    const rst_dvec3 normal = {terms[0], terms[1], terms[2]};
+    const double length = rst_dvec3_length(normal);
     if (length == 0) return (rst_plane){{0, 0, 0}, terms[3] > 0 ? INFINITY : -INFINITY};
-    return (rst_plane){narrow(scaled(normal, 1 / length)), (float)(terms[3] / length)};
+    return (rst_plane){rst_dvec3_to_vec3(rst_dvec3_multiply_scalar(normal, 1 / length)),
+                       (float)(terms[3] / length)};
 }
 
 rst_frustum rst_frustum_from_matrix(rst_mat4 view_projection)
@@ -41,9 +42,11 @@ void rst_frustum_corners(const rst_frustum *frustum, rst_vec3 corners[8])
         rsti_planes_meet(planes[(i + 1) & 2 ? RST_FRUSTUM_RIGHT : RST_FRUSTUM_LEFT],
                          planes[i & 2 ? RST_FRUSTUM_BOTTOM : RST_FRUSTUM_TOP], &edge);
         for (int end = RST_FRUSTUM_NEAR; end <= RST_FRUSTUM_FAR; end++) {
-            const double along = -height_above(planes[end], edge.origin) /
-                                 dot(widen(planes[end].normal), edge.direction);
-            corners[4 * end + i] = narrow(add_scaled(edge.origin, edge.direction, along));
+            const double along =
+                -height_above(planes[end], edge.origin) /
+                rst_dvec3_dot(rst_dvec3_from_vec3(planes[end].normal), edge.direction);
+            corners[4 * end + i] =
+                rst_dvec3_to_vec3(rst_dvec3_add_scaled(edge.origin, edge.direction, along));
         }
     }
 }
@@ -56,7 +59,8 @@ bool rst_frustum_equals(const rst_frustum *a, const rst_frustum *b)
 static bool holds_sphere(const rst_frustum *frustum, rst_sphere sphere)
 {
     for (int i = 0; i < RST_FRUSTUM_PLANE_COUNT; i++)
-        if (!(height_above(frustum->planes[i], widen(sphere.center)) <= -sphere.radius))
+        if (!(height_above(frustum->planes[i], rst_dvec3_from_vec3(sphere.center)) <=
+              -sphere.radius))
             return false;
     return true;
 }
@@ -72,8 +76,10 @@ rst_containment rst_frustum_contains_box(const rst_frustum *frustum, rst_box box
     bool inside = true;
     for (int i = 0; i < RST_FRUSTUM_PLANE_COUNT; i++) {
         const rst_plane plane = frustum->planes[i];
-        if (height_above(plane, widen(hindmost_corner(box, plane.normal))) > 0) return RST_DISJOINT;
-        inside = inside && height_above(plane, widen(foremost_corner(box, plane.normal))) <= 0;
+        if (height_above(plane, rst_dvec3_from_vec3(hindmost_corner(box, plane.normal))) > 0)
+            return RST_DISJOINT;
+        inside = inside &&
+                 height_above(plane, rst_dvec3_from_vec3(foremost_corner(box, plane.normal))) <= 0;
     }
     if (inside) return RST_CONTAINS;
     rst_plane planes[CONVEX_PLANES];
@@ -101,7 +107,8 @@ bool rst_frustum_intersects_box(const rst_frustum *frustum, rst_box box)
 
 bool rst_frustum_intersects_sphere(const rst_frustum *frustum, rst_sphere sphere)
 {
-    return rsti_convex_is_within(frustum->planes, widen(sphere.center), sphere.radius);
+    return rsti_convex_is_within(frustum->planes, rst_dvec3_from_vec3(sphere.center),
+                                 sphere.radius);
 }
 
 bool rst_frustum_intersects_frustum(const rst_frustum *frustum, const rst_frustum *other)

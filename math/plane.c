@@ -14,9 +14,10 @@ static rst_vec4 coefficients(rst_plane plane)
 
 rst_plane rst_plane_from_points(rst_vec3 a, rst_vec3 b, rst_vec3 c)
 {
-    const precise area = cross(between(a, b), between(a, c));
-    const precise normal = scaled(area, 1 / sqrt(squared(area)));
-    return (rst_plane){narrow(normal), (float)-dot(normal, widen(a))};
+    const rst_dvec3 area = rst_dvec3_cross(between(a, b), between(a, c));
+    const rst_dvec3 normal = rst_dvec3_multiply_scalar(area, 1 / rst_dvec3_length(area));
+    return (rst_plane){rst_dvec3_to_vec3(normal),
+                       (float)-rst_dvec3_dot(normal, rst_dvec3_from_vec3(a))};
 }
 
 rst_plane rst_plane_normalize(rst_plane plane)
@@ -65,13 +66,13 @@ static rst_plane_side side_of(double lowest, double highest)
 
 rst_plane_side rst_plane_intersects_box(rst_plane plane, rst_box box)
 {
-    return side_of(height_above(plane, widen(hindmost_corner(box, plane.normal))),
-                   height_above(plane, widen(foremost_corner(box, plane.normal))));
+    return side_of(height_above(plane, rst_dvec3_from_vec3(hindmost_corner(box, plane.normal))),
+                   height_above(plane, rst_dvec3_from_vec3(foremost_corner(box, plane.normal))));
 }
 
 rst_plane_side rst_plane_intersects_sphere(rst_plane plane, rst_sphere sphere)
 {
-    const double height = height_above(plane, widen(sphere.center));
+    const double height = height_above(plane, rst_dvec3_from_vec3(sphere.center));
     const double reach = (double)sphere.radius * rst_vec3_length(plane.normal);
     return side_of(height - reach, height + reach);
 }
@@ -82,7 +83,7 @@ rst_plane_side rst_plane_intersects_frustum(rst_plane plane, const rst_frustum *
     double lowest = INFINITY, highest = -INFINITY;
     for (int i = rsti_convex_edges(frustum->planes, edges); i-- > 0;) {
         const double height = height_above(plane, edges[i].origin);
-        const double climb = dot(widen(plane.normal), edges[i].direction);
+        const double climb = rst_dvec3_dot(rst_dvec3_from_vec3(plane.normal), edges[i].direction);
         const double first = climb == 0 ? height : height + climb * edges[i].start;
         const double last = climb == 0 ? height : height + climb * edges[i].end;
         lowest = fmin(lowest, fmin(first, last));

@@ -9,7 +9,7 @@
 
 static double separation(rst_vec3 a, rst_vec3 b)
 {
-    return sqrt(squared(between(a, b)));
+    return rst_dvec3_length(between(a, b));
 }
 
 // A radius that was rounded to nearest could leave a point out.
@@ -30,8 +30,8 @@ rst_sphere rst_sphere_merge(rst_sphere a, rst_sphere b)
     if (apart + b.radius <= a.radius) return a;
     if (apart + a.radius <= b.radius) return b;
     const double shift = (apart + b.radius - a.radius) / 2;
-    const rst_vec3 center =
-        narrow(add_scaled(widen(a.center), between(a.center, b.center), shift / apart));
+    const rst_vec3 center = rst_dvec3_to_vec3(rst_dvec3_add_scaled(
+        rst_dvec3_from_vec3(a.center), between(a.center, b.center), shift / apart));
     return (rst_sphere){center, round_up(fmax(reach(center, a), reach(center, b)))};
 }
 
@@ -61,7 +61,7 @@ rst_sphere rst_sphere_from_points(const rst_vec3 *points, size_t count)
 
 static rst_vec3 farthest_corner(rst_box box, rst_vec3 from)
 {
-    const precise low = between(box.min, from), high = between(from, box.max);
+    const rst_dvec3 low = between(box.min, from), high = between(from, box.max);
     return (rst_vec3){low.x > high.x ? box.min.x : box.max.x,
                       low.y > high.y ? box.min.y : box.max.y,
                       low.z > high.z ? box.min.z : box.max.z};
@@ -79,7 +79,8 @@ rst_sphere rst_sphere_from_frustum(const rst_frustum *frustum)
     rst_vec3 corners[8];
     rst_frustum_corners(frustum, corners);
     for (int i = 0; i < 8; i++)
-        if (!isfinite(squared(widen(corners[i])))) return (rst_sphere){RST_VEC3_ZERO, INFINITY};
+        if (!isfinite(rst_dvec3_length_squared(rst_dvec3_from_vec3(corners[i]))))
+            return (rst_sphere){RST_VEC3_ZERO, INFINITY};
     return rst_sphere_from_points(corners, 8);
 }
 
@@ -87,10 +88,13 @@ rst_sphere rst_sphere_from_frustum(const rst_frustum *frustum)
 // greatest stretch where the rows are at right angles, and is never less.
 static double stretch_squared(rst_mat4 matrix)
 {
-    const precise x = widen(rst_mat4_right(matrix)), y = widen(rst_mat4_up(matrix));
-    const precise z = widen(rst_mat4_backward(matrix));
-    const double xy = fabs(dot(x, y)), xz = fabs(dot(x, z)), yz = fabs(dot(y, z));
-    return fmax(squared(x) + xy + xz, fmax(squared(y) + xy + yz, squared(z) + xz + yz));
+    const rst_dvec3 x = rst_dvec3_from_vec3(rst_mat4_right(matrix)),
+                    y = rst_dvec3_from_vec3(rst_mat4_up(matrix));
+    const rst_dvec3 z = rst_dvec3_from_vec3(rst_mat4_backward(matrix));
+    const double xy = fabs(rst_dvec3_dot(x, y)), xz = fabs(rst_dvec3_dot(x, z)),
+                 yz = fabs(rst_dvec3_dot(y, z));
+    return fmax(rst_dvec3_length_squared(x) + xy + xz,
+                fmax(rst_dvec3_length_squared(y) + xy + yz, rst_dvec3_length_squared(z) + xz + yz));
 }
 
 rst_sphere rst_sphere_transform(rst_sphere sphere, rst_mat4 affine)

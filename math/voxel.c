@@ -1,7 +1,6 @@
 // Amanatides and Woo, "A fast voxel traversal algorithm for ray tracing" (1987).
+#include <rastrum/dvec3.h>
 #include <rastrum/voxel.h>
-
-#include "precise.h"
 
 #include <math.h>
 
@@ -80,8 +79,11 @@ bool rst_frustum_may_intersect_chunk(const rst_frustum *frustum, rst_cell chunk,
 bool rst_frustum_may_intersect_chunk_relative(const rst_frustum *frustum, rst_cell chunk,
                                               rst_vec3 size, const double camera[3])
 {
-    const precise low = {(double)chunk.x * size.x - camera[0], (double)chunk.y * size.y - camera[1],
-                         (double)chunk.z * size.z - camera[2]};
+    const rst_dvec3 low = {(double)chunk.x * size.x - camera[0],
+                           (double)chunk.y * size.y - camera[1],
+                           (double)chunk.z * size.z - camera[2]};
     return rst_frustum_may_intersect_box(
-        frustum, (rst_box){narrow(low), narrow(add_scaled(low, widen(size), 1))});
+        frustum,
+        (rst_box){rst_dvec3_to_vec3(low),
+                  rst_dvec3_to_vec3(rst_dvec3_add_scaled(low, rst_dvec3_from_vec3(size), 1))});
 }

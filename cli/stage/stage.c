@@ -27,7 +27,7 @@ struct stage {
     float posed_time;
 
     // From stage_fit.
-    point center;
+    rst_dvec3 center;
     double distance, ortho_height;
     float floor_height;
 };
@@ -76,7 +76,7 @@ static bool set_up(stage *self, const shot *settings, rst_error *error)
                                    {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
     rst_scene *scene = self->scene = self->source.model.scene;
     if (settings->up != UP_OF_FORMAT) scene->up = ups[settings->up - UP_POSITIVE_X];
-    self->upright = upright_axes(point_from_vec3(scene->up));
+    self->upright = upright_axes(rst_dvec3_from_vec3(scene->up));
     self->clip = scene->clip_count > 0 ? 0 : RST_NONE;
     self->camera = self->posed_clip = RST_NONE;
     self->renderer = rst_renderer_create(self->context, error);
@@ -180,10 +180,10 @@ bool stage_fit(stage *self, const shot *settings, int32_t frames, int32_t turns,
 {
     rst_box bounds = {0};
     if (!bound_frames(self, settings, frames, &bounds, error)) return false;
-    const point low = point_from_vec3(bounds.min), high = point_from_vec3(bounds.max);
-    const point diagonal = point_between(low, high), up = self->upright.up;
-    self->center = point_along(low, diagonal, 0.5);
-    self->floor_height = (float)fmin(point_dot(low, up), point_dot(high, up));
+    const rst_dvec3 low = rst_dvec3_from_vec3(bounds.min), high = rst_dvec3_from_vec3(bounds.max);
+    const rst_dvec3 diagonal = rst_dvec3_subtract(high, low), up = self->upright.up;
+    self->center = rst_dvec3_add_scaled(low, diagonal, 0.5);
+    self->floor_height = (float)fmin(rst_dvec3_dot(low, up), rst_dvec3_dot(high, up));
 
     const float aspect_ratio = (float)settings->size.width / (float)settings->size.height;
     const float lens = settings->ortho ? 0 : field_of_view(1);
@@ -199,16 +199,16 @@ bool stage_fit(stage *self, const shot *settings, int32_t frames, int32_t turns,
     self->ortho_height = settings->ortho ? needed : 2 * HALF_VIEW * needed;
     // An orthographic camera stands outside the model too, so that all depths are positive.
     self->distance =
-        settings->ortho ? fmax(needed / (2 * HALF_VIEW), point_length(diagonal)) : needed;
+        settings->ortho ? fmax(needed / (2 * HALF_VIEW), rst_dvec3_length(diagonal)) : needed;
     return true;
 }
 
 // ---- The camera -------------------------------------------------------------------------------
 
-static point to_scene(const stage *self, const double model[3])
+static rst_dvec3 to_scene(const stage *self, const double model[3])
 {
     const double *origin = self->scene->origin;
-    return (point){model[0] - origin[0], model[1] - origin[1], model[2] - origin[2]};
+    return (rst_dvec3){model[0] - origin[0], model[1] - origin[1], model[2] - origin[2]};
 }
 
 static bool uses_file_camera(const stage *self, const shot *settings)
@@ -222,9 +222,9 @@ static tripod find_tripod(const stage *self, const shot *settings)
         return tripod_from_view(rst_scene_camera_view(self->scene, self->camera), self->center);
     if (!settings->placed)
         return (tripod){self->center, fitted_axes(self, settings), self->distance};
-    const point focal_point = to_scene(self, settings->focal_point);
-    const point back = point_between(focal_point, to_scene(self, settings->position));
-    return (tripod){focal_point, axes_from_back(self->upright, back), point_length(back)};
+    const rst_dvec3 focal_point = to_scene(self, settings->focal_point);
+    const rst_dvec3 back = rst_dvec3_subtract(to_scene(self, settings->position), focal_point);
+    return (tripod){focal_point, axes_from_back(self->upright, back), rst_dvec3_length(back)};
 }
 
 static rst_lens find_lens(const stage *self, const shot *settings, tripod camera)
@@ -238,7 +238,7 @@ static rst_lens find_lens(const stage *self, const shot *settings, tripod camera
 }
 
 // Rounds to a millionth of `distance` or so, which keeps the printed command short.
-static void to_model(const stage *self, point place, double distance, double model[3])
+static void to_model(const stage *self, rst_dvec3 place, double distance, double model[3])
 {
     const double values[3] = {place.x, place.y, place.z};
     const double steps = pow(10, 6 - floor(log10(distance)));
@@ -258,8 +258,9 @@ static void move_camera(const stage *self, shot *settings, bearing turn, double 
         settings->ortho = lens.field_of_view == 0;
         settings->zoom = fmin(fmax(2 * HALF_VIEW * camera.distance / height, MIN_ZOOM), MAX_ZOOM);
     }
-    camera.focal_point = point_along(camera.focal_point, camera.axes.right, -right * height);
-    camera.focal_point = point_along(camera.focal_point, camera.axes.up, -up * height);
+    camera.focal_point =
+        rst_dvec3_add_scaled(camera.focal_point, camera.axes.right, -right * height);
+    camera.focal_point = rst_dvec3_add_scaled(camera.focal_point, camera.axes.up, -up * height);
 
     bearing angles = bearing_of_axes(self->upright, camera.axes);
     angles.azimuth += turn.azimuth;

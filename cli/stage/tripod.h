@@ -3,27 +3,16 @@
 #ifndef CLI_TRIPOD_H
 #define CLI_TRIPOD_H
 
-#include <rastrum/types.h>
-
-typedef struct point {
-    double x, y, z;
-} point;
-
-/// `start + direction * distance`
-point point_along(point start, point direction, double distance);
-point point_between(point from, point to);
-double point_dot(point a, point b);
-double point_length(point vector);
-point point_from_vec3(rst_vec3 vector);
+#include <rastrum/dvec3.h>
 
 /// Three unit vectors.
 typedef struct axes {
-    point right, up, back;
+    rst_dvec3 right, up, back;
 } axes;
 
 /// The directions in a model that the shortest rotation of `up`, a signed axis, onto +Y turns onto
 /// +X, +Y and +Z.
-axes upright_axes(point up);
+axes upright_axes(rst_dvec3 up);
 
 typedef struct bearing {
     double azimuth, elevation; ///< Degrees.
@@ -33,18 +22,18 @@ axes axes_from_bearing(axes upright, bearing angles);
 bearing bearing_of_axes(axes upright, axes camera);
 
 /// Of a level camera that looks against `back`, which has any length but zero.
-axes axes_from_back(axes upright, point back);
+axes axes_from_back(axes upright, rst_dvec3 back);
 
 typedef struct tripod {
-    point focal_point;
+    rst_dvec3 focal_point;
     axes axes;
     double distance;
 } tripod;
 
-point tripod_eye(tripod camera);
+rst_dvec3 tripod_eye(tripod camera);
 rst_mat4 tripod_view(tripod camera);
 
 /// The reverse of tripod_view, with the focal point at the depth of `subject` if that is in front.
-tripod tripod_from_view(rst_mat4 view, point subject);
+tripod tripod_from_view(rst_mat4 view, rst_dvec3 subject);
 
 #endif

@@ -4,52 +4,14 @@
 #define SCENE_AFFINE_H
 
 #include <rastrum/bounds.h>
-
-typedef struct rsti_vector {
-    double x, y, z;
-} rsti_vector;
+#include <rastrum/dvec3.h>
 
 /// For row vectors: three axes, then the translation.
 typedef struct rsti_affine {
-    rsti_vector rows[4];
+    rst_dvec3 rows[4];
 } rsti_affine;
 
 #define RSTI_IDENTITY ((rsti_affine){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}})
-
-static inline rsti_vector rsti_widen(rst_vec3 v)
-{
-    return (rsti_vector){v.x, v.y, v.z};
-}
-
-static inline rst_vec3 rsti_narrow(rsti_vector v)
-{
-    return (rst_vec3){(float)v.x, (float)v.y, (float)v.z};
-}
-
-static inline rsti_vector rsti_add(rsti_vector a, rsti_vector b)
-{
-    return (rsti_vector){a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-static inline rsti_vector rsti_subtract(rsti_vector a, rsti_vector b)
-{
-    return (rsti_vector){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-static inline rsti_vector rsti_scale(rsti_vector v, double factor)
-{
-    return (rsti_vector){v.x * factor, v.y * factor, v.z * factor};
-}
-
-static inline double rsti_dot(rsti_vector a, rsti_vector b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static inline rsti_vector rsti_cross(rsti_vector a, rsti_vector b)
-{
-    return (rsti_vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
 
 static inline double rsti_larger(double a, double b)
 {
@@ -61,19 +23,17 @@ static inline double rsti_smaller(double a, double b)
     return a < b ? a : b;
 }
 
-static inline rsti_vector rsti_transform_direction(rsti_vector v, const rsti_affine *a)
+static inline rst_dvec3 rsti_transform_direction(rst_dvec3 v, const rsti_affine *a)
 {
-    return rsti_add(rsti_add(rsti_scale(a->rows[0], v.x), rsti_scale(a->rows[1], v.y)),
-                    rsti_scale(a->rows[2], v.z));
+    return rst_dvec3_add(rst_dvec3_add(rst_dvec3_multiply_scalar(a->rows[0], v.x),
+                                       rst_dvec3_multiply_scalar(a->rows[1], v.y)),
+                         rst_dvec3_multiply_scalar(a->rows[2], v.z));
 }
 
-static inline rsti_vector rsti_transform_point(rsti_vector v, const rsti_affine *a)
+static inline rst_dvec3 rsti_transform_point(rst_dvec3 v, const rsti_affine *a)
 {
-    return rsti_add(rsti_transform_direction(v, a), a->rows[3]);
+    return rst_dvec3_add(rsti_transform_direction(v, a), a->rows[3]);
 }
-
-/// A zero vector stays zero.
-rsti_vector rsti_normalize(rsti_vector v);
 
 /// The power of two nearest below `size`, by which scaling is exact. 1 for zero or no number.
 double rsti_power_of_two(double size);
@@ -88,7 +48,7 @@ rsti_affine rsti_affine_compose(rst_vec3 scale, rst_quat rotation, rst_vec3 tran
 
 /// A frame at `position` with unit axes at right angles: +Z along `z`, and +Y as near to `up` as
 /// can be. Degenerate directions still give a frame.
-rsti_affine rsti_affine_frame(rsti_vector position, rsti_vector z, rsti_vector up);
+rsti_affine rsti_affine_frame(rst_dvec3 position, rst_dvec3 z, rst_dvec3 up);
 
 rsti_affine rsti_affine_multiply(const rsti_affine *first, const rsti_affine *second);
 
@@ -113,6 +73,6 @@ bool rsti_affine_is_finite(const rsti_affine *a);
 rsti_affine rsti_affine_box(rst_box box, const rsti_affine *a);
 
 /// The greatest dot product of `direction` with a point of such a box.
-double rsti_box_reach(const rsti_affine *box, rsti_vector direction);
+double rsti_box_reach(const rsti_affine *box, rst_dvec3 direction);
 
 #endif

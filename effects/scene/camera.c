@@ -47,8 +47,8 @@ bool rsti_camera_init(rsti_camera *camera, const rst_mat4 *view, rst_lens lens, 
 
 static rsti_depth_range depths_of(const rsti_affine *box)
 {
-    return (rsti_depth_range){-rsti_box_reach(box, (rsti_vector){0, 0, 1}),
-                              rsti_box_reach(box, (rsti_vector){0, 0, -1})};
+    return (rsti_depth_range){-rsti_box_reach(box, (rst_dvec3){0, 0, 1}),
+                              rsti_box_reach(box, (rst_dvec3){0, 0, -1})};
 }
 
 bool rsti_camera_sees(const rsti_camera *camera, const rsti_affine *box, double margin)
@@ -62,8 +62,8 @@ bool rsti_camera_sees(const rsti_camera *camera, const rsti_affine *box, double 
         const bool vertical = side >= 2;
         const double half = (vertical ? camera->half_height : camera->half_width) + slack;
         const double sign = side % 2 ? -1 : 1;
-        const rsti_vector inward = {vertical ? 0 : sign, vertical ? sign : 0,
-                                    camera->perspective ? -half : 0};
+        const rst_dvec3 inward = {vertical ? 0 : sign, vertical ? sign : 0,
+                                  camera->perspective ? -half : 0};
         if (rsti_box_reach(box, inward) < (camera->perspective ? 0 : -half)) return false;
     }
     return true;

@@ -12,7 +12,7 @@ static rst_light key_light(const rst_render_settings *settings)
     rsti_affine_invert(&view, &camera);
     rst_light light = rst_light_default(RST_LIGHT_DIRECTIONAL);
     light.direction =
-        rsti_narrow(rsti_transform_direction((rsti_vector){0.50, -0.66, -0.56}, &camera));
+        rst_dvec3_to_vec3(rsti_transform_direction((rst_dvec3){0.50, -0.66, -0.56}, &camera));
     light.intensity *= 0.8f * settings->studio;
     return light;
 }
@@ -23,9 +23,10 @@ static bool place_light(const rsti_store *store, const rst_scene_light *source, 
     *light = source->light;
     if (!rsti_is_index(source->node, store->scene.node_count)) return true;
     const rsti_node_state *node = &store->node_states[source->node];
-    light->position = rsti_narrow(rsti_transform_point(rsti_widen(light->position), &node->world));
-    light->direction = rsti_narrow(
-        rsti_normalize(rsti_transform_direction(rsti_widen(light->direction), &node->world)));
+    light->position =
+        rst_dvec3_to_vec3(rsti_transform_point(rst_dvec3_from_vec3(light->position), &node->world));
+    light->direction = rst_dvec3_to_vec3(rst_dvec3_normalize(
+        rsti_transform_direction(rst_dvec3_from_vec3(light->direction), &node->world)));
     return node->shown;
 }
 
@@ -35,10 +36,10 @@ static double brightness_at(const rst_light *light, const rsti_affine *box)
     const rst_vec3 color = light->color;
     const double intensity = (double)light->intensity * rst_max(rst_max(color.x, color.y), color.z);
     if (light->type == RST_LIGHT_DIRECTIONAL) return intensity;
-    const rsti_vector offset = rsti_subtract(box->rows[3], rsti_widen(light->position));
-    const double distance = sqrt(rsti_dot(offset, offset));
-    const double reach = rsti_box_reach(box, rsti_normalize(offset)) -
-                         rsti_dot(box->rows[3], rsti_normalize(offset));
+    const rst_dvec3 offset = rst_dvec3_subtract(box->rows[3], rst_dvec3_from_vec3(light->position));
+    const double distance = rst_dvec3_length(offset);
+    const double reach = rsti_box_reach(box, rst_dvec3_normalize(offset)) -
+                         rst_dvec3_dot(box->rows[3], rst_dvec3_normalize(offset));
     if (light->range > 0 && distance - reach > light->range) return 0;
     const double typical = rsti_larger(distance, rsti_affine_size(box) / 2);
     return typical > 0 ? intensity / (typical * typical) : 0;
@@ -48,10 +49,10 @@ static void limit_lights(rst_light *lights, size_t count, const rsti_store *stor
                          rst_context *context)
 {
     const double limit = 0.75 * RST_PI;
-    rsti_vector min, max;
+    rst_dvec3 min, max;
     if (count == 0 || !rsti_scene_box(store, context, &RSTI_IDENTITY, &min, &max)) return;
     const rsti_affine box =
-        rsti_affine_box((rst_box){rsti_narrow(min), rsti_narrow(max)}, &RSTI_IDENTITY);
+        rsti_affine_box((rst_box){rst_dvec3_to_vec3(min), rst_dvec3_to_vec3(max)}, &RSTI_IDENTITY);
     double total = 0;
     for (size_t i = 0; i < count; i++)
         total += brightness_at(&lights[i], &box);

@@ -29,10 +29,10 @@ rst_mat4 rsti_eye_to_clip(const rsti_eye *eye, const rsti_affine *to_eye)
 {
     rst_mat4 result;
     for (int column = 0; column < 4; column++) {
-        const rsti_vector axis = {eye->to_clip[0][column], eye->to_clip[1][column],
-                                  eye->to_clip[2][column]};
+        const rst_dvec3 axis = {eye->to_clip[0][column], eye->to_clip[1][column],
+                                eye->to_clip[2][column]};
         for (int row = 0; row < 4; row++)
-            result.m[row][column] = (float)(rsti_dot(to_eye->rows[row], axis) +
+            result.m[row][column] = (float)(rst_dvec3_dot(to_eye->rows[row], axis) +
                                             (row == 3 ? eye->to_clip[3][column] : 0));
     }
     return result;
@@ -44,15 +44,16 @@ static rsti_pbr_light fold_light(const rst_light *light, const rsti_eye *eye)
 {
     const bool directional = light->type == RST_LIGHT_DIRECTIONAL;
     const double intensity = light->intensity / RST_PI / (directional ? 1 : eye->unit * eye->unit);
-    const rsti_vector forward =
-        rsti_transform_direction(rsti_widen(light->direction), &eye->from_world);
+    const rst_dvec3 forward =
+        rsti_transform_direction(rst_dvec3_from_vec3(light->direction), &eye->from_world);
     const double inverse_range = light->range > 0 ? eye->unit / light->range : 0;
     rsti_pbr_light folded = {
         .directional = directional,
-        .color = rsti_narrow(rsti_scale(rsti_widen(light->color), rsti_smaller(intensity, 1e30))),
-        .position =
-            rsti_narrow(rsti_transform_point(rsti_widen(light->position), &eye->from_world)),
-        .backward = rsti_narrow(rsti_scale(rsti_normalize(forward), -1)),
+        .color = rst_dvec3_to_vec3(rst_dvec3_multiply_scalar(rst_dvec3_from_vec3(light->color),
+                                                             rsti_smaller(intensity, 1e30))),
+        .position = rst_dvec3_to_vec3(
+            rsti_transform_point(rst_dvec3_from_vec3(light->position), &eye->from_world)),
+        .backward = rst_dvec3_to_vec3(rst_dvec3_multiply_scalar(rst_dvec3_normalize(forward), -1)),
         .inverse_range_squared = (float)(inverse_range * inverse_range),
         .cone_offset = 1};
     if (light->type == RST_LIGHT_SPOT) {
@@ -78,10 +79,10 @@ static void fold_shadow(rsti_pbr_uniforms *u, const rst_shadow *shadow, const rs
                                      {step / (float)map.width, step / (float)map.height}};
 
     // Lifted this far, a point is above its own plane at every tap, however the plane slopes.
-    const rsti_vector across = {to_map.rows[0].x, to_map.rows[1].x, to_map.rows[2].x};
-    const rsti_vector down = {to_map.rows[0].y, to_map.rows[1].y, to_map.rows[2].y};
-    const double texel = 1 / rsti_smaller(sqrt(rsti_dot(across, across)) * map.width,
-                                          sqrt(rsti_dot(down, down)) * map.height);
+    const rst_dvec3 across = {to_map.rows[0].x, to_map.rows[1].x, to_map.rows[2].x};
+    const rst_dvec3 down = {to_map.rows[0].y, to_map.rows[1].y, to_map.rows[2].y};
+    const double texel =
+        1 / rsti_smaller(rst_dvec3_length(across) * map.width, rst_dvec3_length(down) * map.height);
     u->shadow_offset = (float)(texel * 1.42 * (shadow->softness + 1));
 }
 
@@ -203,7 +204,7 @@ static void fold_material(plan *p, rsti_pbr_uniforms *u, const rsti_pbr_object *
 static rst_mat4 directions_of(const rsti_affine *a, double sign)
 {
     rsti_affine unit = rsti_affine_scaled(a, sign / rsti_power_of_two(rsti_affine_size(a)));
-    unit.rows[3] = (rsti_vector){0, 0, 0};
+    unit.rows[3] = (rst_dvec3){0, 0, 0};
     return rsti_affine_to_mat4(&unit);
 }
 

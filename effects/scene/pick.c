@@ -9,36 +9,38 @@ typedef struct search {
     double nearest; ///< Along the ray's unit direction.
     rsti_item item;
     uint32_t triangle;
-    rsti_vector normal; ///< In the ray's space.
+    rst_dvec3 normal; ///< In the ray's space.
 } search;
 
 static bool box_may_hold_hit(const rsti_affine *box, double nearest)
 {
     // The slack covers the different rounding of the box and of its vertices.
     const double slack = -1e-9 * (rsti_affine_size(box) + fabs(box->rows[3].z));
-    return rsti_box_reach(box, (rsti_vector){1, 0, 0}) >= slack &&
-           rsti_box_reach(box, (rsti_vector){-1, 0, 0}) >= slack &&
-           rsti_box_reach(box, (rsti_vector){0, 1, 0}) >= slack &&
-           rsti_box_reach(box, (rsti_vector){0, -1, 0}) >= slack &&
-           rsti_box_reach(box, (rsti_vector){0, 0, 1}) >= slack &&
-           rsti_box_reach(box, (rsti_vector){0, 0, -1}) + nearest >= slack;
+    return rsti_box_reach(box, (rst_dvec3){1, 0, 0}) >= slack &&
+           rsti_box_reach(box, (rst_dvec3){-1, 0, 0}) >= slack &&
+           rsti_box_reach(box, (rst_dvec3){0, 1, 0}) >= slack &&
+           rsti_box_reach(box, (rst_dvec3){0, -1, 0}) >= slack &&
+           rsti_box_reach(box, (rst_dvec3){0, 0, 1}) >= slack &&
+           rsti_box_reach(box, (rst_dvec3){0, 0, -1}) + nearest >= slack;
 }
 
 // `front` is the sign of the area of a front face, or 0 if both sides count.
 static bool hits_nearer(const rst_vec3 corners[3], const rsti_affine *transform, double front,
                         search *s)
 {
-    const rsti_vector a = rsti_transform_point(rsti_widen(corners[0]), transform);
-    const rsti_vector b = rsti_transform_point(rsti_widen(corners[1]), transform);
-    const rsti_vector c = rsti_transform_point(rsti_widen(corners[2]), transform);
-    const double u = rsti_cross(b, c).z, v = rsti_cross(c, a).z, w = rsti_cross(a, b).z;
+    const rst_dvec3 a = rsti_transform_point(rst_dvec3_from_vec3(corners[0]), transform);
+    const rst_dvec3 b = rsti_transform_point(rst_dvec3_from_vec3(corners[1]), transform);
+    const rst_dvec3 c = rsti_transform_point(rst_dvec3_from_vec3(corners[2]), transform);
+    const double u = rst_dvec3_cross(b, c).z, v = rst_dvec3_cross(c, a).z,
+                 w = rst_dvec3_cross(a, b).z;
     if (((u < 0) | (v < 0) | (w < 0)) & ((u > 0) | (v > 0) | (w > 0))) return false;
     const double area = u + v + w;
     if (area == 0 || area * front < 0) return false;
     const double distance = (u * a.z + v * b.z + w * c.z) / area;
     if (!(distance >= 0 && distance < s->nearest)) return false;
     s->nearest = distance;
-    s->normal = rsti_scale(rsti_cross(rsti_subtract(b, a), rsti_subtract(c, a)), area > 0 ? -1 : 1);
+    s->normal = rst_dvec3_multiply_scalar(
+        rst_dvec3_cross(rst_dvec3_subtract(b, a), rst_dvec3_subtract(c, a)), area > 0 ? -1 : 1);
     return true;
 }
 
@@ -72,10 +74,10 @@ static void search_item(const rsti_store *store, rsti_item item, const rsti_affi
 
 static bool pick(const rsti_store *store, rst_ray ray, rst_hit *hit)
 {
-    const rsti_vector direction = rsti_widen(ray.direction);
-    const double length = sqrt(rsti_dot(direction, direction));
+    const rst_dvec3 direction = rst_dvec3_from_vec3(ray.direction);
+    const double length = rst_dvec3_length(direction);
     const rsti_affine frame =
-        rsti_affine_frame(rsti_widen(ray.position), direction, (rsti_vector){0, 1, 0});
+        rsti_affine_frame(rst_dvec3_from_vec3(ray.position), direction, (rst_dvec3){0, 1, 0});
     rsti_affine ray_space;
     if (!isnormal(length) || !rsti_affine_invert(&frame, &ray_space)) return false;
 
@@ -90,8 +92,9 @@ static bool pick(const rsti_store *store, rst_ray ray, rst_hit *hit)
         .instance = s.item.instance,
         .triangle = s.triangle,
         .distance = (float)(s.nearest / length),
-        .position = rsti_narrow(rsti_transform_point((rsti_vector){0, 0, s.nearest}, &frame)),
-        .normal = rsti_narrow(rsti_normalize(rsti_transform_direction(s.normal, &frame)))};
+        .position = rst_dvec3_to_vec3(rsti_transform_point((rst_dvec3){0, 0, s.nearest}, &frame)),
+        .normal =
+            rst_dvec3_to_vec3(rst_dvec3_normalize(rsti_transform_direction(s.normal, &frame)))};
     return true;
 }
 

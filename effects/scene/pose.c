@@ -156,12 +156,12 @@ static bool fill_palette(rsti_store *store, int32_t skin_index, rsti_affine *spa
         mirrored += rsti_affine_determinant(&joint) < 0;
     }
     const double scale = rsti_power_of_two(size) * (mirrored > skin->joint_count / 2 ? -1 : 1);
-    const rsti_vector origin = store->node_states[skin->joints[0]].world.rows[3];
+    const rst_dvec3 origin = store->node_states[skin->joints[0]].world.rows[3];
     *space = (rsti_affine){{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}, origin}};
 
     for (int32_t j = 0; j < skin->joint_count; j++) {
         rsti_affine joint = joint_transform(store, skin, j);
-        joint.rows[3] = rsti_subtract(joint.rows[3], origin);
+        joint.rows[3] = rst_dvec3_subtract(joint.rows[3], origin);
         joint = rsti_affine_scaled(&joint, 1 / scale);
         rsti_affine_columns(&joint, &palette[3 * j]);
     }

@@ -88,7 +88,7 @@ bool rst_scene_next_item(const rst_scene *scene, rst_scene_item *item)
 
 // Raises `reach` to take in a drawable. Its box settles most cases without a look at the vertices.
 static void extend_reach(const rsti_drawable *drawable, const rsti_affine *transform,
-                         rst_context *context, const rsti_vector directions[RSTI_DIRECTIONS],
+                         rst_context *context, const rst_dvec3 directions[RSTI_DIRECTIONS],
                          double reach[RSTI_DIRECTIONS])
 {
     const rsti_affine box = rsti_affine_box(drawable->box, transform);
@@ -96,13 +96,13 @@ static void extend_reach(const rsti_drawable *drawable, const rsti_affine *trans
     rst_vec3 local[RSTI_DIRECTIONS];
     bool open[RSTI_DIRECTIONS], any_open = false;
     for (int d = 0; d < RSTI_DIRECTIONS; d++) {
-        const rsti_vector along = {rsti_dot(transform->rows[0], directions[d]),
-                                   rsti_dot(transform->rows[1], directions[d]),
-                                   rsti_dot(transform->rows[2], directions[d])};
+        const rst_dvec3 along = {rst_dvec3_dot(transform->rows[0], directions[d]),
+                                 rst_dvec3_dot(transform->rows[1], directions[d]),
+                                 rst_dvec3_dot(transform->rows[2], directions[d])};
         const double bound = rsti_box_reach(&box, directions[d]);
         const bool on_an_axis = (along.x != 0) + (along.y != 0) + (along.z != 0) <= 1;
         if (on_an_axis) reach[d] = rsti_larger(reach[d], bound);
-        local[d] = rsti_narrow(rsti_scale(along, 1 / scale));
+        local[d] = rst_dvec3_to_vec3(rst_dvec3_multiply_scalar(along, 1 / scale));
         open[d] = bound > reach[d];
         any_open |= open[d];
     }
@@ -111,13 +111,13 @@ static void extend_reach(const rsti_drawable *drawable, const rsti_affine *trans
     float found[RSTI_DIRECTIONS];
     rsti_points_reach(drawable->points, context, local, found);
     for (int d = 0; d < RSTI_DIRECTIONS; d++) {
-        const double offset = rsti_dot(transform->rows[3], directions[d]);
+        const double offset = rst_dvec3_dot(transform->rows[3], directions[d]);
         if (open[d]) reach[d] = rsti_larger(reach[d], found[d] * scale + offset);
     }
 }
 
 bool rsti_scene_reach(const rsti_store *store, rst_context *context, const rsti_affine *space,
-                      const rsti_vector directions[RSTI_DIRECTIONS], double reach[RSTI_DIRECTIONS])
+                      const rst_dvec3 directions[RSTI_DIRECTIONS], double reach[RSTI_DIRECTIONS])
 {
     for (int d = 0; d < RSTI_DIRECTIONS; d++)
         reach[d] = -INFINITY;
@@ -132,25 +132,25 @@ bool rsti_scene_reach(const rsti_store *store, rst_context *context, const rsti_
 }
 
 bool rsti_scene_box(const rsti_store *store, rst_context *context, const rsti_affine *space,
-                    rsti_vector *min, rsti_vector *max)
+                    rst_dvec3 *min, rst_dvec3 *max)
 {
-    static const rsti_vector axes[RSTI_DIRECTIONS] = {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1},
-                                                      {1, 0, 0},  {0, 1, 0},  {0, 0, 1}};
+    static const rst_dvec3 axes[RSTI_DIRECTIONS] = {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1},
+                                                    {1, 0, 0},  {0, 1, 0},  {0, 0, 1}};
     double reach[RSTI_DIRECTIONS];
     if (!rsti_scene_reach(store, context, space, axes, reach)) return false;
     // Subtracting from zero never gives a negative zero, which would be printed as one.
-    *min = (rsti_vector){0 - reach[0], 0 - reach[1], 0 - reach[2]};
-    *max = (rsti_vector){reach[3], reach[4], reach[5]};
+    *min = (rst_dvec3){0 - reach[0], 0 - reach[1], 0 - reach[2]};
+    *max = (rst_dvec3){reach[3], reach[4], reach[5]};
     return true;
 }
 
 bool rst_scene_bounds(const rst_scene *scene, rst_context *context, rst_box *bounds)
 {
     const rst_float_mode mode = rst_float_mode_enter();
-    rsti_vector min, max;
+    rst_dvec3 min, max;
     const bool any =
         rsti_scene_box(rsti_const_store_of(scene), context, &RSTI_IDENTITY, &min, &max);
-    if (any) *bounds = (rst_box){rsti_narrow(min), rsti_narrow(max)};
+    if (any) *bounds = (rst_box){rst_dvec3_to_vec3(min), rst_dvec3_to_vec3(max)};
     rst_float_mode_leave(mode);
     return any;
 }
@@ -164,8 +164,8 @@ static double fit(const rsti_store *store, rst_context *context, const rsti_affi
     const double y = perspective ? 1 / (rst_tan(field_of_view / 2) * fill) : 2 / fill;
     const double x = y / aspect_ratio, z = perspective ? 1 : 0;
     // The last two give a size to something thin that points straight at the camera.
-    const rsti_vector directions[RSTI_DIRECTIONS] = {{x, 0, z},  {-x, 0, z},       {0, y, z},
-                                                     {0, -y, z}, {0, 0, 1.25 * z}, {0, 0, -1e-3}};
+    const rst_dvec3 directions[RSTI_DIRECTIONS] = {{x, 0, z},  {-x, 0, z},       {0, y, z},
+                                                   {0, -y, z}, {0, 0, 1.25 * z}, {0, 0, -1e-3}};
     double reach[RSTI_DIRECTIONS], greatest = 0;
     if (!rsti_scene_reach(store, context, view, directions, reach)) return 0;
     for (int d = 0; d < RSTI_DIRECTIONS; d++)

@@ -25,19 +25,20 @@ static int32_t texels_across(double length, double texel)
 static bool aim_at_scene(const rsti_store *store, rst_context *context, rst_vec3 direction,
                          int32_t size, rsti_camera *camera, rsti_affine *frame)
 {
-    *frame = rsti_affine_frame((rsti_vector){0, 0, 0}, rsti_scale(rsti_widen(direction), -1),
-                               rsti_widen(store->scene.up));
+    *frame = rsti_affine_frame((rst_dvec3){0, 0, 0},
+                               rst_dvec3_multiply_scalar(rst_dvec3_from_vec3(direction), -1),
+                               rst_dvec3_from_vec3(store->scene.up));
     rsti_affine view;
-    rsti_vector min, max;
+    rst_dvec3 min, max;
     if (!rsti_affine_invert(frame, &view) || !rsti_scene_box(store, context, &view, &min, &max))
         return false;
-    const rsti_vector extent = rsti_subtract(max, min);
+    const rst_dvec3 extent = rst_dvec3_subtract(max, min);
     const double texel = rsti_larger(extent.x, extent.y) / size;
     if (!isnormal(texel) || !isfinite(extent.x + extent.y)) return false;
 
-    const rsti_vector centre = rsti_add(min, rsti_scale(extent, 0.5));
+    const rst_dvec3 centre = rst_dvec3_add(min, rst_dvec3_multiply_scalar(extent, 0.5));
     frame->rows[3] = rsti_transform_direction(centre, frame);
-    view.rows[3] = rsti_scale(centre, -1);
+    view.rows[3] = rst_dvec3_multiply_scalar(centre, -1);
     const int32_t width = texels_across(extent.x, texel), height = texels_across(extent.y, texel);
     const double half_depth = extent.z / 2 + texel * size / 16;
     *camera = (rsti_camera){.view = view,
@@ -66,10 +67,10 @@ static bool prepare_map(rsti_shadows *shadows, const rsti_camera *light,
 }
 
 static double floor_height(const rsti_store *store, rst_context *context,
-                           const rst_render_settings *settings, rsti_vector up)
+                           const rst_render_settings *settings, rst_dvec3 up)
 {
     if (settings->floor_height) return *settings->floor_height;
-    const rsti_vector directions[RSTI_DIRECTIONS] = {rsti_scale(up, -1)};
+    const rst_dvec3 directions[RSTI_DIRECTIONS] = {rst_dvec3_multiply_scalar(up, -1)};
     double reach[RSTI_DIRECTIONS];
     rsti_scene_reach(store, context, &RSTI_IDENTITY, directions, reach);
     return -reach[0];
@@ -77,27 +78,27 @@ static double floor_height(const rsti_store *store, rst_context *context,
 
 // The floor is the light's rectangle, slid along the light onto the ground. It is there only while
 // both the light and the camera are above it, and fades as the light sinks.
-static void lay_floor(rsti_shadows *shadows, rsti_vector up, double height,
-                      const rsti_affine *frame, const rsti_camera *light, const rsti_camera *camera)
+static void lay_floor(rsti_shadows *shadows, rst_dvec3 up, double height, const rsti_affine *frame,
+                      const rsti_camera *light, const rsti_camera *camera)
 {
     // A little lower, so as not to fight with a model's own ground.
     height -= light->half_width / light->width;
     rsti_affine eye = RSTI_IDENTITY;
     rsti_affine_invert(&camera->view, &eye);
-    const bool seen_from_above =
-        camera->perspective ? rsti_dot(eye.rows[3], up) > height : rsti_dot(eye.rows[2], up) > 0;
-    const rsti_vector to_light = frame->rows[2];
-    const double elevation = rsti_dot(to_light, up);
+    const bool seen_from_above = camera->perspective ? rst_dvec3_dot(eye.rows[3], up) > height
+                                                     : rst_dvec3_dot(eye.rows[2], up) > 0;
+    const rst_dvec3 to_light = frame->rows[2];
+    const double elevation = rst_dvec3_dot(to_light, up);
     if (!seen_from_above || !(elevation > 0.05)) return;
 
-    shadows->floor = (rsti_affine){{rsti_scale(frame->rows[0], light->half_width),
-                                    rsti_scale(frame->rows[1], light->half_height),
+    shadows->floor = (rsti_affine){{rst_dvec3_multiply_scalar(frame->rows[0], light->half_width),
+                                    rst_dvec3_multiply_scalar(frame->rows[1], light->half_height),
                                     {0, 0, 0},
                                     frame->rows[3]}};
     for (int i = 0; i < 4; i++) {
-        rsti_vector *row = &shadows->floor.rows[i];
-        const double above = rsti_dot(*row, up) - (i == 3 ? height : 0);
-        *row = rsti_subtract(*row, rsti_scale(to_light, above / elevation));
+        rst_dvec3 *row = &shadows->floor.rows[i];
+        const double above = rst_dvec3_dot(*row, up) - (i == 3 ? height : 0);
+        *row = rst_dvec3_subtract(*row, rst_dvec3_multiply_scalar(to_light, above / elevation));
     }
     shadows->floor_darkness = (float)(FLOOR_DARKNESS * rsti_smaller((elevation - 0.05) * 4, 1));
 }
@@ -128,7 +129,7 @@ bool rsti_shadows_render(rsti_shadows *shadows, rst_context *context, const rsti
     to_clip = rsti_affine_multiply(&light.view, &to_clip);
     lights->effect.shadow = (rst_shadow){shadows->map, rsti_affine_to_mat4(&to_clip), SOFTNESS};
     if (settings->floor) {
-        const rsti_vector up = rsti_normalize(rsti_widen(store->scene.up));
+        const rst_dvec3 up = rst_dvec3_normalize(rst_dvec3_from_vec3(store->scene.up));
         lay_floor(shadows, up, floor_height(store, context, settings, up), &frame, &light, camera);
     }
     return true;
@@ -141,8 +142,8 @@ void rsti_shadows_draw_floor(const rsti_shadows *shadows, rst_context *context,
     const rsti_affine to_eye = rsti_affine_multiply(&shadows->floor, &stage->eye.from_world);
     rst_vec3 corners[4];
     for (int i = 0; i < 4; i++)
-        corners[i] = rsti_narrow(
-            rsti_transform_point((rsti_vector){i & 1 ? 1 : -1, i & 2 ? 1 : -1, 0}, &to_eye));
+        corners[i] = rst_dvec3_to_vec3(
+            rsti_transform_point((rst_dvec3){i & 1 ? 1 : -1, i & 2 ? 1 : -1, 0}, &to_eye));
     const rst_pass_info pass = rst_pass_describe(context);
     const rsti_floor_uniforms uniforms = {rsti_eye_to_clip(&stage->eye, &RSTI_IDENTITY),
                                           stage->uniforms.shadow,

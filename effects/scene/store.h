@@ -126,10 +126,10 @@ const rst_material *rsti_item_material(const rsti_store *store, rsti_item item);
 /// The greatest dot product of any shown vertex, taken into `space`, with each direction.
 /// False if nothing is shown.
 bool rsti_scene_reach(const rsti_store *store, rst_context *context, const rsti_affine *space,
-                      const rsti_vector directions[RSTI_DIRECTIONS], double reach[RSTI_DIRECTIONS]);
+                      const rst_dvec3 directions[RSTI_DIRECTIONS], double reach[RSTI_DIRECTIONS]);
 
 /// The smallest box in `space` around what is shown. False if nothing is.
 bool rsti_scene_box(const rsti_store *store, rst_context *context, const rsti_affine *space,
-                    rsti_vector *min, rsti_vector *max);
+                    rst_dvec3 *min, rst_dvec3 *max);
 
 #endif

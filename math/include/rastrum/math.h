@@ -8,6 +8,7 @@
 #include <rastrum/color.h>
 #include <rastrum/cpu.h>
 #include <rastrum/curve.h>
+#include <rastrum/dvec3.h>
 #include <rastrum/hash.h>
 #include <rastrum/matrix.h>
 #include <rastrum/quaternion.h>
