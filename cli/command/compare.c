@@ -141,6 +141,19 @@ static void check_output(const compare_job *job, const char *output, const comma
     if (overlaps) command_line_fail(line, "%s is an input; it would be overwritten", output);
 }
 
+static void check_diff(const compare_job *job, const command_line *line)
+{
+    if (!job->folders && names_another_format(job->diff))
+        command_line_fail(line, "DIFF, %s, would hold a PNG; end it in .png", job->diff);
+    char *place = canonical_path(job->diff), *baselines = canonical_prefix(job->expected);
+    const bool inside = !strncmp(place, baselines, strlen(baselines));
+    free(place);
+    free(baselines);
+    if (inside)
+        command_line_fail(line, "DIFF, %s, is among the baselines, and could overwrite them",
+                          job->diff);
+}
+
 static void read_operands(compare_job *job, const command_line *line)
 {
     if (line->operand_count < 2 || line->operand_count > 3 || !*line->operands[0])
@@ -155,10 +168,11 @@ static void read_operands(compare_job *job, const command_line *line)
         command_line_fail(line, "cannot compare a folder with a file: %s and %s", job->expected,
                           job->actual);
     if (!strcmp(job->expected, "-")) command_line_fail(line, "the baseline needs a file name");
-    if (job->report && has_extension(job->report, ".png"))
-        command_line_fail(line, "--report writes HTML, but %s is named as a PNG", job->report);
+    if (job->report && (has_extension(job->report, ".png") || names_another_format(job->report)))
+        command_line_fail(line, "--report writes HTML; end %s in .html", job->report);
     check_output(job, job->diff, line);
     check_output(job, job->report, line);
+    if (job->diff) check_diff(job, line);
 }
 
 static bool parse_tolerance(const char *text, void *value, rst_error *error)

@@ -38,13 +38,11 @@ static const char **reader_of(const input_guard *guard, const char *path)
 
 static bool has_place_under(const input_guard *guard, const char *folder)
 {
-    char *real = canonical_path(folder);
-    char *prefix = format_text("%s%s", real, *base_name(real) ? "/" : "");
+    char *prefix = canonical_prefix(folder);
     const size_t index = first_place_from(guard, prefix);
     const bool found =
         index < guard->places.count && !strncmp(guard->places.items[index], prefix, strlen(prefix));
     free(prefix);
-    free(real);
     return found;
 }
 

@@ -54,18 +54,6 @@ char *output_name(const output_plan *plan, output_kind kind, const char *model, 
     return name.data;
 }
 
-// `-o *.glb` with the name forgotten must not overwrite a model, nor `-o a.jpg` hold a PNG.
-static bool names_another_format(const char *pattern)
-{
-    static const char *const others[] = {".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga",
-                                         ".tif", ".tiff", ".exr",  ".svg", ".pdf", ".mp4",
-                                         ".pfm", ".gltf", ".glb",  ".bin", ".obj", ".mtl",
-                                         ".stl", ".ply",  ".fbx",  ".dae", ".3mf"};
-    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
-        if (has_extension(pattern, others[i])) return true;
-    return false;
-}
-
 static void check_pattern(const char *pattern, output_kind kind, const command_line *line)
 {
     const char *name = output_options[kind];
@@ -105,6 +93,17 @@ static const char *remedy_for_repeats(const output_plan *plan, const command_lin
     return "each option needs a name of its own, and so does each model";
 }
 
+static _Noreturn void fail_for_repeat(const output_plan *plan, const command_line *line,
+                                      const char *place)
+{
+    // A stray word, as in `--size 640 480`, is the likelier mistake.
+    for (int i = 0; line->operand_count > 1 && i < line->operand_count; i++)
+        if (is_absent(line->operands[i]))
+            command_line_fail(line, "\"%s\" is taken as a model, but there is no such file",
+                              line->operands[i]);
+    command_line_fail(line, "two images would go to %s; %s", place, remedy_for_repeats(plan, line));
+}
+
 text_list check_output_names(const output_plan *plan, const command_line *line)
 {
     text_list places = {0};
@@ -124,8 +123,7 @@ text_list check_output_names(const output_plan *plan, const command_line *line)
     sort_text_list(&places);
     for (size_t i = 1; i < places.count; i++)
         if (!strcmp(places.items[i - 1], places.items[i]))
-            command_line_fail(line, "two images would go to %s; %s", places.items[i],
-                              remedy_for_repeats(plan, line));
+            fail_for_repeat(plan, line, places.items[i]);
     return places;
 }
 

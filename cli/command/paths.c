@@ -27,6 +27,17 @@ bool has_extension(const char *path, const char *extension)
     return !strcasecmp(extension_of(path), extension);
 }
 
+bool names_another_format(const char *path)
+{
+    static const char *const others[] = {".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga",
+                                         ".tif", ".tiff", ".exr",  ".svg", ".pdf", ".mp4",
+                                         ".pfm", ".gltf", ".glb",  ".bin", ".obj", ".mtl",
+                                         ".stl", ".ply",  ".fbx",  ".dae", ".3mf"};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        if (has_extension(path, others[i])) return true;
+    return false;
+}
+
 bool is_folder(const char *path)
 {
     struct stat status;
@@ -69,6 +80,14 @@ char *canonical_path(const char *path)
     char *joined = join_path(resolved, strcmp(name, ".") ? name : "");
     free(resolved);
     return joined;
+}
+
+char *canonical_prefix(const char *folder)
+{
+    char *real = canonical_path(folder);
+    char *prefix = format_text("%s%s", real, *base_name(real) ? "/" : "");
+    free(real);
+    return prefix;
 }
 
 static bool make_folders(const char *path, rst_error *error)

@@ -13,6 +13,10 @@ const char *extension_of(const char *path);
 /// Whatever its case. `extension` starts with the dot.
 bool has_extension(const char *path, const char *extension);
 
+/// Whether it is named as a model, or as an image other than a PNG. `-o *.glb` with the name
+/// forgotten must not overwrite a model, nor `-o a.jpg` hold a PNG.
+bool names_another_format(const char *path);
+
 bool is_folder(const char *path);
 bool is_regular_file(const char *path);
 
@@ -25,6 +29,9 @@ char *join_path(const char *folder, const char *name);
 /// A new string, for free(): the absolute path, with the links in its existing part followed and
 /// "." and ".." taken out of the rest. Two names for one place give equal strings.
 char *canonical_path(const char *path);
+
+/// A new string, for free(): what the canonical paths under `folder` start with.
+char *canonical_prefix(const char *folder);
 
 /// rst_file_write after making the folders that lead to the file. "-" is standard output.
 bool write_output(const char *path, rst_bytes contents, rst_error *error);

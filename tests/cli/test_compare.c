@@ -149,11 +149,24 @@ static void the_report_is_self_contained_and_names_stay_text(void **state)
     expect(2, "rastrum compare old old --report cube.gltf/report.html");
 }
 
+static void outputs_never_replace_a_model_or_a_baseline(void **state)
+{
+    (void)state;
+    expect(0, "mkdir -p old/sub new && cp inputs/png/clean.png old/a.png && cp old/a.png old/sub &&"
+              "cp inputs/png/clear-black.png new/a.png && cp cube.gltf kept.gltf");
+    expect_error(2, "would hold a PNG", "rastrum compare old/a.png new/a.png cube.gltf");
+    expect_error(2, "writes HTML", "rastrum compare old new --report cube.gltf");
+    expect_error(2, "among the baselines", "rastrum compare old/ new ./old/sub");
+    expect(1, "rastrum compare old new older");
+    expect(0, "cmp cube.gltf kept.gltf && cmp old/a.png old/sub/a.png");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(limits_are_inclusive_and_the_default_is_exact),
         SHELL_TEST(the_difference_is_opaque_and_written_only_on_failure),
+        SHELL_TEST(outputs_never_replace_a_model_or_a_baseline),
         SHELL_TEST(damaged_or_absent_files_never_pass),
         SHELL_TEST(folders_pair_by_path_in_byte_order),
         SHELL_TEST(update_accepts_changes_and_never_deletes),

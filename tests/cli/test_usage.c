@@ -59,6 +59,7 @@ static void bad_render_options_are_named(void **state)
         {"--view top,iso", "put {view} in the name"},
         {"--turntable 2", "put {frame} in the name"},
         {"cube.gltf", "put {name} in the name"},
+        {"--size 640 480", "\"480\" is taken as a model"},
         {"inputs/obj/clean.obj inputs/stl/clean.stl -o '{name}.png'", "clean.png"},
         {"--ids absent/../out.png", "two images"},
         {"-o '{nmae}.png'", "unknown field {nmae}"},
