@@ -1,7 +1,0 @@
-find_path(CGLM_INCLUDE_DIR cglm/cglm.h)
-if(NOT CGLM_INCLUDE_DIR)
-    message(STATUS "rastrum: the math benchmark is off: cglm was not found")
-    return()
-endif()
-rastrum_add_program(rastrum-bench-math SOURCES ${CMAKE_CURRENT_LIST_DIR}/math.c LIBRARIES rastrum::math)
-target_include_directories(rastrum-bench-math SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
