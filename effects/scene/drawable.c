@@ -163,7 +163,7 @@ bool rsti_drawable_init(rsti_drawable *drawable, const rst_part *part,
     *drawable = (rsti_drawable){0};
     rst_mesh *mesh = part->mesh;
     if (!mesh) return rst_fail(error, RST_ERROR_ARGUMENT, "the mesh is NULL");
-    if (rst_mesh_layout(mesh)->attributes[RST_POSITION].format == RST_ABSENT)
+    if (!rsti_mesh_has(mesh, RST_POSITION))
         return rst_fail(error, RST_ERROR_ARGUMENT, "the mesh has no positions");
     if ((uint32_t)part->primitive > RST_POINTS)
         return rst_fail(error, RST_ERROR_ARGUMENT, "unknown primitive %d", (int)part->primitive);

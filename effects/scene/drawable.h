@@ -42,6 +42,11 @@ void rsti_drawable_triangles(const rsti_drawable *drawable, uint32_t first, uint
 bool rsti_points_reach(rsti_points points, rst_context *context,
                        const rst_vec3 directions[RSTI_DIRECTIONS], float reach[RSTI_DIRECTIONS]);
 
+static inline bool rsti_mesh_has(const rst_mesh *mesh, rst_semantic semantic)
+{
+    return rst_mesh_layout(mesh)->attributes[semantic].format != RST_ABSENT;
+}
+
 static inline bool rsti_is_triangles(rst_primitive primitive)
 {
     return primitive == RST_TRIANGLES || primitive == RST_TRIANGLE_STRIP;

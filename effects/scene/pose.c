@@ -21,14 +21,10 @@ static const struct {
                {RST_TEXCOORD1, RST_FLOAT2, sizeof(rst_vec2)}};
 enum { CARRIED_COUNT = sizeof carried / sizeof carried[0] };
 
-static bool has(const rst_mesh *mesh, rst_semantic semantic)
-{
-    return rst_mesh_layout(mesh)->attributes[semantic].format != RST_ABSENT;
-}
-
 static bool has_joints(const rst_mesh *mesh, int32_t set)
 {
-    return has(mesh, joint_semantics[set][0]) && has(mesh, joint_semantics[set][1]);
+    return rsti_mesh_has(mesh, joint_semantics[set][0]) &&
+           rsti_mesh_has(mesh, joint_semantics[set][1]);
 }
 
 static rst_vec4 *decode(rsti_store *store, const rst_mesh *mesh, rst_semantic semantic)
@@ -97,12 +93,12 @@ static rsti_rig *create_rig(rsti_store *store, const rst_mesh *mesh)
     if (!rig) return NULL;
     rsti_deformation *d = &rig->deformation;
     for (int i = 0; i < RSTI_MOVED_COUNT; i++) {
-        if (!has(mesh, moved_semantics[i])) continue;
+        if (!rsti_mesh_has(mesh, moved_semantics[i])) continue;
         d->rest[i] = decode(store, mesh, moved_semantics[i]);
         append_attribute(&rig->layout, moved_semantics[i], RST_FLOAT4, sizeof(rst_vec4));
     }
     for (int i = 0; i < CARRIED_COUNT; i++)
-        if (has(mesh, carried[i].semantic))
+        if (rsti_mesh_has(mesh, carried[i].semantic))
             append_attribute(&rig->layout, carried[i].semantic, carried[i].format, carried[i].size);
     decode_joints(store, mesh, rig);
     const uint32_t index_count = rst_mesh_index_count(mesh);
@@ -116,7 +112,7 @@ static rsti_rig *create_rig(rsti_store *store, const rst_mesh *mesh)
     d->posed = rsti_keep(store, NULL, count, RSTI_SPARE_VERTICES, d->stride);
     if (!d->posed) return NULL;
     for (int i = 0; i < CARRIED_COUNT; i++) {
-        if (!has(mesh, carried[i].semantic)) continue;
+        if (!rsti_mesh_has(mesh, carried[i].semantic)) continue;
         uint8_t *place = d->posed + rig->layout.attributes[carried[i].semantic].offset;
         for (uint32_t vertex = 0; vertex < count; vertex++) {
             const rst_vec4 value = rst_mesh_attribute(mesh, vertex, carried[i].semantic);

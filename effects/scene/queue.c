@@ -4,17 +4,12 @@
 
 // ---- Filling ----------------------------------------------------------------------------------
 
-static bool has_colors(const rst_part *part)
-{
-    return rst_mesh_layout(part->mesh)->attributes[RST_COLOR].format != RST_ABSENT;
-}
-
 static const rst_material *material_of(const rsti_queue *queue, rsti_item item)
 {
     const rst_material *material = rsti_item_material(queue->store, item);
     if (material) return material;
-    return has_colors(&queue->store->scene.parts[item.part]) ? &queue->plain_colored
-                                                             : &queue->plain;
+    const rst_mesh *mesh = queue->store->scene.parts[item.part].mesh;
+    return rsti_mesh_has(mesh, RST_COLOR) ? &queue->plain_colored : &queue->plain;
 }
 
 static bool append(rsti_items *list, rsti_item item, const rst_allocator *allocator,
