@@ -16,7 +16,7 @@ if(NOT TARGET rastrum_open_model)
     return()
 endif()
 
-rastrum_add_program_part(stage shot.c source.c stage.c tripod.c)
+rastrum_add_program_part(stage files.c shot.c source.c stage.c text_list.c tripod.c)
 target_link_libraries(rastrum_stage PUBLIC rastrum_options rastrum_open_model)
 
 add_subdirectory(command)

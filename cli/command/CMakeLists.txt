@@ -7,8 +7,8 @@ file(CONFIGURE OUTPUT generated/report_head.h @ONLY
 
 find_package(Threads REQUIRED)
 rastrum_add_program(rastrum
-    SOURCES batch.c compare.c info.c inputs.c main.c outputs.c pair.c paths.c render.c report.c
-            text.c
+    SOURCES batch.c compare.c formats.c info.c inputs.c main.c outputs.c pair.c paths.c render.c
+            report.c text.c
     LIBRARIES rastrum_stage rastrum::image Threads::Threads)
 target_include_directories(rastrum PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_compile_definitions(rastrum PRIVATE _XOPEN_SOURCE=700)

@@ -1,11 +1,9 @@
-// The files that `render` writes: their names and their formats.
+// The names of the files that `render` writes.
 #ifndef CLI_OUTPUTS_H
 #define CLI_OUTPUTS_H
 
 #include "shot.h"
-#include "source.h"
-
-#include <rastrum/image.h>
+#include "text_list.h"
 
 typedef enum output_kind { OUTPUT_COLOR, OUTPUT_DEPTH, OUTPUT_IDS, OUTPUT_KINDS } output_kind;
 
@@ -24,8 +22,5 @@ char *output_name(const output_plan *plan, output_kind kind, const char *model, 
 /// Exits unless each image of each of the line's models has a fit name of its own. Returns
 /// their canonical paths, sorted.
 text_list check_output_names(const output_plan *plan, const command_line *line);
-
-/// Writes colour, depth or ids, as the image's format says. It overwrites the pixels.
-bool write_image(const char *path, rst_image image, rst_error *error);
 
 #endif

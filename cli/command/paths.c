@@ -7,25 +7,7 @@
 #include <rastrum/image_file.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
-
-const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-const char *extension_of(const char *path)
-{
-    const char *dot = strrchr(base_name(path), '.');
-    return dot ? dot : "";
-}
-
-bool has_extension(const char *path, const char *extension)
-{
-    return !strcasecmp(extension_of(path), extension);
-}
 
 bool names_another_format(const char *path)
 {
@@ -36,24 +18,6 @@ bool names_another_format(const char *path)
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
         if (has_extension(path, others[i])) return true;
     return false;
-}
-
-bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-bool is_regular_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-bool is_absent(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) != 0 && (errno == ENOENT || errno == ENOTDIR);
 }
 
 char *join_path(const char *folder, const char *name)

@@ -1,27 +1,15 @@
-// File names and folders.
+// Making paths, and writing to and listing folders.
 #ifndef CLI_PATHS_H
 #define CLI_PATHS_H
 
-#include "source.h"
+#include "files.h"
+#include "text_list.h"
 
-/// The last component.
-const char *base_name(const char *path);
-
-/// From the last component's last dot, or "".
-const char *extension_of(const char *path);
-
-/// Whatever its case. `extension` starts with the dot.
-bool has_extension(const char *path, const char *extension);
+#include <rastrum/memory.h>
 
 /// Whether it is named as a model, or as an image other than a PNG. `-o *.glb` with the name
 /// forgotten must not overwrite a model, nor `-o a.jpg` hold a PNG.
 bool names_another_format(const char *path);
-
-bool is_folder(const char *path);
-bool is_regular_file(const char *path);
-
-/// Whether nothing has this name, as opposed to something that cannot be read.
-bool is_absent(const char *path);
 
 /// A new string, for free(). An empty `name` gives `folder`.
 char *join_path(const char *folder, const char *name);

@@ -1,5 +1,6 @@
 #include "batch.h"
 #include "commands.h"
+#include "formats.h"
 #include "inputs.h"
 #include "outputs.h"
 #include "stage.h"

@@ -2,8 +2,9 @@
 #ifndef CLI_TEXT_H
 #define CLI_TEXT_H
 
-#include "source.h"
+#include "text_list.h"
 
+#include <rastrum/base.h>
 #include <stdio.h>
 
 /// Returns `memory`, or exits if it is NULL. For bookkeeping; images and models fail one by one.

@@ -1,12 +1,13 @@
 #include "shot.h"
 
+#include "files.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <rastrum/color.h>
 #include <rastrum/renderer.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const named_view named_views[VIEW_COUNT] = {
     {"default", 35, 25}, {"front", 0, 0}, {"right", 90, 0},   {"back", 180, 0},
@@ -118,10 +119,8 @@ static bool parse_exposure(const char *text, void *value, rst_error *error)
 
 static bool parse_folder(const char *text, void *value, rst_error *error)
 {
-    struct stat status;
     *(const char **)value = text;
-    return (stat(text, &status) == 0 && S_ISDIR(status.st_mode)) ||
-           rst_fail(error, RST_ERROR_ARGUMENT, "no such folder");
+    return is_folder(text) || rst_fail(error, RST_ERROR_ARGUMENT, "no such folder");
 }
 
 option root_option(const char **root)

@@ -3,22 +3,13 @@
 #define CLI_SOURCE_H
 
 #include "open_model.h"
+#include "text_list.h"
 
 /// Receives each warning about a model, on the thread that loads it.
 typedef struct warning_sink {
     void (*warn)(void *user, const char *message);
     void *user;
 } warning_sink;
-
-/// Copies of strings. All zeros is empty.
-typedef struct text_list {
-    char **items;
-    size_t count, capacity;
-    bool incomplete; ///< Memory ran out.
-} text_list;
-
-void text_list_add(text_list *list, const char *text);
-void text_list_free(text_list *list);
 
 typedef struct model_source {
     opened_model model;
@@ -30,8 +21,5 @@ typedef struct model_source {
 bool model_source_open(model_source *source, rst_context *context, const char *path,
                        const char *root, warning_sink warnings, rst_error *error);
 void model_source_close(model_source *source);
-
-/// Whether two paths lead to one file or folder.
-bool is_same_file(const char *a, const char *b);
 
 #endif

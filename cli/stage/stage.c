@@ -1,5 +1,6 @@
 #include "stage.h"
 
+#include "files.h"
 #include "tripod.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 #include "viewer.h"
 
+#include "files.h"
+
 #include <math.h>
 #include <rastrum/draw.h>
 #include <rastrum/image_file.h>
@@ -84,29 +86,21 @@ bool viewer_draw(viewer *self, rst_image target, rst_error *error)
 
 const char *viewer_file_name(const viewer *self)
 {
-    const char *slash = strrchr(self->path, '/');
-    return slash ? slash + 1 : self->path;
+    return base_name(self->path);
 }
 
 enum { PICTURE_NAME_SIZE = 256 };
 
-static bool is_taken(const char *path)
-{
-    FILE *file = fopen(path, "rb");
-    if (file) fclose(file);
-    return file != NULL;
-}
-
 // MODEL-N.png with the first free N. Plain MODEL.png is too often the model's own texture.
 static void name_picture(const viewer *self, char name[PICTURE_NAME_SIZE])
 {
-    const char *file = viewer_file_name(self), *dot = strrchr(file, '.');
-    const size_t stem = dot ? (size_t)(dot - file) : strlen(file), longest = 200;
+    const char *file = viewer_file_name(self);
+    const size_t stem = strlen(file) - strlen(extension_of(file)), longest = 200;
     int number = 1;
     do {
         snprintf(name, PICTURE_NAME_SIZE, "%.*s-%d.png", (int)(stem < longest ? stem : longest),
                  file, number++);
-    } while (is_taken(name));
+    } while (is_regular_file(name) || is_folder(name));
 }
 
 // A failure here is no reason to close the window.
