@@ -70,7 +70,7 @@ bool rsti_move_origin(rst_scene *scene, rsti_positions positions);
 /// Rounds a colour channel that runs from 0 to 255.
 static inline uint8_t rsti_to_level(double value)
 {
-    return value >= 255 ? 255 : value > 0 ? (uint8_t)(value + 0.5) : 0;
+    return value >= 255 ? 255 : value > 0 ? (uint8_t)(((uint32_t)(2 * value) + 1) / 2) : 0;
 }
 
 #endif

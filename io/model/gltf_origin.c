@@ -66,7 +66,7 @@ static bool is_far_out(gltf *g)
 {
     const rst_scene *scene = g->loader->scene;
     const rst_mat4 *worlds = world_matrices(g);
-    float anchor[3];
+    float anchor[3] = {0};
     double reach = -1;
     for (int32_t i = 0; worlds && i < scene->node_count; i++) {
         const rst_node *node = &scene->nodes[i];

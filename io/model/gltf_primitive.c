@@ -137,6 +137,7 @@ static bool make_draco_mesh(const rst_allocator *allocator, gltf_primitive *prim
 {
     gltf_primitive decoded = *primitive;
     gltf_accessor copies[RST_SEMANTIC_COUNT], indices;
+    size_t vertex_count = 0;
     for (size_t semantic = 0; semantic < RST_SEMANTIC_COUNT; semantic++) {
         const int32_t id = primitive->draco_ids[semantic];
         if (!decoded.attributes[semantic]) continue;
@@ -144,13 +145,14 @@ static bool make_draco_mesh(const rst_allocator *allocator, gltf_primitive *prim
                                         rsti_draco_attribute(draco, (uint32_t)id)))
             return rsti_refuse(error, "the Draco data lacks attribute %d, or it is of another type",
                                id);
-        if (decoded.attributes[semantic]->count < decoded.attributes[RST_POSITION]->count)
+        if (semantic == RST_POSITION) vertex_count = decoded.attributes[semantic]->count;
+        if (decoded.attributes[semantic]->count < vertex_count)
             return rsti_refuse(error, "the Draco data has more vertices than accessor %d",
                                decoded.attributes[semantic]->index);
     }
     for (size_t i = 0; i < 3 * primitive->target_count; i++) {
         const gltf_accessor *deltas = primitive->targets[i / 3].deltas[i % 3];
-        if (deltas && deltas->count < decoded.attributes[RST_POSITION]->count)
+        if (deltas && deltas->count < vertex_count)
             return rsti_refuse(error, "the Draco data has more vertices than a morph target");
     }
     if (primitive->mode >= GLTF_TRIANGLES) {

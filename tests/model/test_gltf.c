@@ -195,7 +195,7 @@ static void check_pennant(const char *path)
         const double i = round(4.0 * uv.x), x = 0.4 * i - 0.6, y = uv.y - 0.5;
         const double length = sqrt(x * x + y * y + 1);
         assert_xyz(corner_attribute(scene->parts, corner, RST_NORMAL), x / length, y / length,
-                   (i ? 1 : -1) / length, 0.02);
+                   (i > 0 ? 1 : -1) / length, 0.02);
     }
     assert_xyz(bounds_of(scene).max, 3, 2, 0.25, 0.002);
     // The last column, from (3, 0) to (3, 2), turns to lie from (2, 1) to (0, 1).

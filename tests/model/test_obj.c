@@ -15,8 +15,7 @@ static void any_way_of_saving_the_text_gives_the_same_model(void **state)
         "v 0 0 0\rv 1.5 0 0\r# note\rv 0 1 0\rf 1 2 3",
         "# from C:\\models\\\nv 0 0 0\nv +1.5E+000 0 0 1\nV 0 1 0#note\nF -3 -2 -1 # note\n\x1A",
         "v 0,0 0,0 0,0\nv 1,5 0 0\nv 0 1 0\nf 1 2 3\n",
-        "v\xC2\xA0"
-        "0 0 0\n\xEF\xBB\xBFv 1.5 0 0\nv 0 1 0\nf 1 2 \\ \r\n3\n",
+        "v\302\2400 0 0\n\xEF\xBB\xBFv 1.5 0 0\nv 0 1 0\nf 1 2 \\ \r\n3\n",
         "f 1/1/1 2/2/2 3/3/3\nvp 1\nmg 1\nv 0 0 0\nv 15e-1 0 0\nv 0 1 0\n",
     };
     for (size_t i = 0; i < COUNT_OF(variants); i++)
