@@ -101,7 +101,7 @@ static void directions_find_their_faces_and_filter_across_edges(void **state)
     const int32_t sides[] = {1, 2, 5, 8, MOST_SIDE};
     lookup lookups[1000];
     for (size_t trial = 0; trial < 2 * COUNT_OF(sides); trial++) {
-        const int32_t level = trial % 2;
+        const int32_t level = (int32_t)(trial % 2);
         cube k;
         make_cube(c, &k, sides[trial / 2], level);
         for (size_t i = 0; i < COUNT_OF(lookups); i++) {

@@ -123,7 +123,7 @@ static void every_depth_comparison_and_mode_works_in_both_directions(void **stat
         for (int32_t i = 0; i < 3; i++) {
             vertex quad[6];
             make_quad(c, (rst_rect){0, 6 * i, 30, 6}, i / 2.0, RED, quad);
-            draw(c, &(drawing){quad, 6, .state = tested, .paint.holes = variant & 8});
+            draw(c, &(drawing){quad, 6, .state = tested, .paint.holes = variant & 8 ? 8 : 0});
         }
         end(c);
     }
