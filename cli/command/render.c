@@ -240,6 +240,10 @@ int render_command(int count, char **arguments)
     job.inputs = input_guard_create(&places, &line, job.settings.root);
     text_list_free(&places);
 
+    // A small picture of a huge model is as quick in several rounds, and takes far less memory.
+    const size_t pixels = (size_t)job.settings.size.width * (size_t)job.settings.size.height;
+    if (pixels <= (size_t)2048 * 2048) line.context.pass_memory = ((size_t)128 << 20) + 64 * pixels;
+
     const int status = run_batch(&line, &(batch_desc){.names = line.operands,
                                                       .count = (size_t)line.operand_count,
                                                       .steps = (size_t)image_count(&job),
