@@ -97,7 +97,8 @@ static void sort_runs(builder *b)
     for (size_t i = 0; i < b->run_count; i++) {
         obj_run *run = &b->runs[i];
         const bool same = i && !rsti_compare(run[-1].labels[OBJ_OBJECT], run->labels[OBJ_OBJECT]);
-        run->object_start = same ? run[-1].object_start : run->labels[OBJ_OBJECT].at;
+        run->object_start =
+            same ? run[-1].object_start : (size_t)(run->labels[OBJ_OBJECT].at - b->file->text.at);
     }
     qsort(b->runs, b->run_count, sizeof *b->runs, by_part);
 }
@@ -113,6 +114,33 @@ static bool load_materials(builder *b)
         if (!i || by_material(&b->materials[b->material_count - 1], &b->materials[i]) != 0)
             b->materials[b->material_count++] = b->materials[i];
     return rsti_obj_read_materials(b->file, b->materials, b->material_count);
+}
+
+static bool copy_label(rsti_loader *loader, rsti_text *label)
+{
+    const char *copy = rsti_copy_text(loader, *label);
+    if (copy) *label = (rsti_text){copy, copy + rsti_length(*label)};
+    return copy != NULL;
+}
+
+// The text is larger than the meshes, which can have its memory once the labels are copied.
+static bool release_text(builder *b, rsti_source *source)
+{
+    rsti_loader *loader = b->file->loader;
+    for (size_t i = 0; i < b->material_count; i++)
+        if (!copy_label(loader, &b->materials[i].name)) return false;
+    for (size_t i = 0; i < b->run_count; i++) {
+        obj_run *run = &b->runs[i];
+        run->labels[OBJ_MATERIAL] =
+            rsti_obj_find_material(b->materials, b->material_count, run->labels[OBJ_MATERIAL])
+                ->name;
+        if (i && run[-1].object_start == run->object_start)
+            run->labels[OBJ_OBJECT] = run[-1].labels[OBJ_OBJECT];
+        else if (!copy_label(loader, &run->labels[OBJ_OBJECT]))
+            return false;
+    }
+    rsti_source_close(loader->allocator, source);
+    return true;
 }
 
 // Makes each distinct corner of a run a vertex, and writes the run's indices.
@@ -220,9 +248,7 @@ static bool add_objects(builder *b)
             !add_part(b, run, end - first))
             return false;
         if (end < b->run_count && b->runs[end].object_start == run->object_start) continue;
-        const char *name = rsti_copy_text(loader, run->labels[OBJ_OBJECT]);
-        if (!name) return false;
-        rsti_add_node(loader, name, first_part);
+        rsti_add_node(loader, run->labels[OBJ_OBJECT].at, first_part);
         first_part = loader->scene->part_count;
     }
     return true;
@@ -249,7 +275,7 @@ static bool add_point_cloud(builder *b)
     return true;
 }
 
-static bool build(builder *b)
+static bool build(builder *b, rsti_source *source)
 {
     const obj_file *file = b->file;
     if (!collect_runs(b)) return false;
@@ -265,7 +291,7 @@ static bool build(builder *b)
     if (has_short_faces) rsti_warn(file->loader, "faces with too few corners are left out");
     if (!b->run_count) return !file->counts[OBJ_POSITIONS] || add_point_cloud(b);
     sort_runs(b);
-    return load_materials(b) && add_objects(b);
+    return load_materials(b) && release_text(b, source) && add_objects(b);
 }
 
 bool rsti_read_obj(rsti_loader *loader, rsti_source *source)
@@ -273,7 +299,7 @@ bool rsti_read_obj(rsti_loader *loader, rsti_source *source)
     obj_file file = {.loader = loader};
     builder b = {.file = &file};
     const bool ok =
-        rsti_load_text(loader, source, &file.text) && rsti_obj_parse(&file) && build(&b);
+        rsti_load_text(loader, source, &file.text) && rsti_obj_parse(&file) && build(&b, source);
     rst_free(loader->allocator, b.vertices.items);
     rsti_draft_free(loader->allocator, &b.draft);
     rsti_obj_free(&file);

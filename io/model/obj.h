@@ -21,7 +21,7 @@ typedef struct obj_run {
     rsti_text labels[OBJ_LABEL_COUNT]; ///< NULL where an earlier piece has the say.
     obj_kind kind;
     size_t piece, first, count;
-    const char *object_start; ///< Where its object first appears.
+    size_t object_start; ///< Where in the text its object first appears.
 } obj_run;
 
 /// Whole statements, which one job reads.

@@ -163,11 +163,34 @@ static bool read_header(rsti_loader *loader, ply_file *file, rsti_text *body)
     return ok && (has_format || rsti_refuse(error, "the header has no format line"));
 }
 
+enum { SPAN = 240 };
+
+// Moves from inside one record to inside a later one, at most `most` on, and returns how far. No
+// other thread can start until the records are counted, so tidy lines are counted in vectors.
+static size_t skip_tidy_lines(rsti_text *body, size_t most)
+{
+    size_t passed = 0;
+    for (; rsti_length(*body) > SPAN; body->at += SPAN) {
+        const uint8_t *bytes = (const uint8_t *)body->at;
+        uint8_t endings = 0, untidy = 0;
+        for (size_t i = 0; i < SPAN; i++) {
+            const uint8_t is_ending = bytes[i] == '\n', next = bytes[i + 1];
+            endings = (uint8_t)(endings + is_ending);
+            untidy |= (uint8_t)((is_ending & ((next < '+') | (next > '9'))) |
+                                ((bytes[i] == '\r') & (next != '\n')));
+        }
+        if (untidy || passed + endings > most) break;
+        passed += endings;
+    }
+    return passed;
+}
+
 // These return how many of `count` records they could pass.
 static size_t skip_text_records(rsti_text *body, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (!rsti_skip_blanks(body)) return i;
+        if (i == 0) i = skip_tidy_lines(body, count - 1);
         rsti_next_line(body);
     }
     return count;

@@ -140,6 +140,29 @@ static void survey_coordinates_keep_their_detail(void **state)
     assert_near(load_text("v 10 10 10\nv 11 10 10\nv 10 11 10\nf 1 2 3\n")->origin[0], 0, 0);
 }
 
+static void ply_lines_may_be_untidy_anywhere(void **state)
+{
+    (void)state;
+    const char *const endings[] = {"\n", "\r\n", "\r", "\n\n", " \n  ", "\r\n\t\r\n"};
+    random_state random = {4};
+    for (int32_t round = 0; round < 300; round++) {
+        const int32_t count = random_int(&random, 3, 200), odd_line = random_int(&random, 0, count);
+        text_buffer file = {0};
+        append_text(&file,
+                    PLY "element vertex %d\n" XYZ "element face 99\n"
+                        "property list uchar int vertex_indices\nend_header\n",
+                    count);
+        for (int32_t i = 0; i < count; i++)
+            append_text(&file, "%d 0 0%s", i, endings[i == odd_line ? round % 6 : round / 6 % 2]);
+        for (int32_t i = 0; i < 99; i++)
+            append_text(&file, "3 %d 0 1\n", count - 1);
+        const rst_part *part = load_text(file.text)->parts;
+        assert_string_equal(warnings, "");
+        assert_near(corner_attribute(part, 0, RST_POSITION).x, count - 1, 0);
+        free(file.text);
+    }
+}
+
 static void ply_colours_come_in_every_range(void **state)
 {
     (void)state;
@@ -247,6 +270,7 @@ int main(void)
         cmocka_unit_test(ascii_stl_may_be_untidy),
         cmocka_unit_test(large_files_keep_their_order_on_threads),
         cmocka_unit_test(survey_coordinates_keep_their_detail),
+        cmocka_unit_test(ply_lines_may_be_untidy_anywhere),
         cmocka_unit_test(ply_colours_come_in_every_range),
         cmocka_unit_test(ply_faces_carry_colours_and_textures),
         cmocka_unit_test(ply_strips_and_edges_are_drawn),
