@@ -142,6 +142,48 @@ static void meshes_and_textures_survive_any_failure(void **state)
     fail_each_allocation(use_resources, *state);
 }
 
+static void *hand_over(const rst_allocator *allocator, const void *data, size_t size,
+                       rst_error *error)
+{
+    void *copy = rst_allocate(allocator, size + RST_MESH_SLACK, 1, error);
+    return copy ? memcpy(copy, data, size) : NULL;
+}
+
+static bool adopt_arrays(void *data, ledger *l, rst_error *error)
+{
+    canvas *c = data;
+    const rst_allocator allocator = allocator_for(l);
+    const uint32_t order[] = {3, 4, 5, 0, 1, 2};
+    vertex quad[6];
+    make_quad(c, whole(c), 0, RED, quad);
+    void *vertices = hand_over(&allocator, quad, sizeof quad, error);
+    void *indices = hand_over(&allocator, order, sizeof order, error);
+    if (!vertices || !indices) {
+        rst_free(&allocator, vertices), rst_free(&allocator, indices);
+        return false;
+    }
+    rst_mesh *mesh = rst_mesh_create(&(rst_mesh_desc){&vertex_layout,
+                                                      {vertices, sizeof quad},
+                                                      {indices, sizeof order},
+                                                      .allocator = allocator,
+                                                      .adopt = true},
+                                     error);
+    if (!mesh) return false;
+    assert_ptr_equal(rst_mesh_vertices(mesh).data, vertices);
+    const paint_uniforms unused = {0};
+    begin(c, (rst_pass_desc){0});
+    rst_draw(c->context, &(rst_draw_desc){&color_shader, RST_BYTES(unused), {mesh}});
+    rst_mesh_release(mesh);
+    end(c);
+    assert_every_pixel(c, RED);
+    return true;
+}
+
+static void a_mesh_frees_the_arrays_that_it_adopts_even_if_it_fails(void **state)
+{
+    fail_each_allocation(adopt_arrays, *state);
+}
+
 static void destroying_a_context_releases_what_its_open_pass_holds(void **state)
 {
     canvas *c = *state;
@@ -260,6 +302,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CANVAS_TEST(a_pass_gives_an_error_or_the_right_picture),
         CANVAS_TEST(meshes_and_textures_survive_any_failure),
+        CANVAS_TEST(a_mesh_frees_the_arrays_that_it_adopts_even_if_it_fails),
         CANVAS_TEST(destroying_a_context_releases_what_its_open_pass_holds),
         CANVAS_TEST(a_steady_frame_allocates_nothing),
         CANVAS_TEST(a_cap_bounds_the_memory_of_a_long_pass),

@@ -341,6 +341,10 @@ static void a_mesh_gives_back_what_it_was_made_from(void **state)
         assert_near(rst_mesh_attribute(mesh, i, RST_POSITION).x, vertices[i].position.x, 0);
     }
     assert_int_equal(rst_mesh_index(mesh, COUNT), UINT32_MAX);
+    uint32_t tail[5000];
+    rst_mesh_read_indices(mesh, COUNT - 4999, 5000, tail);
+    assert_memory_equal(tail, indices + COUNT - 4999, 4999 * sizeof *tail);
+    assert_int_equal(tail[4999], UINT32_MAX);
     const rst_vec4 past = rst_mesh_attribute(mesh, COUNT, RST_POSITION);
     assert_true(past.x == 0 && past.y == 0 && past.z == 0 && past.w == 1);
     rst_mesh_release(mesh);

@@ -344,12 +344,43 @@ static void filtering_red_against_transparent_green_shows_no_green(void **state)
     }
 }
 
+static void a_tint_multiplies_texels_by_the_interpolated_colour(void **state)
+{
+    canvas *c = *state;
+    rst_color stored = {255, 200, 7, 131};
+    const rst_vec4 texel = to_vec4(stored);
+    const rst_texture_slot slot = {make_texture((rst_texture_desc){{&stored, 1, 1}})};
+    const lookup_uniforms tinted = {LOOKUP_TINTED};
+    for (int trial = 0; trial < 12; trial++) {
+        // Small or large triangles, each white, of one colour, or of three.
+        const double size = trial % 2 ? 3 : 40;
+        vertex v[3 * 50], product[3 * 50];
+        rst_color color = WHITE;
+        for (int i = 0; i < 3 * 50; i++) {
+            if (trial >= 8 || (trial >= 4 && i % 3 == 0)) color = random_color(&c->random);
+            const double x = 8 * (i / 3 % 8) + random_step(&c->random, -size, size, 16);
+            const double y = 9 * floor(i / 24.0) + random_step(&c->random, -size, size, 16);
+            product[i] = v[i] = at(c, x, y, 0, color);
+            rst_vec4 *p = &product[i].color;
+            p->x *= texel.x, p->y *= texel.y, p->z *= texel.z, p->w *= texel.w;
+        }
+        note(c, "trial %d", trial);
+        begin_checked(c, with_color(c, (rst_pass_desc){0}));
+        rst_draw(c->context,
+                 &(rst_draw_desc){&lookup_shader, RST_BYTES(tinted),
+                                  loose(v, COUNT_OF(v), RST_TRIANGLES), NULL, &slot, 1});
+        reference_draw(c->reference, &(drawing){product, COUNT_OF(product)});
+        end(c);
+    }
+    rst_texture_release(slot.texture);
+}
+
 static void an_empty_slot_or_a_texture_of_the_wrong_kind_gives_zeros(void **state)
 {
     canvas *c = *state;
     rst_texture *flat = make_texture((rst_texture_desc){{&WHITE, 1, 1}});
     rst_texture *cube = make_texture((rst_texture_desc){{&WHITE, 1, 1}, .cube = true});
-    rst_texture *const wrong[] = {NULL, cube, cube, cube, flat, flat, flat};
+    rst_texture *const wrong[LOOKUP_KIND_COUNT] = {NULL, NULL, cube, cube, cube, flat, flat, flat};
     for (lookup_kind kind = 0; kind < LOOKUP_KIND_COUNT; kind++)
         for (int filled = 0; filled < 2; filled++) {
             note(c, "lookup %d, filled %d", kind, filled);
@@ -373,6 +404,7 @@ int main(void)
         CANVAS_TEST(anisotropy_takes_the_level_of_the_minor_axis),
         CANVAS_TEST(anisotropy_averages_along_the_footprint_and_stays_sharp_across_it),
         CANVAS_TEST(filtering_red_against_transparent_green_shows_no_green),
+        CANVAS_TEST(a_tint_multiplies_texels_by_the_interpolated_colour),
         CANVAS_TEST(an_empty_slot_or_a_texture_of_the_wrong_kind_gives_zeros),
     };
     return RUN_ON_EVERY_ISA(tests);

@@ -131,12 +131,13 @@ static void look_up_computed(const lookup_uniforms *u, rst_pixel_batch *batch)
 
 static void lookup_pixels(const lookup_uniforms *u, rst_pixel_batch *batch)
 {
-    if (u->kind == LOOKUP_VARYINGS)
+    if (u->kind <= LOOKUP_TINTED)
         rst_sample(batch, u->slot, UV, batch->colors);
     else if (u->kind == LOOKUP_VERTEX_STAGE)
         rst_interpolate_color(batch, COLOR, batch->colors);
     else
         look_up_computed(u, batch);
+    if (u->kind == LOOKUP_TINTED) rst_tint(batch, COLOR, batch->colors);
 }
 
 RST_BATCH_SHADER(lookup_shader, lookup_uniforms, lookup_vertex, lookup_pixels,

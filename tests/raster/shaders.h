@@ -49,6 +49,7 @@ RST_DECLARE_SHADER(probe_shader);
 
 typedef enum lookup_kind {
     LOOKUP_VARYINGS,     ///< rst_sample at `uv`.
+    LOOKUP_TINTED,       ///< Likewise, times the colour.
     LOOKUP_LEVEL,        ///< `uv.w` is the level.
     LOOKUP_VERTEX_STAGE, ///< Likewise.
     LOOKUP_GRADIENT,     ///< `color` holds the two gradients.
