@@ -25,6 +25,7 @@ static void *take(const recorder *r, size_t size)
 static const rst_vertex_layout *copy_vertices(const recorder *r, const rst_vertex_layout *layout,
                                               const void *vertices, uint32_t first, uint32_t count)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): rsti_vertices_check refused NULL.
     const size_t size = (size_t)count * layout->stride;
     rst_vertex_layout *copy = take(r, sizeof *copy + size + RSTI_VERTEX_PADDING);
     if (!copy) return NULL;

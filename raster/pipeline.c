@@ -87,6 +87,7 @@ static bool check_shader(const rst_shader *shader, rst_error *error)
     return true;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are the names of members.
 #define EQUATION_FIELDS(state, equation)                                        \
     FIELD(state, equation.source, RST_FACTOR_SOURCE_ALPHA_SATURATION),          \
         FIELD(state, equation.destination, RST_FACTOR_SOURCE_ALPHA_SATURATION), \
@@ -95,6 +96,7 @@ static bool check_shader(const rst_shader *shader, rst_error *error)
     FIELD(state, face.compare, RST_COMPARE_NOT_EQUAL),                                            \
         FIELD(state, face.pass, RST_STENCIL_INVERT), FIELD(state, face.fail, RST_STENCIL_INVERT), \
         FIELD(state, face.depth_fail, RST_STENCIL_INVERT)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static bool check_state(const rst_state *state, rst_error *error)
 {

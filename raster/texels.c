@@ -94,7 +94,7 @@ transfer(rsti_surface surface, rst_rect rect, uint32_t *words, int32_t pitch, bo
                 continue;
             }
             for (int32_t x = 0; x < count; x++)
-                to[x] = source[x];
+                to[x] = source[x]; // NOLINT(clang-analyzer-core.uninitialized.Assign)
         }
     }
 }

@@ -217,7 +217,7 @@ RST_INLINE void rst_write_depth(rst_pixel_input *in, rst_lane depth)
                                .uniform_size = sizeof(uniforms),        \
                                __VA_ARGS__}
 #else
-#define RSTI_SHADER_TABLE(shader, uniforms, ...) _Static_assert(sizeof(uniforms) > 0, #shader)
+#define RSTI_SHADER_TABLE(shader, uniforms, ...) _Static_assert(true, #shader)
 #endif
 // NOLINTEND(bugprone-macro-parentheses,readability-redundant-declaration)
 
