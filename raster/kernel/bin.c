@@ -117,10 +117,10 @@ static size_t list_entries(rsti_survivors *survivors, uint32_t *next, int32_t co
         index += small;
         if (!(present >> small & 1)) continue;
         const uint32_t box = tiles[small];
-        count = list_large(
-            survivors, count, index++,
-            (rsti_box){box & 0xFF, box >> 8 & 0xFF, box >> 16 & 0xFF, (int32_t)(box >> 24)},
-            columns);
+        count = list_large(survivors, count, index++,
+                           (rsti_box){(uint8_t)box, (uint8_t)(box >> 8), (uint8_t)(box >> 16),
+                                      (uint8_t)(box >> 24)},
+                           columns);
     }
     *next = index;
     return count;

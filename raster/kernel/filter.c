@@ -163,6 +163,7 @@ void rsti_filter_colors(const rsti_lookup *lookup, rst_lane_color *colors)
     locate(lookup, &found);
     // The filter's loop is too long for the processor to overlap its cache misses.
     for (int32_t i = 0; i < lookup->count * RST_LANES; i += 16) {
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): locate fills them.
         __builtin_prefetch(found.words + found.offsets[i]);
         __builtin_prefetch(found.words + found.offsets[i + RST_LANES - 1] + RSTI_STRIP_PITCH);
     }

@@ -15,6 +15,8 @@ RST_INLINE rst_lane detail_of(rst_lane squared_texels)
     return (whole + t * (1.4246408f + t * (-0.589406562f + t * 0.165561549f))) * (LEVEL / 2.0f);
 }
 
+// NOLINTBEGIN(clang-analyzer-core.StackAddressEscape): no caller reads a lookup again.
+
 // Blends in the next level, for the vectors that have any weight there.
 static void add_next_level(rsti_lookup *lookup, const rst_lane_int *weights, const int32_t *wanted,
                            int32_t count, rst_lane_color *texels)
@@ -88,6 +90,8 @@ RST_INLINE void sample_as(rsti_lookup *lookup, const rst_lane *sizes, measure un
     rsti_filter_colors(lookup, texels);
     if (wanted_count && !nearest) add_next_level(lookup, weights, wanted, wanted_count, texels);
 }
+
+// NOLINTEND(clang-analyzer-core.StackAddressEscape)
 
 static void sample_by_footprint(rsti_lookup *lookup, const rst_lane *footprints,
                                 rst_lane_color *texels)

@@ -119,6 +119,7 @@ void rsti_vertices_list(rsti_vertex_stage *stage, const rsti_geometry *geometry,
                      span.low);
     } else {
         for (uint32_t i = 0; geometry->slots && i < used; i++)
+            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): slots come with indices.
             stage->offsets[i] = geometry->slots[indices[i]];
         list_offsets(stage, geometry, geometry->slots ? stage->offsets : indices, 0);
     }
@@ -135,6 +136,7 @@ void rsti_vertices_list(rsti_vertex_stage *stage, const rsti_geometry *geometry,
 static rst_attribute attribute_of(const rsti_geometry *geometry, int semantic)
 {
     const bool per_instance = geometry->instance_semantics >> semantic & 1;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): semantics come with their layout.
     return (per_instance ? geometry->instance_layout : geometry->layout)->attributes[semantic];
 }
 
