@@ -35,13 +35,13 @@ function duel(name, setting) {
 }
 
 function report_scenes(    i, name) {
-    heading("Scene|Best peer|Peer, 1 core|rastrum|Ratio|Peer, 2 cores|rastrum|Ratio|PSNR, dB", 2)
+    heading("Scene|Best peer, 1 core|rastrum|Ratio|Best peer, 2 cores|rastrum|Ratio|PSNR, dB", 1)
     for (i = 1; i <= scene_count; i++) {
         name = scene[i]
-        row(code(name) "|" show("%s", figure("choice", name, "-", "peer")) "|" \
+        row(code(name) "|" \
             duel(name, "one") "|" duel(name, "two") "|" picture_check(name))
     }
-    row("Geometric mean||||" at_least(geometric_mean("one"), 5) "|||" \
+    row("Geometric mean|||" at_least(geometric_mean("one"), 5) "|||" \
         at_least(geometric_mean("two"), 5) "|")
     print "\nTimes are in ms. Targets: a mean of 5x, and 3x on each scene (`triangle` 2x), with a"
     print "PSNR against llvmpipe of 45 dB (`cubes` and `foliage` 33, `lines` 24)."

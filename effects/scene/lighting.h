@@ -22,11 +22,6 @@ RST_INLINE rst_lane3 grey(rst_lane value)
     return (rst_lane3){value, value, value};
 }
 
-RST_INLINE rst_lane3 add_scaled(rst_lane3 sum, rst_lane3 v, rst_lane factor)
-{
-    return rst_lane3_add(sum, rst_lane3_multiply_scalar(v, factor));
-}
-
 RST_INLINE rst_lane at_least(rst_lane x, float low)
 {
     return rst_lane_max(x, rst_lane_splat(low));
@@ -55,7 +50,7 @@ RST_INLINE rst_lane3 reflectance(const spot *s, rst_lane3 to_light)
     const rst_lane tinted =
         rst_lane_lerp((1 - fresnel) * incidence, (1 - grazing) * specular, s->metallic);
     const rst_lane white = rst_lane_lerp(fresnel, grazing, s->metallic) * specular;
-    return add_scaled(grey(white), s->color, tinted);
+    return rst_lane3_add_scaled(grey(white), s->color, tinted);
 }
 
 // The falloff and cone are those that KHR_lights_punctual recommends.
@@ -133,8 +128,8 @@ RST_INLINE rst_lane3 light_from_around(const rsti_pbr_uniforms *u, const spot *s
             rst_lane3_subtract(rst_lane3_multiply_scalar(s->normal, 2 * s->facing), s->to_eye);
         const rst_lane3 dominant = rst_lane3_normalize(rst_lane3_lerp(mirror, s->normal, s->alpha));
         const rst_lane3 tint = rst_lane3_splat(u->environment);
-        mirrored = add_scaled(mirrored, tint, studio(dominant, s->alpha));
-        scattered = add_scaled(scattered, tint, studio_irradiance(s->normal));
+        mirrored = rst_lane3_add_scaled(mirrored, tint, studio(dominant, s->alpha));
+        scattered = rst_lane3_add_scaled(scattered, tint, studio_irradiance(s->normal));
     }
     const rst_lane smooth = 1 - s->roughness;
     const rst_lane edge =
@@ -166,7 +161,7 @@ RST_INLINE rst_lane3 neutral_tone(rst_lane3 color)
     const rst_lane lowered = 1 - headroom * headroom / (peak + (headroom - knee));
     const rst_lane saturation = 1 / (0.15f * (peak - lowered) + 1);
     const rst_lane3 rolled =
-        add_scaled(grey(lowered * (1 - saturation)), color, saturation * lowered / peak);
+        rst_lane3_add_scaled(grey(lowered * (1 - saturation)), color, saturation * lowered / peak);
     return rst_lane3_select(bright, rolled, color);
 }
 

@@ -181,10 +181,10 @@ static rst_lane4 derive_tangent(const rsti_pbr_uniforms *u, const rst_pixel_inpu
     const rst_lane2 du = rst_derivatives(in, u->map_uv[RST_MAP_NORMAL]);
     const rst_lane2 dv = rst_derivatives(in, u->map_uv[RST_MAP_NORMAL] + 1);
     const rst_lane inverse = 1 / (du.x * dv.y - du.y * dv.x);
-    const rst_lane3 along_u =
-        add_scaled(rst_lane3_multiply_scalar(f.right, dv.y * inverse), f.down, -dv.x * inverse);
-    const rst_lane3 along_v =
-        add_scaled(rst_lane3_multiply_scalar(f.down, du.x * inverse), f.right, -du.y * inverse);
+    const rst_lane3 along_u = rst_lane3_add_scaled(
+        rst_lane3_multiply_scalar(f.right, dv.y * inverse), f.down, -dv.x * inverse);
+    const rst_lane3 along_v = rst_lane3_add_scaled(
+        rst_lane3_multiply_scalar(f.down, du.x * inverse), f.right, -du.y * inverse);
     const rst_mask downward = rst_lane3_dot(rst_lane3_cross(normal, along_u), along_v) > 0;
     return rst_lane4_from_lane3(along_u, rsti_sign_where(downward));
 }
@@ -200,7 +200,8 @@ static rst_lane3 bump(const rsti_pbr_uniforms *u, const rst_pixel_input *in, con
     const rst_lane x = (2 * texel.x - 1) * u->normal_scale;
     const rst_lane y = (2 * texel.y - 1) * u->normal_scale * rsti_sign_where(given.w < 0);
     rst_lane3 bumped = rst_lane3_multiply_scalar(front, 2 * texel.z - 1);
-    bumped = add_scaled(add_scaled(bumped, rst_lane3_cross(across, front), x), across, y);
+    bumped = rst_lane3_add_scaled(rst_lane3_add_scaled(bumped, rst_lane3_cross(across, front), x),
+                                  across, y);
     bumped = rst_lane3_multiply_scalar(rst_lane3_normalize(bumped), o->side);
     return rst_lane3_select(is_unit(bumped), bumped, o->normal);
 }
@@ -246,8 +247,8 @@ static void find_shadows(const rsti_pbr_uniforms *u, const rst_pixel_batch *batc
     rst_lane3 places[RST_BATCH_VECTORS];
     for (int32_t i = 0; i < batch->count; i++) {
         const rst_lane3 lifted =
-            add_scaled(rst_lane3_load(batch->varyings[i] + u->position),
-                       values->orientations[i].normal, rst_lane_splat(u->shadow_offset));
+            rst_lane3_add_scaled(rst_lane3_load(batch->varyings[i] + u->position),
+                                 values->orientations[i].normal, rst_lane_splat(u->shadow_offset));
         places[i] = rst_lane3_transform(lifted, &u->shadow.to_map);
     }
     filter_shadow(batch->textures[RSTI_SHADOW_SLOT], &u->shadow, batch->count, places,
@@ -276,7 +277,8 @@ static rst_lane3 shade(const rsti_pbr_uniforms *u, const rst_pixel_input *in,
     rst_lane3 sum =
         rst_lane3_multiply(rst_lane3_splat(u->emissive),
                            rst_lane4_xyz(texel_or_white(u, values, RST_MAP_EMISSIVE, i)));
-    sum = add_scaled(sum, light_from_around(u, &s), 1 + u->occlusion_strength * (open - 1));
+    sum =
+        rst_lane3_add_scaled(sum, light_from_around(u, &s), 1 + u->occlusion_strength * (open - 1));
     for (int32_t light = 0; light < u->light_count; light++) {
         const bool shadowed = light == 0 && u->shadowed;
         sum = rst_lane3_add(sum, shine(&u->lights[light], &s,

@@ -6,11 +6,6 @@
 
 #include <rastrum/lane.h>
 
-RST_INLINE rst_lane3 add_scaled(rst_lane3 sum, rst_lane3 color, rst_lane amount)
-{
-    return rst_lane3_add(sum, rst_lane3_multiply_scalar(color, amount));
-}
-
 RST_INLINE rst_lane toward(const rsti_light_uniforms *light, rst_lane3 direction)
 {
     return rst_lane3_dot(direction, rst_lane3_splat(light->to_light));
@@ -21,8 +16,8 @@ RST_INLINE rst_lane3 diffuse_light(const rsti_surface_uniforms *u, rst_lane3 nor
 {
     rst_lane3 sum = rst_lane3_splat(u->unlit);
     for (int i = 0; i < u->light_count; i++)
-        sum = add_scaled(sum, rst_lane3_splat(u->lights[i].diffuse),
-                         rst_lane_max(toward(&u->lights[i], normal), rst_lane_splat(0)));
+        sum = rst_lane3_add_scaled(sum, rst_lane3_splat(u->lights[i].diffuse),
+                                   rst_lane_max(toward(&u->lights[i], normal), rst_lane_splat(0)));
     return sum;
 }
 
@@ -43,8 +38,8 @@ RST_INLINE rst_lane3 specular_light(const rsti_surface_uniforms *u, rst_lane3 no
         if (!rst_mask_any(shines)) continue;
         const rst_lane cosine_squared = along_squared / rst_lane_max(length_squared, along_squared);
         const rst_lane strength = rst_lane_pow(cosine_squared, rst_lane_splat(u->half_power));
-        sum = rst_lane3_select(shines, add_scaled(sum, rst_lane3_splat(light->specular), strength),
-                               sum);
+        sum = rst_lane3_select(
+            shines, rst_lane3_add_scaled(sum, rst_lane3_splat(light->specular), strength), sum);
     }
     return sum;
 }

@@ -57,8 +57,8 @@ RST_INLINE rst_lane3 reflected(const rsti_surface_uniforms *u, rst_lane4 color, 
                                rst_lane amount)
 {
     const rst_lane3 mirrored = rst_lane3_multiply_scalar(rst_lane4_xyz(map), color.w);
-    return add_scaled(rst_lane3_lerp(rst_lane4_xyz(color), mirrored, amount),
-                      rst_lane3_splat(u->reflection_specular), map.w * color.w);
+    return rst_lane3_add_scaled(rst_lane3_lerp(rst_lane4_xyz(color), mirrored, amount),
+                                rst_lane3_splat(u->reflection_specular), map.w * color.w);
 }
 
 // The steps that need floats, because the colour may pass 1 before the fog is mixed in.
@@ -82,7 +82,7 @@ static void finish_pixels(const rsti_surface_uniforms *restrict u, rst_pixel_bat
             rgb =
                 reflected(u, color, rst_lane_color_unpack(second_texels[i]), row[at.reflectivity]);
         if (has.lit_per_pixel) rgb = rst_lane3_multiply(rgb, rst_lane3_load(row + at.normal));
-        if (has.specular) rgb = add_scaled(rgb, rst_lane3_load(row + specular), color.w);
+        if (has.specular) rgb = rst_lane3_add_scaled(rgb, rst_lane3_load(row + specular), color.w);
         if (has.fog) rgb = fogged(u, rgb, color.w, row[at.fog]);
         batch->colors[i] = rst_lane_color_pack(rst_lane4_from_lane3(rgb, color.w));
     }

@@ -15,8 +15,8 @@ typedef struct surface_point {
 RST_INLINE rst_lane3 times_rows(rst_lane3 v, const rst_vec3 rows[3])
 {
     const rst_lane3 first = rst_lane3_multiply_scalar(rst_lane3_splat(rows[0]), v.x);
-    return add_scaled(add_scaled(first, rst_lane3_splat(rows[1]), v.y), rst_lane3_splat(rows[2]),
-                      v.z);
+    return rst_lane3_add_scaled(rst_lane3_add_scaled(first, rst_lane3_splat(rows[1]), v.y),
+                                rst_lane3_splat(rows[2]), v.z);
 }
 
 RST_INLINE surface_point read_point(const rsti_surface_uniforms *u, const rst_vertex_input *in)
@@ -112,7 +112,7 @@ RST_INLINE rst_lane4 vertex_color(const rsti_surface_uniforms *u, const rst_vert
     if (has->vertex_color) color = rst_lane4_multiply(color, rst_attribute4(in, RST_COLOR));
     const rst_lane alpha = rst_lane_saturate(color.w);
     rst_lane3 rgb = rst_lane3_saturate(rst_lane4_xyz(color));
-    if (has->folded && has->specular) rgb = add_scaled(rgb, light->specular, alpha);
+    if (has->folded && has->specular) rgb = rst_lane3_add_scaled(rgb, light->specular, alpha);
     if (has->folded && has->fog) rgb = fogged(u, rgb, alpha, fog_amount(u, position));
     return rst_lane4_from_lane3(rgb, alpha);
 }
@@ -156,7 +156,7 @@ static rst_lane4 skinned_vertex(const rsti_skinned_uniforms *u, const rst_vertex
             const rst_lane4 column =
                 rst_lane4_gather(u->skin.columns, 3 * (int32_t)u->skin.count, first + j);
             blend[j] = rst_lane4_from_lane3(
-                add_scaled(rst_lane4_xyz(blend[j]), rst_lane4_xyz(column), weights[i]),
+                rst_lane3_add_scaled(rst_lane4_xyz(blend[j]), rst_lane4_xyz(column), weights[i]),
                 blend[j].w + column.w * weights[i]);
         }
     }

@@ -229,6 +229,12 @@ RST_INLINE rst_lane3 rst_lane3_multiply_scalar(rst_lane3 a, rst_lane factor)
     return (rst_lane3){a.x * factor, a.y * factor, a.z * factor};
 }
 
+/// `sum + v * factor`
+RST_INLINE rst_lane3 rst_lane3_add_scaled(rst_lane3 sum, rst_lane3 v, rst_lane factor)
+{
+    return rst_lane3_add(sum, rst_lane3_multiply_scalar(v, factor));
+}
+
 RST_INLINE rst_lane4 rst_lane4_multiply(rst_lane4 a, rst_lane4 b)
 {
     return (rst_lane4){a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w};
