@@ -10,6 +10,8 @@ target_compile_definitions(test-image-file PRIVATE _XOPEN_SOURCE=700)
 
 rastrum_add_test(image-formats SOURCES test_formats.c LIBRARIES rastrum::image)
 target_include_directories(test-image-formats SYSTEM PRIVATE ${RASTRUM_STB_FOLDER})
+# stb's JPEG writer, which makes this test's inputs, shifts bits out of an int.
+target_compile_options(test-image-formats PRIVATE -fno-sanitize=shift-base)
 target_compile_definitions(test-image-formats
     PRIVATE $<TARGET_PROPERTY:rastrum_image,COMPILE_DEFINITIONS>)
 target_link_libraries(test-image-formats PRIVATE

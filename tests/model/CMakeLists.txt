@@ -16,6 +16,8 @@ if(TARGET rastrum-import)
     target_compile_definitions(test-model-import PRIVATE
         PROGRAM_FOLDER="$<TARGET_FILE_DIR:rastrum-import>")
     add_dependencies(test-model-import rastrum-import)
+    set_tests_properties(model-import PROPERTIES ENVIRONMENT
+        LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
 endif()
 
 if(RASTRUM_FUZZ)
