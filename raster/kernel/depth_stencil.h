@@ -42,6 +42,14 @@ RST_INLINE void rsti_stencil_apply(rst_lane_int *place, uint32_t lanes,
                             old ^ ((old ^ changed) & (0xFF ^ stencil->keep_bits)), old);
 }
 
+RST_INLINE void rsti_write_id(rsti_tile *tile, const rsti_pipeline *pipeline, uint32_t word,
+                              int32_t sample, rsti_choice chosen)
+{
+    if (pipeline->writes_id)
+        rsti_store_chosen(rsti_block(tile->planes[RSTI_PLANE_ID][sample], word), chosen,
+                          rst_lane_int_splat((int32_t)pipeline->key.state.id));
+}
+
 // Returns the lanes that pass, having written depth, stencil and ids.
 RST_INLINE uint32_t rsti_test_and_write(rsti_tile *tile, size_t number, uint32_t word,
                                         int32_t sample, uint32_t lanes, rst_lane depth)
@@ -70,9 +78,7 @@ RST_INLINE uint32_t rsti_test_and_write(rsti_tile *tile, size_t number, uint32_t
 
     const rsti_choice chosen = rsti_choose_bits(passed);
     if (pipeline->writes_depth) *stored = rsti_chosen_or(chosen, (rst_lane_int)depth, *stored);
-    if (pipeline->writes_id)
-        rsti_store_chosen(rsti_block(tile->planes[RSTI_PLANE_ID][sample], word), chosen,
-                          rst_lane_int_splat((int32_t)pipeline->key.state.id));
+    rsti_write_id(tile, pipeline, word, sample, chosen);
     return passed;
 }
 

@@ -114,17 +114,12 @@ RST_INLINE void load_footprints(rst_lane_int texels[4], const uint32_t *words,
     rsti_load2(&texels[2], &texels[3], words + RSTI_STRIP_PITCH, offsets, sizeof *words);
 }
 
-RST_INLINE rst_lane_color lerp(rst_lane_color a, rst_lane_color b, rst_lane_pair weight)
-{
-    return (rst_lane_color){rsti_pair_lerp(a.red_blue, b.red_blue, weight),
-                            rsti_pair_lerp(a.green_alpha, b.green_alpha, weight)};
-}
-
 // Bytes times weights in 256ths are exact in 16 bits.
 RST_INLINE rst_lane_color lerp_texels(rst_lane_int a, rst_lane_int b, rst_lane_pair weight,
                                       bool srgb)
 {
-    if (srgb) return lerp(rsti_widen_texel(a, true), rsti_widen_texel(b, true), weight << 8);
+    if (srgb)
+        return rsti_color_lerp(rsti_widen_texel(a, true), rsti_widen_texel(b, true), weight << 8);
     const rst_lane_pair first = (rst_lane_pair)a, second = (rst_lane_pair)b, rest = 256 - weight;
     return (rst_lane_color){(first & 0xFF) * rest + (second & 0xFF) * weight,
                             (first >> 8) * rest + (second >> 8) * weight};
@@ -143,8 +138,8 @@ RST_INLINE void filter_as(const places *found, int32_t count, rst_lane_color *re
         load_footprints(texels, found->words, offsets);
         const rst_lane_pair across = rsti_pair_spread_byte(found->weights[i], 0);
         const rst_lane_pair down = rsti_pair_spread_byte(found->weights[i], 1) << 8;
-        colors[i] = lerp(lerp_texels(texels[0], texels[1], across, srgb),
-                         lerp_texels(texels[2], texels[3], across, srgb), down);
+        colors[i] = rsti_color_lerp(lerp_texels(texels[0], texels[1], across, srgb),
+                                    lerp_texels(texels[2], texels[3], across, srgb), down);
     }
 }
 

@@ -27,4 +27,10 @@ RST_INLINE rst_lane_pair rsti_pair_lerp(rst_lane_pair a, rst_lane_pair b, rst_la
     return a + rsti_pair_multiply_high(b, weight) - rsti_pair_multiply_high(a, weight);
 }
 
+RST_INLINE rst_lane_color rsti_color_lerp(rst_lane_color a, rst_lane_color b, rst_lane_pair weight)
+{
+    return (rst_lane_color){rsti_pair_lerp(a.red_blue, b.red_blue, weight),
+                            rsti_pair_lerp(a.green_alpha, b.green_alpha, weight)};
+}
+
 #endif

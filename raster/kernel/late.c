@@ -18,9 +18,7 @@ RST_INLINE uint32_t test_reordered(rsti_tile *tile, uint32_t word, int32_t sampl
     const rsti_choice chosen = rsti_choose_bits(passed);
     *stored = rsti_chosen_or(chosen, (rst_lane_int)depth, *stored);
     *claim = rsti_chosen_or(chosen, order, *claim);
-    if (pipeline->writes_id)
-        rsti_store_chosen(rsti_block(tile->planes[RSTI_PLANE_ID][sample], word), chosen,
-                          rst_lane_int_splat((int32_t)pipeline->key.state.id));
+    rsti_write_id(tile, pipeline, word, sample, chosen);
     return passed;
 }
 

@@ -47,8 +47,7 @@ static void add_next_level(rsti_lookup *lookup, const rst_lane_int *weights, con
     for (int32_t k = 0; k < count; k++) {
         rst_lane_color *texel = &texels[wanted[k]];
         const rst_lane_pair weight = rsti_pair_spread_byte(weights[wanted[k]], 0) << 8;
-        texel->red_blue = rsti_pair_lerp(texel->red_blue, next[k].red_blue, weight);
-        texel->green_alpha = rsti_pair_lerp(texel->green_alpha, next[k].green_alpha, weight);
+        *texel = rsti_color_lerp(*texel, next[k], weight);
     }
 }
 
