@@ -51,16 +51,11 @@ static rst_bytes encode_pfm(rst_image depth, rst_error *error)
 
 static rst_bytes encode_png(rst_image image, rst_error *error)
 {
-    rst_image straight = image;
-    straight.format = RST_RGBA8_STRAIGHT;
     const size_t count = (size_t)image.width * (size_t)image.height;
-    if (image.format == RST_FLOAT32)
-        depth_to_grey(image.pixels, count);
-    else if (image.format == RST_UINT32)
-        ids_to_colors(image.pixels, count);
-    else if (image.format != straight.format)
-        rst_image_copy(straight, image, NULL);
-    return rst_png_encode(straight, error);
+    if (image.format == RST_FLOAT32) depth_to_grey(image.pixels, count);
+    if (image.format == RST_UINT32) ids_to_colors(image.pixels, count);
+    if (image.format >= RST_FLOAT32) image.format = RST_RGBA8_STRAIGHT;
+    return rst_png_encode(image, error);
 }
 
 bool write_image(const char *path, rst_image image, rst_error *error)

@@ -62,7 +62,7 @@ static void compare_pixels(image_pair *pair, const pair_rules *rules)
              pixels == 1 ? "" : "s", percent < 0.01 ? "under " : "",
              percent < 0.01 ? 0.01 : percent, levels, levels == 1 ? "" : "s");
     if (!paints) return;
-    pair->picture = rst_png_encode(actual, &error);
+    pair->picture = rst_png_encode_indexed(actual, &error);
     if (!pair->picture.data) pair_fail(pair, NULL, &error);
 }
 

@@ -1,62 +1,190 @@
+// Writes PNG files. libdeflate takes nearly all of the time, so what counts is how many bytes it is
+// given and at which level.
 #include <rastrum/image_file.h>
 
 #include <libdeflate.h>
+#include <string.h>
 
-// On rendered pictures the Sub filter, which costs next to nothing, packs about as well as Paeth.
-// Level 2 packs better than level 1, and is quicker over empty backgrounds.
-enum { COMPRESSION_LEVEL = 2, SUB_FILTER = 1 };
+enum { FILTER_NONE, FILTER_SUB };
+enum { COLOR_TYPE_INDEXED = 3, COLOR_TYPE_RGBA = 6 };
+enum { MAX_COLORS = 256, SLOT_BITS = 10, SLOT_COUNT = 1 << SLOT_BITS };
+/// More than the signature, a palette and the other chunks' frames take.
+enum { MAX_OVERHEAD = 128 + 4 * MAX_COLORS };
 
-static unsigned char *compress_scanlines(const unsigned char *scanlines, int size, int *packed_size)
+typedef struct png_writer {
+    rst_image image;
+    rst_color *spare_row;
+    uint8_t *scanlines;
+    size_t size;
+    size_t changes; ///< Pixels that differ from their left neighbours.
+
+    rst_color palette[MAX_COLORS];
+    size_t color_count;         ///< 0 for an RGBA file.
+    uint16_t slots[SLOT_COUNT]; ///< A hash table of places in the palette, plus 1.
+} png_writer;
+
+static const uint8_t *straight_row(const png_writer *writer, int32_t y)
 {
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
-    if (!compressor) return NULL;
-    const size_t room = libdeflate_zlib_compress_bound(compressor, (size_t)size);
-    unsigned char *packed = rst_allocate(NULL, room, 1, NULL);
-    if (packed)
-        *packed_size =
-            (int)libdeflate_zlib_compress(compressor, scanlines, (size_t)size, packed, room);
-    libdeflate_free_compressor(compressor);
-    return packed;
+    const rst_image row = rst_image_crop(writer->image, (rst_rect){0, y, writer->image.width, 1});
+    if (row.format == RST_RGBA8_STRAIGHT) return row.pixels;
+    rst_image_copy((rst_image){writer->spare_row, row.width, 1, 0, RST_RGBA8_STRAIGHT}, row, NULL);
+    return (const uint8_t *)writer->spare_row;
 }
 
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_STATIC
-#define STBI_WRITE_NO_STDIO
-#define STBIW_MALLOC(size) rst_allocate(NULL, (size_t)(size), 1, NULL)
-#define STBIW_REALLOC_SIZED(memory, old_size, size) NULL // Only stb's own compressor reallocates.
-#define STBIW_FREE(memory) rst_free(NULL, memory)
-#define STBIW_CRC32(data, size) libdeflate_crc32(0, data, (size_t)(size))
-#define STBIW_ZLIB_COMPRESS(data, size, packed_size, level) \
-    ((void)(level), compress_scanlines(data, size, packed_size))
-#pragma GCC diagnostic ignored "-Wunused-function"
-#include <stb_image_write.h>
-
-// stb takes its filter from a variable private to this file. Setting it per call would be a race.
-__attribute__((constructor)) static void choose_filter(void)
+static uint32_t pixel_at(const uint8_t *row, size_t x)
 {
-    stbi_write_force_png_filter = SUB_FILTER;
+    uint32_t pixel;
+    memcpy(&pixel, row + sizeof pixel * x, sizeof pixel);
+    return pixel;
+}
+
+// On rendered pictures the Sub filter, which costs next to nothing, packs about as well as Paeth.
+static void fill_with_differences(png_writer *writer)
+{
+    const size_t width = (size_t)writer->image.width;
+    for (int32_t y = 0; y < writer->image.height; y++) {
+        const uint8_t *row = straight_row(writer, y);
+        writer->scanlines[writer->size++] = FILTER_SUB;
+        uint8_t *restrict line = memcpy(writer->scanlines + writer->size, row, 4);
+        for (size_t i = 4; i < 4 * width; i++)
+            line[i] = (uint8_t)(row[i] - row[i - 4]);
+        uint32_t changes = 0;
+        for (size_t x = 1; x < width; x++)
+            changes += pixel_at(row, x) != pixel_at(row, x - 1);
+        writer->changes += changes;
+        writer->size += 4 * width;
+    }
+}
+
+// The colour's place in the palette, which it joins if it is new. MAX_COLORS if there is no room.
+static size_t find_color(png_writer *writer, uint32_t pixel)
+{
+    size_t slot = pixel * 0x9E3779B1u >> (32 - SLOT_BITS);
+    for (; writer->slots[slot]; slot = (slot + 1) % SLOT_COUNT)
+        if (!memcmp(&writer->palette[writer->slots[slot] - 1], &pixel, sizeof pixel))
+            return writer->slots[slot] - 1u;
+    if (writer->color_count == MAX_COLORS) return MAX_COLORS;
+    memcpy(&writer->palette[writer->color_count], &pixel, sizeof pixel);
+    writer->slots[slot] = (uint16_t)++writer->color_count;
+    return writer->color_count - 1;
+}
+
+// False if the image has too many colours.
+static bool fill_with_indices(png_writer *writer)
+{
+    const size_t width = (size_t)writer->image.width;
+    for (int32_t y = 0; y < writer->image.height; y++) {
+        const uint8_t *row = straight_row(writer, y);
+        writer->scanlines[writer->size++] = FILTER_NONE;
+        uint8_t *line = writer->scanlines + writer->size;
+        for (size_t x = 0; x < width; writer->changes++) {
+            const uint32_t pixel = pixel_at(row, x);
+            const size_t index = find_color(writer, pixel);
+            if (index == MAX_COLORS) return false;
+            do
+                line[x++] = (uint8_t)index;
+            while (x < width && pixel_at(row, x) == pixel);
+        }
+        writer->size += width;
+    }
+    return true;
+}
+
+static uint8_t *put_word(uint8_t *at, size_t word)
+{
+    for (int shift = 24; shift >= 0; shift -= 8)
+        *at++ = (uint8_t)(word >> shift);
+    return at;
+}
+
+// Frames the `size` bytes of data that lie 8 bytes after `start`, and returns the chunk's end.
+static uint8_t *frame_chunk(uint8_t *start, const char type[4], size_t size)
+{
+    const uint8_t *summed = memcpy(put_word(start, size), type, 4);
+    return put_word(start + 8 + size, libdeflate_crc32(0, summed, 4 + size));
+}
+
+static uint8_t *put_header(uint8_t *at, const png_writer *writer)
+{
+    static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
+    memcpy(at, signature, sizeof signature);
+    at += sizeof signature;
+    const uint8_t format[5] = {8, writer->color_count ? COLOR_TYPE_INDEXED : COLOR_TYPE_RGBA};
+    memcpy(put_word(put_word(at + 8, (size_t)writer->image.width), (size_t)writer->image.height),
+           format, sizeof format);
+    return frame_chunk(at, "IHDR", 8 + sizeof format);
+}
+
+static uint8_t *put_palette(uint8_t *at, const png_writer *writer)
+{
+    bool opaque = true;
+    for (size_t i = 0; i < writer->color_count; i++) {
+        memcpy(at + 8 + 3 * i, &writer->palette[i], 3);
+        opaque = opaque && writer->palette[i].a == UINT8_MAX;
+    }
+    at = frame_chunk(at, "PLTE", 3 * writer->color_count);
+    if (opaque) return at;
+    for (size_t i = 0; i < writer->color_count; i++)
+        at[8 + i] = writer->palette[i].a;
+    return frame_chunk(at, "tRNS", writer->color_count);
+}
+
+// Level 2 is the quicker over flat areas. Over detail level 1 takes about half as long, for a file
+// a twentieth larger.
+static int choose_level(const png_writer *writer)
+{
+    return writer->changes > (size_t)writer->image.width * (size_t)writer->image.height / 3 ? 1 : 2;
+}
+
+static rst_bytes pack(const png_writer *writer)
+{
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(choose_level(writer));
+    if (!compressor) return (rst_bytes){0};
+    const size_t room = libdeflate_zlib_compress_bound(compressor, writer->size);
+    uint8_t *file = rst_allocate(NULL, MAX_OVERHEAD + room, 1, NULL), *at = file;
+    if (file) {
+        at = put_header(at, writer);
+        if (writer->color_count) at = put_palette(at, writer);
+        const size_t size =
+            libdeflate_zlib_compress(compressor, writer->scanlines, writer->size, at + 8, room);
+        at = frame_chunk(frame_chunk(at, "IDAT", size), "IEND", 0);
+    }
+    libdeflate_free_compressor(compressor);
+    return (rst_bytes){file, file ? (size_t)(at - file) : 0};
+}
+
+static rst_bytes encode(rst_image image, bool tries_palette, rst_error *error)
+{
+    if (!rst_image_check(image, "PNG", error)) return (rst_bytes){0};
+    if (image.format >= RST_FLOAT32) {
+        rst_fail(error, RST_ERROR_ARGUMENT, "PNG: not a colour format");
+        return (rst_bytes){0};
+    }
+    const size_t row_size = (size_t)image.width * sizeof(rst_color);
+    rst_color *memory = rst_allocate(NULL, (size_t)image.height + 1, row_size + 1, error);
+    if (!memory) return (rst_bytes){0};
+    const png_writer empty = {image, memory, (uint8_t *)memory + row_size};
+    png_writer writer = empty;
+    if (!tries_palette || !fill_with_indices(&writer)) {
+        writer = empty;
+        fill_with_differences(&writer);
+    }
+    const rst_bytes file = pack(&writer);
+    rst_free(NULL, memory);
+    if (!file.data)
+        rst_fail(error, RST_ERROR_MEMORY, "out of memory for encoding a %dx%d PNG", image.width,
+                 image.height);
+    return file;
 }
 
 rst_bytes rst_png_encode(rst_image image, rst_error *error)
 {
-    if (!rst_image_check(image, "PNG", error)) return (rst_bytes){0};
-    rst_image copy = {0};
-    const bool packed = image.stride == 0 || image.stride == (ptrdiff_t)image.width * 4;
-    if (!packed || image.format != RST_RGBA8_STRAIGHT) {
-        copy = rst_image_create(image.width, image.height, RST_RGBA8_STRAIGHT, error);
-        if (!copy.pixels || !rst_image_copy(copy, image, error)) {
-            rst_image_destroy(copy);
-            return (rst_bytes){0};
-        }
-        image = copy;
-    }
-    int size = 0;
-    const void *file = stbi_write_png_to_mem(image.pixels, 0, image.width, image.height, 4, &size);
-    rst_image_destroy(copy);
-    if (file) return (rst_bytes){file, (size_t)size};
-    rst_fail(error, RST_ERROR_MEMORY, "out of memory for encoding a %dx%d PNG", image.width,
-             image.height);
-    return (rst_bytes){0};
+    return encode(image, false, error);
+}
+
+rst_bytes rst_png_encode_indexed(rst_image image, rst_error *error)
+{
+    return encode(image, true, error);
 }
 
 bool rst_png_write(const char *path, rst_image image, rst_error *error)

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GREY = 0, RGB = 2, RGBA = 6, ROOM = 1 << 16 };
+enum { GREY = 0, RGB = 2, INDEXED = 3, RGBA = 6, ROOM = 1 << 16 };
 
 typedef struct png_file {
     uint8_t bytes[ROOM];
@@ -208,10 +208,9 @@ static void a_wrong_adler_checksum_is_refused(void **state)
     }
 }
 
-static void assert_encodes_as(rst_image image, const void *expected)
+static void assert_holds(rst_bytes file, rst_image image, int color_type, const void *expected)
 {
     static uint8_t found[ROOM];
-    const rst_bytes file = rst_png_encode(image, NULL);
     assert_non_null(file.data);
     spng_ctx *reader = spng_ctx_new(0);
     struct spng_ihdr header;
@@ -219,10 +218,18 @@ static void assert_encodes_as(rst_image image, const void *expected)
     assert_int_equal(spng_get_ihdr(reader, &header), 0);
     assert_int_equal(header.width, image.width);
     assert_int_equal(header.height, image.height);
-    assert_int_equal(spng_decode_image(reader, found, sizeof found, SPNG_FMT_RGBA8, 0), 0);
+    assert_int_equal(header.color_type, color_type);
+    assert_int_equal(
+        spng_decode_image(reader, found, sizeof found, SPNG_FMT_RGBA8, SPNG_DECODE_TRNS), 0);
+    assert_int_equal(spng_decode_chunks(reader), 0);
     assert_memory_equal(found, expected, (size_t)image.width * (size_t)image.height * 4);
     spng_ctx_free(reader);
     rst_bytes_free(file);
+}
+
+static void assert_encodes_as(rst_image image, const void *expected)
+{
+    assert_holds(rst_png_encode(image, NULL), image, RGBA, expected);
 }
 
 static void premultiplied_pixels_are_written_straight(void **state)
@@ -246,6 +253,30 @@ static void straight_pixels_are_written_as_they_are_at_any_stride(void **state)
     for (int y = 0; y < 40; y++)
         memcpy(part[y], pixels[39 - y], sizeof part[y]);
     assert_encodes_as((rst_image){pixels[39], 33, 40, -200, RST_RGBA8_STRAIGHT}, part);
+}
+
+static void a_palette_is_used_for_up_to_256_colours(void **state)
+{
+    (void)state;
+    enum { WIDTH = 61, HEIGHT = 40 };
+    random_state random = {3};
+    static rst_color pixels[WIDTH * HEIGHT];
+    const rst_image image = {pixels, WIDTH, HEIGHT, 0, RST_RGBA8_STRAIGHT};
+    for (int count = 1; count <= 258; count++) {
+        rst_color colors[258];
+        for (int i = 0; i < count; i++)
+            colors[i] = (rst_color){(uint8_t)i, (uint8_t)(i >> 8), (uint8_t)random_bits(&random),
+                                    (uint8_t)(count % 3 ? random_bits(&random) : 255)};
+        const int run = count % 9 + 1;
+        for (int i = 0; i < WIDTH * HEIGHT; i++)
+            pixels[i] = colors[i / run % count];
+        assert_holds(rst_png_encode_indexed(image, NULL), image, count <= 256 ? INDEXED : RGBA,
+                     pixels);
+        assert_encodes_as(image, pixels);
+    }
+    const rst_image premultiplied = {&(rst_color){10, 20, 51, 51}, 1, 1, 0, RST_BGRA8};
+    assert_holds(rst_png_encode_indexed(premultiplied, NULL), premultiplied, INDEXED,
+                 &(rst_color){255, 100, 50, 51});
 }
 
 static void bad_images_are_not_encoded(void **state)
@@ -273,6 +304,7 @@ int main(void)
         cmocka_unit_test_prestate(a_wrong_adler_checksum_is_refused, &file),
         cmocka_unit_test(premultiplied_pixels_are_written_straight),
         cmocka_unit_test(straight_pixels_are_written_as_they_are_at_any_stride),
+        cmocka_unit_test(a_palette_is_used_for_up_to_256_colours),
         cmocka_unit_test(bad_images_are_not_encoded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -15,6 +15,10 @@ RST_API bool rst_png_write(const char *path, rst_image image, rst_error *error);
 /// The same file in memory, for rst_bytes_free. `data` is NULL on failure.
 RST_API rst_bytes rst_png_encode(rst_image image, rst_error *error);
 
+/// The same pixels, but with a palette if they have at most 256 colours, as a picture of
+/// differences does. Such a file is smaller and quicker to make.
+RST_API rst_bytes rst_png_encode_indexed(rst_image image, rst_error *error);
+
 /// Reads any of the formats, told by its contents, as packed RST_RGBA8_STRAIGHT pixels for
 /// rst_image_destroy. `pixels` is NULL on failure. Sides are limited to RST_MAX_IMAGE_SIZE, 16-bit
 /// samples are rounded to nearest, and gamma and colour profiles are ignored. A PNG's checksums are
@@ -41,7 +45,7 @@ RST_API rst_bytes rst_file_read(const char *path, rst_error *error);
 /// stays a link. A device or pipe is written to directly. The folder must exist.
 RST_API bool rst_file_write(const char *path, rst_bytes contents, rst_error *error);
 
-/// Frees what rst_png_encode or rst_file_read returned. NULL data is fine.
+/// Frees what the encoders or rst_file_read returned. NULL data is fine.
 RST_API void rst_bytes_free(rst_bytes bytes);
 
 RST_END_DECLS
