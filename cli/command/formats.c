@@ -1,6 +1,6 @@
 #include "formats.h"
 
-#include "paths.h"
+#include "files.h"
 
 #include <math.h>
 #include <rastrum/image_file.h>
@@ -58,11 +58,8 @@ static rst_bytes encode_png(rst_image image, rst_error *error)
     return rst_png_encode(image, error);
 }
 
-bool write_image(const char *path, rst_image image, rst_error *error)
+rst_bytes encode_image(const char *path, rst_image image, rst_error *error)
 {
     const bool as_floats = image.format == RST_FLOAT32 && has_extension(path, ".pfm");
-    const rst_bytes file = as_floats ? encode_pfm(image, error) : encode_png(image, error);
-    const bool written = file.data && write_output(path, file, error);
-    rst_bytes_free(file);
-    return written;
+    return as_floats ? encode_pfm(image, error) : encode_png(image, error);
 }

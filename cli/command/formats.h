@@ -4,7 +4,8 @@
 
 #include <rastrum/image.h>
 
-/// Writes colour, depth or ids, as the image's format says. It overwrites the pixels.
-bool write_image(const char *path, rst_image image, rst_error *error);
+/// The contents for `path` of colour, depth or ids, as the image's format says, for rst_bytes_free.
+/// `data` is NULL on failure. It may overwrite the pixels.
+rst_bytes encode_image(const char *path, rst_image image, rst_error *error);
 
 #endif

@@ -3,11 +3,14 @@
 #include "formats.h"
 #include "inputs.h"
 #include "outputs.h"
+#include "paths.h"
 #include "stage.h"
 #include "text.h"
 
 #include <inttypes.h>
+#include <rastrum/image_file.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_FRAMES = 100000, GROUP_PIXELS = 1 << 25 };
 
@@ -35,16 +38,19 @@ typedef struct render_job {
 typedef struct picture {
     char *path;
     rst_image image;
-    bool written;
+    rst_bytes file;
     rst_error error;
 } picture;
 
 /// Encoding a picture takes longer than drawing it and uses one thread, so a group of images is
-/// drawn first and then written side by side.
+/// drawn first and then encoded side by side. They are written in order, so that a failure leaves
+/// the same files on any number of threads.
 typedef struct picture_group {
     picture (*pictures)[OUTPUT_KINDS];
     int32_t capacity;
-    int32_t first, count; ///< Of the model's images.
+    int32_t first, count;  ///< Of the model's images.
+    int32_t files_written; ///< By this group and the earlier ones.
+    char *last_written;
 } picture_group;
 
 static int32_t image_count(const render_job *job)
@@ -68,9 +74,11 @@ static void destroy_group(const picture_group *group)
         for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++) {
             free(group->pictures[i][kind].path);
             rst_image_destroy(group->pictures[i][kind].image);
+            rst_bytes_free(group->pictures[i][kind].file);
         }
     }
     free(group->pictures);
+    free(group->last_written);
 }
 
 static bool prepare_pictures(const render_job *job, const char *model, int32_t index,
@@ -108,23 +116,19 @@ static bool draw_image(const render_job *job, const batch_task *task, stage *mod
            (!(depth.pixels || ids.pixels) || stage_measure(model, &step, depth, ids, error));
 }
 
-static void write_picture(void *data, int32_t index)
+static void encode_picture(void *data, int32_t index)
 {
     const picture_group *group = data;
     picture *wanted = &group->pictures[index % group->count][index / group->count];
-    if (wanted->path) wanted->written = write_image(wanted->path, wanted->image, &wanted->error);
+    rst_bytes_free(wanted->file);
+    if (wanted->path) wanted->file = encode_image(wanted->path, wanted->image, &wanted->error);
 }
 
-static bool report_image(const render_job *job, batch_task *task, const stage *model, int32_t index,
+static void report_image(const render_job *job, batch_task *task, const stage *model, int32_t index,
                          const picture *pictures)
 {
-    for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++) {
-        if (!pictures[kind].path || pictures[kind].written) continue;
-        task_fail_model(task, EXIT_TROUBLE, pictures[kind].error.message, job->json);
-        return false;
-    }
     task_step(task);
-    if (!job->json) return true;
+    if (!job->json) return;
     task_start_json(task, "ok");
     for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++)
         if (pictures[kind].path)
@@ -133,22 +137,53 @@ static bool report_image(const render_job *job, batch_task *task, const stage *m
     fprintf(task->results, ",\"frame\":%d,\"triangles\":%" PRIu64, index % job->plan.frames,
             stage_triangles(model));
     task_end_json(task, NULL);
+}
+
+// Says how far the model got. Its files before the one that failed stay, each of them whole.
+static bool stop_early(const render_job *job, batch_task *task, const picture_group *group,
+                       int status, const char *cause)
+{
+    int32_t total = 0;
+    for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++)
+        if (job->plan.patterns[kind]) total += image_count(job);
+    char *message = format_text("%s; wrote %d of %d files, up to %s", cause, group->files_written,
+                                total, group->last_written ? group->last_written : "");
+    task_fail_model(task, status, group->files_written > 0 ? message : cause, job->json);
+    free(message);
+    return false;
+}
+
+static bool write_pictures(const render_job *job, batch_task *task, picture_group *group,
+                           picture *pictures)
+{
+    for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++) {
+        picture *wanted = &pictures[kind];
+        if (!wanted->path) continue;
+        if (!wanted->file.data || !write_output(wanted->path, wanted->file, &wanted->error))
+            return stop_early(job, task, group, EXIT_TROUBLE, wanted->error.message);
+        group->files_written++;
+        free(group->last_written);
+        group->last_written = must(strdup(wanted->path));
+    }
     return true;
 }
 
 static bool render_group(const render_job *job, batch_task *task, stage *model,
                          picture_group *group)
 {
+    const int32_t left = image_count(job) - group->first;
+    const int32_t wanted = left < group->capacity ? left : group->capacity;
+    rst_error error;
+    for (group->count = 0; group->count < wanted; group->count++)
+        if (!draw_image(job, task, model, group->first + group->count,
+                        group->pictures[group->count], &error))
+            break;
+    rst_parallel_for(task->context, group->count * OUTPUT_KINDS, encode_picture, group);
     for (int32_t i = 0; i < group->count; i++) {
-        rst_error error;
-        if (draw_image(job, task, model, group->first + i, group->pictures[i], &error)) continue;
-        task_fail_model(task, EXIT_FAILED, error.message, job->json);
-        return false;
+        if (!write_pictures(job, task, group, group->pictures[i])) return false;
+        report_image(job, task, model, group->first + i, group->pictures[i]);
     }
-    rst_parallel_for(task->context, group->count * OUTPUT_KINDS, write_picture, group);
-    for (int32_t i = 0; i < group->count; i++)
-        if (!report_image(job, task, model, group->first + i, group->pictures[i])) return false;
-    return true;
+    return group->count == wanted || stop_early(job, task, group, EXIT_FAILED, error.message);
 }
 
 // `-o {name}.png` beside spot.obj would otherwise replace its texture, spot.png.
@@ -190,11 +225,8 @@ static void render_model(void *user, batch_task *task)
         task_fail_model(task, EXIT_TROUBLE, error.message, job->json);
     } else {
         picture_group group = create_group(job, task->context);
-        do {
+        while (group.first < image_count(job) && render_group(job, task, model, &group))
             group.first += group.count;
-            const int32_t left = image_count(job) - group.first;
-            group.count = left < group.capacity ? left : group.capacity;
-        } while (group.count > 0 && render_group(job, task, model, &group));
         destroy_group(&group);
     }
     stage_close(model);

@@ -114,6 +114,25 @@ static void failed_output_is_trouble_and_loses_nothing(void **state)
     close(9);
 }
 
+static void a_failure_among_frames_keeps_the_earlier_files_and_names_the_last(void **state)
+{
+    (void)state;
+    for (int threads = 1; threads <= 5; threads += 2) {
+        expect(0, "rm -rf f && mkdir -p f/0002.pfm && echo older >f/0003.png");
+        expect(2,
+               "rastrum render cube.gltf -s 8 --turntable 6 -o f/{frame}.png "
+               "--depth f/{frame}.pfm --json --threads %d",
+               threads);
+        assert_contains(complained, "cannot write f/0002.pfm: Is a directory; "
+                                    "wrote 5 of 12 files, up to f/0002.png\n");
+        assert_string_equal(json_text(json_line(1), "output"), "f/0001.png");
+        assert_string_equal(json_text(json_line(2), "status"), "error");
+        expect(0, "echo f/* && cat f/0003.png");
+        assert_string_equal(printed, "f/0000.pfm f/0000.png f/0001.pfm f/0001.png f/0002.pfm "
+                                     "f/0002.png f/0003.png\nolder\n");
+    }
+}
+
 static void a_terminal_gets_progress_but_no_png(void **state)
 {
     (void)state;
@@ -181,6 +200,7 @@ int main(void)
         SHELL_TEST(a_models_own_texture_is_not_overwritten),
         SHELL_TEST(another_models_texture_is_not_overwritten),
         SHELL_TEST(failed_output_is_trouble_and_loses_nothing),
+        SHELL_TEST(a_failure_among_frames_keeps_the_earlier_files_and_names_the_last),
         SHELL_TEST(a_terminal_gets_progress_but_no_png),
         SHELL_TEST(odd_names_stay_text),
         SHELL_TEST(info_describes_models),
