@@ -101,7 +101,6 @@ value_parser parse_text;     ///< const char *: anything but the empty string.
 value_parser parse_size;     ///< image_size: 640x480, 640,480 or 512.
 value_parser parse_number;   ///< double: finite.
 value_parser parse_positive; ///< double: finite and above 0.
-value_parser parse_count;    ///< int32_t: 1 or more.
 value_parser parse_unsigned; ///< uint32_t: 0 or more.
 value_parser parse_point;    ///< double[3]: X,Y,Z.
 

@@ -100,11 +100,6 @@ bool parse_positive(const char *text, void *value, rst_error *error)
            expected("a number above 0, such as 1.5", error);
 }
 
-bool parse_count(const char *text, void *value, rst_error *error)
-{
-    return parse_int32(text, 1, INT32_MAX, value, error);
-}
-
 bool parse_unsigned(const char *text, void *value, rst_error *error)
 {
     int64_t number;

@@ -189,6 +189,5 @@ rst_font *rst_truetype_load(const char *path, const rst_font_desc *desc, rst_err
     const rst_bytes file = rst_file_read(path, error);
     rst_font *font = file.data ? rst_truetype_decode(file, desc, error) : NULL;
     rst_bytes_free(file);
-
     return font;
 }

@@ -67,6 +67,18 @@ double rsti_far_reach(const float anchor[3]);
 /// first of them and returns true. The reader then reads them again, subtracting in doubles.
 bool rsti_move_origin(rst_scene *scene, rsti_positions positions);
 
+static inline size_t rsti_corners_each(rst_primitive primitive)
+{
+    return primitive == RST_POINTS ? 1 : primitive == RST_LINES ? 2 : 3;
+}
+
+/// From coordinates that start at an image's bottom, as in OBJ and PLY. Zero unless finite.
+static inline rst_vec2 rsti_to_uv(double u, double v)
+{
+    const rst_vec2 uv = {(float)u, (float)(1 - v)};
+    return isfinite(uv.x + uv.y) ? uv : (rst_vec2){0, 0};
+}
+
 /// Rounds a colour channel that runs from 0 to 255.
 static inline uint8_t rsti_to_level(double value)
 {

@@ -1,6 +1,5 @@
 #include "gltf_primitive.h"
 #include "draco.h"
-#include "draft.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,6 +2,7 @@
 #ifndef MODEL_GLTF_PRIMITIVE_H
 #define MODEL_GLTF_PRIMITIVE_H
 
+#include "draft.h"
 #include "gltf.h"
 
 typedef enum gltf_mode {
@@ -40,7 +41,7 @@ static inline rst_primitive rsti_gltf_list_of(gltf_mode mode)
 
 static inline size_t rsti_gltf_corners_each(gltf_mode mode)
 {
-    return mode == GLTF_POINTS ? 1 : mode < GLTF_TRIANGLES ? 2 : 3;
+    return rsti_corners_each(rsti_gltf_list_of(mode));
 }
 
 /// How many points, lines or triangles a primitive makes.

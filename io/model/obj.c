@@ -212,11 +212,10 @@ static bool add_part(builder *b, const obj_run *runs, size_t run_count)
     const rst_primitive primitive = kind == OBJ_POINTS  ? RST_POINTS
                                     : kind == OBJ_LINES ? RST_LINES
                                                         : RST_TRIANGLES;
-    const size_t corners_each = kind == OBJ_POINTS ? 1 : kind == OBJ_LINES ? 2 : 3;
     size_t count = 0;
     for (size_t i = 0; i < run_count; i++)
         count += runs[i].count;
-    if (!rsti_claim_primitives(loader, count / corners_each, 1) ||
+    if (!rsti_claim_primitives(loader, count / rsti_corners_each(primitive), 1) ||
         !rsti_claim_geometry(loader, count, sizeof(uint32_t)) ||
         !rsti_draft_allocate_indices(loader->allocator, &b->draft, count, loader->error))
         return false;

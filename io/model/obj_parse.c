@@ -4,7 +4,6 @@
 #include "obj.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 enum { TEXT_PER_JOB = 1 << 18 };
 
@@ -138,8 +137,7 @@ static bool read_vertices(void *data, size_t index, rst_error *error)
             if (!read_position(file, piece, statement, next[type], error)) return false;
         } else if (type == UV) {
             if (take_numbers(file, statement, n, 1, 2, error) < 0) return false;
-            const rst_vec2 uv = {(float)n[0], (float)(1 - n[1])};
-            file->uvs[next[type]] = isfinite(uv.x + uv.y) ? uv : (rst_vec2){0, 0};
+            file->uvs[next[type]] = rsti_to_uv(n[0], n[1]);
         } else if (type == NORMAL) {
             if (take_numbers(file, statement, n, 3, 3, error) < 0) return false;
             const float normal[] = {(float)n[0], (float)n[1], (float)n[2]};

@@ -67,12 +67,6 @@ static rst_color read_color(const ply_reader *r, const ply_cursor *cursor, bool 
     return (rst_color){levels[0], levels[1], levels[2], 255};
 }
 
-static rst_vec2 to_uv(double u, double v)
-{
-    const rst_vec2 uv = {(float)u, (float)(1 - v)};
-    return isfinite(uv.x + uv.y) ? uv : (rst_vec2){0, 0};
-}
-
 static bool store_vertex(const ply_reader *r, const ply_cursor *cursor, bool *wide_range)
 {
     const rsti_draft *draft = &r->draft;
@@ -91,7 +85,7 @@ static bool store_vertex(const ply_reader *r, const ply_cursor *cursor, bool *wi
             (rst_vec3){(float)values[PLY_NX], (float)values[PLY_NY], (float)values[PLY_NZ]};
     if (rsti_draft_has(draft, RST_TEXCOORD))
         *(rst_vec2 *)rsti_draft_at(draft, index, RST_TEXCOORD) =
-            to_uv(values[PLY_U], values[PLY_V]);
+            rsti_to_uv(values[PLY_U], values[PLY_V]);
     if (rsti_draft_has(draft, RST_COLOR))
         *(rst_color *)rsti_draft_at(draft, index, RST_COLOR) = read_color(r, cursor, wide_range);
     return true;
@@ -165,7 +159,8 @@ static inline bool add_corners(const ply_reader *r, const ply_cursor *cursor, co
     if (r->face_colors) corner.color = read_color(r, cursor, &result->wide_range);
     for (size_t i = 0; i < count; i++) {
         corner.vertex = corners[i * r->corner_words];
-        if (2 * count <= cursor->corner_uvs.count) corner.uv = to_uv(uvs[2 * i], uvs[2 * i + 1]);
+        if (2 * count <= cursor->corner_uvs.count)
+            corner.uv = rsti_to_uv(uvs[2 * i], uvs[2 * i + 1]);
         memcpy(&corners[i * r->corner_words], &corner, sizeof corner);
     }
     return true;
@@ -272,14 +267,13 @@ static bool add_part(ply_reader *r, rsti_draft *draft, size_t texture)
 {
     rsti_loader *loader = r->loader;
     const size_t corners = draft->indices ? draft->index_count : draft->vertex_count;
-    const size_t each = r->primitive == RST_POINTS ? 1 : r->primitive == RST_LINES ? 2 : 3;
     const bool textured = texture < r->file.texture_count &&
                           loader->scene->material_count > (int32_t)texture &&
                           loader->scene->materials[texture].maps[RST_MAP_BASE_COLOR].texture;
     // Scanners store the photograph's colours at the vertices too, which would darken it.
     if (textured) draft->layout.attributes[RST_COLOR].format = RST_ABSENT;
     rsti_draft_repair_normals(draft, r->primitive);
-    return rsti_claim_primitives(loader, corners / each, 1) &&
+    return rsti_claim_primitives(loader, corners / rsti_corners_each(r->primitive), 1) &&
            rsti_draft_add_part(loader, draft, r->primitive, textured ? (int32_t)texture : RST_NONE);
 }
 
