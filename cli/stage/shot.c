@@ -157,7 +157,7 @@ void shot_add_options(shot *settings, command_line *line)
          "Turn the camera from +Z toward +X"},
         {"elevation", 0, "DEG", parse_number, &settings->elevation, "Raise the camera"},
         {"up", 0, "AXIS", parse_axis, &settings->up,
-         "+X, -X, +Y, -Y, +Z or -Z (default +Z for STL and 3MF, otherwise +Y)"},
+         "+X, -X, +Y, -Y, +Z or -Z (default +Z for STL, 3MF, AMF and BLEND, otherwise +Y)"},
         {"ortho", 0, NULL, NULL, &settings->ortho, "Project without perspective"},
         {"zoom", 0, "FACTOR", parse_zoom, &settings->zoom, "Magnify the view"},
         {"camera", 0, "INDEX|NAME", parse_text, &settings->camera, "Use a camera of the file"},
