@@ -51,7 +51,7 @@ typedef struct ply_property {
     ply_role role;
 } ply_property;
 
-enum { PLY_RECORDS_PER_BLOCK = 16384, PLY_MAX_PROPERTIES = 4096, PLY_MAX_TEXTURES = 256 };
+enum { PLY_RECORDS_PER_BLOCK = 16384, PLY_MAX_PROPERTIES = 4096 };
 
 typedef struct ply_element {
     rsti_text name;
@@ -68,7 +68,7 @@ typedef struct ply_file {
     ply_encoding encoding;
     ply_element *elements;
     size_t element_count;
-    rsti_text textures[PLY_MAX_TEXTURES];
+    rsti_text *textures;
     size_t texture_count;
 } ply_file;
 

@@ -104,8 +104,12 @@ static bool read_format(ply_file *file, rsti_text line, rst_error *error)
     return rsti_refuse_word(error, file->text.at, line, "ascii or a binary format");
 }
 
+typedef struct header_counts {
+    size_t elements, properties, textures;
+} header_counts;
+
 // Finds the header's end, and counts what to make room for.
-static bool survey_header(rsti_text *text, size_t *elements, size_t *properties, rst_error *error)
+static bool survey_header(rsti_text *text, header_counts *counts, rst_error *error)
 {
     rsti_skip_blanks(text);
     rsti_text first = rsti_next_line(text);
@@ -115,8 +119,9 @@ static bool survey_header(rsti_text *text, size_t *elements, size_t *properties,
     while (rsti_length(*text)) {
         rsti_text line = rsti_next_line(text);
         const rsti_text keyword = rsti_next_word(&line);
-        *elements += rsti_is(keyword, "element");
-        *properties += rsti_is(keyword, "property");
+        counts->elements += rsti_is(keyword, "element");
+        counts->properties += rsti_is(keyword, "property");
+        counts->textures += rsti_is(rsti_next_word(&line), "TextureFile");
         if (!rsti_is(keyword, "end_header")) continue;
         // After a header whose lines end in CR alone, a LF is data.
         if (one_byte_endings && *first.end == '\r' && line.end < text->end) text->at = line.end + 1;
@@ -139,11 +144,12 @@ static bool looks_like_declaration(rsti_text rest)
 static bool read_header(rsti_loader *loader, ply_file *file, rsti_text *body)
 {
     rst_error *error = loader->error;
-    size_t element_count = 0, property_count = 0;
-    if (!survey_header(body, &element_count, &property_count, error)) return false;
-    file->elements = rsti_scratch(loader, element_count, sizeof *file->elements);
-    ply_property *properties = rsti_scratch(loader, property_count, sizeof *properties);
-    bool ok = file->elements && properties, has_format = false;
+    header_counts counts = {0};
+    if (!survey_header(body, &counts, error)) return false;
+    file->textures = rsti_scratch(loader, counts.textures, sizeof *file->textures);
+    file->elements = rsti_scratch(loader, counts.elements, sizeof *file->elements);
+    ply_property *properties = rsti_scratch(loader, counts.properties, sizeof *properties);
+    bool ok = file->textures && file->elements && properties, has_format = false;
     for (rsti_text header = {file->text.at, body->at}; ok && rsti_length(header);) {
         rsti_text line = rsti_next_line(&header);
         const rsti_text keyword = rsti_next_word(&line);
@@ -156,8 +162,7 @@ static bool read_header(rsti_loader *loader, ply_file *file, rsti_text *body)
         else if (!rsti_is(keyword, "comment") && !rsti_is(keyword, "obj_info"))
             ok = !looks_like_declaration(line) ||
                  rsti_refuse_word(error, file->text.at, keyword, "\"element\" or \"property\"");
-        else if (rsti_is(rsti_next_word(&line), "TextureFile") &&
-                 file->texture_count < PLY_MAX_TEXTURES)
+        else if (rsti_is(rsti_next_word(&line), "TextureFile"))
             file->textures[file->texture_count++] = rsti_trim(line);
     }
     return ok && (has_format || rsti_refuse(error, "the header has no format line"));

@@ -207,6 +207,23 @@ static void ply_faces_carry_colours_and_textures(void **state)
     assert_contains(warnings, "a.png");
 }
 
+static void a_ply_file_may_name_hundreds_of_textures(void **state)
+{
+    (void)state;
+    write_png("red.png", (rst_color[]){{255, 0, 0, 255}}, 1, 1);
+    write_png("last.png", (rst_color[]){{0, 255, 0, 255}}, 1, 1);
+    text_buffer file = {0};
+    append_text(&file, PLY);
+    for (int i = 0; i < 300; i++)
+        append_text(&file, "comment TextureFile %s.png\n", i == 299 ? "last" : "red");
+    append_text(&file, "element vertex 4\n" XYZ FACES "property list uchar float texcoord\n"
+                       "property int texnumber\nend_header\n" SQUARE "3 0 1 2 6 0 0 1 0 1 1 299\n");
+    const rst_scene *scene = load_text(file.text);
+    assert_int_equal(scene->parts->material, 299);
+    assert_int_equal(texel(scene->materials[299].maps[RST_MAP_BASE_COLOR].texture, 0, 0).g, 255);
+    free(file.text);
+}
+
 static void ply_strips_and_edges_are_drawn(void **state)
 {
     (void)state;
@@ -273,6 +290,7 @@ int main(void)
         cmocka_unit_test(ply_lines_may_be_untidy_anywhere),
         cmocka_unit_test(ply_colours_come_in_every_range),
         cmocka_unit_test(ply_faces_carry_colours_and_textures),
+        cmocka_unit_test(a_ply_file_may_name_hundreds_of_textures),
         cmocka_unit_test(ply_strips_and_edges_are_drawn),
         cmocka_unit_test(normals_without_a_direction_are_replaced),
         cmocka_unit_test(damaged_ply_is_refused),
