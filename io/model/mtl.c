@@ -296,12 +296,19 @@ static bool read_definition(library_reader *r, const definition *d, rst_material
     return request_maps(r, d, &s, material, index);
 }
 
-static int by_text(const void *a, const void *b)
+static int by_place(const void *first, const void *second)
 {
-    return rsti_compare(*(const rsti_text *)a, *(const rsti_text *)b);
+    const rsti_text *a = first, *b = second;
+    return (a->at > b->at) - (a->at < b->at);
 }
 
-// Some exporters repeat the library before every object.
+static int by_text(const void *a, const void *b)
+{
+    const int order = rsti_compare(*(const rsti_text *)a, *(const rsti_text *)b);
+    return order ? order : by_place(a, b);
+}
+
+// Some exporters repeat the library before every object, so only its last mention counts.
 static bool index_libraries(library_reader *r, const obj_file *file, size_t *count)
 {
     for (size_t i = 0; i < file->piece_count; i++)
@@ -312,9 +319,13 @@ static bool index_libraries(library_reader *r, const obj_file *file, size_t *cou
         for (size_t j = 0; j < file->pieces[i].libraries.count; j++)
             names[added++] = ((const rsti_text *)file->pieces[i].libraries.items)[j];
     qsort(names, *count, sizeof *names, by_text);
+    size_t distinct = 0;
     for (size_t i = 0; i < *count; i++)
-        if ((!i || by_text(&names[i - 1], &names[i]) != 0) && !read_libraries(r, names[i]))
-            return false;
+        if (i + 1 == *count || rsti_compare(names[i], names[i + 1]) != 0)
+            names[distinct++] = names[i];
+    qsort(names, distinct, sizeof *names, by_place);
+    for (size_t i = 0; i < distinct; i++)
+        if (!read_libraries(r, names[i])) return false;
     return true;
 }
 

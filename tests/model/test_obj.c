@@ -225,6 +225,19 @@ static void a_statement_may_name_several_libraries(void **state)
     assert_string_equal(warnings, "no library defines material \"c\"; drawn without it\n");
 }
 
+static void the_later_library_defines_a_name_that_two_share(void **state)
+{
+    (void)state;
+    write_text("red.mtl", "newmtl a\nKd 1 0 0\n");
+    write_text("green.mtl", "newmtl a\nKd 0 1 0\n");
+#define USE "usemtl a\n" TRIANGLE
+    assert_near(load_text("mtllib red.mtl\nmtllib green.mtl\n" USE)->materials->base_color.x, 0, 0);
+    assert_near(load_text("mtllib red.mtl green.mtl\n" USE)->materials->base_color.x, 0, 0);
+    assert_near(load_text("mtllib red.mtl\nmtllib green.mtl\nmtllib red.mtl\n" USE)
+                    ->materials->base_color.x,
+                1, 1e-6);
+}
+
 // Some megabytes, so that labels, continued lines and negative indices cross the readers' pieces.
 static void a_large_file_is_read_alike_on_any_number_of_threads(void **state)
 {
@@ -270,6 +283,7 @@ int main(void)
         cmocka_unit_test(phong_factors_become_metallic_roughness),
         cmocka_unit_test(maps_are_found_placed_and_combined),
         cmocka_unit_test(a_statement_may_name_several_libraries),
+        cmocka_unit_test(the_later_library_defines_a_name_that_two_share),
         cmocka_unit_test(a_large_file_is_read_alike_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, forget_scene);
