@@ -10,7 +10,7 @@ endif()
 
 rastrum_add_library(model
     model.c loader.c source.c paths.c text.c polygon.c draft.c textures.c
-    obj.c obj_parse.c mtl.c stl.c ply.c ply_file.c
+    obj.c obj_parse.c obj_smooth.c mtl.c stl.c ply.c ply_file.c
     gltf.c gltf_json.c gltf_buffer.c gltf_meshopt.c gltf_accessor.c gltf_mesh.c gltf_primitive.c
     gltf_material.c gltf_node.c gltf_animation.c gltf_origin.c)
 rastrum_public_headers(rastrum_model ../include)

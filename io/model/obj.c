@@ -21,6 +21,7 @@ typedef struct builder {
     size_t material_count;
     uint32_t *latest;    // For each position, its latest vertex in the part, or OBJ_ABSENT.
     rsti_array vertices; // Of the part being built.
+    rsti_array made_normals;
     rsti_draft draft;
 } builder;
 
@@ -29,17 +30,11 @@ static int by_material(const void *a, const void *b)
     return rsti_compare(((const obj_material *)a)->name, ((const obj_material *)b)->name);
 }
 
-static int compare_places(const obj_run *a, const obj_run *b)
-{
-    if (a->piece != b->piece) return a->piece < b->piece ? -1 : 1;
-    return (a->first > b->first) - (a->first < b->first);
-}
-
 static int by_object(const void *first, const void *second)
 {
     const obj_run *a = first, *b = second;
     const int order = rsti_compare(a->labels[OBJ_OBJECT], b->labels[OBJ_OBJECT]);
-    return order ? order : compare_places(a, b);
+    return order ? order : rsti_obj_compare_places(a, b);
 }
 
 static int compare_parts(const obj_run *a, const obj_run *b)
@@ -52,7 +47,7 @@ static int compare_parts(const obj_run *a, const obj_run *b)
 static int by_part(const void *a, const void *b)
 {
     const int order = compare_parts(a, b);
-    return order ? order : compare_places(a, b);
+    return order ? order : rsti_obj_compare_places(a, b);
 }
 
 obj_material *rsti_obj_find_material(obj_material *materials, size_t count, rsti_text name)
@@ -74,7 +69,7 @@ static bool collect_runs(builder *b)
     if (!b->runs) return false;
 
     const rsti_text unnamed = {file->text.at, file->text.at};
-    rsti_text inherited[OBJ_LABEL_COUNT] = {unnamed, unnamed, unnamed};
+    rsti_text inherited[OBJ_LABEL_COUNT] = {unnamed, unnamed, unnamed, unnamed};
     for (size_t i = 0; i < file->piece_count; i++) {
         const obj_piece *piece = &file->pieces[i];
         for (size_t j = 0; j < piece->runs.count; j++) {
@@ -149,16 +144,16 @@ static bool index_run(builder *b, const obj_run *run, uint32_t *indices)
     const obj_file *file = b->file;
     const size_t words = file->corner_words;
     const size_t uv_word = file->word_of[OBJ_UVS];
-    const size_t normal_word = run->kind == OBJ_SMOOTH_FACES ? file->word_of[OBJ_NORMALS] : 0;
-    const uint32_t *corner =
-        (uint32_t *)file->pieces[run->piece].corners.items + run->first * words;
+    const size_t normal_word = run->kind == OBJ_FACES_WITH_NORMALS ? file->word_of[OBJ_NORMALS] : 0;
+    const uint32_t *corner = rsti_obj_corner(file, run, 0);
+    const uint32_t *made = run->made_normals;
     for (size_t i = 0; i < run->count; i++, corner += words) {
-        const vertex wanted = {{corner[0], uv_word ? corner[uv_word] : OBJ_ABSENT,
-                                normal_word ? corner[normal_word] : OBJ_ABSENT},
+        const uint32_t normal = normal_word ? corner[normal_word] : made ? made[i] : OBJ_ABSENT;
+        const vertex wanted = {{corner[0], uv_word ? corner[uv_word] : OBJ_ABSENT, normal},
                                b->latest[corner[0]]};
         const vertex *known = b->vertices.items;
         uint32_t found = wanted.earlier;
-        for (int step = 1; found != OBJ_ABSENT && (uv_word || normal_word); step++) {
+        for (int step = 1; found != OBJ_ABSENT && (uv_word || normal_word || made); step++) {
             if (known[found].indices[OBJ_UVS] == wanted.indices[OBJ_UVS] &&
                 known[found].indices[OBJ_NORMALS] == wanted.indices[OBJ_NORMALS])
                 break;
@@ -180,7 +175,9 @@ static bool fill_vertices(builder *b, obj_kind kind)
 {
     const obj_file *file = b->file;
     rsti_draft *draft = &b->draft;
-    const bool has_normals = kind == OBJ_SMOOTH_FACES, has_uvs = file->counts[OBJ_UVS] > 0;
+    const bool has_normals = kind == OBJ_FACES_WITH_NORMALS || kind == OBJ_SMOOTHED_FACES;
+    const bool has_uvs = file->counts[OBJ_UVS] > 0;
+    const rst_vec3 *normals = kind == OBJ_SMOOTHED_FACES ? b->made_normals.items : file->normals;
     rsti_draft_add_floats(draft, RST_POSITION, 3);
     if (has_normals) rsti_draft_add_floats(draft, RST_NORMAL, 3);
     if (has_uvs) rsti_draft_add_floats(draft, RST_TEXCOORD, 2);
@@ -193,7 +190,7 @@ static bool fill_vertices(builder *b, obj_kind kind)
         const uint32_t *from = ((const vertex *)b->vertices.items)[i].indices;
         *(rst_vec3 *)rsti_draft_at(draft, i, RST_POSITION) = file->positions[from[OBJ_POSITIONS]];
         if (has_normals)
-            *(rst_vec3 *)rsti_draft_at(draft, i, RST_NORMAL) = file->normals[from[OBJ_NORMALS]];
+            *(rst_vec3 *)rsti_draft_at(draft, i, RST_NORMAL) = normals[from[OBJ_NORMALS]];
         if (has_uvs)
             *(rst_vec2 *)rsti_draft_at(draft, i, RST_TEXCOORD) =
                 from[OBJ_UVS] == OBJ_ABSENT ? (rst_vec2){0, 1} : file->uvs[from[OBJ_UVS]];
@@ -289,6 +286,7 @@ static bool build(builder *b, rsti_source *source)
     if (has_curves) rsti_warn(file->loader, "free-form curves and surfaces are left out");
     if (has_short_faces) rsti_warn(file->loader, "faces with too few corners are left out");
     if (!b->run_count) return !file->counts[OBJ_POSITIONS] || add_point_cloud(b);
+    if (!rsti_obj_smooth(file, b->runs, b->run_count, &b->made_normals)) return false;
     sort_runs(b);
     return load_materials(b) && release_text(b, source) && add_objects(b);
 }
@@ -300,6 +298,7 @@ bool rsti_read_obj(rsti_loader *loader, rsti_source *source)
     const bool ok =
         rsti_load_text(loader, source, &file.text) && rsti_obj_parse(&file) && build(&b, source);
     rst_free(loader->allocator, b.vertices.items);
+    rst_free(loader->allocator, b.made_normals.items);
     rsti_draft_free(loader->allocator, &b.draft);
     rsti_obj_free(&file);
     return ok;

@@ -12,16 +12,29 @@ typedef enum obj_list { OBJ_POSITIONS, OBJ_UVS, OBJ_NORMALS, OBJ_LIST_COUNT } ob
 #define OBJ_ABSENT UINT32_MAX
 
 /// What cannot share a part.
-typedef enum obj_kind { OBJ_FLAT_FACES, OBJ_SMOOTH_FACES, OBJ_LINES, OBJ_POINTS } obj_kind;
+typedef enum obj_kind {
+    OBJ_FLAT_FACES,
+    OBJ_FACES_WITH_NORMALS,
+    OBJ_SMOOTHED_FACES, ///< Flat ones, once their smoothing group has given them normals.
+    OBJ_LINES,
+    OBJ_POINTS,
+} obj_kind;
 
-typedef enum obj_label { OBJ_OBJECT, OBJ_GROUP, OBJ_MATERIAL, OBJ_LABEL_COUNT } obj_label;
+typedef enum obj_label {
+    OBJ_OBJECT,
+    OBJ_GROUP,
+    OBJ_MATERIAL,
+    OBJ_SMOOTHING,
+    OBJ_LABEL_COUNT
+} obj_label;
 
 /// Consecutive corners that have everything in common.
 typedef struct obj_run {
     rsti_text labels[OBJ_LABEL_COUNT]; ///< NULL where an earlier piece has the say.
     obj_kind kind;
     size_t piece, first, count;
-    size_t object_start; ///< Where in the text its object first appears.
+    size_t object_start;    ///< Where in the text its object first appears.
+    uint32_t *made_normals; ///< Of smoothed faces: an index for each corner.
 } obj_run;
 
 /// Whole statements, which one job reads.
@@ -54,6 +67,25 @@ typedef struct obj_file {
 /// Fills `file` from its text. Free it whatever the result.
 bool rsti_obj_parse(obj_file *file);
 void rsti_obj_free(obj_file *file);
+
+/// The words of one of a run's corners.
+static inline const uint32_t *rsti_obj_corner(const obj_file *file, const obj_run *run,
+                                              size_t index)
+{
+    const uint32_t *corners = file->pieces[run->piece].corners.items;
+    return corners + (run->first + index) * file->corner_words;
+}
+
+/// Orders runs as they are in the file.
+static inline int rsti_obj_compare_places(const obj_run *a, const obj_run *b)
+{
+    if (a->piece != b->piece) return a->piece < b->piece ? -1 : 1;
+    return (a->first > b->first) - (a->first < b->first);
+}
+
+/// Turns the runs of flat faces in smoothing groups into smoothed ones, and adds their normals to
+/// an array of rst_vec3. The runs have all their labels, and may change order.
+bool rsti_obj_smooth(const obj_file *file, obj_run *runs, size_t count, rsti_array *normals);
 
 /// Takes a line and those that continue it.
 rsti_text rsti_obj_next_statement(rsti_text *text);

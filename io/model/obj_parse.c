@@ -218,7 +218,10 @@ static bool extend_run(element_reader *r, obj_kind kind, size_t first)
 {
     obj_piece *piece = r->piece;
     obj_run *run = piece->runs.count ? (obj_run *)piece->runs.items + piece->runs.count - 1 : NULL;
-    if (!run || run->kind != kind || r->relabelled) {
+    // Smoothing groups may change from face to face, but matter only where there are no normals.
+    if (!run || run->kind != kind || r->relabelled ||
+        (kind == OBJ_FLAT_FACES &&
+         run->labels[OBJ_SMOOTHING].at != piece->labels[OBJ_SMOOTHING].at)) {
         run = rsti_array_extend(r->file->loader->allocator, &piece->runs, 1, sizeof *run, r->error);
         if (!run) return false;
         *run = (obj_run){.kind = kind, .piece = (size_t)(piece - r->file->pieces), .first = first};
@@ -249,21 +252,21 @@ static bool read_element(element_reader *r, statement_type type, rsti_text state
     }
     if (type == POINT) return extend_run(r, OBJ_POINTS, first);
     if (type == LINE) return pair_corners(r, first) && extend_run(r, OBJ_LINES, first);
-    const bool smooth = has_normals(file, (uint32_t *)corners->items + first * words, count);
+    const bool flat = !has_normals(file, (uint32_t *)corners->items + first * words, count);
     const rsti_positions positions = {file->positions, sizeof(rst_vec3), file->counts[POSITION]};
     return (count == 3 ||
             rsti_triangulate(allocator, &r->work, positions, corners, count, words, r->error)) &&
-           extend_run(r, smooth ? OBJ_SMOOTH_FACES : OBJ_FLAT_FACES, first);
+           extend_run(r, flat ? OBJ_FLAT_FACES : OBJ_FACES_WITH_NORMALS, first);
 }
 
 static bool read_other(element_reader *r, rsti_text statement)
 {
-    static const char *const label_keywords[] = {"o", "g", "usemtl"};
+    static const char *const label_keywords[] = {"o", "g", "usemtl", "s"};
     const rsti_text keyword = rsti_next_word(&statement);
     for (size_t label = 0; label < OBJ_LABEL_COUNT; label++) {
         if (!rsti_is(keyword, label_keywords[label])) continue;
         r->piece->labels[label] = rsti_trim(statement);
-        r->relabelled = true;
+        r->relabelled |= label != OBJ_SMOOTHING;
     }
     r->piece->has_curves |= rsti_is(keyword, "curv") || rsti_is(keyword, "surf");
     if (!rsti_is(keyword, "mtllib") || !rsti_skip_blanks(&statement)) return true;

@@ -90,6 +90,51 @@ static void objects_become_nodes_with_a_part_for_each_kind(void **state)
     assert_int_equal(rst_scene_count(scene).points, 2);
 }
 
+// A cube's corner at vertex 1, with faces toward +X, +Y and +Z. Only the last is split there.
+#define CORNER(size) \
+    "v 0 0 0\nv -" size " 0 0\nv 0 -" size " 0\nv 0 0 -" size "\nv -" size " -" size " 0\n"
+#define FACE_X "f 1 3 4\n"
+#define FACE_Y "f 1 4 2\n"
+#define FACE_Z "f 1 2 5 3\n"
+
+static rst_vec4 normal_at(const rst_scene *scene, int32_t part, uint32_t corner)
+{
+    return corner_attribute(&scene->parts[part], corner, RST_NORMAL);
+}
+
+static void a_smoothing_group_shares_normals_weighted_by_angle(void **state)
+{
+    (void)state;
+    const double third = sqrt(1 / 3.0), half = sqrt(0.5);
+    const char *const whole[] = {
+        CORNER("1") "s 1\n" FACE_X FACE_Y FACE_Z,
+        CORNER("1e30") "s on\n" FACE_X FACE_Y FACE_Z "f 1 1 2\n",
+        CORNER("1e-30") "s 7\n" FACE_X "s 2\nf 2 3 4\ns 07 # again\n" FACE_Y "o b\n" FACE_Z};
+    for (size_t i = 0; i < COUNT_OF(whole); i++)
+        assert_xyz(normal_at(load_text(whole[i]), 0, 0), third, third, third, 1e-6);
+
+    const rst_scene *scene = load_text(CORNER("1") "s 1\n" FACE_X "s 2\n" FACE_Y "s 1\n" FACE_Z);
+    assert_xyz(normal_at(scene, 0, 0), half, 0, half, 1e-6);
+    assert_xyz(normal_at(scene, 0, 3), 0, 1, 0, 1e-6);
+    assert_xyz(normal_at(scene, 0, 6), half, 0, half, 1e-6);
+
+    scene = load_text(CORNER("1") FACE_X "s 1\ns off\n" FACE_Y "s 0\n" FACE_Z);
+    assert_int_equal(scene->part_count, 1);
+    assert_false(has_attribute(scene->parts, RST_NORMAL));
+
+    scene = load_text(CORNER("1") "vn 0 -1 0\ns 1\nf 1//1 3//1 4//1\n" FACE_Y FACE_Z);
+    assert_xyz(normal_at(scene, 0, 0), 0, -1, 0, 0);
+    assert_xyz(normal_at(scene, 1, 0), 0, half, half, 1e-6);
+}
+
+static void the_two_sides_of_a_smoothed_sheet_keep_their_own_normals(void **state)
+{
+    (void)state;
+    const rst_scene *scene = load_text("s 1\n" TRIANGLE "f 3 2 1\n");
+    for (uint32_t i = 0; i < 6; i++)
+        assert_xyz(normal_at(scene, 0, i), 0, 0, i < 3 ? 1 : -1, 0);
+}
+
 static void vertex_colours_may_run_to_1_or_to_255(void **state)
 {
     (void)state;
@@ -248,7 +293,7 @@ static void a_large_file_is_read_alike_on_any_number_of_threads(void **state)
         append_text(
             &file,
             "%sv %d 0 \\\r\n0\r\nv %d 1 0\r\nv %d 0 1\r\nvt %d\r\nf -3/-1 \\\r\n-2/-1 -1/-1\r\n",
-            i == 0           ? "g low\n"
+            i == 0           ? "g low\ns 1\n"
             : i == COUNT / 2 ? "g high\n"
                              : "",
             i, i, i, i);
@@ -262,11 +307,12 @@ static void a_large_file_is_read_alike_on_any_number_of_threads(void **state)
         const uint32_t triangle = i / 3, each = 3 * COUNT / 2;
         assert_xyz(corner_attribute(&scene->parts[i / each], i % each, RST_POSITION), triangle,
                    i % 3 == 1, i % 3 == 2, 0);
+        assert_xyz(normal_at(scene, (int32_t)(i / each), i % each), 1, 0, 0, 1e-6);
         assert_near(corner_attribute(&scene->parts[i / each], i % each, RST_TEXCOORD).x, triangle,
                     0);
     }
     append_text(&file, "f 1 2 0\n");
-    refuse_bytes(text_bytes(file.text), options, "line 210003:");
+    refuse_bytes(text_bytes(file.text), options, "line 210004:");
     rst_context_destroy(options.context);
     free(file.text);
 }
@@ -278,6 +324,8 @@ int main(void)
         cmocka_unit_test(numbers_agree_with_the_c_library),
         cmocka_unit_test(damage_is_refused_by_its_line),
         cmocka_unit_test(objects_become_nodes_with_a_part_for_each_kind),
+        cmocka_unit_test(a_smoothing_group_shares_normals_weighted_by_angle),
+        cmocka_unit_test(the_two_sides_of_a_smoothed_sheet_keep_their_own_normals),
         cmocka_unit_test(vertex_colours_may_run_to_1_or_to_255),
         cmocka_unit_test(polygons_of_any_shape_and_scale_are_tiled),
         cmocka_unit_test(phong_factors_become_metallic_roughness),

@@ -20,7 +20,7 @@ static int find_models(void **state)
 {
     (void)state;
     const char *const patterns[] = {INPUTS "obj/*.[oO][bB][jJ]", INPUTS "stl/*", INPUTS "ply/*",
-                                    INPUTS "gltf/*.gl*", FILES "*.gl*"};
+                                    INPUTS "gltf/*.gl*",         FILES "*.gl*",  FILES "pyramid.*"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         if (glob(patterns[i], i ? GLOB_APPEND : 0, NULL, &models) != 0) return 1;
     return 0;
