@@ -7,10 +7,12 @@
 #include <math.h>
 
 enum {
+    COUNT_OFFSET = 80,
     HEADER_SIZE = 84,
     FACET_SIZE = 50,
     CORNERS_OFFSET = 12,
     CORNERS_SIZE = 36,
+    SPARE_WORD_OFFSET = 48,
     FACETS_PER_READ = 512, // They stay in the first-level cache until they are copied.
     FACETS_PER_JOB = 128 * FACETS_PER_READ,
     TEXT_PER_JOB = 1 << 19,
@@ -25,6 +27,8 @@ typedef struct stl_reader {
     rsti_loader *loader;
     const rsti_source *source;
     rsti_draft draft;
+    const uint8_t *object_color; // In the header, if the file has colours.
+    uint16_t *facet_colors;
     rsti_text text;
     text_piece *pieces;
     size_t piece_count;
@@ -33,7 +37,8 @@ typedef struct stl_reader {
 bool rsti_fits_binary_stl(rst_bytes start, size_t file_size)
 {
     return start.size > HEADER_SIZE &&
-           HEADER_SIZE + (uint64_t)rsti_load32((const uint8_t *)start.data + 80) * FACET_SIZE ==
+           HEADER_SIZE +
+                   (uint64_t)rsti_load32((const uint8_t *)start.data + COUNT_OFFSET) * FACET_SIZE ==
                file_size;
 }
 
@@ -43,7 +48,7 @@ static bool is_text(rst_bytes start, size_t file_size)
     if (rsti_fits_binary_stl(start, file_size)) return false;
     if (rsti_is_utf16(start)) return true;
     const uint8_t *bytes = start.data;
-    for (size_t i = 80; i < start.size; i++)
+    for (size_t i = COUNT_OFFSET; i < start.size; i++)
         if (bytes[i] < '\t') return false;
     rsti_text text = rsti_text_of(start);
     rsti_skip_blanks(&text);
@@ -85,6 +90,10 @@ static bool read_facets(void *data, size_t job, rst_error *error)
         if (!rsti_source_read(r->source, HEADER_SIZE + first * FACET_SIZE, count * FACET_SIZE,
                               facets, error))
             return false;
+        for (size_t i = 0; r->facet_colors && i < count; i++) {
+            const uint8_t *word = facets + i * FACET_SIZE + SPARE_WORD_OFFSET;
+            r->facet_colors[first + i] = (uint16_t)(word[0] | word[1] << 8);
+        }
         if (copy_corners(coordinates, facets, count)) continue;
         size_t bad = 0;
         while (isfinite(coordinates[bad]))
@@ -94,20 +103,76 @@ static bool read_facets(void *data, size_t job, rst_error *error)
     return true;
 }
 
+// Programs keep a colour in each facet's spare word in opposite orders, or other data altogether.
+// Only Materialise's convention announces itself, by this mark and an RGBA colour in the header.
+static const uint8_t *find_object_color(const uint8_t *header)
+{
+    static const char mark[] = "COLOR=";
+    for (size_t at = 0; at + strlen(mark) + sizeof(rst_color) <= COUNT_OFFSET; at++)
+        if (memcmp(header + at, mark, strlen(mark)) == 0) return header + at + strlen(mark);
+    return NULL;
+}
+
+// Five bits each, from red upward; the top bit asks for the object's colour instead.
+static rst_color facet_color(const stl_reader *r, size_t facet)
+{
+    const uint32_t word = r->facet_colors[facet];
+    uint8_t levels[3];
+    for (uint32_t i = 0; i < 3; i++)
+        levels[i] =
+            word >> 15 ? r->object_color[i] : (uint8_t)(((word >> 5 * i & 31) * 255 + 15) / 31);
+    return (rst_color){levels[0], levels[1], levels[2], 255};
+}
+
+// Exporters write the mark even for a model without colours, and leave all its facets black or
+// grey.
+static bool has_varied_colors(const stl_reader *r)
+{
+    for (size_t i = 1; r->facet_colors && i < r->draft.vertex_count / 3; i++)
+        if (r->facet_colors[i] != r->facet_colors[0] &&
+            !(r->facet_colors[i] & r->facet_colors[0] & 0x8000))
+            return true;
+    return false;
+}
+
+static bool add_colors(stl_reader *r)
+{
+    rsti_loader *loader = r->loader;
+    const size_t count = r->draft.vertex_count;
+    rsti_draft colored = {.layout = r->draft.layout};
+    rsti_draft_add_color(&colored);
+    if (!rsti_claim_geometry(loader, count, sizeof(rst_color)) ||
+        !rsti_draft_allocate_vertices(loader->allocator, &colored, count, loader->error))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        memcpy(rsti_draft_at(&colored, i, RST_POSITION), rsti_draft_at(&r->draft, i, RST_POSITION),
+               sizeof(rst_vec3));
+        *(rst_color *)rsti_draft_at(&colored, i, RST_COLOR) = facet_color(r, i / 3);
+    }
+    rsti_draft_free(loader->allocator, &r->draft);
+    r->draft = colored;
+    return true;
+}
+
 static bool read_binary(stl_reader *r, const uint8_t *header)
 {
     rsti_loader *loader = r->loader;
     if (r->source->size < HEADER_SIZE)
         return rsti_refuse(loader->error, "truncated: too short for the header of a binary STL");
     const size_t room = r->source->size - HEADER_SIZE, present = room / FACET_SIZE;
-    uint64_t count = rsti_load32(header + 80);
+    uint64_t count = rsti_load32(header + COUNT_OFFSET);
     // A writer that streams cannot go back to fill in the count.
     if (count == 0 && room % FACET_SIZE == 0) count = present;
     if (count > present)
         return rsti_refuse(loader->error, "truncated: the file ends inside facet %zu of %" PRIu64,
                            present + 1, count);
-    if (!claim_facets(r, count) ||
-        !rsti_run_jobs(loader, (size_t)(count + FACETS_PER_JOB - 1) / FACETS_PER_JOB, read_facets,
+    if (!claim_facets(r, count)) return false;
+    r->object_color = find_object_color(header);
+    if (r->object_color) {
+        r->facet_colors = rsti_scratch(loader, (size_t)count, sizeof *r->facet_colors);
+        if (!r->facet_colors) return false;
+    }
+    if (!rsti_run_jobs(loader, (size_t)(count + FACETS_PER_JOB - 1) / FACETS_PER_JOB, read_facets,
                        r))
         return false;
     if (rsti_move_origin(loader->scene, rsti_draft_positions(&r->draft))) {
@@ -115,7 +180,7 @@ static bool read_binary(stl_reader *r, const uint8_t *header)
         for (size_t i = 0; i < r->draft.vertex_count * 3; i++)
             coordinates[i] = (float)(coordinates[i] - loader->scene->origin[i % 3]);
     }
-    return true;
+    return !has_varied_colors(r) || add_colors(r);
 }
 
 static inline bool take_keyword(rsti_text *text, const char *keyword)

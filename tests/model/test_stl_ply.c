@@ -47,6 +47,33 @@ static void binary_stl_may_start_with_anything(void **state)
     free(streamed.text);
 }
 
+static const rst_part *load_colored_stl(const char *header, const uint16_t words[3])
+{
+    text_buffer file = binary_stl(header, 3, 3, 0);
+    for (size_t i = 0; i < 3; i++)
+        memcpy(file.text + 84 + 50 * i + 48, &words[i], 2);
+    const rst_part *part = load_bytes((rst_bytes){file.text, file.size}, as_stl())->parts;
+    free(file.text);
+    return part;
+}
+
+static void stl_colours_count_if_they_are_announced_and_vary(void **state)
+{
+    (void)state;
+    const char *const header = "part COLOR=\x33\x66\x99\xFF";
+    const uint16_t words[] = {31, 0x8000 | 31, 31 << 10 | 16 << 5};
+    const rst_part *part = load_colored_stl(header, words);
+    assert_xyz(corner_attribute(part, 2, RST_COLOR), 1, 0, 0, 1e-6);
+    assert_xyz(corner_attribute(part, 3, RST_COLOR), 0.2, 0.4, 0.6, 1e-6);
+    assert_xyz(corner_attribute(part, 8, RST_COLOR), 0, 16 / 31.0, 1, 0.5 / 255);
+    assert_xyz(corner_attribute(part, 8, RST_POSITION), 2, 0, 1, 0);
+
+    assert_false(has_attribute(load_colored_stl("part", words), RST_COLOR));
+    assert_false(has_attribute(load_colored_stl(header, (uint16_t[]){0, 0, 0}), RST_COLOR));
+    assert_false(
+        has_attribute(load_colored_stl(header, (uint16_t[]){0x8000, 0x8001, 0xFFFF}), RST_COLOR));
+}
+
 static void damaged_stl_is_refused(void **state)
 {
     (void)state;
@@ -283,6 +310,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(binary_stl_may_start_with_anything),
+        cmocka_unit_test(stl_colours_count_if_they_are_announced_and_vary),
         cmocka_unit_test(damaged_stl_is_refused),
         cmocka_unit_test(ascii_stl_may_be_untidy),
         cmocka_unit_test(large_files_keep_their_order_on_threads),
