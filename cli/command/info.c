@@ -76,12 +76,10 @@ static void list_textures(summary *model)
     model->texture_count = count;
 }
 
-static summary summarise(const model_source *source, rst_context *context)
+static summary summarise(const model_source *source, rst_box box)
 {
     const rst_scene *scene = source->model.scene;
     summary model = {.source = source, .scene = scene, .totals = rst_scene_count(scene)};
-    rst_box box;
-    if (!rst_scene_bounds(scene, context, &box)) box = (rst_box){0};
     for (int side = 0; side < 2; side++) {
         const rst_vec3 corner = side ? box.max : box.min;
         model.bounds[side][0] = corner.x + scene->origin[0];
@@ -239,9 +237,12 @@ static void describe_model(void *user, batch_task *task)
     const info_job *job = user;
     model_source source;
     rst_error error;
-    if (model_source_open(&source, task->context, task->name, job->root, task_warnings(task),
-                          &error)) {
-        const summary model = summarise(&source, task->context);
+    rst_box box;
+    const bool opened = model_source_open(&source, task->context, task->name, job->root,
+                                          task_warnings(task), &error);
+    if (!opened || !rst_scene_bounds(source.model.scene, task->context, &box)) box = (rst_box){0};
+    if (opened && check_bounds(box, &error)) {
+        const summary model = summarise(&source, box);
         if (job->json)
             print_json(task, &model);
         else if (!job->silent)

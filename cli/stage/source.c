@@ -1,5 +1,7 @@
 #include "source.h"
 
+#include <math.h>
+
 static void pass_warning_on(void *user, const char *message)
 {
     const model_source *source = user;
@@ -30,4 +32,16 @@ void model_source_close(model_source *source)
 {
     rst_scene_destroy(source->model.scene);
     text_list_free(&source->files);
+}
+
+static bool is_finite(rst_vec3 point)
+{
+    return isfinite(point.x) && isfinite(point.y) && isfinite(point.z);
+}
+
+bool check_bounds(rst_box bounds, rst_error *error)
+{
+    return (is_finite(bounds.min) && is_finite(bounds.max)) ||
+           rst_fail(error, RST_ERROR_LIMIT,
+                    "too large: its transforms move it past the range of floats");
 }

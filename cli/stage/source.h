@@ -22,4 +22,7 @@ bool model_source_open(model_source *source, rst_context *context, const char *p
                        const char *root, warning_sink warnings, rst_error *error);
 void model_source_close(model_source *source);
 
+/// Refuses a model's bounds if its transforms have carried them past what floats hold.
+bool check_bounds(rst_box bounds, rst_error *error);
+
 #endif

@@ -180,7 +180,8 @@ static bool bound_frames(stage *self, const shot *settings, int32_t frames, rst_
 bool stage_fit(stage *self, const shot *settings, int32_t frames, int32_t turns, rst_error *error)
 {
     rst_box bounds = {0};
-    if (!bound_frames(self, settings, frames, &bounds, error)) return false;
+    if (!bound_frames(self, settings, frames, &bounds, error) || !check_bounds(bounds, error))
+        return false;
     const rst_dvec3 low = rst_dvec3_from_vec3(bounds.min), high = rst_dvec3_from_vec3(bounds.max);
     const rst_dvec3 diagonal = rst_dvec3_subtract(high, low), up = self->upright.up;
     self->center = rst_dvec3_add_scaled(low, diagonal, 0.5);

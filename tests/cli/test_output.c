@@ -191,6 +191,17 @@ static void info_describes_models(void **state)
     assert_string_equal(json_text(item_of(json_line(4), "nodes", 3), "name"), "-Y");
 }
 
+static void a_model_past_the_range_of_floats_is_refused(void **state)
+{
+    (void)state;
+    // The square spans -1 to 1, so its right edge lands at 6e38; floats end at 3.4e38.
+    expect(0, "sed 's/\"name\": *\"square\"/\"matrix\":[3e38,0,0,0,0,1,0,0,0,0,1,0,3e38,0,0,1]/' "
+              "slide.gltf >vast.gltf");
+    expect_error(1, "range of floats", "rastrum render vast.gltf -o out.png");
+    expect_error(1, "range of floats", "rastrum info vast.gltf --json");
+    assert_string_equal(json_text(json_line(0), "status"), "error");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -204,6 +215,7 @@ int main(void)
         SHELL_TEST(a_terminal_gets_progress_but_no_png),
         SHELL_TEST(odd_names_stay_text),
         SHELL_TEST(info_describes_models),
+        SHELL_TEST(a_model_past_the_range_of_floats_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
