@@ -31,6 +31,15 @@ void rst_draw_alpha_test(rst_context *context, const rst_alpha_test_effect *effe
 {
     const char *name = "AlphaTestEffect";
     if (!rsti_check_effect(context, name, effect, geometry)) return;
+    const rst_texture_slot textures[] = {{effect->texture, effect->sampler}};
+    const rst_repeat_desc draw = {.name = name,
+                                  .geometry = geometry,
+                                  .state = state,
+                                  .textures = textures,
+                                  .texture_count = 1,
+                                  RSTI_SETTINGS_AND_CHANGES(effect)};
+    if (rsti_draw_surface_again(context, &draw)) return;
+
     rsti_surface surface = {
         .features = {.vertex_color = effect->vertex_color_enabled,
                      .texture = true,
@@ -41,7 +50,5 @@ void rst_draw_alpha_test(rst_context *context, const rst_alpha_test_effect *effe
                         (int)effect->alpha_function);
         return;
     }
-    rsti_draw_surface(
-        context, &surface,
-        &(rsti_surface_draw){name, geometry, state, {{effect->texture, effect->sampler}}});
+    rsti_draw_surface(context, &surface, &draw);
 }

@@ -19,6 +19,15 @@ void rst_draw_basic(rst_context *context, const rst_basic_effect *effect,
 {
     const char *name = "BasicEffect";
     if (!rsti_check_effect(context, name, effect, geometry)) return;
+    const rst_texture_slot textures[] = {{effect->texture, effect->sampler}};
+    const rst_repeat_desc draw = {.name = name,
+                                  .geometry = geometry,
+                                  .state = state,
+                                  .textures = textures,
+                                  .texture_count = effect->texture_enabled,
+                                  RSTI_SETTINGS_AND_CHANGES(effect)};
+    if (rsti_draw_surface_again(context, &draw)) return;
+
     const bool lit = effect->lighting_enabled;
     rsti_surface surface = {
         .features = {.vertex_color = effect->vertex_color_enabled,
@@ -32,7 +41,5 @@ void rst_draw_basic(rst_context *context, const rst_basic_effect *effect,
         .specular_color = effect->specular_color,
         .specular_power = effect->specular_power,
         .lighting = effect->lighting};
-    rsti_draw_surface(
-        context, &surface,
-        &(rsti_surface_draw){name, geometry, state, {{effect->texture, effect->sampler}}});
+    rsti_draw_surface(context, &surface, &draw);
 }

@@ -12,12 +12,19 @@ void rst_draw_dual_texture(rst_context *context, const rst_dual_texture_effect *
 {
     const char *name = "DualTextureEffect";
     if (!rsti_check_effect(context, name, effect, geometry)) return;
+    const rst_texture_slot textures[] = {{effect->texture, effect->sampler},
+                                         {effect->texture2, effect->sampler2}};
+    const rst_repeat_desc draw = {.name = name,
+                                  .geometry = geometry,
+                                  .state = state,
+                                  .textures = textures,
+                                  .texture_count = 2,
+                                  RSTI_SETTINGS_AND_CHANGES(effect)};
+    if (rsti_draw_surface_again(context, &draw)) return;
+
     rsti_surface surface = {.features = {.vertex_color = effect->vertex_color_enabled,
                                          .texture = true,
                                          .second_texture = true},
                             RSTI_COMMON_FIELDS(effect)};
-    const rst_texture_slot first = {effect->texture, effect->sampler};
-    const rst_texture_slot second = {effect->texture2, effect->sampler2};
-    rsti_draw_surface(context, &surface,
-                      &(rsti_surface_draw){name, geometry, state, {first, second}});
+    rsti_draw_surface(context, &surface, &draw);
 }

@@ -13,6 +13,16 @@ void rst_draw_environment_map(rst_context *context, const rst_environment_map_ef
 {
     const char *name = "EnvironmentMapEffect";
     if (!rsti_check_effect(context, name, effect, geometry)) return;
+    const rst_texture_slot textures[] = {{effect->texture, effect->sampler},
+                                         {effect->environment_map, effect->environment_sampler}};
+    const rst_repeat_desc draw = {.name = name,
+                                  .geometry = geometry,
+                                  .state = state,
+                                  .textures = textures,
+                                  .texture_count = 2,
+                                  RSTI_SETTINGS_AND_CHANGES(effect)};
+    if (rsti_draw_surface_again(context, &draw)) return;
+
     rsti_surface surface = {.features = {.texture = true, .reflection = true, .lit = true},
                             RSTI_COMMON_FIELDS(effect),
                             .emissive_color = effect->emissive_color,
@@ -20,8 +30,5 @@ void rst_draw_environment_map(rst_context *context, const rst_environment_map_ef
                             .reflection_amount = effect->environment_map_amount,
                             .fresnel_factor = effect->fresnel_factor,
                             .lighting = effect->lighting};
-    const rst_texture_slot texture = {effect->texture, effect->sampler};
-    const rst_texture_slot cube = {effect->environment_map, effect->environment_sampler};
-    rsti_draw_surface(context, &surface,
-                      &(rsti_surface_draw){name, geometry, state, {texture, cube}});
+    rsti_draw_surface(context, &surface, &draw);
 }

@@ -66,7 +66,12 @@ void rst_draw_skinned(rst_context *context, const rst_skinned_effect *effect,
         .specular_color = effect->specular_color,
         .specular_power = effect->specular_power,
         .lighting = effect->lighting};
+    // It gives no settings, because the bones may change behind their pointer.
     rsti_draw_skinned_surface(
         context, &skinned,
-        &(rsti_surface_draw){name, geometry, state, {{effect->texture, effect->sampler}}});
+        &(rst_repeat_desc){.name = name,
+                           .geometry = geometry,
+                           .state = state,
+                           .textures = &(rst_texture_slot){effect->texture, effect->sampler},
+                           .texture_count = 1});
 }

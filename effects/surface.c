@@ -48,28 +48,34 @@ bool rsti_check_effect(rst_context *context, const char *name, const void *effec
     return (effect && geometry) || reject(context, name, effect ? "geometry" : "effect", "is NULL");
 }
 
-static bool check_matrix(rst_context *context, const char *effect, const char *field,
-                         const rst_mat4 *matrix)
+static bool is_set(const rst_mat4 *matrix)
 {
     for (int i = 0; i < 16; i++)
         if (matrix->m[i / 4][i % 4] != 0) return true;
-    return reject(context, effect, field, "is all zeros; start from the effect's _default()");
+    return false;
+}
+
+static bool check_matrix(rst_context *context, const char *effect, const char *field,
+                         const rst_mat4 *matrix)
+{
+    return is_set(matrix) ||
+           reject(context, effect, field, "is all zeros; start from the effect's _default()");
 }
 
 static bool check_texture(rst_context *context, const char *effect, const char *field,
-                          const rst_texture *texture, bool cube)
+                          const rst_texture_slot *slot, bool cube)
 {
-    if (!texture) return reject(context, effect, field, "is NULL");
-    return rst_texture_describe(texture).cube == cube ||
+    if (!slot->texture) return reject(context, effect, field, "is NULL");
+    return rst_texture_describe(slot->texture).cube == cube ||
            reject(context, effect, field, cube ? "must be a cube map" : "must not be a cube map");
 }
 
 static bool check_surface(rst_context *context, const rsti_surface *surface,
-                          const rsti_surface_draw *draw)
+                          const rst_repeat_desc *draw)
 {
     const rsti_surface_features *has = &surface->features;
-    const rst_texture *first = draw->textures[0].texture, *second = draw->textures[1].texture;
-    const char *effect = draw->effect;
+    const rst_texture_slot *first = draw->textures, *second = first + 1;
+    const char *effect = draw->name;
     return check_matrix(context, effect, "world", &surface->world) &&
            check_matrix(context, effect, "view", &surface->view) &&
            check_matrix(context, effect, "projection", &surface->projection) &&
@@ -150,25 +156,31 @@ static uint32_t attribute_bits(const rsti_surface_features *has)
 }
 
 // Fits a copy of a shader to the surface, and describes the draw but for its uniforms.
-static rst_draw_desc describe(rsti_surface *surface, const rsti_surface_draw *draw,
+static rst_draw_desc describe(rsti_surface *surface, const rst_repeat_desc *draw,
                               rst_shader *shader)
 {
     rsti_surface_features *has = &surface->features;
     has->instanced = is_instanced(draw->geometry);
     lay_out_varyings(surface, shader);
-    const uint32_t texture_count = has->second_texture || has->reflection ? 2 : has->texture;
-    shader->name = draw->effect;
+
+    shader->name = draw->name;
     shader->attributes |= attribute_bits(has);
-    shader->textures = (1u << texture_count) - 1;
+    shader->textures = (1u << draw->texture_count) - 1;
     shader->discards = has->alpha_test;
     return (rst_draw_desc){.shader = shader,
                            .geometry = *draw->geometry,
                            .state = draw->state,
                            .textures = draw->textures,
-                           .texture_count = texture_count};
+                           .texture_count = draw->texture_count,
+                           .settings = draw->settings};
 }
 
-void rsti_draw_surface(rst_context *context, rsti_surface *surface, const rsti_surface_draw *draw)
+bool rsti_draw_surface_again(rst_context *context, const rst_repeat_desc *draw)
+{
+    return is_set(draw->changes.data) && rst_draw_again(context, draw);
+}
+
+void rsti_draw_surface(rst_context *context, rsti_surface *surface, const rst_repeat_desc *draw)
 {
     if (!check_surface(context, surface, draw)) return;
     rsti_surface_features *has = &surface->features;
@@ -182,7 +194,7 @@ void rsti_draw_surface(rst_context *context, rsti_surface *surface, const rsti_s
 }
 
 void rsti_draw_skinned_surface(rst_context *context, rsti_skinned_surface *skinned,
-                               const rsti_surface_draw *draw)
+                               const rst_repeat_desc *draw)
 {
     if (!check_surface(context, &skinned->surface, draw)) return;
     skinned->surface.features.fog = skinned->surface.fog.enabled;

@@ -38,10 +38,11 @@ typedef struct rsti_alpha_range {
 // What a draw records. Filling it takes no arithmetic, so the caller's thread does little and its
 // floating-point mode has no say.
 typedef struct rsti_surface {
+    rst_mat4 world; // First, as in the effects, because a repeated draw replaces it.
+    rst_mat4 view, projection;
     rsti_surface_features features;
     rsti_surface_varyings varyings;
     rsti_alpha_range alpha_range;
-    rst_mat4 world, view, projection;
     rst_vec3 diffuse_color, emissive_color;
     float alpha;
     rst_fog fog;
@@ -64,13 +65,6 @@ typedef struct rsti_skinned_surface {
     rsti_skin skin;
 } rsti_skinned_surface;
 
-typedef struct rsti_surface_draw {
-    const char *effect; // For messages.
-    const rst_geometry *geometry;
-    const rst_state *state;
-    rst_texture_slot textures[2];
-} rsti_surface_draw;
-
 // Initialisers for the fields that all five effects have: their defaults, and a surface's copy.
 #define RSTI_COMMON_DEFAULTS                                                                \
     .world = RST_MAT4_IDENTITY, .view = RST_MAT4_IDENTITY, .projection = RST_MAT4_IDENTITY, \
@@ -78,6 +72,12 @@ typedef struct rsti_surface_draw {
 #define RSTI_COMMON_FIELDS(effect)                                                        \
     .world = (effect)->world, .view = (effect)->view, .projection = (effect)->projection, \
     .diffuse_color = (effect)->diffuse_color, .alpha = (effect)->alpha, .fog = (effect)->fog
+
+// Initialisers for an rst_repeat_desc: draws repeat when only their world matrices differ.
+#define RSTI_SETTINGS_AND_CHANGES(effect)                      \
+    .settings = {(const uint8_t *)(effect) + sizeof(rst_mat4), \
+                 sizeof *(effect) - sizeof(rst_mat4)},         \
+    .changes = RST_BYTES((effect)->world)
 
 rst_lighting rsti_default_lighting(void);
 
@@ -90,9 +90,12 @@ rst_attribute_format rsti_attribute_format_of(const rst_geometry *geometry, rst_
 bool rsti_check_effect(rst_context *context, const char *name, const void *effect,
                        const rst_geometry *geometry);
 
+// False if the draw is no repeat, and needs a surface.
+bool rsti_draw_surface_again(rst_context *context, const rst_repeat_desc *draw);
+
 // These complete the surface and record the draw, or reject it.
-void rsti_draw_surface(rst_context *context, rsti_surface *surface, const rsti_surface_draw *draw);
+void rsti_draw_surface(rst_context *context, rsti_surface *surface, const rst_repeat_desc *draw);
 void rsti_draw_skinned_surface(rst_context *context, rsti_skinned_surface *skinned,
-                               const rsti_surface_draw *draw);
+                               const rst_repeat_desc *draw);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct rsti_buffer {
 
 typedef enum rsti_buffer_name {
     RSTI_SCRATCH,
-    RSTI_TILE_LISTS,
+
     RSTI_KEPT_PLANES,
     RSTI_TEXTURE_COLOR,
     RSTI_TEXTURE_DEPTH,
@@ -38,6 +38,9 @@ typedef struct rsti_recording {
     const rsti_pipeline *pipeline;
     const rsti_geometry *geometry;
     rst_geometry given_geometry;
+    // The latest draw with settings. The context holds their bytes.
+    rsti_draw repeatable;
+    size_t settings_size;
 } rsti_recording;
 
 typedef struct rsti_pass {
@@ -62,6 +65,7 @@ struct rst_context {
     rsti_bin_job *jobs;
     size_t draw_capacity, job_capacity;
     rsti_buffer buffers[RSTI_BUFFER_COUNT];
+    _Alignas(64) uint8_t settings[RST_MAX_SETTINGS_SIZE];
 };
 
 // context.c: NULL when memory runs out.

@@ -10,7 +10,7 @@ static bool out_of_memory(rst_error *error)
     return rst_fail(error, RST_ERROR_MEMORY, "out of memory");
 }
 
-static void *take(rst_context *context, size_t size, rst_error *error)
+static inline void *take(rst_context *context, size_t size, rst_error *error)
 {
     void *memory = rsti_arena_take(&context->draw_arena, &context->recording.stretch, size);
     if (!memory) out_of_memory(error);
@@ -43,15 +43,28 @@ static bool same_bytes(const void *a, const void *b, size_t size)
     return memcmp(a, b, size) == 0;
 }
 
+static bool is_immutable(const rst_geometry *given)
+{
+    return given->mesh && !given->vertices.data && !given->indices.data && !given->indices16.data &&
+           !given->instance_layout && !given->instances.data;
+}
+
+// By fields: the caller has only just stored them, and wider loads would stall.
+static inline bool is_latest_geometry(const rsti_recording *recording, const rst_geometry *given)
+{
+    const rst_geometry *latest = &recording->given_geometry;
+    return recording->geometry && given->mesh == latest->mesh && is_immutable(given) &&
+           given->primitive == latest->primitive && given->first == latest->first &&
+           given->count == latest->count && given->base_vertex == latest->base_vertex &&
+           given->instance_count == latest->instance_count;
+}
+
 static const rsti_geometry *record_geometry(rst_context *context, const rst_draw_desc *desc,
                                             rst_error *error)
 {
     rsti_recording *recording = &context->recording;
     const rst_geometry *given = &desc->geometry;
-    const bool immutable = given->mesh && !given->instance_layout;
-    if (immutable && recording->geometry &&
-        same_bytes(given, &recording->given_geometry, sizeof *given))
-        return recording->geometry;
+    if (is_latest_geometry(recording, given)) return recording->geometry;
 
     rsti_geometry *geometry = take(context, sizeof *geometry, error);
     if (!geometry ||
@@ -59,27 +72,33 @@ static const rsti_geometry *record_geometry(rst_context *context, const rst_draw
                               &recording->stretch, error) ||
         (given->mesh && !retain(context, given->mesh, NULL, error)))
         return NULL;
-    if (immutable) {
+    if (is_immutable(given)) {
         recording->geometry = geometry;
-        memcpy(&recording->given_geometry, given, sizeof *given);
+        recording->given_geometry = *given;
     }
     return geometry;
 }
 
-static const rst_texture_slot *filled_slot(const rst_draw_desc *desc, uint32_t slot)
+static const rst_state *state_or_default(const rst_state *state)
 {
-    return slot < desc->texture_count && desc->textures[slot].texture ? &desc->textures[slot]
-                                                                      : NULL;
+    static const rst_state defaults;
+    return state ? state : &defaults;
 }
 
-static bool same_textures(const rsti_pipeline *pipeline, const rst_draw_desc *desc)
+static bool same_state(const rsti_pipeline *pipeline, const rst_state *state)
 {
-    for (uint32_t i = 0; i < RST_MAX_TEXTURES; i++) {
-        const rst_texture_slot *slot = filled_slot(desc, i);
+    return same_bytes(&pipeline->key.state, state_or_default(state), sizeof *state);
+}
+
+static bool same_textures(const rsti_pipeline *pipeline, const rst_texture_slot *slots,
+                          uint32_t count)
+{
+    if (count != pipeline->key.texture_count) return false;
+    for (uint32_t i = 0; i < count; i++) {
         const struct rst_bound_texture *bound = pipeline->textures[i];
-        if (!slot != !bound) return false;
-        if (slot && (slot->texture->texels != bound->texels ||
-                     !same_bytes(&slot->sampler, &bound->sampler, sizeof slot->sampler)))
+        if (!slots[i].texture != !bound) return false;
+        if (bound && (slots[i].texture->texels != bound->texels ||
+                      !same_bytes(&slots[i].sampler, &bound->sampler, sizeof bound->sampler)))
             return false;
     }
     return true;
@@ -89,7 +108,8 @@ static bool bind_textures(rst_context *context, rsti_pipeline *pipeline, const r
                           rst_error *error)
 {
     for (uint32_t i = 0; i < RST_MAX_TEXTURES; i++) {
-        const rst_texture_slot *slot = filled_slot(desc, i);
+        const rst_texture_slot *slot =
+            i < desc->texture_count && desc->textures[i].texture ? &desc->textures[i] : NULL;
         if (!slot && desc->shader->textures >> i & 1)
             return rst_fail(error, RST_ERROR_ARGUMENT, "the texture in slot %u is missing", i);
         if (!slot) continue;
@@ -106,19 +126,20 @@ static bool bind_textures(rst_context *context, rsti_pipeline *pipeline, const r
 static const rsti_pipeline *record_pipeline(rst_context *context, const rst_draw_desc *desc,
                                             uint32_t corner_count, bool writes_id, rst_error *error)
 {
-    static const rst_state defaults;
-    const rst_state *state = desc->state ? desc->state : &defaults;
     const rsti_pipeline *latest = context->recording.pipeline;
     if (latest && latest->key.corner_count == corner_count && latest->key.writes_id == writes_id &&
         same_bytes(&latest->key.shader, desc->shader, sizeof *desc->shader) &&
-        same_bytes(&latest->key.state, state, sizeof *state) && same_textures(latest, desc))
+        same_state(latest, desc->state) &&
+        same_textures(latest, desc->textures, desc->texture_count))
         return latest;
 
     rsti_pipeline *pipeline = take(context, sizeof *pipeline, error);
     if (!pipeline) return NULL;
-    *pipeline = (rsti_pipeline){.key = {.corner_count = corner_count, .writes_id = writes_id}};
+    *pipeline = (rsti_pipeline){.key = {.corner_count = corner_count,
+                                        .texture_count = desc->texture_count,
+                                        .writes_id = writes_id}};
     memcpy(&pipeline->key.shader, desc->shader, sizeof *desc->shader);
-    memcpy(&pipeline->key.state, state, sizeof *state);
+    memcpy(&pipeline->key.state, state_or_default(desc->state), sizeof *desc->state);
     const rst_float_mode mode = rst_float_mode_enter();
     const bool built = rsti_pipeline_build(pipeline, &context->pass.target, error) &&
                        bind_textures(context, pipeline, desc, error);
@@ -140,13 +161,18 @@ static bool check_desc(const rst_draw_desc *desc, rst_error *error)
     if (desc->bones_per_vertex > 4)
         return rst_fail(error, RST_ERROR_ARGUMENT, "bones_per_vertex %u exceeds 4",
                         desc->bones_per_vertex);
+    if (desc->settings.size > RST_MAX_SETTINGS_SIZE)
+        return rst_fail(error, RST_ERROR_LIMIT, "settings: %zu bytes exceed the limit of %d",
+                        desc->settings.size, RST_MAX_SETTINGS_SIZE);
+    if (desc->settings.size && !desc->settings.data)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "settings is NULL but has a size");
     return true;
 }
 
 static bool check_inputs(const rst_draw_desc *desc, const rsti_geometry *geometry, rst_error *error)
 {
     const rst_shader *shader = desc->shader;
-    const size_t expected = shader->prepare ? shader->parameter_size : shader->uniform_size;
+    const size_t expected = rsti_parameter_size(shader);
     if (desc->uniforms.size != expected || (expected && !desc->uniforms.data))
         return rst_fail(error, RST_ERROR_ARGUMENT,
                         "uniforms has %zu bytes, but the shader takes %zu",
@@ -170,47 +196,63 @@ static bool check_inputs(const rst_draw_desc *desc, const rsti_geometry *geometr
     return true;
 }
 
-static bool append(rst_context *context, rsti_draw draw, rst_bytes parameters, rst_error *error)
+static const void *copy_bytes(rst_context *context, rst_bytes bytes, rst_error *error)
+{
+    void *copy = take(context, bytes.size, error);
+    return copy && bytes.size ? memcpy(copy, bytes.data, bytes.size) : copy;
+}
+
+static inline bool append(rst_context *context, const rsti_draw *draw, rst_bytes changes,
+                          rst_error *error)
 {
     rsti_recording *recording = &context->recording;
-    if (recording->draw_count == context->draw_capacity) {
-        rsti_draw *draws =
-            rst_reserve(&context->desc.allocator, context->draws, &context->draw_capacity,
-                        recording->draw_count + 1, sizeof *draws, error);
-        if (!draws) return false;
-        context->draws = draws;
+    const uint64_t primitives =
+        (uint64_t)draw->geometry->primitive_count * draw->geometry->instance_count;
+    if (primitives && draw->pipeline->bounds.left <= draw->pipeline->bounds.right) {
+        if (recording->draw_count == context->draw_capacity) {
+            rsti_draw *draws =
+                rst_reserve(&context->desc.allocator, context->draws, &context->draw_capacity,
+                            recording->draw_count + 1, sizeof *draws, error);
+            if (!draws) return false;
+            context->draws = draws;
+        }
+        context->draws[recording->draw_count++] =
+            (rsti_draw){draw->pipeline, draw->geometry, draw->parameters, changes};
+        recording->primitive_count += primitives;
+        if (draw->pipeline->isa < recording->isa) recording->isa = draw->pipeline->isa;
     }
-    void *copy = take(context, parameters.size, error);
-    if (!copy) return false;
-    draw.parameters = parameters.size ? memcpy(copy, parameters.data, parameters.size) : copy;
-    context->draws[recording->draw_count++] = draw;
-    if (draw.pipeline->isa < recording->isa) recording->isa = draw.pipeline->isa;
+    context->pass.statistics.draws++;
+    context->pass.statistics.primitives += primitives;
+    context->pass.draw_number++;
     return true;
+}
+
+static bool is_full(const rst_context *context)
+{
+    return context->draw_arena.used > context->desc.pass_memory / 2;
 }
 
 static bool record(rst_context *context, const rst_draw_desc *desc, bool writes_id,
                    rst_error *error)
 {
-    if (context->recording.draw_count && context->draw_arena.used > context->desc.pass_memory / 2) {
-        context->pass.valid = rsti_render(context, false);
+    rsti_recording *recording = &context->recording;
+    if (is_full(context)) {
+        context->pass.valid = !recording->draw_count || rsti_render(context, false);
         rsti_recording_reset(context);
         if (!context->pass.valid) return out_of_memory(error);
     }
     if (!check_desc(desc, error)) return false;
-    const rsti_geometry *geometry = record_geometry(context, desc, error);
-    if (!geometry) return false;
-    const rsti_pipeline *pipeline =
-        record_pipeline(context, desc, geometry->corner_count, writes_id, error);
-    if (!pipeline || !check_inputs(desc, geometry, error)) return false;
-
-    const uint64_t primitives = (uint64_t)geometry->primitive_count * geometry->instance_count;
-    if (primitives && pipeline->bounds.left <= pipeline->bounds.right) {
-        if (!append(context, (rsti_draw){pipeline, geometry, NULL}, desc->uniforms, error))
-            return false;
-        context->recording.primitive_count += primitives;
+    rsti_draw draw = {.geometry = record_geometry(context, desc, error)};
+    if (!draw.geometry) return false;
+    draw.pipeline = record_pipeline(context, desc, draw.geometry->corner_count, writes_id, error);
+    if (!draw.pipeline || !check_inputs(desc, draw.geometry, error)) return false;
+    draw.parameters = copy_bytes(context, desc->uniforms, error);
+    if (!draw.parameters || !append(context, &draw, (rst_bytes){0}, error)) return false;
+    if (desc->settings.size && draw.geometry == recording->geometry) {
+        recording->repeatable = draw;
+        recording->settings_size = desc->settings.size;
+        memcpy(context->settings, desc->settings.data, desc->settings.size);
     }
-    context->pass.statistics.draws++;
-    context->pass.statistics.primitives += primitives;
     return true;
 }
 
@@ -218,10 +260,44 @@ void rsti_record(rst_context *context, const rst_draw_desc *desc, bool writes_id
 {
     if (!context || !context->pass.valid) return;
     rst_error error;
-    if (record(context, desc, writes_id, &error))
-        context->pass.draw_number++;
-    else
+    if (!record(context, desc, writes_id, &error))
         rst_reject_draw(context, error.code, "%s", error.message);
+}
+
+static bool repeats(const rst_context *context, const rst_repeat_desc *desc)
+{
+    const rsti_recording *recording = &context->recording;
+    const rsti_pipeline *pipeline = recording->repeatable.pipeline;
+    return pipeline && recording->repeatable.geometry == recording->geometry &&
+           desc->name == pipeline->key.shader.name && desc->geometry &&
+           is_latest_geometry(recording, desc->geometry) &&
+           desc->settings.size == recording->settings_size && desc->settings.data &&
+           same_bytes(desc->settings.data, context->settings, recording->settings_size) &&
+           same_state(pipeline, desc->state) && (desc->textures || !desc->texture_count) &&
+           same_textures(pipeline, desc->textures, desc->texture_count) &&
+           desc->changes.size <= rsti_parameter_size(&pipeline->key.shader) &&
+           (desc->changes.data || !desc->changes.size);
+}
+
+// The caller has only just stored these bytes, and memcpy's wide loads would stall on them.
+static void copy_fresh(uint8_t *to, const uint8_t *from, size_t size)
+{
+    enum { STEP = 16 };
+    size_t done = 0;
+    for (; done + STEP <= size; done += STEP)
+        memcpy(to + done, from + done, STEP);
+    if (done < size) memcpy(to + done, from + done, size - done);
+}
+
+bool rst_draw_again(rst_context *context, const rst_repeat_desc *desc)
+{
+    if (!context || !desc || !context->pass.valid || is_full(context) || !repeats(context, desc))
+        return false;
+    const size_t size = desc->changes.size;
+    uint8_t *copy = take(context, size, NULL);
+    if (!copy) return false;
+    copy_fresh(copy, desc->changes.data, size);
+    return append(context, &context->recording.repeatable, (rst_bytes){copy, size}, NULL);
 }
 
 void rst_draw(rst_context *context, const rst_draw_desc *desc)

@@ -68,7 +68,7 @@ typedef struct rsti_blend_masks {
 typedef struct rsti_pipeline_key {
     rst_shader shader;
     rst_state state;
-    uint32_t corner_count;
+    uint32_t corner_count, texture_count;
     bool writes_id;
 } rsti_pipeline_key;
 
@@ -108,6 +108,12 @@ typedef struct rsti_target_info {
     rst_pass_info pass;
     bool has_color, has_ids;
 } rsti_target_info;
+
+// The bytes that a draw supplies.
+static inline size_t rsti_parameter_size(const rst_shader *shader)
+{
+    return shader->prepare ? shader->parameter_size : shader->uniform_size;
+}
 
 // Fills all but `textures` from `pipeline->key`. Runs in the default floating-point mode.
 bool rsti_pipeline_build(rsti_pipeline *pipeline, const rsti_target_info *target, rst_error *error);

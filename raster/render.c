@@ -104,18 +104,16 @@ static int32_t plan_jobs(rst_context *context, rsti_cursor *cursor, int32_t most
     return count;
 }
 
-// Going backward through the jobs leaves each tile's list in the order of drawing.
-static bool link_segments(const rsti_round *round, const rsti_bin_job *jobs, int32_t count)
+static bool chain_bins(rsti_round *round, const rsti_bin_job *jobs, int32_t count)
 {
-    memset(round->tiles, 0, (size_t)round->tile_count * sizeof(rsti_segment *));
+    rsti_bins *first = NULL;
     for (int32_t i = count - 1; i >= 0; i--) {
         if (jobs[i].failed) return false;
-        for (rsti_segment *segment = jobs[i].segments, *next; segment; segment = next) {
-            next = segment->next;
-            segment->next = round->tiles[segment->tile];
-            round->tiles[segment->tile] = segment;
-        }
+        if (!jobs[i].first) continue;
+        jobs[i].last->next = first;
+        first = jobs[i].first;
     }
+    round->bins = first;
     return true;
 }
 
@@ -176,8 +174,6 @@ static bool prepare(rst_context *context, rsti_round *round, schedule *plan)
     const float far_plane = pass.reverse_z ? 0 : 1;
     memcpy(&round->clear_words[RSTI_PLANE_COLOR], &context->pass.desc.clear, sizeof(uint32_t));
     memcpy(&round->clear_words[RSTI_PLANE_DEPTH], &far_plane, sizeof(uint32_t));
-    round->tiles = rsti_context_buffer(context, RSTI_TILE_LISTS,
-                                       (uint64_t)round->tile_count * sizeof(rsti_segment *));
 
     *plan = (schedule){.round = round,
                        .bin = rsti_bin_kernels[round->isa - RST_ISA_BASELINE],
@@ -190,7 +186,7 @@ static bool prepare(rst_context *context, rsti_round *round, schedule *plan)
     const size_t threads = (size_t)context->workers;
     plan->ranges =
         rsti_context_buffer(context, RSTI_SCRATCH, threads * (sizeof(range) + plan->scratch_size));
-    if (!round->tiles || !plan->ranges) return false;
+    if (!plan->ranges) return false;
     plan->scratch = (uint8_t *)(plan->ranges + threads);
     return true;
 }
@@ -208,7 +204,7 @@ bool rsti_render(rst_context *context, bool last)
         if (job_count < 0) return false;
         round.arena->limit = job_count > 1 ? context->desc.pass_memory : SIZE_MAX;
         run_phase(context, &plan, context->jobs, job_count);
-        const bool binned = link_segments(&round, context->jobs, job_count);
+        const bool binned = chain_bins(&round, context->jobs, job_count);
         finished = binned && next.draw == context->recording.draw_count;
         const bool ready = binned && link_planes(context, &round, last && finished);
         if (ready) run_phase(context, &plan, NULL, round.tile_count);

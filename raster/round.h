@@ -13,6 +13,7 @@ typedef struct rsti_draw {
     const rsti_pipeline *pipeline;
     const rsti_geometry *geometry;
     const void *parameters;
+    rst_bytes changes; // To the first bytes of the parameters, which other draws then share.
 } rsti_draw;
 
 // A place in the recorded draws.
@@ -57,19 +58,20 @@ typedef struct rsti_primitive {
     uint16_t source;
 } rsti_primitive;
 
-// Consecutive primitives of one tile.
-typedef struct rsti_segment {
-    struct rsti_segment *next; // In the job's list at first, then in the tile's.
+// Consecutive primitives, sorted by tile. Each tile looks its own up in every one of these, so that
+// no serial step has to gather them.
+typedef struct rsti_bins {
+    struct rsti_bins *next; // In the order of drawing.
     const rsti_source *sources;
     const rsti_primitive *primitives;
-    uint32_t count, tile;
-} rsti_segment;
+    uint32_t starts[]; // For each tile, and one more for the end of the last.
+} rsti_bins;
 
 typedef struct rsti_bin_job {
     rsti_cursor start;
     uint32_t piece_count;
-    rsti_segment *segments; // The result, latest first.
-    bool failed;            // For lack of memory.
+    rsti_bins *first, *last; // The result.
+    bool failed;             // For lack of memory.
 } rsti_bin_job;
 
 typedef enum rsti_plane {
@@ -97,7 +99,7 @@ typedef struct rsti_round {
     rsti_arena *arena;
     uint32_t clear_words[RSTI_PLANE_COUNT];
     rsti_plane_link from[RSTI_PLANE_COUNT], to[RSTI_PLANE_COUNT];
-    rsti_segment **tiles;
+    const rsti_bins *bins;
 } rsti_round;
 
 // The kernels for one instruction set. Each worker has a scratch area for binning and one for

@@ -126,31 +126,33 @@ static size_t list_entries(rsti_survivors *survivors, uint32_t *next, int32_t co
     return count;
 }
 
-static void sort_into_segments(rsti_front *front, const rsti_source *sources, size_t count)
+static void sort_into_bins(rsti_front *front, const rsti_source *sources, size_t count)
 {
     const rsti_survivors *survivors = &front->survivors;
-    const uint32_t *entries = survivors->entries, tile_count = (uint32_t)front->round->tile_count;
-    uint32_t *counts = front->survivors.tile_counts;
-    memset(counts, 0, tile_count * sizeof *counts);
-    size_t touched = 0;
-    for (size_t i = 0; i < count; i++)
-        touched += counts[entries[i] >> 16]++ == 0;
-
-    rsti_segment *segment = rsti_front_take(front, touched * sizeof *segment);
+    const uint32_t *entries = survivors->entries;
+    const size_t tile_count = (size_t)front->round->tile_count;
+    const size_t table_size = (tile_count + 1) * sizeof(uint32_t);
+    rsti_bins *bins = rsti_front_take(front, sizeof *bins + table_size);
     rsti_primitive *sorted = rsti_front_take(front, count * sizeof *sorted);
-    if (!segment || !sorted) return;
+    if (!bins || !sorted) return;
+    *bins = (rsti_bins){NULL, sources, sorted};
+    rsti_bin_job *job = front->job;
+    *(job->last ? &job->last->next : &job->first) = bins;
+    job->last = bins;
+
+    // Each of these is a tile's count, then its start, and at last its end.
+    uint32_t *places = (uint32_t *)memset(bins->starts, 0, table_size) + 1;
+    for (size_t i = 0; i < count; i++)
+        places[entries[i] >> 16]++;
     for (size_t i = 0; i < count; i += 64 / sizeof *sorted)
         __builtin_prefetch(sorted + i);
-    for (uint32_t tile = 0, place = 0; tile < tile_count; tile++) {
-        if (!counts[tile]) continue;
-        *segment =
-            (rsti_segment){front->job->segments, sources, sorted + place, counts[tile], tile};
-        counts[tile] = place;
-        place += segment->count;
-        front->job->segments = segment++;
+    for (uint32_t tile = 0, start = 0; tile < tile_count; tile++) {
+        const uint32_t end = start + places[tile];
+        places[tile] = start;
+        start = end;
     }
     for (size_t i = 0; i < count; i++)
-        sorted[counts[entries[i] >> 16]++] = primitive_at(survivors, entries[i] & 0xFFFF);
+        sorted[places[entries[i] >> 16]++] = primitive_at(survivors, entries[i] & 0xFFFF);
 }
 
 void rsti_bins_flush(rsti_front *front)
@@ -162,7 +164,6 @@ void rsti_bins_flush(rsti_front *front)
     rsti_source *sources = survivors->count ? rsti_front_take(front, size) : NULL;
     if (sources) memcpy(sources, survivors->sources, size);
     for (uint32_t next = 0; next < survivors->count && !front->job->failed;)
-        sort_into_segments(front, sources,
-                           list_entries(survivors, &next, front->round->tile_columns));
+        sort_into_bins(front, sources, list_entries(survivors, &next, front->round->tile_columns));
     survivors->count = survivors->source_count = 0;
 }

@@ -155,13 +155,30 @@ static void cull(rsti_front *front, const assembly *primitives)
     }
 }
 
+// Uniforms that the pixel stage reads must last until the tiles are drawn.
+static void *room_for_uniforms(rsti_front *front, const rst_shader *shader)
+{
+    return shader->pixel_ignores_uniforms ? front->uniforms
+                                          : rsti_front_take(front, shader->uniform_size);
+}
+
+static const void *changed_parameters(rsti_front *front, const rsti_draw *draw)
+{
+    if (!draw->changes.size) return draw->parameters;
+    const rst_shader *shader = &draw->pipeline->key.shader;
+    void *copy = shader->prepare ? front->parameters : room_for_uniforms(front, shader);
+    if (!copy) return NULL;
+    memcpy(copy, draw->parameters, rsti_parameter_size(shader));
+    return memcpy(copy, draw->changes.data, draw->changes.size);
+}
+
 static const void *prepare_uniforms(rsti_front *front, const rsti_draw *draw)
 {
     const rst_shader *shader = &draw->pipeline->key.shader;
-    if (!shader->prepare) return draw->parameters;
-    void *uniforms = shader->pixel_ignores_uniforms ? front->uniforms
-                                                    : rsti_front_take(front, shader->uniform_size);
-    if (uniforms) shader->prepare(draw->parameters, uniforms);
+    const void *parameters = changed_parameters(front, draw);
+    if (!shader->prepare) return parameters;
+    void *uniforms = room_for_uniforms(front, shader);
+    if (uniforms) shader->prepare(parameters, uniforms);
     return uniforms;
 }
 

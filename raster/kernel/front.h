@@ -51,7 +51,7 @@ typedef struct rsti_survivors {
         // While culling: room to gather the vertices that are still needed.
         uint8_t used_vertices[RSTI_PIECE_VERTICES * RSTI_MAX_VERTEX_SIZE];
     };
-    uint32_t tile_counts[RSTI_MAX_TILES];
+
 } rsti_survivors;
 
 typedef struct rsti_front {
@@ -60,8 +60,7 @@ typedef struct rsti_front {
     rsti_stretch stretch;
     rsti_vertex_stage vertices;
     rsti_survivors survivors;
-    _Alignas(64) uint8_t uniforms[RST_MAX_UNIFORM_SIZE];
-
+    _Alignas(64) uint8_t parameters[RST_MAX_UNIFORM_SIZE], uniforms[RST_MAX_UNIFORM_SIZE];
 } rsti_front;
 
 // Marks the job as failed when memory runs out.
@@ -81,7 +80,7 @@ void rsti_vertices_list(rsti_vertex_stage *stage, const rsti_geometry *geometry,
 void rsti_vertices_shade(rsti_vertex_stage *stage, const rsti_round *round, const rsti_draw *draw,
                          const void *uniforms, uint8_t *vertices);
 
-// Sorts the survivors by tile into new segments of the job, and empties them.
+// Sorts the survivors by tile into new bins of the job, and empties them.
 void rsti_bins_flush(rsti_front *front);
 
 #endif

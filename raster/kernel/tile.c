@@ -2,13 +2,22 @@
 #include "tile.h"
 
 typedef struct reader {
-    const rsti_segment *segment; // NULL at the end.
-    uint32_t index;
+    const rsti_bins *bins; // NULL at the end.
+    const rsti_primitive *next;
+    int32_t tile;
 } reader;
+
+// At the tile's first primitive in these bins or later ones.
+static reader read_from(const rsti_bins *bins, int32_t tile)
+{
+    while (bins && bins->starts[tile] == bins->starts[tile + 1])
+        bins = bins->next;
+    return (reader){bins, bins ? bins->primitives + bins->starts[tile] : NULL, tile};
+}
 
 static const rsti_pipeline *next_pipeline(const reader *at)
 {
-    return at->segment->sources[at->segment->primitives[at->index].source].pipeline;
+    return at->bins->sources[at->next->source].pipeline;
 }
 
 // Gives slots to the next primitives of this pipeline, until there are `limit` or up to two more.
@@ -17,11 +26,10 @@ static void gather(rsti_slots *slots, reader *at, const rsti_pipeline *pipeline,
     const size_t size = pipeline->vertex_size;
     const bool wireframe = pipeline->wireframe;
     rsti_slot *slot = slots->items + slots->count;
-    while (at->segment) {
-        const rsti_segment *segment = at->segment;
-        const rsti_source *sources = segment->sources;
-        const rsti_primitive *primitive = segment->primitives + at->index;
-        const rsti_primitive *end = segment->primitives + segment->count;
+    while (at->bins) {
+        const rsti_source *sources = at->bins->sources;
+        const rsti_primitive *primitive = at->next;
+        const rsti_primitive *end = at->bins->primitives + at->bins->starts[at->tile + 1];
         for (; primitive < end && slot < slots->items + limit; primitive++) {
             const rsti_source *source = &sources[primitive->source];
             if (source->pipeline != pipeline) break;
@@ -33,9 +41,9 @@ static void gather(rsti_slots *slots, reader *at, const rsti_pipeline *pipeline,
             *slot++ = (rsti_slot){{second, third, first}, source};
             *slot++ = (rsti_slot){{third, first, second}, source};
         }
-        at->index = (uint32_t)(primitive - segment->primitives);
+        at->next = primitive;
         if (primitive < end) break;
-        *at = (reader){segment->next, 0};
+        *at = read_from(at->bins->next, at->tile);
     }
     slots->count = (uint32_t)(slot - slots->items);
     const rsti_slot last = slot[-1];
@@ -83,7 +91,7 @@ static void draw_reordered(rsti_tile *tile, reader *at)
 {
     rsti_slots *slots = &tile->slots;
     finish_slots(tile);
-    while (at->segment && slots->count < RSTI_MAX_SLOTS - 2 && next_pipeline(at)->reorders)
+    while (at->bins && slots->count < RSTI_MAX_SLOTS - 2 && next_pipeline(at)->reorders)
         gather(slots, at, next_pipeline(at), RSTI_MAX_SLOTS - 2);
     rsti_slots_sort(slots);
     slots->reordered = true;
@@ -99,12 +107,11 @@ static void draw_reordered(rsti_tile *tile, reader *at)
 
 static void draw_primitives(rsti_tile *tile, reader at)
 {
-
     rsti_slots *slots = &tile->slots;
     if (!tile->claims_ready) finish_slots(tile);
-    for (const rsti_segment *segment = at.segment; segment; segment = segment->next)
-        __builtin_prefetch(segment->primitives);
-    while (at.segment) {
+    for (const rsti_bins *bins = at.bins; bins; bins = bins->next)
+        __builtin_prefetch(bins->primitives + bins->starts[at.tile]);
+    while (at.bins) {
         const rsti_pipeline *pipeline = next_pipeline(&at);
         if (pipeline->reorders) {
             draw_reordered(tile, &at);
@@ -143,16 +150,21 @@ static rsti_box box_of(const rsti_round *round, int32_t index, int32_t count)
                       (bottom < pass.height ? bottom : pass.height) - 1};
 }
 
+static bool is_empty(const rsti_round *round, int32_t index)
+{
+    return !read_from(round->bins, index).bins;
+}
+
 // Long rows fill faster than short ones, so the first of a run of empty tiles does them all.
 static void clear_empty_run(rsti_tile *tile, int32_t index)
 {
     enum { LONGEST_RUN = 16 };
     const rsti_round *round = tile->round;
     const int32_t column = index % round->tile_columns;
-    if (column % LONGEST_RUN && !round->tiles[index - 1]) return;
+    if (column % LONGEST_RUN && is_empty(round, index - 1)) return;
     int32_t count = 1;
     while (column + count < round->tile_columns && (column + count) % LONGEST_RUN &&
-           !round->tiles[index + count])
+           is_empty(round, index + count))
         count++;
     for (rsti_plane plane = 0; plane < RSTI_PLANE_COUNT; plane++)
         if (round->from[plane].kind == RSTI_LINK_NONE)
@@ -163,12 +175,12 @@ static void run(void *scratch, int32_t index)
 {
     rsti_tile *tile = scratch;
     const rsti_round *round = tile->round;
-    const rsti_segment *segments = round->tiles[index];
+    const reader first = read_from(round->bins, index);
     tile->box = box_of(round, index, 1);
     tile->loaded = 0;
     tile->rows_prefetched = 0;
-    if (segments)
-        draw_primitives(tile, (reader){segments, 0});
+    if (first.bins)
+        draw_primitives(tile, first);
     else
         clear_empty_run(tile, index);
 
@@ -178,7 +190,7 @@ static void run(void *scratch, int32_t index)
         need_plane(tile, plane, from != RSTI_LINK_NONE && from != to);
         if (tile->loaded >> plane & 1)
             rsti_plane_store(tile, plane);
-        else if (segments && from == RSTI_LINK_NONE)
+        else if (first.bins && from == RSTI_LINK_NONE)
             rsti_plane_fill_target(tile, plane, tile->box);
     }
 }

@@ -57,7 +57,12 @@ typedef struct rst_geometry {
     uint32_t instance_count; ///< Default: as many as `instances` holds, or 1 without a layout.
 } rst_geometry;
 
-enum { RST_MAX_VARYINGS = 32, RST_MAX_TEXTURES = 8, RST_MAX_UNIFORM_SIZE = 65536 };
+enum {
+    RST_MAX_VARYINGS = 32,
+    RST_MAX_TEXTURES = 8,
+    RST_MAX_UNIFORM_SIZE = 65536,
+    RST_MAX_SETTINGS_SIZE = 1024,
+};
 
 /// A shader's functions, built for one instruction set by RST_SHADER in <rastrum/shader.h>.
 typedef struct rst_shader_code {
@@ -112,7 +117,21 @@ typedef struct rst_draw_desc {
     /// For skinning: the first `bones_per_vertex` components of each RST_BONE_INDICES attribute
     /// must be at least 0 and below `bone_count`.
     uint32_t bones_per_vertex, bone_count;
+    /// Optional: what an effect made this description from. See rst_draw_again.
+    rst_bytes settings;
 } rst_draw_desc;
+
+/// A draw as an effect is given it, before it has worked out a description.
+typedef struct rst_repeat_desc {
+    const char *name; ///< The shader's, which is compared as a pointer.
+    /// With the fields below, these must determine the whole description but for `changes`.
+    rst_bytes settings;
+    const rst_geometry *geometry;
+    const rst_state *state;
+    const rst_texture_slot *textures;
+    uint32_t texture_count;
+    rst_bytes changes; ///< Copied. They replace the first bytes of the uniforms.
+} rst_repeat_desc;
 
 /// Zero fields select the defaults, which clear everything as rst_begin does.
 typedef struct rst_clear_desc {
@@ -131,6 +150,11 @@ RST_API void rst_begin(rst_context *context, const rst_pass_desc *desc);
 /// Records a draw. It copies or retains all that it needs, so the caller may change or free its
 /// arguments at once. A primitive with a non-finite position draws nothing.
 RST_API void rst_draw(rst_context *context, const rst_draw_desc *desc);
+
+/// For effects: a shortcut for a run of draws of one mesh that differ only in, say, a matrix.
+/// If `desc` matches the latest draw that had settings, this records that draw again with the
+/// changes. Otherwise it does nothing and returns false, and the effect calls rst_draw.
+RST_API bool rst_draw_again(rst_context *context, const rst_repeat_desc *desc);
 
 /// Clears part of the target, in order with the draws. It counts as a draw in messages.
 RST_API void rst_clear(rst_context *context, const rst_clear_desc *desc);
