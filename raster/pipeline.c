@@ -226,7 +226,7 @@ static void build_blend(rsti_pipeline *pipeline)
     const rst_state *state = &pipeline->key.state;
     const rst_color constant = state->blend_constant;
     const uint8_t constants[4] = {constant.r, constant.g, constant.b, constant.a};
-    pipeline->blend = state->blend;
+
     for (uint32_t channel = 0; channel < 4; channel++) {
         if (state->keep_channels >> channel & 1) pipeline->kept_bytes |= 0xFFu << 8 * channel;
         if (state->blend != RST_BLEND_CUSTOM) continue;
@@ -247,6 +247,17 @@ static void build_blend(rsti_pipeline *pipeline)
     }
 }
 
+static void build_early_tests(rsti_pipeline *pipeline)
+{
+    // A late draw may skip only what is sure to fail later, with no effect on the stencil.
+    const bool unsure = pipeline->uses_stencil || pipeline->key.shader.writes_depth ||
+                        pipeline->depth_comparison == (RSTI_LESS | RSTI_GREATER);
+    pipeline->early_comparison =
+        pipeline->late && unsure ? RSTI_ALWAYS : pipeline->depth_comparison;
+    pipeline->writes_depth_early = pipeline->writes_depth && !pipeline->late;
+    pipeline->claims = pipeline->hides && !pipeline->late;
+}
+
 bool rsti_pipeline_build(rsti_pipeline *pipeline, const rsti_target_info *target, rst_error *error)
 {
     const rst_shader *shader = &pipeline->key.shader;
@@ -261,13 +272,14 @@ bool rsti_pipeline_build(rsti_pipeline *pipeline, const rsti_target_info *target
 
     if (!target->has_color) pipeline->kept_bytes = UINT32_MAX;
     pipeline->writes_id = target->has_ids && pipeline->key.writes_id;
-    pipeline->hides = pipeline->blend == RST_BLEND_OPAQUE && pipeline->kept_bytes == 0;
+    pipeline->hides = pipeline->key.state.blend == RST_BLEND_OPAQUE && pipeline->kept_bytes == 0;
     pipeline->late = shader->discards || shader->writes_depth;
     pipeline->shades = pipeline->late || pipeline->kept_bytes != UINT32_MAX;
     pipeline->reorders = pipeline->late && !shader->writes_depth &&
                          (pipeline->hides || !target->has_color) && pipeline->writes_depth &&
                          !pipeline->uses_stencil &&
                          pipeline->depth_comparison == (RSTI_LESS | RSTI_EQUAL);
+    build_early_tests(pipeline);
     pipeline->varying_count = pipeline->shades ? shader->varying_count : 0;
     pipeline->vertex_size = (4 + pipeline->varying_count) * (uint32_t)sizeof(float);
     return true;

@@ -94,7 +94,6 @@ typedef struct rsti_pipeline {
     bool uses_stencil, writes_id;
     rsti_stencil_face stencil[2]; // Front, back.
 
-    rst_blend blend;
     rsti_blend_masks blend_masks[2]; // For RST_BLEND_CUSTOM: red and blue, green and alpha.
     uint32_t kept_bytes;             // A mask of the channels that are not written.
 
@@ -102,6 +101,10 @@ typedef struct rsti_pipeline {
     bool hides;    // Replaces whatever colour lies under it.
     bool late;     // The pixel stage must run before depth and stencil are tested.
     bool reorders; // Late, but any order of drawing gives the same picture.
+
+    // What can be settled before the pixel stage.
+    uint32_t early_comparison;
+    bool writes_depth_early, claims;
 } rsti_pipeline;
 
 typedef struct rsti_target_info {

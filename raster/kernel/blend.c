@@ -85,8 +85,8 @@ RST_INLINE rst_lane_int blend(rst_lane_color source, rst_lane_int stored, rst_bl
 }
 
 typedef enum coverage {
-    WHOLE_BLOCKS, // Each fragment is one whole vector of the batch.
-    BY_LANES,     // One sample; every shaded pixel is written, in all channels.
+    BY_BLOCKS, // Each fragment is one vector of the batch.
+    BY_LANES,  // One sample; every shaded pixel is written, in all channels.
     BY_SAMPLES,
 } coverage;
 
@@ -97,12 +97,11 @@ RST_INLINE void merge_as(rsti_tile *tile, rst_blend mode, coverage how, int32_t 
     const rsti_pipeline *pipeline = batch->pipeline;
     rsti_fragments *fragments = &tile->fragments;
     const rst_lane_color *colors = batch->shader.colors;
-
     const bool has_samples = samples > 1 || pipeline->late;
 
     // Expanding needs each word of the colours in an unbroken run.
     _Alignas(64) int32_t runs[2][RSTI_BATCH_PIXELS + RST_LANES];
-    for (int32_t i = 0, count = batch->shader.count; how != WHOLE_BLOCKS && i < count; i++) {
+    for (int32_t i = 0, count = batch->shader.count; how != BY_BLOCKS && i < count; i++) {
         rst_lane_int_store(runs[0] + i * RST_LANES, mode == RST_BLEND_OPAQUE
                                                         ? to_bytes(colors[i])
                                                         : (rst_lane_int)colors[i].red_blue);
@@ -113,9 +112,10 @@ RST_INLINE void merge_as(rsti_tile *tile, rst_blend mode, coverage how, int32_t 
     size_t pixel = 0;
     for (size_t i = batch->first_fragment, end = i + batch->fragment_count; i < end; i++) {
         const uint32_t word = fragments->words[i], lanes = fragments->lanes[i];
-        if (how == WHOLE_BLOCKS) {
+        if (how == BY_BLOCKS) {
             rst_lane_int *block = rsti_block(tile->planes[RSTI_PLANE_COLOR][0], word);
-            *block = blend(*colors++, *block, mode, pipeline);
+            *block = rsti_chosen_or(rsti_choose_bits(lanes),
+                                    blend(*colors++, *block, mode, pipeline), *block);
             continue;
         }
         const rst_lane_int first = rsti_load_expanded(runs[0] + pixel, lanes);
@@ -154,15 +154,15 @@ RST_INLINE void merge_by_coverage(rsti_tile *tile, rst_blend mode)
         merge_as(tile, mode, BY_SAMPLES, 1, 0);
     else if (tile->samples > 1 || pipeline->late || pipeline->kept_bytes)
         merge_as(tile, mode, BY_SAMPLES, tile->samples, (int32_t)pipeline->kept_bytes);
-    else if (batch->whole)
-        merge_as(tile, mode, WHOLE_BLOCKS, 1, 0);
+    else if (batch->by_blocks)
+        merge_as(tile, mode, BY_BLOCKS, 1, 0);
     else
         merge_as(tile, mode, BY_LANES, 1, 0);
 }
 
 void rsti_fragments_merge(rsti_tile *tile)
 {
-    switch (tile->batch.pipeline->blend) {
+    switch (tile->batch.pipeline->key.state.blend) {
     case RST_BLEND_OPAQUE: merge_by_coverage(tile, RST_BLEND_OPAQUE); break;
     case RST_BLEND_ALPHA: merge_by_coverage(tile, RST_BLEND_ALPHA); break;
     case RST_BLEND_ADDITIVE: merge_by_coverage(tile, RST_BLEND_ADDITIVE); break;

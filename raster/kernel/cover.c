@@ -99,21 +99,13 @@ static uint32_t list_blocks(const rsti_tile *tile, uint32_t *next, uint32_t enou
     }
 }
 
-// A late draw may skip only what is sure to fail later, with no effect on the stencil.
-static uint32_t early_comparison(const rsti_pipeline *pipeline)
-{
-    const bool unsure = pipeline->uses_stencil || pipeline->key.shader.writes_depth ||
-                        pipeline->depth_comparison == (RSTI_LESS | RSTI_GREATER);
-    return unsure ? RSTI_ALWAYS : pipeline->depth_comparison;
-}
-
 RST_INLINE uint32_t test_anything(rsti_tile *tile, size_t number, uint32_t word, int32_t sample,
                                   uint32_t lanes, rst_lane depth)
 {
     const rsti_pipeline *pipeline = tile->chunk.pipeline;
     if (pipeline->biased) depth = rsti_depth_clamp(depth, pipeline);
     if (!pipeline->late) return rsti_test_and_write(tile, number, word, sample, lanes, depth);
-    const uint32_t comparison = early_comparison(pipeline);
+    const uint32_t comparison = pipeline->early_comparison;
     if (comparison == RSTI_ALWAYS) return lanes;
     return lanes &
            rsti_depth_passing(comparison, depth,
@@ -126,8 +118,8 @@ RST_INLINE void test_blocks_as(rsti_tile *tile, uint32_t count, rsti_edge_form f
 {
     const rsti_chunk *chunk = &tile->chunk;
     const rsti_pipeline *pipeline = chunk->pipeline;
-    const bool writes_depth = test == OPAQUE_TEST || (pipeline->writes_depth && !pipeline->late);
-    const bool claims = test == OPAQUE_TEST || (pipeline->hides && !pipeline->late);
+    const bool writes_depth = test == OPAQUE_TEST || pipeline->writes_depth_early;
+    const bool claims = test == OPAQUE_TEST || pipeline->claims;
     const int32_t first_order = tile->slots.first_order;
     const size_t first_slot = chunk->first_slot;
     const rst_lane_int first_pixel =
@@ -201,13 +193,10 @@ static test_form choose_test(const rsti_chunk *chunk)
     const rsti_pipeline *pipeline = chunk->pipeline;
     if (chunk->scissored || pipeline->biased) return ANY_TEST;
     if (!pipeline->late && (pipeline->uses_stencil || pipeline->writes_id)) return ANY_TEST;
-    const uint32_t comparison =
-        pipeline->late ? early_comparison(pipeline) : pipeline->depth_comparison;
-    if (comparison == (RSTI_LESS | RSTI_EQUAL))
-        return pipeline->writes_depth && pipeline->hides && !pipeline->late ? OPAQUE_TEST
-                                                                            : LESS_EQUAL_TEST;
-    return comparison == RSTI_ALWAYS && (pipeline->late || !pipeline->writes_depth) ? NO_TEST
-                                                                                    : ANY_TEST;
+    if (pipeline->early_comparison == (RSTI_LESS | RSTI_EQUAL))
+        return pipeline->writes_depth_early && pipeline->claims ? OPAQUE_TEST : LESS_EQUAL_TEST;
+    return pipeline->early_comparison == RSTI_ALWAYS && !pipeline->writes_depth_early ? NO_TEST
+                                                                                      : ANY_TEST;
 }
 
 static __attribute__((noinline)) void test_blocks_slowly(rsti_tile *tile, uint32_t count,
@@ -239,20 +228,38 @@ static __attribute__((noinline)) void test_blocks(rsti_tile *tile, uint32_t coun
         test_blocks_slowly(tile, count, test);
 }
 
+// Layers that fill a tile, with nothing to test or claim, keep every lane of every block.
+static void keep_blocks(rsti_fragments *fragments, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i += RST_LANES)
+        rst_lane_int_store(fragments->lanes + fragments->count + i,
+                           rst_lane_int_splat(RST_ALL_LANES));
+    fragments->count += count;
+}
+
 void rsti_chunk_cover(rsti_tile *tile)
 {
     const rsti_chunk *chunk = &tile->chunk;
-    const bool late = chunk->pipeline->late;
+    const rsti_pipeline *pipeline = chunk->pipeline;
+    const bool late = pipeline->late;
     const test_form test = choose_test(chunk);
+    // A tile's first primitive has nothing to hide.
+    const bool claims = pipeline->claims && (chunk->first_slot || chunk->count > 1);
+    const bool all_pass = chunk->form == RSTI_NO_EDGES && test == NO_TEST && tile->samples == 1 &&
+                          pipeline->shades && !claims;
     rsti_fragments *fragments = &tile->fragments;
     for (uint32_t next = 0; next < chunk->count;) {
         if (fragments->count + MAX_BLOCKS > RSTI_MAX_FRAGMENTS) rsti_fragments_shade(tile);
         const uint32_t count =
             list_blocks(tile, &next, late ? LATE_BLOCK_THRESHOLD : BLOCK_THRESHOLD,
                         fragments->words + fragments->count);
-        test_blocks(tile, count, test);
-        if (chunk->pipeline->shades)
-            rsti_fragments_compact(tile, fragments->count, fragments->count + count);
+        if (all_pass) {
+            keep_blocks(fragments, count);
+        } else {
+            test_blocks(tile, count, test);
+            if (pipeline->shades)
+                rsti_fragments_compact(tile, fragments->count, fragments->count + count);
+        }
         // The late test needs the chunk, so its fragments cannot outlast it.
         if (late && (next == chunk->count || fragments->count >= LATE_FRAGMENT_THRESHOLD))
             rsti_fragments_shade(tile);

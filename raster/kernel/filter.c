@@ -1,15 +1,5 @@
 #include "filter.h"
 
-#include "srgb.h"
-
-// Each pixel's top left texel, in words, and its weights in 256ths: x in byte 0, y in byte 1.
-typedef struct places {
-    _Alignas(64) uint32_t offsets[RST_BATCH_VECTORS * RST_LANES];
-    rst_lane_int weights[RST_BATCH_VECTORS];
-    const uint32_t *words;
-    bool centred; // Every weight is zero, as with a point filter or a texel to each pixel.
-} places;
-
 // Brings a coordinate to 0..1, or leaves it for clamping.
 RST_INLINE rst_lane fold(rst_lane coordinate, rst_address address)
 {
@@ -50,9 +40,9 @@ RST_INLINE rst_lane_int position(rst_lane coordinate, rst_lane size, rst_address
                          : rst_lane_int_select(point, nearest_position(folded, size), linear);
 }
 
-RST_INLINE void locate_as(const rsti_lookup *lookup, places *restrict found, rst_address across,
-                          rst_address down, const rst_lane_int *faces, const rst_lane_int *levels,
-                          filtering how)
+RST_INLINE void locate_as(const rsti_lookup *lookup, rsti_places *restrict found,
+                          rst_address across, rst_address down, const rst_lane_int *faces,
+                          const rst_lane_int *levels, filtering how)
 {
     const rsti_texels *texels = lookup->texture->texels;
     const int32_t finest = lookup->texture->finest;
@@ -85,7 +75,7 @@ RST_INLINE void locate_as(const rsti_lookup *lookup, places *restrict found, rst
     found->centred = !rst_mask_any((all_weights & 0xFFFF) != 0);
 }
 
-static void locate(const rsti_lookup *lookup, places *found)
+void rsti_locate(const rsti_lookup *lookup, rsti_places *found)
 {
     const rst_sampler *sampler = &lookup->texture->sampler;
     const filtering how = lookup->point                             ? EITHER
@@ -114,18 +104,7 @@ RST_INLINE void load_footprints(rst_lane_int texels[4], const uint32_t *words,
     rsti_load2(&texels[2], &texels[3], words + RSTI_STRIP_PITCH, offsets, sizeof *words);
 }
 
-// Bytes times weights in 256ths are exact in 16 bits.
-RST_INLINE rst_lane_color lerp_texels(rst_lane_int a, rst_lane_int b, rst_lane_pair weight,
-                                      bool srgb)
-{
-    if (srgb)
-        return rsti_color_lerp(rsti_widen_texel(a, true), rsti_widen_texel(b, true), weight << 8);
-    const rst_lane_pair first = (rst_lane_pair)a, second = (rst_lane_pair)b, rest = 256 - weight;
-    return (rst_lane_color){(first & 0xFF) * rest + (second & 0xFF) * weight,
-                            (first >> 8) * rest + (second >> 8) * weight};
-}
-
-RST_INLINE void filter_as(const places *found, int32_t count, rst_lane_color *restrict colors,
+RST_INLINE void filter_as(const rsti_places *found, int32_t count, rst_lane_color *restrict colors,
                           bool nearest, bool srgb)
 {
     for (int32_t i = 0; i < count; i++) {
@@ -138,8 +117,8 @@ RST_INLINE void filter_as(const places *found, int32_t count, rst_lane_color *re
         load_footprints(texels, found->words, offsets);
         const rst_lane_pair across = rsti_pair_spread_byte(found->weights[i], 0);
         const rst_lane_pair down = rsti_pair_spread_byte(found->weights[i], 1) << 8;
-        colors[i] = rsti_color_lerp(lerp_texels(texels[0], texels[1], across, srgb),
-                                    lerp_texels(texels[2], texels[3], across, srgb), down);
+        colors[i] = rsti_color_lerp(rsti_lerp_texels(texels[0], texels[1], across, srgb),
+                                    rsti_lerp_texels(texels[2], texels[3], across, srgb), down);
     }
 }
 
@@ -154,8 +133,8 @@ void rsti_filter_colors(const rsti_lookup *lookup, rst_lane_color *colors)
                 (rst_lane4){depths[i], depths[i], depths[i], rst_lane_splat(1)});
         return;
     }
-    places found;
-    locate(lookup, &found);
+    rsti_places found;
+    rsti_locate(lookup, &found);
     // The filter's loop is too long for the processor to overlap its cache misses.
     for (int32_t i = 0; i < lookup->count * RST_LANES; i += 16) {
         // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): locate fills them.
@@ -180,8 +159,8 @@ RST_INLINE rst_lane lerp_depths(rst_lane a, rst_lane b, rst_lane_int weight)
 
 void rsti_filter_depths(const rsti_lookup *lookup, const rst_lane3 *references, rst_lane *values)
 {
-    places found;
-    locate(lookup, &found);
+    rsti_places found;
+    rsti_locate(lookup, &found);
     const uint32_t comparison = lookup->texture->comparison;
     const rst_lane less = rst_lane_splat(comparison & RSTI_LESS ? 1.0f : 0.0f),
                    equal = rst_lane_splat(comparison & RSTI_EQUAL ? 1.0f : 0.0f);

@@ -3,6 +3,7 @@
 
 // A primitive with this many fragments gets batches of its own, which need no picking of gradients.
 enum { LARGE_FRAGMENTS = 20 };
+enum { SPARE_SHARE = 6 };
 
 RST_INLINE void compact_as(rsti_fragments *fragments, uint32_t first, uint32_t end,
                            bool multisampled)
@@ -82,14 +83,27 @@ static uint32_t first_fragment_of(const rsti_tile *tile, uint32_t place)
     return tile->visible.words[place] & 0xFFFF;
 }
 
-static bool take_whole_blocks(rsti_tile *tile, uint32_t end)
+// Where few lanes are empty, shading them costs less than packing the others.
+static bool take_blocks(rsti_tile *tile)
 {
     rsti_batch *batch = &tile->batch;
-    const uint32_t left = end - batch->first_fragment;
+    const uint32_t left = batch->last_fragment - batch->first_fragment;
     const uint32_t count = left < RST_BATCH_VECTORS ? left : RST_BATCH_VECTORS;
     const uint32_t *lanes = tile->fragments.lanes + batch->first_fragment;
-    for (uint32_t i = 0; i < count; i++)
-        if (lanes[i] != RST_ALL_LANES) return false;
+    const rsti_pipeline *pipeline = batch->pipeline;
+    const bool masks_blocks = tile->samples == 1 && !pipeline->late && !pipeline->kept_bytes;
+    uint32_t spare = masks_blocks ? count * RST_LANES / SPARE_SHARE : 0;
+    for (uint32_t i = 0; i < count; i += RST_LANES) {
+        uint32_t partial =
+            rsti_bits_int_greater(rst_lane_int_splat(RST_ALL_LANES), rst_lane_int_load(lanes + i)) &
+            rsti_first_lanes(count - i);
+        for (; partial; partial &= partial - 1) {
+            const uint32_t empty =
+                RST_LANES - rsti_bits_count(lanes[i + (uint32_t)__builtin_ctz(partial)]);
+            if (empty > spare) return false;
+            spare -= empty;
+        }
+    }
     batch->fragment_count = count;
     batch->shader.count = (int32_t)count;
     return true;
@@ -127,7 +141,7 @@ static void run_pixel_stage(rsti_tile *tile, const void *uniforms)
     rsti_batch *batch = &tile->batch;
     const rst_shader *shader = &batch->pipeline->key.shader;
     if (tile->rows_prefetched < RSTI_TILE_SIZE) rsti_target_prefetch(tile);
-    rsti_batch_locate(tile);
+    batch->located = false;
     batch->cached_count = 0;
     for (int32_t i = 0; shader->discards && i < batch->shader.count; i++)
         batch->shader.discarded[i] = rst_lane_int_splat(0);
@@ -182,15 +196,17 @@ static void shade_group(rsti_tile *tile, uint32_t place, uint32_t end)
     rsti_batch *batch = &tile->batch;
     const rsti_source *source = source_at(tile, place);
     const uint32_t last_fragment = first_fragment_of(tile, end);
+    batch->last_fragment = last_fragment;
+    tile->upright.form = RSTI_UPRIGHT_UNTRIED;
     batch->pipeline = source->pipeline;
     batch->shader.varying_count = (int32_t)source->pipeline->varying_count;
     batch->shader.textures = source->pipeline->textures;
     while (batch->first_fragment < last_fragment) {
         uint32_t last = place;
-        batch->whole = place + 1 == end && take_whole_blocks(tile, last_fragment);
+        batch->by_blocks = place + 1 == end && take_blocks(tile);
         if (place + 1 < end)
             last = pack(tile, place, last_fragment, false);
-        else if (!batch->whole)
+        else if (!batch->by_blocks)
             pack(tile, place, last_fragment, true);
         batch->single = last == place;
         need_gradients(tile, place, last + 1);

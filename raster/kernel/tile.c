@@ -134,8 +134,8 @@ static void start(void *scratch, const rsti_round *round)
     tile->slots.count = tile->fragments.count = 0;
     tile->slots.first_order = 0;
     for (int32_t i = 0; i < RSTI_TILE_BLOCKS; i++) {
-        const int32_t columns = RSTI_TILE_SIZE / RSTI_BLOCK_WIDTH;
-        const int32_t x = i % columns * RSTI_BLOCK_WIDTH, y = i / columns * RSTI_BLOCK_HEIGHT;
+        const int32_t x = i % RSTI_BLOCK_COLUMNS * RSTI_BLOCK_WIDTH,
+                      y = i / RSTI_BLOCK_COLUMNS * RSTI_BLOCK_HEIGHT;
         tile->places[i] = (rsti_block_place){x | y << 16, x | y << 8, (float)x, (float)y};
     }
 }

@@ -21,12 +21,15 @@
 #define rsti_fragments_merge RST_VARIANT(rsti_fragments_merge)
 #define rsti_gradients_compute RST_VARIANT(rsti_gradients_compute)
 #define rsti_batch_locate RST_VARIANT(rsti_batch_locate)
+#define rsti_upright_sample RST_VARIANT(rsti_upright_sample)
 #define rsti_slots_sort RST_VARIANT(rsti_slots_sort)
 
 enum {
     RSTI_BLOCK_WIDTH = 4,
     RSTI_BLOCK_HEIGHT = RST_LANES / RSTI_BLOCK_WIDTH,
-    RSTI_TILE_BLOCKS = RSTI_TILE_SIZE * RSTI_TILE_SIZE / RST_LANES,
+    RSTI_BLOCK_COLUMNS = RSTI_TILE_SIZE / RSTI_BLOCK_WIDTH,
+    RSTI_BLOCK_ROWS = RSTI_TILE_SIZE / RSTI_BLOCK_HEIGHT,
+    RSTI_TILE_BLOCKS = RSTI_BLOCK_COLUMNS * RSTI_BLOCK_ROWS,
     // The odd length keeps one block's planes and samples in different cache sets.
     RSTI_PLANE_BLOCKS = RSTI_TILE_BLOCKS + 5 * 16 / RST_LANES,
 
@@ -180,12 +183,54 @@ typedef struct rsti_batch {
     rst_lane inverse_q[RST_BATCH_VECTORS];
     const rsti_pipeline *pipeline;
     uint32_t first_fragment, fragment_count;
-    bool single; // All of one primitive.
-    bool whole;  // Single, and each vector is a whole block, so `pixels` is not filled.
+    uint32_t last_fragment; // The end of those that this batch and the next few share out.
+    bool single;            // All of one primitive.
+    bool by_blocks; // Single, and each vector is one fragment's block, so `pixels` is not filled.
+    bool located;   // The columns, picks and offsets are filled.
 
     int32_t cached_count, cached_keys[RSTI_CACHED_SAMPLINGS];
     rst_lane_color cached[RSTI_CACHED_SAMPLINGS][RST_BATCH_VECTORS];
 } rsti_batch;
+
+typedef enum rsti_upright_form {
+    RSTI_UPRIGHT_UNTRIED,
+    RSTI_UPRIGHT_UNFIT,
+    RSTI_UPRIGHT_RUNS,
+    RSTI_UPRIGHT_TABLE,
+} rsti_upright_form;
+
+// A tile's rows at a texel to a pixel, one more for the filter, and room to round up.
+enum { RSTI_UPRIGHT_ROWS = RSTI_TILE_SIZE + 4 };
+
+// What upright.c has worked out for the primitive in hand.
+typedef struct rsti_upright {
+    rsti_upright_form form;
+    const rst_bound_texture *texture;
+    int32_t first_varying;
+    // Cache lines to fetch ahead: a run in each of some strips.
+    struct rsti_read_ahead {
+        uintptr_t run, step;
+        int32_t line, run_lines;
+        int32_t lines_left, lines_per_batch;
+    } ahead;
+    union {
+        // The four texels in a row of a block are consecutive words, from one start or the other.
+        struct rsti_upright_runs {
+            const uint32_t *words;
+            uint32_t rows[RSTI_TILE_SIZE];
+            uint32_t starts[RSTI_BLOCK_COLUMNS][2];
+            rst_mask from_first[RSTI_BLOCK_COLUMNS];
+        } runs;
+        // Rows of texels, filtered across. Each column of blocks has four words for each row.
+        struct rsti_upright_table {
+            rst_lane_int picks[RSTI_BLOCK_ROWS];
+            rst_lane_pair weights[RSTI_BLOCK_ROWS];
+            int32_t starts[RSTI_BLOCK_ROWS];
+            int32_t pitch;
+            _Alignas(64) int32_t halves[2][RSTI_TILE_SIZE * RSTI_UPRIGHT_ROWS + 2 * RST_LANES];
+        } table;
+    };
+} rsti_upright;
 
 typedef struct rsti_tile {
     rsti_batch batch; // First, for the same reason.
@@ -201,6 +246,7 @@ typedef struct rsti_tile {
     rst_lane_int claims[RSTI_MAX_SAMPLES][RSTI_PLANE_BLOCKS];
     rsti_chunk chunk;
     rsti_gradients gradients;
+    rsti_upright upright;
     rsti_slots slots;
     rsti_fragments fragments;
     rsti_visible visible;
@@ -254,6 +300,10 @@ void rsti_gradients_compute(rsti_tile *tile, bool depth);
 
 // interpolate.c: finds the offsets of the batch's pixels.
 void rsti_batch_locate(rsti_tile *tile);
+
+// upright.c: rst_sample for a batch of blocks. False if the texture does not lie square to them.
+bool rsti_upright_sample(rsti_tile *tile, const rst_bound_texture *texture, int32_t first_varying,
+                         rst_lane_color *colors);
 
 // blend.c: writes the batch's colours to the tile.
 void rsti_fragments_merge(rsti_tile *tile);

@@ -1,0 +1,85 @@
+// Reads the gradient table for one vector of a batch. Loops over these are compiled twice: for one
+// primitive, whose gradients are plain numbers, and for several.
+#ifndef RASTER_KERNEL_VARYING_H
+#define RASTER_KERNEL_VARYING_H
+
+#include "tile.h"
+
+// Where one vector's gradients are in the table.
+typedef struct rsti_column {
+    const float *start;
+    rst_lane_int picks;
+    bool single;
+} rsti_column;
+
+enum { RSTI_ROW_LENGTH = sizeof((rsti_gradients *)0)->rows[0] / sizeof(float) };
+
+RST_INLINE rsti_tile *rsti_tile_of(rst_pixel_batch *batch)
+{
+    return (rsti_tile *)batch;
+}
+
+RST_INLINE rsti_column rsti_column_of(const rsti_tile *tile, int32_t vector, bool single)
+{
+    const rsti_batch *batch = &tile->batch;
+    return (rsti_column){(const float *)tile->gradients.rows +
+                             batch->first_column[single ? 0 : vector],
+                         single ? rst_lane_int_splat(0) : batch->picks[vector], single};
+}
+
+RST_INLINE rst_lane rsti_row(rsti_column c, int32_t row)
+{
+    const float *values = c.start + (ptrdiff_t)row * RSTI_ROW_LENGTH;
+    return c.single ? rst_lane_splat(*values) : rsti_lane_pick(values, c.picks);
+}
+
+RST_INLINE rst_lane2 rsti_row_pair(rsti_column c, int32_t row)
+{
+    return (rst_lane2){rsti_row(c, row), rsti_row(c, row + 1)};
+}
+
+RST_INLINE rst_lane rsti_dot(rst_lane2 a, rst_lane2 b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+typedef struct rsti_varying {
+    rst_lane base;
+    rst_lane2 gradient;
+} rsti_varying;
+
+RST_INLINE rsti_varying rsti_varying_at(rsti_column c, int32_t index)
+{
+    const int32_t row = RSTI_VARYING_ROWS + 3 * index;
+    return (rsti_varying){rsti_row(c, row), rsti_row_pair(c, row + 1)};
+}
+
+RST_INLINE rst_lane rsti_value_of(rsti_varying v, rst_lane2 offset)
+{
+    return v.base + rsti_dot(offset, v.gradient);
+}
+
+// The derivatives times q, by the quotient rule.
+RST_INLINE rst_lane2 rsti_scaled_derivatives(rsti_varying v, rst_lane2 q, rst_lane2 offset)
+{
+    const rst_lane change = rsti_dot(offset, v.gradient);
+    return (rst_lane2){v.gradient.x - change * q.x, v.gradient.y - change * q.y};
+}
+
+RST_INLINE rst_lane rsti_inverse_q(const rsti_tile *tile, int32_t vector)
+{
+    return tile->gradients.affine ? rst_lane_splat(1) : tile->batch.inverse_q[vector];
+}
+
+RST_INLINE bool rsti_has_varyings(const rst_pixel_batch *batch, int32_t first, int32_t count)
+{
+    return first >= 0 && count >= 0 && count <= batch->varying_count - first;
+}
+
+// Many batches never ask for their offsets.
+RST_INLINE void rsti_need_offsets(rsti_tile *tile)
+{
+    if (!tile->batch.located) rsti_batch_locate(tile);
+}
+
+#endif
