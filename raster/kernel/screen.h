@@ -14,6 +14,12 @@ RST_INLINE void rsti_prefetch(uintptr_t address)
     __builtin_prefetch((const void *)address); // NOLINT(performance-no-int-to-ptr)
 }
 
+// Likewise, but only as far as the second-level cache.
+RST_INLINE void rsti_prefetch_far(uintptr_t address)
+{
+    __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-no-int-to-ptr)
+}
+
 RST_INLINE int32_t rsti_vectors_for(uint32_t count)
 {
     return (int32_t)((count + RST_LANES - 1) / RST_LANES);

@@ -3,6 +3,7 @@
 
 // A primitive with this many fragments gets batches of its own, which need no picking of gradients.
 enum { LARGE_FRAGMENTS = 20 };
+// A batch is taken block by block if at most one lane in this many is then empty.
 enum { SPARE_SHARE = 6 };
 
 RST_INLINE void compact_as(rsti_fragments *fragments, uint32_t first, uint32_t end,

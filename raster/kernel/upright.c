@@ -5,6 +5,7 @@
 // each row of texels is filtered across once, into a table that the rows of pixels share. The
 // arithmetic is that of filter.c, and gives the same bits.
 #include "filter.h"
+#include "sample.h"
 #include "varying.h"
 
 #include <stdlib.h>
@@ -45,6 +46,20 @@ static bool is_upright(const rsti_tile *tile, int32_t first_varying)
     const int32_t u = RSTI_VARYING_ROWS + 3 * first_varying, v = u + 3;
     return is_zero(column, u + 2) && is_zero(column, v + 1) && is_zero(column, RSTI_Q_X) &&
            is_zero(column, RSTI_Q_Y) && tile->batch.pipeline->shape == RSTI_TRIANGLE;
+}
+
+// A pixel of at most one texel takes the finest level, even if rounding makes it a little more.
+static bool keeps_to_finest_level(const rsti_tile *tile, const rst_bound_texture *texture,
+                                  int32_t first_varying)
+{
+    if (!texture->needs_level) return true;
+    const rst_sampler *sampler = &texture->sampler;
+    const rsti_column column = rsti_column_of(tile, 0, true);
+    const rst_lane2 u = rsti_varying_at(column, first_varying).gradient,
+                    v = rsti_varying_at(column, first_varying + 1).gradient;
+    return sampler->min_filter == sampler->mag_filter && sampler->anisotropy <= 1 &&
+           sampler->level_bias <= 0 &&
+           rsti_footprint(texture, (rst_lane2){u.x, v.x}, (rst_lane2){u.y, v.y})[0] <= 1.001f;
 }
 
 // The blocks that the primitive has left to shade.
@@ -272,7 +287,7 @@ static void read_ahead(struct rsti_read_ahead *state)
 {
     struct rsti_read_ahead ahead = *state;
     for (int32_t i = 0; i < ahead.lines_per_batch && ahead.lines_left; i++, ahead.lines_left--) {
-        __builtin_prefetch((const void *)(ahead.run + (uintptr_t)ahead.line * LINE), 0, 2);
+        rsti_prefetch_far(ahead.run + (uintptr_t)ahead.line * LINE);
         if (++ahead.line < ahead.run_lines) continue;
         ahead.line = 0;
         ahead.run += ahead.step;
@@ -293,9 +308,10 @@ static __attribute__((noinline)) rsti_upright_form prepare(rsti_tile *tile)
     const rst_bound_texture *texture = upright->texture;
     axes a;
     a.block_count = (int32_t)(tile->batch.last_fragment - tile->batch.first_fragment);
-    if (a.block_count * RST_LANES < FEWEST_PIXELS || texture->needs_level ||
+    if (a.block_count * RST_LANES < FEWEST_PIXELS ||
         texture->texels->info.format == RST_TEXTURE_DEPTH ||
-        !is_upright(tile, upright->first_varying))
+        !is_upright(tile, upright->first_varying) ||
+        !keeps_to_finest_level(tile, texture, upright->first_varying))
         return RSTI_UPRIGHT_UNFIT;
     a.box = box_of_fragments(tile);
     a.strip_words = (texture->texels->column_steps[texture->finest] + 1) * RSTI_STRIP_WIDTH;

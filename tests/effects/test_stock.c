@@ -167,6 +167,69 @@ static void a_draw_keeps_its_own_copy_of_the_effect_and_bones(void **state)
     assert_pass_gives(target, orange);
 }
 
+typedef struct parade {
+    rst_geometry geometry;
+    int effect;
+} parade;
+
+// Mostly only the world matrix changes. A mesh is then drawn as repeats, but loose vertices are
+// not.
+static void draw_parade(rst_context *context, const void *subject)
+{
+    const parade *p = subject;
+    rst_basic_effect basic = rst_basic_effect_default();
+    rst_alpha_test_effect cutout = rst_alpha_test_effect_default();
+    rst_dual_texture_effect dual = rst_dual_texture_effect_default();
+    rst_environment_map_effect shiny = rst_environment_map_effect_default();
+    rst_texture *texture = texture_of(1, 1, &orange), *cube = cube_of(RST_BLUE);
+    basic.texture = cutout.texture = dual.texture = dual.texture2 = shiny.texture = texture;
+    basic.texture_enabled = basic.lighting_enabled = true;
+    shiny.environment_map = cube;
+    shiny.environment_map_amount = 0.5f;
+    rst_state state = {0};
+    for (int i = 0; i < 20; i++) {
+        const rst_vec3 place = {(float)(i % 5) * 0.4f - 0.8f, (float)(i - i % 5) * 0.1f - 0.8f, 0};
+        basic.world = cutout.world = dual.world = shiny.world = rst_mat4_multiply(
+            rst_mat4_multiply(rst_mat4_scale_uniform(0.08f), rst_mat4_rotation_z((float)i * 0.07f)),
+            rst_mat4_translation(place));
+        if (i == 4) basic.alpha = cutout.alpha = dual.alpha = shiny.alpha = 0.8f;
+        if (i == 8) rst_texture_update(texture, NULL, (rst_image){&RST_GREEN, 1, 1}, NULL);
+        if (i == 12) state.keep_channels = RST_CHANNEL_ALPHA;
+        if (i == 16)
+            basic.view.m[0][0] = cutout.view.m[0][0] = dual.view.m[0][0] = shiny.view.m[0][0] =
+                0.7f;
+        if (p->effect == 0) rst_draw_basic(context, &basic, &p->geometry, &state);
+        if (p->effect == 1) rst_draw_alpha_test(context, &cutout, &p->geometry, &state);
+        if (p->effect == 2) rst_draw_dual_texture(context, &dual, &p->geometry, &state);
+        if (p->effect == 3) rst_draw_environment_map(context, &shiny, &p->geometry, &state);
+    }
+    rst_texture_release(texture);
+    rst_texture_release(cube);
+}
+
+static void a_run_of_draws_of_one_mesh_follows_every_change(void **state)
+{
+    canvas *target = *state;
+    static canvas expected;
+    rst_mesh *mesh = rst_mesh_create(&(rst_mesh_desc){&rich_layout, cover.vertices}, NULL);
+    for (int effect = 0; effect < 4; effect++) {
+        paint(target, draw_parade, &(parade){cover, effect});
+        expected = *target;
+        assert_true(painted_bounds(target).width > CANVAS_WIDTH / 2);
+        paint(target, draw_parade, &(parade){{.mesh = mesh}, effect});
+        assert_memory_equal(target->pixels, expected.pixels, sizeof expected.pixels);
+    }
+
+    rst_basic_effect effect = rst_basic_effect_default();
+    rst_context *context = canvas_begin(target);
+    rst_draw_basic(context, &effect, &(rst_geometry){.mesh = mesh}, NULL);
+    rst_draw_basic(context, &effect, &(rst_geometry){.mesh = mesh}, NULL);
+    effect.world = (rst_mat4){0};
+    rst_draw_basic(context, &effect, &(rst_geometry){.mesh = mesh}, NULL);
+    assert_rejected(target, RST_ERROR_ARGUMENT, "draw 2: BasicEffect: world is all zeros");
+    rst_mesh_release(mesh);
+}
+
 static void weights_end_with_their_format(void **state)
 {
     rst_skinned_effect effect = rst_skinned_effect_default();
@@ -322,6 +385,7 @@ int main(void)
         CANVAS_TEST(alpha_is_compared_as_a_byte),
         CANVAS_TEST(instances_bring_a_transform_and_a_colour),
         CANVAS_TEST(a_draw_keeps_its_own_copy_of_the_effect_and_bones),
+        CANVAS_TEST(a_run_of_draws_of_one_mesh_follows_every_change),
         CANVAS_TEST(weights_end_with_their_format),
         CANVAS_TEST(half_lit_is_128_at_any_scale),
         CANVAS_TEST(a_bad_draw_is_named_and_spares_the_others),

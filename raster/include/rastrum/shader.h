@@ -108,7 +108,8 @@ RST_INLINE rst_lane_int rst_instance(const rst_vertex_input *in)
 
 /// Pixels of one draw, in no particular arrangement.
 typedef struct rst_pixel_batch {
-    int32_t count; ///< Vectors. Spare lanes repeat a pixel.
+    /// Vectors. Spare lanes repeat a pixel or lie just outside the primitive, and are not written.
+    int32_t count;
     int32_t varying_count;
     const rst_bound_texture *const *textures; ///< By slot.
     rst_lane_color colors[RST_BATCH_VECTORS]; ///< The shader's result, premultiplied.

@@ -1,0 +1,111 @@
+// Textures that lie square to the screen take a shortcut, which must change no pixel.
+#include "guarded.h"
+#include "lookup.h"
+
+enum { WIDTH = 150, HEIGHT = 100, MOST_TEXELS = 170 };
+
+static rst_color texels[MOST_TEXELS * MOST_TEXELS];
+
+static rst_texture *make_noise(canvas *c, rst_point size, rst_texture_format format, bool mipmaps)
+{
+    for (int32_t i = 0; i < size.x * size.y; i++)
+        texels[i] = random_color(&c->random);
+    return make_texture((rst_texture_desc){
+        {texels, size.x, size.y}, format, mipmaps, .allocator = guarded_allocator});
+}
+
+// `origin` is the place in texels at the quad's corner, and `step` the texels to a pixel.
+static void map_quad(vertex quad[6], rst_rect rect, rst_point size, rst_vec2 origin, rst_vec2 step)
+{
+    for (int i = 0; i < 6; i++)
+        quad[i].uv = (rst_vec4){
+            (origin.x + quad[i].uv.x * (float)rect.width * step.x) / (float)size.x,
+            (origin.y + quad[i].uv.y * (float)rect.height * step.y) / (float)size.y, 0, 0};
+}
+
+static void a_texel_to_a_pixel_copies_at_every_alignment(void **state)
+{
+    canvas *c = *state;
+    resize(c, WIDTH, HEIGHT);
+    const rst_point size = {93, 71};
+    rst_texture *texture = make_noise(c, size, RST_TEXTURE_RGBA8, true);
+    for (int32_t shift = 0; shift < 16; shift++) {
+        vertex quad[6];
+        make_quad(c, whole(c), 0.5, WHITE, quad);
+        map_quad(quad, whole(c), size, (rst_vec2){(float)shift, 3}, (rst_vec2){1, 1});
+        note(c, "shift %d", shift);
+        draw_sampled(c, (rst_texture_slot){texture, shift % 3 ? RST_LINEAR_WRAP : RST_POINT_WRAP},
+                     quad, 6);
+        for (int32_t y = 0; y < HEIGHT; y++)
+            for (int32_t x = 0; x < WIDTH; x++)
+                assert_pixel(c, x, y, texels[(y + 3) % size.y * size.x + (x + shift) % size.x], 0);
+    }
+    rst_texture_release(texture);
+}
+
+static float random_scale(random_state *random, bool may_minify)
+{
+    const int32_t kind = random_int(random, 0, 7);
+    if (kind < 3) return 1;
+    if (kind < 6) return random_float(random, 0, 1);
+    return random_float(random, -1, 1) * (may_minify ? 3.0f : 1.0f);
+}
+
+static void draw_with(canvas *c, lookup_kind kind, rst_texture_slot slot, const vertex quad[6],
+                      rst_rect cover, rst_blend blend)
+{
+    const lookup_uniforms uniforms = {kind, 0};
+    begin(c, (rst_pass_desc){.clear = {40, 30, 20, 90}});
+    rst_draw(c->context,
+             &(rst_draw_desc){&lookup_shader, RST_BYTES(uniforms), loose(quad, 6, RST_TRIANGLES),
+                              &(rst_state){.blend = blend}, &slot, 1});
+    draw_rect(c, cover, 0.25, RED, (rst_state){0});
+    end(c);
+}
+
+// LOOKUP_LEVEL interpolates each pixel's coordinates itself, so the sampler cannot see their shape.
+static void any_mapping_equals_sampling_pixel_by_pixel(void **state)
+{
+    canvas *c = *state;
+    random_state *random = &c->random;
+    resize(c, WIDTH, HEIGHT);
+    canvas *expected = canvas_create(rst_context_describe(c->context), WIDTH, HEIGHT);
+    for (int trial = 0; trial < 400; trial++) {
+        const rst_point size = {random_int(random, 1, MOST_TEXELS),
+                                random_int(random, 1, MOST_TEXELS)};
+        const bool mipmaps = trial % 4 == 0;
+        const rst_filter filter = (rst_filter)random_int(random, 0, 1);
+        const rst_texture_slot slot = {
+            make_noise(c, size, trial % 5 ? RST_TEXTURE_RGBA8 : RST_TEXTURE_SRGB8, mipmaps),
+            {filter, filter, .address_u = (rst_address)random_int(random, 0, 2),
+             .address_v = (rst_address)random_int(random, 0, 2), .finest_level = trial % 16 == 0}};
+        const rst_rect rect = {random_int(random, -30, 40), random_int(random, -30, 30),
+                               random_int(random, 30, 200), random_int(random, 30, 150)};
+        const rst_rect cover = {random_int(random, 0, WIDTH), random_int(random, 0, HEIGHT), 50,
+                                40};
+        const int32_t steps = trial % 2 ? 1 : 7;
+        const rst_vec2 origin = {(float)random_step(random, -20, 20, steps),
+                                 (float)random_step(random, -20, 20, steps)};
+        const rst_vec2 step = {random_scale(random, !mipmaps), random_scale(random, !mipmaps)};
+        vertex quad[6];
+        make_quad(c, rect, 0.5, WHITE, quad);
+        map_quad(quad, rect, size, origin, step);
+
+        const rst_blend blend = trial % 3 ? RST_BLEND_ALPHA : RST_BLEND_OPAQUE;
+        note(c, "trial %d", trial);
+        draw_with(c, LOOKUP_VARYINGS, slot, quad, cover, blend);
+        draw_with(expected, LOOKUP_LEVEL, slot, quad, cover, blend);
+        expect(c, same_picture(c, expected, false));
+        rst_texture_release(slot.texture);
+    }
+    canvas_destroy(expected);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CANVAS_TEST(a_texel_to_a_pixel_copies_at_every_alignment),
+        CANVAS_TEST(any_mapping_equals_sampling_pixel_by_pixel),
+    };
+    return RUN_ON_EVERY_ISA(tests);
+}
