@@ -1,13 +1,23 @@
 # The functions that rastrum offers to other projects. This file is installed with the package.
 
+include(CheckSourceCompiles)
+
+# The compiler is asked, since a toolchain file need not set CMAKE_SYSTEM_PROCESSOR. A build for
+# several architectures at once gets FALSE.
 function(_rastrum_targets_x86_64 result)
-    set(${result} FALSE PARENT_SCOPE)
-    if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8
-       AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
-        set(${result} TRUE PARENT_SCOPE)
-    elseif(CMAKE_OSX_ARCHITECTURES STREQUAL "x86_64")
-        set(${result} TRUE PARENT_SCOPE)
+    set(language CXX)
+    if(CMAKE_C_COMPILER_LOADED)
+        set(language C)
     endif()
+    set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+    set(CMAKE_REQUIRED_QUIET ON)
+    set(CMAKE_REQUIRED_FLAGS -w)
+    set(CMAKE_REQUIRED_LIBRARIES "")
+    set(CMAKE_REQUIRED_LINK_OPTIONS "")
+    check_source_compiles(${language}
+        "#if !defined(__x86_64__) || defined(__ILP32__)\n#error\n#endif\nextern int x86_64;"
+        RASTRUM_TARGETS_X86_64)
+    set(${result} ${RASTRUM_TARGETS_X86_64} PARENT_SCOPE)
 endfunction()
 
 function(_rastrum_exact_flags result)

@@ -3,5 +3,9 @@ rastrum_add_library(math
     matrix.c plane.c projection.c quaternion.c ray.c rect.c scalar.c sphere.c to_string.c transform.c
     vector.c voxel.c)
 rastrum_add_shaders(rastrum_math batch_kernels.c)
+_rastrum_targets_x86_64(x86_64)
+if(x86_64)
+    target_compile_definitions(rastrum_math PRIVATE RSTI_HAS_WIDE_BUILDS)
+endif()
 rastrum_public_headers(rastrum_math include)
 target_link_libraries(rastrum_math PUBLIC m)

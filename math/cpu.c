@@ -16,7 +16,7 @@
 
 rst_isa rst_isa_widest(void)
 {
-#if defined(__x86_64__)
+#if defined(RSTI_HAS_WIDE_BUILDS)
     __builtin_cpu_init();
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return RST_ISA_BASELINE;
     const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&

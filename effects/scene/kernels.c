@@ -128,7 +128,6 @@ const rsti_kernels *rsti_scene_kernels(const rst_context *context)
     static const rsti_kernels *const variants[RST_ISA_COUNT] = {
         RST_VARIANT_ADDRESSES(rsti_scene_kernels)};
     const rst_isa isa = context ? rst_context_describe(context)->isa : rst_isa_widest();
-    const rsti_kernels *kernels = variants[isa - RST_ISA_BASELINE];
-    return kernels ? kernels : variants[0];
+    return variants[isa - RST_ISA_BASELINE];
 }
 #endif

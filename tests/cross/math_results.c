@@ -8,7 +8,7 @@ typedef struct results {
     rst_mat4 inverse;
     rst_sphere sphere;
     rst_ray ray;
-    rst_vec3 corners[8];
+    rst_vec3 corners[16]; // Enough for the widest vector.
 } results;
 
 // From 0 to 4, exactly.
@@ -35,6 +35,7 @@ static results compute(size_t index)
         .ray = rst_camera_ray((rst_viewport){0, 0, 4, 4, 0, 1}, (rst_vec2){a, b}, projection, view),
     };
     rst_frustum_corners(&frustum, r.corners);
+    rst_vec3_transform_array(r.corners, 16, view, r.corners);
     return r;
 }
 

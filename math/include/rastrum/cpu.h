@@ -17,7 +17,8 @@ typedef enum rst_isa {
 /// The length of a table with an entry per instruction set, indexed by `isa - RST_ISA_BASELINE`.
 enum { RST_ISA_COUNT = 3 };
 
-/// The widest instruction set that this processor runs. It runs the narrower ones too.
+/// The widest instruction set that this processor runs and the libraries were built for. The
+/// narrower ones work too.
 RST_API rst_isa rst_isa_widest(void);
 
 /// "sse2", "neon", "simd128" or "portable" for the baseline, "avx2", "avx512"; NULL if unknown.
