@@ -81,58 +81,97 @@ static bool allocate_copy(rsti_drawable *drawable, uint32_t count, const rst_all
     return drawable->copy != NULL;
 }
 
-// Takes the vertices from `low` on that `used` marks, or all `span` of them if it is NULL.
-static bool take_vertices(rsti_drawable *drawable, const mesh_reader *reader, uint32_t low,
-                          uint32_t span, const uint8_t *used, const rst_allocator *allocator,
-                          rst_error *error)
+static bool take_run(rsti_drawable *drawable, const mesh_reader *reader, uint32_t low,
+                     uint32_t span, const rst_allocator *allocator, rst_error *error)
 {
-    if (reader->positions && (!used || !memchr(used, 0, span))) {
+    if (reader->positions) {
         drawable->points =
             (rsti_points){reader->positions + low * reader->stride, reader->stride, span};
         return true;
     }
     if (!allocate_copy(drawable, span, allocator, error)) return false;
-    drawable->points.count = 0;
     for (uint32_t i = 0; i < span; i++)
-        if (!used || used[i])
-            drawable->copy[drawable->points.count++] = read_position(reader, low + i);
+        drawable->copy[i] = read_position(reader, low + i);
     return true;
 }
 
-static bool find_points(rsti_drawable *drawable, const rst_allocator *allocator, rst_error *error)
+// Reads the drawable's indices from `done` on, and returns how many.
+static uint32_t read_indices(const rsti_drawable *drawable, uint32_t done,
+                             uint32_t indices[INDICES_PER_READ])
+{
+    const uint32_t left = drawable->count - done;
+    const uint32_t count = left < INDICES_PER_READ ? left : INDICES_PER_READ;
+    rst_mesh_read_indices(drawable->mesh, drawable->first + done, count, indices);
+    return count;
+}
+
+static bool reserve_marks(rsti_marks *marks, uint32_t vertex_count, const rst_allocator *allocator,
+                          rst_error *error)
+{
+    const size_t cleared = marks->capacity;
+    uint8_t *used = rst_reserve(allocator, marks->used, &marks->capacity, vertex_count, 1, error);
+    if (!used) return false;
+    memset(used + cleared, 0, marks->capacity - cleared);
+    marks->used = used;
+    return true;
+}
+
+// Copies each marked vertex once, and clears its mark. There are at most `most`.
+static bool take_marked(rsti_drawable *drawable, const mesh_reader *reader, uint8_t *used,
+                        uint32_t most, const rst_allocator *allocator, rst_error *error)
+{
+    if (!allocate_copy(drawable, most, allocator, error)) return false;
+    uint32_t indices[INDICES_PER_READ], taken = 0;
+    for (uint32_t done = 0, count; done < drawable->count; done += count) {
+        count = read_indices(drawable, done, indices);
+        for (uint32_t i = 0; i < count; i++) {
+            if (!used[indices[i]]) continue;
+            used[indices[i]] = 0;
+            drawable->copy[taken++] = read_position(reader, indices[i]);
+        }
+    }
+    drawable->points.count = taken;
+    return true;
+}
+
+// A failure may leave marks set.
+static bool take_indexed(rsti_drawable *drawable, const mesh_reader *reader, uint8_t *used,
+                         const rst_allocator *allocator, rst_error *error)
+{
+    const uint32_t vertex_count = rst_mesh_vertex_count(drawable->mesh);
+    uint32_t indices[INDICES_PER_READ], low = UINT32_MAX, high = 0;
+    for (uint32_t done = 0, count; done < drawable->count; done += count) {
+        count = read_indices(drawable, done, indices);
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t vertex = indices[i];
+            if (vertex >= vertex_count)
+                return rst_fail(error, RST_ERROR_ARGUMENT,
+                                "index %" PRIu32 " exceeds %" PRIu32 " vertices", vertex,
+                                vertex_count);
+            used[vertex] = 1;
+            low = vertex < low ? vertex : low;
+            high = vertex > high ? vertex : high;
+        }
+    }
+    const uint32_t span = high - low + 1;
+    if (memchr(used + low, 0, span))
+        return take_marked(drawable, reader, used, span < drawable->count ? span : drawable->count,
+                           allocator, error);
+    memset(used + low, 0, span);
+    return take_run(drawable, reader, low, span, allocator, error);
+}
+
+static bool find_points(rsti_drawable *drawable, rsti_marks *marks, const rst_allocator *allocator,
+                        rst_error *error)
 {
     const mesh_reader reader = open_mesh(drawable->mesh);
-    const uint32_t first = drawable->first, count = drawable->count;
     if (rst_mesh_index_count(drawable->mesh) == 0)
-        return take_vertices(drawable, &reader, first, count, NULL, allocator, error);
-
-    // Many small parts may share one large mesh, so the work must follow the part's size.
-    const uint32_t vertex_count = rst_mesh_vertex_count(drawable->mesh);
-    const bool sparse = count < vertex_count;
-    uint8_t *used = sparse ? NULL : rst_allocate(allocator, vertex_count, 1, error);
-    if (sparse ? !allocate_copy(drawable, count, allocator, error) : !used) return false;
-    if (used) memset(used, 0, vertex_count);
-
-    bool ok = true;
-    uint32_t indices[INDICES_PER_READ];
-    for (uint32_t i = 0; ok && i < count; i++) {
-        if (i % INDICES_PER_READ == 0)
-            rst_mesh_read_indices(drawable->mesh, first + i,
-                                  count - i < INDICES_PER_READ ? count - i : INDICES_PER_READ,
-                                  indices);
-        const uint32_t vertex = indices[i % INDICES_PER_READ];
-        if (vertex >= vertex_count)
-            ok = rst_fail(error, RST_ERROR_ARGUMENT,
-                          "index %" PRIu32 " exceeds %" PRIu32 " vertices", vertex, vertex_count);
-        else if (used)
-            used[vertex] = 1;
-        else
-            drawable->copy[i] = read_position(&reader, vertex);
-    }
-    ok =
-        ok && (sparse || take_vertices(drawable, &reader, 0, vertex_count, used, allocator, error));
-    rst_free(allocator, used);
-    return ok;
+        return take_run(drawable, &reader, drawable->first, drawable->count, allocator, error);
+    if (!reserve_marks(marks, rst_mesh_vertex_count(drawable->mesh), allocator, error))
+        return false;
+    if (take_indexed(drawable, &reader, marks->used, allocator, error)) return true;
+    memset(marks->used, 0, marks->capacity);
+    return false;
 }
 
 static bool find_box(rsti_drawable *drawable, rst_context *context, rst_error *error)
@@ -157,7 +196,7 @@ static uint32_t whole_primitives(rst_primitive primitive, uint32_t count)
     }
 }
 
-bool rsti_drawable_init(rsti_drawable *drawable, const rst_part *part,
+bool rsti_drawable_init(rsti_drawable *drawable, const rst_part *part, rsti_marks *marks,
                         const rst_allocator *allocator, rst_error *error)
 {
     *drawable = (rsti_drawable){0};
@@ -178,22 +217,22 @@ bool rsti_drawable_init(rsti_drawable *drawable, const rst_part *part,
     *drawable = (rsti_drawable){rst_mesh_retain(mesh), part->primitive, first,
                                 whole_primitives(part->primitive, count)};
     if (drawable->count == 0) return true;
-    if (find_points(drawable, allocator, error) && find_box(drawable, NULL, error)) return true;
+    if (find_points(drawable, marks, allocator, error) && find_box(drawable, NULL, error))
+        return true;
     rsti_drawable_release(drawable, allocator);
     return false;
 }
 
 bool rsti_drawable_init_posed(rsti_drawable *drawable, const rsti_drawable *rest, rst_mesh *mesh,
-                              rst_context *context, const rst_allocator *allocator,
-                              rst_error *error)
+                              rst_context *context, rsti_marks *marks,
+                              const rst_allocator *allocator, rst_error *error)
 {
     *drawable = (rsti_drawable){rst_mesh_retain(mesh), rest->primitive, rest->first, rest->count};
     const mesh_reader reader = open_mesh(mesh);
     const uint32_t vertex_count = rst_mesh_vertex_count(mesh);
-    const bool found =
-        rest->points.count == vertex_count
-            ? take_vertices(drawable, &reader, 0, vertex_count, NULL, allocator, error)
-            : find_points(drawable, allocator, error);
+    const bool found = rest->points.count == vertex_count
+                           ? take_run(drawable, &reader, 0, vertex_count, allocator, error)
+                           : find_points(drawable, marks, allocator, error);
     if (found && find_box(drawable, context, error)) return true;
     rsti_drawable_release(drawable, allocator);
     return false;

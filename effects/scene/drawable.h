@@ -11,19 +11,26 @@ typedef struct rsti_drawable {
     rst_mesh *mesh; ///< Retained.
     rst_primitive primitive;
     uint32_t first, count; ///< Whole primitives. Zero: there are none.
-    rsti_points points;    ///< In the mesh, or in `copy`.
+    rsti_points points;    ///< Each once: in the mesh, or in `copy`.
     rst_vec3 *copy;
     rst_box box;
 } rsti_drawable;
 
+/// A byte for each vertex, all zeros between uses. Many small parts may share one large mesh, and
+/// sharing these too keeps the work for each in proportion to its own size.
+typedef struct rsti_marks {
+    uint8_t *used;
+    size_t capacity;
+} rsti_marks;
+
 /// Checks the part's mesh, primitive and range.
-bool rsti_drawable_init(rsti_drawable *drawable, const rst_part *part,
+bool rsti_drawable_init(rsti_drawable *drawable, const rst_part *part, rsti_marks *marks,
                         const rst_allocator *allocator, rst_error *error);
 
 /// `rest` with its vertices replaced by those of `mesh`. `context` may be NULL.
 bool rsti_drawable_init_posed(rsti_drawable *drawable, const rsti_drawable *rest, rst_mesh *mesh,
-                              rst_context *context, const rst_allocator *allocator,
-                              rst_error *error);
+                              rst_context *context, rsti_marks *marks,
+                              const rst_allocator *allocator, rst_error *error);
 
 /// An all-zero drawable is fine.
 void rsti_drawable_release(rsti_drawable *drawable, const rst_allocator *allocator);

@@ -192,8 +192,9 @@ static bool deform_drawable(rsti_store *store, rst_context *context, const rsti_
         .indices = part->rig->indices,
         .allocator = store->allocator};
     rst_mesh *mesh = rst_mesh_create(&desc, &store->failure);
-    const bool ok = mesh && rsti_drawable_init_posed(drawable, &part->drawable, mesh, context,
-                                                     &store->allocator, &store->failure);
+    const bool ok =
+        mesh && rsti_drawable_init_posed(drawable, &part->drawable, mesh, context, &store->marks,
+                                         &store->allocator, &store->failure);
     rst_mesh_release(mesh);
     return ok;
 }

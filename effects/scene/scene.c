@@ -80,10 +80,9 @@ void rst_scene_destroy(rst_scene *scene)
     for (size_t i = 0; i < store->block_count; i++)
         rst_free(&allocator, store->blocks[i]);
     void *const arrays[] = {
-        scene->nodes,       scene->parts, scene->materials,   scene->lights,
-        scene->cameras,     scene->skins, scene->clips,       store->node_states,
-        store->part_states, store->posed, store->rest_values, store->palette,
-        store->blocks,      store};
+        scene->nodes,       scene->parts,   scene->materials,   scene->lights,      scene->cameras,
+        scene->skins,       scene->clips,   store->node_states, store->part_states, store->posed,
+        store->rest_values, store->palette, store->blocks,      store->marks.used,  store};
     for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++)
         rst_free(&allocator, arrays[i]);
 }
@@ -116,7 +115,8 @@ int32_t rst_scene_add_part(rst_scene *scene, const rst_part *part)
     rsti_part_state state = {0};
     rst_error *error = &store->failure;
     const rst_float_mode mode = rst_float_mode_enter();
-    const bool ok = rsti_drawable_init(&state.drawable, &copy, &store->allocator, error);
+    const bool ok =
+        rsti_drawable_init(&state.drawable, &copy, &store->marks, &store->allocator, error);
     rst_float_mode_leave(mode);
     if (!ok) {
         rst_fail(error, error->code, "part %zu: %s", index, error->message);

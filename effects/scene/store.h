@@ -56,6 +56,7 @@ typedef struct rsti_store {
     rsti_posed *posed;
     rsti_rest_value *rest_values;
     rst_vec4 *palette;
+    rsti_marks marks;
     void **blocks; ///< Names, keys and whatever else lasts as long as the scene.
     size_t posed_count, rest_value_count, block_count;
     struct {

@@ -201,6 +201,29 @@ static void bounds_hold_exactly_the_vertices_in_use(void **state)
     assert_int_equal(rst_scene_count(s->scene).points, 6);
 }
 
+static void a_vertex_counts_once_in_each_part_that_uses_it(void **state)
+{
+    stage *s = *state;
+    const rst_vec3 points[9] = {[4] = {1, 0, 0}, [5] = {90, 0, 0}, [8] = {0, 2, 0}};
+    // A run of vertices; some with gaps between; a fault; the gaps' ends again.
+    const uint32_t indices[] = {2, 3, 4, 2, 4, 3, 8, 4, 8, 6, 4, 5, 7, 9, 4, 6, 8};
+    const rst_bytes vertices = RST_BYTES(points), all = RST_BYTES(indices);
+    add_points(s, vertices, all, 0, 6);
+    update(s);
+    assert_int_equal(rst_scene_count(s->scene).vertices, 3);
+    add_points(s, vertices, all, 6, 5);
+    update(s);
+    assert_int_equal(rst_scene_count(s->scene).vertices, 3 + 3);
+    add_points(s, vertices, all, 11, 3);
+    assert_update_fails(s, "index 9 exceeds");
+    add_points(s, vertices, all, 14, 3);
+    update(s);
+    assert_int_equal(rst_scene_count(s->scene).vertices, 3 + 3 + 3);
+    rst_box box;
+    assert_true(rst_scene_bounds(s->scene, NULL, &box));
+    assert_vec3_near(box.max, 1, 2, 0, 0);
+}
+
 // Sizes on both sides of the vector widths, and one that is shared among jobs.
 static void bounds_and_fits_match_a_loop_over_the_vertices(void **state)
 {
@@ -381,6 +404,7 @@ int main(void)
         STAGE_TEST(reparenting_keeps_the_place_in_the_world),
         STAGE_TEST(a_flat_parent_is_refused_but_a_tiny_one_is_not),
         STAGE_TEST(bounds_hold_exactly_the_vertices_in_use),
+        STAGE_TEST(a_vertex_counts_once_in_each_part_that_uses_it),
         STAGE_TEST(bounds_and_fits_match_a_loop_over_the_vertices),
         STAGE_TEST(a_cameras_view_ignores_its_nodes_scale),
         STAGE_TEST(a_ray_finds_the_nearest_front),
