@@ -228,6 +228,7 @@ static bool pose_part(rsti_store *store, rst_context *context, int32_t node_inde
         deformation.joint_sets = 0;
     }
     posed->world = skinned ? *skin_space : store->node_states[node_index].world;
+    posed->skinned = skinned;
     return deform_drawable(store, context, part, &deformation, &posed->drawable);
 }
 

@@ -26,28 +26,45 @@ bool rsti_next_item(const rsti_store *store, rsti_item *item)
     }
 }
 
+// NULL if the item is at rest.
+static const rsti_posed *posed_item(const rsti_store *store, rsti_item item)
+{
+    const rsti_node_state *state = &store->node_states[item.node];
+    if (!state->deformed) return NULL;
+    const rsti_posed *posed =
+        &store->posed[state->first_posed + (size_t)(item.part - state->first_part)];
+    return posed->drawable.mesh ? posed : NULL;
+}
+
 const rsti_drawable *rsti_item_drawable(const rsti_store *store, rsti_item item,
                                         const rsti_affine **world)
 {
-    const rsti_node_state *state = &store->node_states[item.node];
-    const rsti_posed *posed =
-        state->deformed
-            ? &store->posed[state->first_posed + (size_t)(item.part - state->first_part)]
-            : NULL;
-    const bool at_rest = !posed || !posed->drawable.mesh;
-    *world = at_rest ? &state->world : &posed->world;
-    return at_rest ? &store->part_states[item.part].drawable : &posed->drawable;
+    const rsti_posed *posed = posed_item(store, item);
+    *world = posed ? &posed->world : &store->node_states[item.node].world;
+    return posed ? &posed->drawable : &store->part_states[item.part].drawable;
+}
+
+rsti_affine rsti_item_instance(const rsti_store *store, rsti_item item)
+{
+    const rsti_affine instance =
+        rsti_affine_from_mat4(&store->scene.nodes[item.node].instances[item.instance]);
+    const rsti_posed *posed = posed_item(store, item);
+    if (!posed || !posed->skinned) return instance;
+    // Joints place vertices in the world, so that is where the instance moves them.
+    rsti_affine from_world = RSTI_IDENTITY;
+    rsti_affine_invert(&posed->world, &from_world);
+    const rsti_affine moved = rsti_affine_multiply(&posed->world, &instance);
+    return rsti_affine_multiply(&moved, &from_world);
 }
 
 const rsti_drawable *rsti_place_item(const rsti_store *store, rsti_item item, rsti_affine *world)
 {
     const rsti_affine *node_world;
     const rsti_drawable *drawable = rsti_item_drawable(store, item, &node_world);
-    const rst_node *node = &store->scene.nodes[item.node];
-    if (node->instance_count == 0) {
+    if (store->scene.nodes[item.node].instance_count == 0) {
         *world = *node_world;
     } else {
-        const rsti_affine instance = rsti_affine_from_mat4(&node->instances[item.instance]);
+        const rsti_affine instance = rsti_item_instance(store, item);
         *world = rsti_affine_multiply(&instance, node_world);
     }
     return drawable;

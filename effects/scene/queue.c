@@ -96,7 +96,7 @@ typedef struct run {
 } run;
 
 // Takes instances while they mirror alike, since a draw culls one winding.
-static void gather_instances(const rst_node *node, const rsti_item *items, size_t limit, run *r)
+static void gather_instances(const rsti_store *store, const rsti_item *items, size_t limit, run *r)
 {
     static const rst_vertex_layout layout = {sizeof(rst_vec4[3]),
                                              {[RST_TRANSFORM0] = {RST_FLOAT4, 0},
@@ -106,7 +106,7 @@ static void gather_instances(const rst_node *node, const rsti_item *items, size_
     for (r->count = 0; r->count < limit && r->count < INSTANCES_PER_DRAW; r->count++) {
         const rsti_item item = items[r->count];
         if (item.node != items->node || item.part != items->part) break;
-        const rsti_affine instance = rsti_affine_from_mat4(&node->instances[item.instance]);
+        const rsti_affine instance = rsti_item_instance(store, item);
         const bool mirrors = rsti_affine_determinant(&instance) < 0;
         if (r->count > 0 && mirrors != run_mirrors) break;
         run_mirrors = mirrors;
@@ -137,8 +137,7 @@ static void start_run(const rsti_queue *queue, const rsti_item *items, size_t li
                           .clockwise = part->clockwise,
                           .srgb_colors = part->srgb_colors};
     r->count = 1;
-    if (scene->nodes[item.node].instance_count > 0)
-        gather_instances(&scene->nodes[item.node], items, limit, r);
+    if (scene->nodes[item.node].instance_count > 0) gather_instances(queue->store, items, limit, r);
 }
 
 // With more lights than a draw takes, each item gets those that matter most to it.

@@ -35,7 +35,8 @@ typedef struct rsti_part_state {
 /// A part as one node deforms it. Without a mesh, the part is at rest.
 typedef struct rsti_posed {
     rsti_drawable drawable;
-    rsti_affine world;
+    rsti_affine world; ///< The node's, or the skin's own space.
+    bool skinned;
 } rsti_posed;
 
 /// What a channel's property held when the channel was added.
@@ -118,7 +119,10 @@ bool rsti_next_item(const rsti_store *store, rsti_item *item);
 const rsti_drawable *rsti_item_drawable(const rsti_store *store, rsti_item item,
                                         const rsti_affine **world);
 
-/// The same, with the instance's transform.
+/// What goes before that transform. The item's node has instances.
+rsti_affine rsti_item_instance(const rsti_store *store, rsti_item item);
+
+/// The item's posed drawable, with the two combined.
 const rsti_drawable *rsti_place_item(const rsti_store *store, rsti_item item, rsti_affine *world);
 
 /// NULL if the item's part has none, which makes it two-sided.

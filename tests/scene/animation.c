@@ -246,6 +246,32 @@ static void one_joint_lights_a_mesh_as_a_node_would(void **state)
     }
 }
 
+static void instances_move_a_skinned_part_in_the_world(void **state)
+{
+    stage *s = *state;
+    const int32_t joint = show_rigged_triangle(s, 0, 1);
+    rst_mat4 instances[] = {rst_mat4_translation((rst_vec3){0, 2, 0}),
+                            rst_mat4_scale((rst_vec3){-1, 1, 1})};
+    rst_node node = s->scene->nodes[joint];
+    node.skin = rst_scene_add_skin(s->scene, &(rst_skin){&joint, NULL, 1});
+    node.instances = instances;
+    node.instance_count = 2;
+    const uint32_t id = (uint32_t)rst_scene_add_node(s->scene, &node) + 1;
+    // The joint leaves the triangle from 1.5 to 2.5 in x, and from -0.5 to 0.75 in y.
+    s->scene->nodes[joint].part_count = 0;
+    s->scene->nodes[joint].scale = (rst_vec3){0.25f, 0.25f, 0.25f};
+    s->scene->nodes[joint].translation.x = 2;
+    render(s);
+
+    rst_box box;
+    assert_true(rst_scene_bounds(s->scene, NULL, &box));
+    assert_vec3_near(box.min, -2.5, -0.5, 0, 0);
+    assert_vec3_near(box.max, 2.5, 2.75, 0, 0);
+    assert_int_equal(s->ids[MIDDLE - 8][MIDDLE + 8], id);
+    assert_int_equal(s->ids[MIDDLE][MIDDLE - 8], id);
+    assert_int_equal(s->ids[MIDDLE][MIDDLE + 8], 0);
+}
+
 static void only_a_weighted_joint_must_exist(void **state)
 {
     stage *s = *state;
@@ -294,6 +320,7 @@ int main(void)
         STAGE_TEST(bad_channels_are_refused_by_name),
         STAGE_TEST(vertices_are_morphed_and_then_skinned_by_eight_of_many_joints),
         STAGE_TEST(one_joint_lights_a_mesh_as_a_node_would),
+        STAGE_TEST(instances_move_a_skinned_part_in_the_world),
         STAGE_TEST(only_a_weighted_joint_must_exist),
         STAGE_TEST(nodes_morph_a_shared_part_each_by_their_own_weights),
     };
