@@ -87,15 +87,18 @@ void rst_scene_destroy(rst_scene *scene)
         rst_free(&allocator, arrays[i]);
 }
 
+static bool make_room_for_material(rsti_store *store)
+{
+    return rsti_grow(store, &store->scene.materials, &store->capacity.materials,
+                     (size_t)store->scene.material_count, sizeof(rst_material));
+}
+
 // Each addition copies its argument first, since that may be an item of the array that grows.
 
 int32_t rst_scene_add_material(rst_scene *scene, const rst_material *material)
 {
-    rsti_store *store = rsti_store_of(scene);
     const rst_material copy = *material;
-    if (!rsti_grow(store, &scene->materials, &store->capacity.materials,
-                   (size_t)scene->material_count, sizeof copy))
-        return RST_NONE;
+    if (!make_room_for_material(rsti_store_of(scene))) return RST_NONE;
     for (int map = 0; map < RST_MAP_COUNT; map++)
         rst_texture_retain(copy.maps[map].texture);
     scene->materials[scene->material_count] = copy;
@@ -138,6 +141,14 @@ rst_node rst_node_default(void)
                       .world = RST_MAT4_IDENTITY};
 }
 
+static bool make_room_for_node(rsti_store *store)
+{
+    const size_t count = (size_t)store->scene.node_count;
+    return rsti_grow(store, &store->scene.nodes, &store->capacity.nodes, count, sizeof(rst_node)) &&
+           rsti_grow(store, &store->node_states, &store->capacity.node_states, count,
+                     sizeof(rsti_node_state));
+}
+
 int32_t rst_scene_add_node(rst_scene *scene, const rst_node *node)
 {
     rsti_store *store = rsti_store_of(scene);
@@ -155,10 +166,7 @@ int32_t rst_scene_add_node(rst_scene *scene, const rst_node *node)
     copy.weights = weights ? rsti_keep(store, copy.weights, weights, 0, sizeof(float)) : NULL;
     copy.instances =
         instances ? rsti_keep(store, copy.instances, instances, 0, sizeof(rst_mat4)) : NULL;
-    if (!rsti_grow(store, &scene->nodes, &store->capacity.nodes, index, sizeof copy) ||
-        !rsti_grow(store, &store->node_states, &store->capacity.node_states, index,
-                   sizeof(rsti_node_state)))
-        return RST_NONE;
+    if (!make_room_for_node(store)) return RST_NONE;
     scene->nodes[index] = copy;
     store->node_states[index] = (rsti_node_state){.world = RSTI_IDENTITY};
     store->updated = false;
@@ -171,14 +179,16 @@ int32_t rst_scene_add_object(rst_scene *scene, int32_t parent, rst_mesh *mesh,
     rst_node node = rst_node_default();
     node.parent = parent;
     node.matrix = matrix;
-    if (mesh) {
-        const rst_part part = {.mesh = mesh,
-                               .material =
-                                   material ? rst_scene_add_material(scene, material) : RST_NONE,
-                               .clockwise = true};
-        node.first_part = rst_scene_add_part(scene, &part);
-        node.part_count = 1;
-    }
+    if (!mesh) return rst_scene_add_node(scene, &node);
+
+    // With room made for the other two, only the part can fail, and then nothing has been added.
+    rsti_store *store = rsti_store_of(scene);
+    const rst_material copy = material ? *material : (rst_material){0};
+    if (!make_room_for_node(store) || (material && !make_room_for_material(store))) return RST_NONE;
+    const rst_part part = {mesh, material ? scene->material_count : RST_NONE, .clockwise = true};
+    node.first_part = rst_scene_add_part(scene, &part);
+    node.part_count = 1;
+    if (material) rst_scene_add_material(scene, &copy);
     return rst_scene_add_node(scene, &node);
 }
 

@@ -135,6 +135,19 @@ static void the_first_failed_addition_is_reported_by_the_update(void **state)
     update(s);
 }
 
+static void an_object_that_fails_leaves_no_material_behind(void **state)
+{
+    stage *s = *state;
+    const rst_vec3 corners[] = {{0, 0, 0}, {1, 0, 0}, {0, NAN, 0}};
+    rst_mesh *mesh = rst_mesh_create(&(rst_mesh_desc){&rst_layout_p, RST_BYTES(corners)}, NULL);
+    const rst_material material = rst_material_default();
+    assert_int_equal(rst_scene_add_object(s->scene, RST_NONE, mesh, &material, RST_MAT4_IDENTITY),
+                     RST_NONE);
+    rst_mesh_release(mesh);
+    assert_update_fails(s, "a position is not finite");
+    assert_int_equal(s->scene->material_count + s->scene->part_count + s->scene->node_count, 0);
+}
+
 static void reparenting_keeps_the_place_in_the_world(void **state)
 {
     stage *s = *state;
@@ -401,6 +414,7 @@ int main(void)
         STAGE_TEST(a_node_may_be_cloned_from_the_scenes_own_array),
         STAGE_TEST(a_broken_tree_is_named_and_can_be_mended),
         STAGE_TEST(the_first_failed_addition_is_reported_by_the_update),
+        STAGE_TEST(an_object_that_fails_leaves_no_material_behind),
         STAGE_TEST(reparenting_keeps_the_place_in_the_world),
         STAGE_TEST(a_flat_parent_is_refused_but_a_tiny_one_is_not),
         STAGE_TEST(bounds_hold_exactly_the_vertices_in_use),
