@@ -125,6 +125,7 @@ rst_containment rst_box_contains_sphere(rst_box box, rst_sphere sphere)
 
 rst_containment rst_box_contains_frustum(rst_box box, const rst_frustum *frustum)
 {
+    if (rst_box_is_empty(box)) return RST_DISJOINT;
     rst_plane planes[CONVEX_PLANES];
     rsti_box_planes(box, planes);
     return rsti_convex_contains(planes, frustum->planes);

@@ -66,6 +66,7 @@ static rst_plane_side side_of(double lowest, double highest)
 
 rst_plane_side rst_plane_intersects_box(rst_plane plane, rst_box box)
 {
+    if (rst_box_is_empty(box)) return RST_PLANE_FRONT;
     return side_of(height_above(plane, rst_dvec3_from_vec3(hindmost_corner(box, plane.normal))),
                    height_above(plane, rst_dvec3_from_vec3(foremost_corner(box, plane.normal))));
 }

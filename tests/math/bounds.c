@@ -156,6 +156,18 @@ TEST(an_empty_box_meets_nothing)
     assert_false(rst_ray_intersects_box((rst_ray){{0, 0, 0}, {1, 1, 1}}, empty, NULL));
 }
 
+// As shrinking a box too far leaves it.
+TEST(a_box_that_is_empty_on_one_axis_meets_nothing)
+{
+    const rst_box empty = {{0.5f, -1, -6}, {-0.5f, 1, -4}};
+    const rst_frustum frustum = rst_frustum_from_matrix(some_projection(0));
+    assert_int_equal(rst_box_contains_frustum(empty, &frustum), RST_DISJOINT);
+    assert_int_equal(rst_frustum_contains_box(&frustum, empty), RST_DISJOINT);
+    assert_int_equal(rst_plane_intersects_box((rst_plane){{0, 1, 0}, 0}, empty), RST_PLANE_FRONT);
+    assert_false(rst_ray_intersects_box((rst_ray){{-2, 0, -5}, {1, 0, 0}}, empty, NULL));
+    assert_false(rst_box_intersects_sphere(empty, (rst_sphere){{0, 0, -5}, 9}));
+}
+
 TEST(degenerate_rays_hit_only_what_they_start_in)
 {
     const rst_ray rays[] = {{{0, 0, 0}, {0, 0, 0}},
@@ -296,6 +308,7 @@ int main(void)
         cmocka_unit_test(a_sphere_contains_all_that_it_was_made_from),
         cmocka_unit_test(touching_counts_as_intersecting),
         cmocka_unit_test(an_empty_box_meets_nothing),
+        cmocka_unit_test(a_box_that_is_empty_on_one_axis_meets_nothing),
         cmocka_unit_test(degenerate_rays_hit_only_what_they_start_in),
         cmocka_unit_test(a_ray_hits_a_triangle_where_it_was_aimed),
         cmocka_unit_test(no_ray_slips_between_two_triangles),

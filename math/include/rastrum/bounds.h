@@ -70,6 +70,7 @@ RST_API rst_plane rst_plane_transform(rst_plane plane, rst_mat4 matrix);
 RST_API rst_plane rst_plane_transform_quat(rst_plane plane, rst_quat rotation);
 RST_API bool rst_plane_equals(rst_plane a, rst_plane b);
 
+/// An empty box counts as in front, which is outside for the planes of a frustum.
 RST_API rst_plane_side rst_plane_intersects_box(rst_plane plane, rst_box box);
 RST_API rst_plane_side rst_plane_intersects_sphere(rst_plane plane, rst_sphere sphere);
 RST_API rst_plane_side rst_plane_intersects_frustum(rst_plane plane, const rst_frustum *frustum);
