@@ -1,27 +1,20 @@
 // Matrix algebra and storage.
 #include <rastrum/matrix.h>
 
-#include "row.h"
+#include <rastrum/matrix_rows.h>
 
 #include <math.h>
+#include <string.h>
 
-static inline row times_matrix(row v, const rst_mat4 *matrix)
+static void row_store(rst_mat4 *matrix, int index, rsti_row value)
 {
-    return row_combine(v[0], v[1], v[2], matrix) + v[3] * row_load(matrix, 3);
+    memcpy(matrix->m[index], &value, sizeof value);
 }
 
-static inline rst_mat4 from_rows(row a, row b, row c, row d)
+// The parentheses keep the header's macro out.
+rst_mat4(rst_mat4_multiply)(rst_mat4 a, rst_mat4 b)
 {
-    return (rst_mat4){{{a[0], a[1], a[2], a[3]},
-                       {b[0], b[1], b[2], b[3]},
-                       {c[0], c[1], c[2], c[3]},
-                       {d[0], d[1], d[2], d[3]}}};
-}
-
-rst_mat4 rst_mat4_multiply(rst_mat4 a, rst_mat4 b)
-{
-    return from_rows(times_matrix(row_load(&a, 0), &b), times_matrix(row_load(&a, 1), &b),
-                     times_matrix(row_load(&a, 2), &b), times_matrix(row_load(&a, 3), &b));
+    return rsti_mat4_product(a, b);
 }
 
 rst_mat4 rst_mat4_transform(rst_mat4 matrix, rst_quat rotation)
@@ -29,16 +22,16 @@ rst_mat4 rst_mat4_transform(rst_mat4 matrix, rst_quat rotation)
     return rst_mat4_multiply(matrix, rst_mat4_from_quat(rotation));
 }
 
-static inline row column(const rst_mat4 *matrix, int index)
+static inline rsti_row column(const rst_mat4 *matrix, int index)
 {
-    return (row){matrix->m[0][index], matrix->m[1][index], matrix->m[2][index],
-                 matrix->m[3][index]};
+    return (rsti_row){matrix->m[0][index], matrix->m[1][index], matrix->m[2][index],
+                      matrix->m[3][index]};
 }
 
 rst_mat4 rst_mat4_transpose(rst_mat4 matrix)
 {
-    return from_rows(column(&matrix, 0), column(&matrix, 1), column(&matrix, 2),
-                     column(&matrix, 3));
+    return rsti_mat4_from_rows(column(&matrix, 0), column(&matrix, 1), column(&matrix, 2),
+                               column(&matrix, 3));
 }
 
 // ---- Inversion --------------------------------------------------------------------------------
@@ -66,11 +59,13 @@ static inline pair minors(const expansion *e, int i, int j)
 
 static inline __attribute__((always_inline)) expansion expand(const rst_mat4 *matrix)
 {
+    // Whole rows, or Clang loads across two of them and waits for the caller's stores.
+    const rsti_rows rows = rsti_rows_load(matrix);
     expansion e;
 #pragma GCC unroll 4
     for (int j = 0; j < 4; j++) {
-        e.even[j] = (pair){matrix->m[0][j], matrix->m[2][j]};
-        e.odd[j] = (pair){matrix->m[1][j], matrix->m[3][j]};
+        e.even[j] = (pair){rows.x[j], rows.z[j]};
+        e.odd[j] = (pair){rows.y[j], rows.w[j]};
     }
     e.m01 = minors(&e, 0, 1), e.m02 = minors(&e, 0, 2), e.m03 = minors(&e, 0, 3);
     e.m12 = minors(&e, 1, 2), e.m13 = minors(&e, 1, 3), e.m23 = minors(&e, 2, 3);
@@ -89,30 +84,30 @@ float rst_mat4_determinant(rst_mat4 matrix)
 }
 
 // A row of the inverse, from the three other columns and the minors that leave out each.
-static inline row cofactors(const expansion *e, int i, int j, int k, pair jk, pair ik, pair ij,
-                            double scale)
+static inline rsti_row cofactors(const expansion *e, int i, int j, int k, pair jk, pair ik, pair ij,
+                                 double scale)
 {
     const pair even = (e->odd[i] * jk - e->odd[j] * ik + e->odd[k] * ij) * scale;
     const pair odd = (e->even[j] * ik - e->even[i] * jk - e->even[k] * ij) * scale;
-    return (row){(float)even[0], (float)odd[0], (float)even[1], (float)odd[1]};
+    return (rsti_row){(float)even[0], (float)odd[0], (float)even[1], (float)odd[1]};
 }
 
 bool rst_mat4_invert(rst_mat4 matrix, rst_mat4 *inverse)
 {
     const expansion e = expand(&matrix);
     const double scale = 1 / e.determinant;
-    const row a = cofactors(&e, 1, 2, 3, e.m23, e.m13, e.m12, scale);
-    const row b = cofactors(&e, 0, 2, 3, e.m23, e.m03, e.m02, -scale);
-    const row c = cofactors(&e, 0, 1, 3, e.m13, e.m03, e.m01, scale);
-    const row d = cofactors(&e, 0, 1, 2, e.m12, e.m02, e.m01, -scale);
-    const row zero_if_finite = (a * 0 + b * 0) + (c * 0 + d * 0);
+    const rsti_row a = cofactors(&e, 1, 2, 3, e.m23, e.m13, e.m12, scale);
+    const rsti_row b = cofactors(&e, 0, 2, 3, e.m23, e.m03, e.m02, -scale);
+    const rsti_row c = cofactors(&e, 0, 1, 3, e.m13, e.m03, e.m01, scale);
+    const rsti_row d = cofactors(&e, 0, 1, 2, e.m12, e.m02, e.m01, -scale);
+    const rsti_row zero_if_finite = (a * 0 + b * 0) + (c * 0 + d * 0);
     if (fabs(e.determinant) > e.uncertainty &&
         (zero_if_finite[0] + zero_if_finite[1]) + (zero_if_finite[2] + zero_if_finite[3]) == 0) {
-        *inverse = from_rows(a, b, c, d);
+        *inverse = rsti_mat4_from_rows(a, b, c, d);
         return true;
     }
-    const row unknown = {NAN, NAN, NAN, NAN};
-    *inverse = from_rows(unknown, unknown, unknown, unknown);
+    const rsti_row unknown = {NAN, NAN, NAN, NAN};
+    *inverse = rsti_mat4_from_rows(unknown, unknown, unknown, unknown);
     return false;
 }
 
@@ -127,7 +122,7 @@ static rst_mat4 upper_3x3(rst_mat4 matrix)
 {
     for (int i = 0; i < 3; i++)
         matrix.m[i][3] = 0;
-    row_store(&matrix, 3, (row){0, 0, 0, 1});
+    row_store(&matrix, 3, (rsti_row){0, 0, 0, 1});
     return matrix;
 }
 
@@ -146,7 +141,7 @@ rst_mat4 rst_mat4_reparent(rst_mat4 child_world, rst_mat4 parent_world)
 rst_mat4 rst_mat4_add(rst_mat4 a, rst_mat4 b)
 {
     for (int i = 0; i < 4; i++)
-        row_store(&a, i, row_load(&a, i) + row_load(&b, i));
+        row_store(&a, i, rsti_row_load(&a, i) + rsti_row_load(&b, i));
     return a;
 }
 
@@ -158,21 +153,21 @@ rst_mat4 rst_mat4_subtract(rst_mat4 a, rst_mat4 b)
 rst_mat4 rst_mat4_divide(rst_mat4 a, rst_mat4 b)
 {
     for (int i = 0; i < 4; i++)
-        row_store(&a, i, row_load(&a, i) / row_load(&b, i));
+        row_store(&a, i, rsti_row_load(&a, i) / rsti_row_load(&b, i));
     return a;
 }
 
 rst_mat4 rst_mat4_multiply_scalar(rst_mat4 matrix, float factor)
 {
     for (int i = 0; i < 4; i++)
-        row_store(&matrix, i, row_load(&matrix, i) * factor);
+        row_store(&matrix, i, rsti_row_load(&matrix, i) * factor);
     return matrix;
 }
 
 rst_mat4 rst_mat4_divide_scalar(rst_mat4 matrix, float divisor)
 {
     for (int i = 0; i < 4; i++)
-        row_store(&matrix, i, row_load(&matrix, i) / divisor);
+        row_store(&matrix, i, rsti_row_load(&matrix, i) / divisor);
     return matrix;
 }
 

@@ -1,8 +1,7 @@
 #include <rastrum/vector.h>
 
-#include "row.h"
-
 #include <rastrum/matrix.h>
+#include <rastrum/matrix_rows.h>
 #include <rastrum/scalar.h>
 
 #include <math.h>
@@ -38,7 +37,7 @@ static rst_vec2 xy(rst_vec4 v)
     return (rst_vec2){v.x, v.y};
 }
 
-static rst_vec4 from_row(row r)
+static rst_vec4 from_row(rsti_row r)
 {
     return (rst_vec4){r[0], r[1], r[2], r[3]};
 }
@@ -55,7 +54,8 @@ rst_vec2 rst_vec2_transform(rst_vec2 point, rst_mat4 matrix)
 
 rst_vec2 rst_vec2_transform_normal(rst_vec2 direction, rst_mat4 matrix)
 {
-    return xy(from_row(direction.x * row_load(&matrix, 0) + direction.y * row_load(&matrix, 1)));
+    const rsti_rows rows = rsti_rows_load(&matrix);
+    return xy(from_row(direction.x * rows.x + direction.y * rows.y));
 }
 
 rst_vec2 rst_vec2_transform_quat(rst_vec2 v, rst_quat rotation)
@@ -86,7 +86,8 @@ rst_vec3 rst_vec3_transform_coordinate(rst_vec3 point, rst_mat4 matrix)
 
 rst_vec3 rst_vec3_transform_normal(rst_vec3 direction, rst_mat4 matrix)
 {
-    return rst_vec4_xyz(from_row(row_combine(direction.x, direction.y, direction.z, &matrix)));
+    const rsti_rows rows = rsti_rows_load(&matrix);
+    return rst_vec4_xyz(from_row(rsti_rows_combine(direction.x, direction.y, direction.z, &rows)));
 }
 
 rst_vec3 rst_vec3_transform_surface_normal(rst_vec3 normal, rst_mat4 matrix)
@@ -116,18 +117,20 @@ rst_vec3 rst_vec4_xyz(rst_vec4 v)
 
 rst_vec4 rst_vec4_transform(rst_vec4 v, rst_mat4 matrix)
 {
-    return from_row(row_combine(v.x, v.y, v.z, &matrix) + v.w * row_load(&matrix, 3));
+    const rsti_rows rows = rsti_rows_load(&matrix);
+    return from_row(rsti_row_transform((rsti_row){v.x, v.y, v.z, v.w}, &rows));
 }
 
 rst_vec4 rst_vec4_transform_vec2(rst_vec2 point, rst_mat4 matrix)
 {
-    return from_row(point.x * row_load(&matrix, 0) + point.y * row_load(&matrix, 1) +
-                    row_load(&matrix, 3));
+    const rsti_rows rows = rsti_rows_load(&matrix);
+    return from_row(point.x * rows.x + point.y * rows.y + rows.w);
 }
 
 rst_vec4 rst_vec4_transform_vec3(rst_vec3 point, rst_mat4 matrix)
 {
-    return from_row(row_combine(point.x, point.y, point.z, &matrix) + row_load(&matrix, 3));
+    const rsti_rows rows = rsti_rows_load(&matrix);
+    return from_row(rsti_rows_combine(point.x, point.y, point.z, &rows) + rows.w);
 }
 
 rst_vec4 rst_vec4_transform_quat(rst_vec4 v, rst_quat rotation)

@@ -5,9 +5,10 @@ set_tests_properties(math-tables PROPERTIES PASS_REGULAR_EXPRESSION "^4617 passe
 add_test(NAME math-runner COMMAND ${CMAKE_COMMAND} -DCHECK_MATH=$<TARGET_FILE:check-math>
     -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/runner -P ${CMAKE_CURRENT_SOURCE_DIR}/check_runner.cmake)
 
-foreach(name batch bounds camera elementary lanes transforms values)
+foreach(name batch bounds camera elementary fast_host lanes transforms values)
     rastrum_add_test(math-${name} SOURCES ${name}.c)
 endforeach()
+set_source_files_properties(fast_host.c PROPERTIES COMPILE_OPTIONS "-O3;-ffast-math;-ffp-contract=fast")
 rastrum_add_shaders(test-math-lanes lane_probe.c)
 # Its own copy, since a shared library hides the kernels.
 rastrum_add_shaders(test-math-batch ${PROJECT_SOURCE_DIR}/math/batch_kernels.c)
