@@ -56,15 +56,9 @@ static bool draw_flight(sample_host *host, const flight *self)
     panel.effect.fog = (rst_fog){true, {0.12f, 0.15f, 0.23f}, 8, 45};
     sample_begin(&panel);
 
-    sample_panel ground = panel;
-    ground.effect.texture_enabled = true;
-    ground.effect.texture = host->checker;
     for (int x = -2; x <= 2; x++)
-        for (int z = -2; z <= 2; z++) {
-            const rst_vec3 tile = {20 * (float)x, 0, 20 * (float)z};
-            sample_draw_shape(&ground, RST_SHAPE_PLANE, sample_place((rst_vec3){20, 1, 20}, tile),
-                              SAMPLE_SLATE);
-        }
+        for (int z = -2; z <= 2; z++)
+            sample_draw_ground(&panel, (rst_vec3){20 * (float)x, 0, 20 * (float)z}, 20);
     for (int i = 0; i < 3 * WAYPOINTS; i++) {
         rst_basic_effect effect = panel.effect;
         effect.world =

@@ -115,14 +115,14 @@ static bool draw(sample_host *host, void *state)
     sample_begin(&panel);
 
     // The ground writes no depth, since reflections lie below it.
-    sample_panel floor = panel;
-    floor.state = (rst_state){.depth = RST_DEPTH_NONE};
-    sample_draw_rod(&floor, (rst_vec3){0, -0.4f, 0}, RST_VEC3_ZERO, 9.6f, RST_ROSY_BROWN);
-    floor.state.stencil = marking(ON_GRASS);
-    sample_draw_rod(&floor, (rst_vec3){0, -0.01f, 0}, RST_VEC3_ZERO, 9.6f, RST_DARK_SEA_GREEN);
-    sample_draw_rod(&floor, (rst_vec3){0, -0.01f, 0}, RST_VEC3_ZERO, 5.7f, RST_WHEAT);
-    floor.state.stencil = marking(ON_WATER);
-    sample_draw_rod(&floor, (rst_vec3){0, -0.01f, 0}, RST_VEC3_ZERO, 5.3f, RST_STEEL_BLUE);
+    sample_panel land = panel;
+    land.state = (rst_state){.depth = RST_DEPTH_NONE};
+    sample_draw_rod(&land, (rst_vec3){0, -0.4f, 0}, RST_VEC3_ZERO, 9.6f, RST_ROSY_BROWN);
+    land.state.stencil = marking(ON_GRASS);
+    sample_draw_rod(&land, (rst_vec3){0, -0.01f, 0}, RST_VEC3_ZERO, 9.6f, RST_DARK_SEA_GREEN);
+    sample_draw_rod(&land, (rst_vec3){0, -0.01f, 0}, RST_VEC3_ZERO, 5.7f, RST_WHEAT);
+    land.state.stencil = marking(ON_WATER);
+    sample_draw_rod(&land, (rst_vec3){0, -0.01f, 0}, RST_VEC3_ZERO, 5.3f, RST_STEEL_BLUE);
 
     // A mirror reverses the winding, and turns the light over too.
     sample_panel mirrored = panel;
@@ -135,7 +135,6 @@ static bool draw(sample_host *host, void *state)
     draw_scene(&mirrored, state);
 
     // Shadows darken what is there. Each pixel's mark moves on, so overlaps are no darker.
-
     sample_panel flattened = panel;
     flattened.effect.lighting_enabled = false;
     flattened.effect.world = rst_mat4_shadow(toward_light, ground);

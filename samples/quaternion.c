@@ -66,7 +66,7 @@ static bool draw(sample_host *host, void *state)
 
 const sample sample_quaternion = {
     .name = "quaternion",
-    .keys = "Drag: orbit",
+    .keys = "Drag: orbit     Wheel: zoom",
     .time = 1,
     .orbit = {.target = {0, -0.1f, 0}, .elevation = 0.55f, .distance = 3.5f, .field_of_view = 0.5f},
     .draw = draw,

@@ -32,10 +32,7 @@ static bool draw_range(sample_host *host, float x, bool reverse_z, const char *c
     sample_panel ground = panel;
     ground.effect.fog = (rst_fog){true, {0.1f, 0.125f, 0.2f}, 15, 75};
     ground.effect.specular_color = RST_VEC3_ZERO;
-    ground.effect.texture_enabled = true;
-    ground.effect.texture = host->checker;
-    sample_draw_shape(&ground, RST_SHAPE_PLANE,
-                      sample_place((rst_vec3){80, 1, 80}, (rst_vec3){0, 0, -20}), SAMPLE_SLATE);
+    sample_draw_ground(&ground, (rst_vec3){0, 0, -20}, 80);
 
     const rst_vec3 places[] = {{-1, 0, 0}, {4.6f, 0, -14}, {-4, 0, -30}, {3, 0, -50}};
     for (int32_t i = 0; i < LENGTH(places); i++)

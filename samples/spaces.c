@@ -31,11 +31,7 @@ static void steer(spaces *self, const sample_host *host)
 
 static void draw_world(const sample_panel *panel, const spaces *self)
 {
-    sample_panel ground = *panel;
-    ground.effect.texture_enabled = true;
-    ground.effect.texture = panel->host->checker;
-    sample_draw_shape(&ground, RST_SHAPE_PLANE, rst_mat4_scale_uniform(5), SAMPLE_SLATE);
-
+    sample_draw_ground(panel, RST_VEC3_ZERO, 5);
     for (int32_t i = 0; i < 7; i++) {
         const float height = 0.4f + sample_hash(i, 3), angle = 0.5f * (float)i + 0.5f;
         const rst_vec3 place = {1.9f * rst_sin(angle), height / 2, 1.9f * rst_cos(angle)};

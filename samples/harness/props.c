@@ -35,6 +35,15 @@ void sample_draw_rod(const sample_panel *panel, rst_vec3 from, rst_vec3 to, floa
     sample_draw_shape(panel, RST_SHAPE_CYLINDER, world, color);
 }
 
+void sample_draw_ground(const sample_panel *panel, rst_vec3 center, float side)
+{
+    sample_panel ground = *panel;
+    ground.effect.texture_enabled = true;
+    ground.effect.texture = panel->host->checker;
+    sample_draw_shape(&ground, RST_SHAPE_PLANE, sample_place((rst_vec3){side, 1, side}, center),
+                      SAMPLE_SLATE);
+}
+
 void sample_draw_aeroplane(const sample_panel *panel, rst_mat4 world)
 {
     const struct {

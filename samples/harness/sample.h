@@ -101,6 +101,8 @@ void sample_draw_shape(const sample_panel *panel, rst_shape shape, rst_mat4 worl
 void sample_draw_ball(const sample_panel *panel, rst_vec3 center, float diameter, rst_color color);
 void sample_draw_rod(const sample_panel *panel, rst_vec3 from, rst_vec3 to, float diameter,
                      rst_color color);
+/// A chequered square, `side` across.
+void sample_draw_ground(const sample_panel *panel, rst_vec3 center, float side);
 /// Two units across, flying along -Z, with a red light on its left wing and a green on its right.
 void sample_draw_aeroplane(const sample_panel *panel, rst_mat4 world);
 
