@@ -19,6 +19,11 @@ static uint8_t nearest_byte(float unit)
     return floor_byte((double)(unit * 255) + 0.5);
 }
 
+static rst_vec4 channels(rst_color color)
+{
+    return (rst_vec4){color.r, color.g, color.b, color.a};
+}
+
 rst_color rst_color_from_rgb(int32_t r, int32_t g, int32_t b)
 {
     return rst_color_from_rgba(r, g, b, 255);
@@ -47,7 +52,7 @@ rst_vec3 rst_color_to_vec3(rst_color color)
 
 rst_vec4 rst_color_to_vec4(rst_color color)
 {
-    return rst_vec4_divide_scalar((rst_vec4){color.r, color.g, color.b, color.a}, 255);
+    return rst_vec4_divide_scalar(channels(color), 255);
 }
 
 rst_color rst_color_from_packed(uint32_t packed)
@@ -72,11 +77,6 @@ rst_color rst_color_from_non_premultiplied_vec4(rst_vec4 rgba)
 {
     return rst_color_from_vec4(
         (rst_vec4){rgba.x * rgba.w, rgba.y * rgba.w, rgba.z * rgba.w, rgba.w});
-}
-
-static rst_vec4 channels(rst_color color)
-{
-    return (rst_vec4){color.r, color.g, color.b, color.a};
 }
 
 static rst_color round_down(rst_vec4 v)

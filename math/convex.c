@@ -110,7 +110,7 @@ bool rsti_convex_is_within(const rst_plane planes[CONVEX_PLANES], rst_dvec3 poin
     segment edges[CONVEX_EDGES];
     for (int i = rsti_convex_edges(planes, edges); i-- > 0;) {
         const segment *edge = &edges[i];
-        const rst_dvec3 offset = rst_dvec3_add_scaled(point, edge->origin, -1);
+        const rst_dvec3 offset = rst_dvec3_subtract(point, edge->origin);
         const double along =
             rst_dvec3_dot(offset, edge->direction) / rst_dvec3_length_squared(edge->direction);
         const double nearest = fmin(fmax(along, edge->start), edge->end);

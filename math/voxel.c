@@ -83,7 +83,6 @@ bool rst_frustum_may_intersect_chunk_relative(const rst_frustum *frustum, rst_ce
                            (double)chunk.y * size.y - camera[1],
                            (double)chunk.z * size.z - camera[2]};
     return rst_frustum_may_intersect_box(
-        frustum,
-        (rst_box){rst_dvec3_to_vec3(low),
-                  rst_dvec3_to_vec3(rst_dvec3_add_scaled(low, rst_dvec3_from_vec3(size), 1))});
+        frustum, (rst_box){rst_dvec3_to_vec3(low),
+                           rst_dvec3_to_vec3(rst_dvec3_add(low, rst_dvec3_from_vec3(size)))});
 }

@@ -15,7 +15,8 @@ typedef struct rsti_points {
 /// How many directions are measured at once: enough for a box.
 enum { RSTI_DIRECTIONS = 6 };
 
-/// Arrays that the deforming kernel reads or writes have this many spare vertices at their end.
+/// Arrays that the deforming kernel reads or writes have this many spare vertices at their end: the
+/// widest vector, and one for loading 16 bytes of a 12-byte item.
 enum { RSTI_SPARE_VERTICES = 17 };
 
 /// What skins and morph targets move.

@@ -38,8 +38,8 @@ static double brightness_at(const rst_light *light, const rsti_affine *box)
     if (light->type == RST_LIGHT_DIRECTIONAL) return intensity;
     const rst_dvec3 offset = rst_dvec3_subtract(box->rows[3], rst_dvec3_from_vec3(light->position));
     const double distance = rst_dvec3_length(offset);
-    const double reach = rsti_box_reach(box, rst_dvec3_normalize(offset)) -
-                         rst_dvec3_dot(box->rows[3], rst_dvec3_normalize(offset));
+    const rst_dvec3 away = rst_dvec3_normalize(offset);
+    const double reach = rsti_box_reach(box, away) - rst_dvec3_dot(box->rows[3], away);
     if (light->range > 0 && distance - reach > light->range) return 0;
     const double typical = rsti_larger(distance, rsti_affine_size(box) / 2);
     return typical > 0 ? intensity / (typical * typical) : 0;

@@ -62,7 +62,7 @@ typedef struct rsti_pbr_uniforms {
     float gain;
     rst_tone_curve tone_curve;
     rsti_shadow_lookup shadow;
-    float shadow_offset; ///< Along the normal, to keep a drawable from shading itself.
+    float shadow_offset; ///< Along the normal, to keep a surface from shading itself.
     int32_t light_count;
     rsti_pbr_light lights[RST_MAX_PBR_LIGHTS]; ///< Last: a draw copies only those in use.
 } rsti_pbr_uniforms;
