@@ -3,6 +3,7 @@
 #define TESTS_MATH_SAMPLES_H
 
 #include "check.h"
+#include "random_vec3.h"
 
 #include <rastrum/math.h>
 
@@ -24,12 +25,6 @@ static inline double matrix_difference(rst_mat4 a, rst_mat4 b)
     for (int i = 0; i < 16; i++)
         sum += pow(a.m[i / 4][i % 4] - b.m[i / 4][i % 4], 2);
     return sqrt(sum);
-}
-
-static inline rst_vec3 random_vec3(random_state *random, float low, float high)
-{
-    const float x = random_float(random, low, high), y = random_float(random, low, high);
-    return (rst_vec3){x, y, random_float(random, low, high)};
 }
 
 static inline rst_vec3 random_direction(random_state *random)

@@ -44,6 +44,7 @@ static uint32_t pixels_apart(rst_image a, rst_rect in_a, rst_image b, rst_rect i
     rst_difference difference = {.pixels = UINT32_MAX};
     rst_image_compare(rst_image_crop(a, in_a), rst_image_crop(b, in_b),
                       &(rst_compare_desc){.tolerance = 1}, &difference, NULL);
+    assert_int_not_equal(difference.pixels, UINT32_MAX); // They could not be compared.
     return difference.pixels;
 }
 

@@ -33,12 +33,6 @@ int close_stage(void **state)
     return 0;
 }
 
-rst_vec3 random_vec3(random_state *random, float low, float high)
-{
-    const float x = random_float(random, low, high), y = random_float(random, low, high);
-    return (rst_vec3){x, y, random_float(random, low, high)};
-}
-
 rst_material unlit_material(float red, float green, float blue, float alpha)
 {
     rst_material material = rst_material_default();

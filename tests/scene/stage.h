@@ -3,6 +3,7 @@
 #define TESTS_SCENE_STAGE_H
 
 #include "check.h"
+#include "random_vec3.h"
 
 #include <rastrum/animation.h>
 #include <rastrum/math.h>
@@ -27,8 +28,6 @@ typedef struct stage {
 int open_stage(void **state);
 int close_stage(void **state);
 #define STAGE_TEST(name) cmocka_unit_test_setup_teardown(name, open_stage, close_stage)
-
-rst_vec3 random_vec3(random_state *random, float low, float high);
 
 rst_material unlit_material(float red, float green, float blue, float alpha);
 
