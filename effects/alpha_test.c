@@ -31,13 +31,8 @@ void rst_draw_alpha_test(rst_context *context, const rst_alpha_test_effect *effe
 {
     const char *name = "AlphaTestEffect";
     if (!rsti_check_effect(context, name, effect, geometry)) return;
-    const rst_texture_slot textures[] = {{effect->texture, effect->sampler}};
-    const rst_repeat_desc draw = {.name = name,
-                                  .geometry = geometry,
-                                  .state = state,
-                                  .textures = textures,
-                                  .texture_count = 1,
-                                  RSTI_SETTINGS_AND_CHANGES(effect)};
+    const rst_repeat_desc draw =
+        RSTI_REQUEST(name, effect, geometry, state, 1, {effect->texture, effect->sampler});
     if (rsti_draw_surface_again(context, &draw)) return;
 
     rsti_surface surface = {

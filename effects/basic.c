@@ -19,13 +19,8 @@ void rst_draw_basic(rst_context *context, const rst_basic_effect *effect,
 {
     const char *name = "BasicEffect";
     if (!rsti_check_effect(context, name, effect, geometry)) return;
-    const rst_texture_slot textures[] = {{effect->texture, effect->sampler}};
-    const rst_repeat_desc draw = {.name = name,
-                                  .geometry = geometry,
-                                  .state = state,
-                                  .textures = textures,
-                                  .texture_count = effect->texture_enabled,
-                                  RSTI_SETTINGS_AND_CHANGES(effect)};
+    const rst_repeat_desc draw = RSTI_REQUEST(
+        name, effect, geometry, state, effect->texture_enabled, {effect->texture, effect->sampler});
     if (rsti_draw_surface_again(context, &draw)) return;
 
     const bool lit = effect->lighting_enabled;

@@ -12,14 +12,9 @@ void rst_draw_dual_texture(rst_context *context, const rst_dual_texture_effect *
 {
     const char *name = "DualTextureEffect";
     if (!rsti_check_effect(context, name, effect, geometry)) return;
-    const rst_texture_slot textures[] = {{effect->texture, effect->sampler},
-                                         {effect->texture2, effect->sampler2}};
-    const rst_repeat_desc draw = {.name = name,
-                                  .geometry = geometry,
-                                  .state = state,
-                                  .textures = textures,
-                                  .texture_count = 2,
-                                  RSTI_SETTINGS_AND_CHANGES(effect)};
+    const rst_repeat_desc draw =
+        RSTI_REQUEST(name, effect, geometry, state, 2, {effect->texture, effect->sampler},
+                     {effect->texture2, effect->sampler2});
     if (rsti_draw_surface_again(context, &draw)) return;
 
     rsti_surface surface = {.features = {.vertex_color = effect->vertex_color_enabled,

@@ -13,14 +13,9 @@ void rst_draw_environment_map(rst_context *context, const rst_environment_map_ef
 {
     const char *name = "EnvironmentMapEffect";
     if (!rsti_check_effect(context, name, effect, geometry)) return;
-    const rst_texture_slot textures[] = {{effect->texture, effect->sampler},
-                                         {effect->environment_map, effect->environment_sampler}};
-    const rst_repeat_desc draw = {.name = name,
-                                  .geometry = geometry,
-                                  .state = state,
-                                  .textures = textures,
-                                  .texture_count = 2,
-                                  RSTI_SETTINGS_AND_CHANGES(effect)};
+    const rst_repeat_desc draw =
+        RSTI_REQUEST(name, effect, geometry, state, 2, {effect->texture, effect->sampler},
+                     {effect->environment_map, effect->environment_sampler});
     if (rsti_draw_surface_again(context, &draw)) return;
 
     rsti_surface surface = {.features = {.texture = true, .reflection = true, .lit = true},

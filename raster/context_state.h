@@ -27,6 +27,8 @@ typedef struct rsti_retained {
     rsti_texels *texels;
 } rsti_retained;
 
+enum { RSTI_PIPELINE_HASH_BITS = 6 };
+
 // The draws since the pass began or last drew early.
 typedef struct rsti_recording {
     rsti_stretch stretch;
@@ -34,8 +36,8 @@ typedef struct rsti_recording {
     uint64_t primitive_count;
     rst_isa isa; // The widest that every shader has.
     rsti_retained *retained;
-    // The latest of each, which the next draw may share.
-    const rsti_pipeline *pipeline;
+    // What later draws may share: a hash table of pipelines, and the latest geometry.
+    const rsti_pipeline *pipelines[1 << RSTI_PIPELINE_HASH_BITS];
     const rsti_geometry *geometry;
     rst_geometry given_geometry;
     // The latest draw with settings. The context holds their bytes.

@@ -66,11 +66,12 @@ static const rsti_geometry *record_geometry(rst_context *context, const rst_draw
     const rst_geometry *given = &desc->geometry;
     if (is_latest_geometry(recording, given)) return recording->geometry;
 
+    const bool retained = given->mesh == recording->given_geometry.mesh;
     rsti_geometry *geometry = take(context, sizeof *geometry, error);
     if (!geometry ||
         !rsti_geometry_record(geometry, given, desc->bones_per_vertex > 0, &context->draw_arena,
                               &recording->stretch, error) ||
-        (given->mesh && !retain(context, given->mesh, NULL, error)))
+        (given->mesh && !retained && !retain(context, given->mesh, NULL, error)))
         return NULL;
     if (is_immutable(given)) {
         recording->geometry = geometry;
@@ -123,10 +124,20 @@ static bool bind_textures(rst_context *context, rsti_pipeline *pipeline, const r
     return true;
 }
 
+// Draws that take turns mostly differ in these. Addresses have no say in the picture.
+static const rsti_pipeline **pipeline_entry(rsti_recording *recording, const rst_draw_desc *desc)
+{
+    const rst_state *state = state_or_default(desc->state);
+    const uint64_t key = (uintptr_t)desc->shader->code[0] + desc->shader->varying_count +
+                         (desc->texture_count ? (uintptr_t)desc->textures[0].texture : 0) +
+                         (state->blend << 8 | state->cull << 12);
+    return &recording->pipelines[key * 0x9E3779B97F4A7C15u >> (64 - RSTI_PIPELINE_HASH_BITS)];
+}
+
 static const rsti_pipeline *record_pipeline(rst_context *context, const rst_draw_desc *desc,
                                             uint32_t corner_count, bool writes_id, rst_error *error)
 {
-    const rsti_pipeline *latest = context->recording.pipeline;
+    const rsti_pipeline **entry = pipeline_entry(&context->recording, desc), *latest = *entry;
     if (latest && latest->key.corner_count == corner_count && latest->key.writes_id == writes_id &&
         same_bytes(&latest->key.shader, desc->shader, sizeof *desc->shader) &&
         same_state(latest, desc->state) &&
@@ -144,7 +155,7 @@ static const rsti_pipeline *record_pipeline(rst_context *context, const rst_draw
     const bool built = rsti_pipeline_build(pipeline, &context->pass.target, error) &&
                        bind_textures(context, pipeline, desc, error);
     rst_float_mode_leave(mode);
-    if (built) context->recording.pipeline = pipeline;
+    if (built) *entry = pipeline;
     return built ? pipeline : NULL;
 }
 

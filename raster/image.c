@@ -1,8 +1,6 @@
-#include <rastrum/image.h>
+#include "pixels.h"
 
-#include <string.h>
-
-enum { PIXEL_SIZE = 4 };
+#include <rastrum/cpu.h>
 
 static bool check_size(int32_t width, int32_t height, const char *name, rst_error *error)
 {
@@ -18,7 +16,7 @@ static bool check_size(int32_t width, int32_t height, const char *name, rst_erro
 rst_image rst_image_create(int32_t width, int32_t height, rst_pixel_format format, rst_error *error)
 {
     if (!check_size(width, height, "image", error)) return (rst_image){0};
-    void *pixels = rst_allocate(NULL, (size_t)width * (size_t)height, PIXEL_SIZE, error);
+    void *pixels = rst_allocate(NULL, (size_t)width * (size_t)height, RSTI_PIXEL_SIZE, error);
     if (!pixels) return (rst_image){0};
     return (rst_image){.pixels = pixels, .width = width, .height = height, .format = format};
 }
@@ -35,7 +33,8 @@ bool rst_image_check(rst_image image, const char *name, rst_error *error)
     if ((uint32_t)image.format > RST_UINT32)
         return rst_fail(error, RST_ERROR_ARGUMENT, "%s: unknown format %d", name,
                         (int)image.format);
-    const ptrdiff_t row = (ptrdiff_t)image.width * PIXEL_SIZE, most = PTRDIFF_MAX / image.height;
+    const ptrdiff_t row = (ptrdiff_t)image.width * RSTI_PIXEL_SIZE,
+                    most = PTRDIFF_MAX / image.height;
     if (image.stride != 0 && image.stride > -row && image.stride < row)
         return rst_fail(error, RST_ERROR_ARGUMENT, "%s: stride %td is less than a row of %td bytes",
                         name, image.stride, row);
@@ -44,14 +43,9 @@ bool rst_image_check(rst_image image, const char *name, rst_error *error)
     return true;
 }
 
-static ptrdiff_t stride_of(rst_image image)
-{
-    return image.stride ? image.stride : (ptrdiff_t)image.width * PIXEL_SIZE;
-}
-
 void *rst_image_row(rst_image image, int32_t y)
 {
-    return (uint8_t *)image.pixels + y * stride_of(image);
+    return (uint8_t *)image.pixels + y * rsti_image_stride(image);
 }
 
 rst_image rst_image_crop(rst_image image, rst_rect rect)
@@ -61,64 +55,57 @@ rst_image rst_image_crop(rst_image image, rst_rect rect)
     const int64_t width = (right < image.width ? right : image.width) - x;
     const int64_t height = (bottom < image.height ? bottom : image.height) - y;
     if (!image.pixels || width <= 0 || height <= 0) return (rst_image){0};
-    return (rst_image){.pixels = (uint8_t *)rst_image_row(image, y) + (ptrdiff_t)x * PIXEL_SIZE,
+    return (rst_image){.pixels =
+                           (uint8_t *)rst_image_row(image, y) + (ptrdiff_t)x * RSTI_PIXEL_SIZE,
                        .width = (int32_t)width,
                        .height = (int32_t)height,
-                       .stride = stride_of(image),
+                       .stride = rsti_image_stride(image),
                        .format = image.format};
 }
 
-// Pixels as little-endian words, four at a time where the compiler's vectors can do it.
-typedef uint32_t words __attribute__((vector_size(16)));
-
-static words exchange_red_and_blue(words pixels)
+RST_INLINE bool all_opaque(rst_lane_uint pixels)
 {
-    return (pixels & 0xFF00FF00u) | (pixels >> 16 & 0xFFu) | (pixels & 0xFFu) << 16;
-}
-
-static bool all_opaque(words pixels)
-{
-    return (pixels[0] & pixels[1] & pixels[2] & pixels[3]) >> 24 == 0xFF;
+    return rst_mask_all(pixels >> 24 == 0xFF);
 }
 
 // (t + (t >> 8)) >> 8 with t = x + 128 is x / 255 to nearest, for any product of two bytes.
-static words premultiply(words pixels)
+RST_INLINE rst_lane_pair scale_bytes(rst_lane_pair bytes, rst_lane_pair factor)
+{
+    const rst_lane_pair product = bytes * factor + 128;
+    return (product + (product >> 8)) >> 8;
+}
+
+RST_INLINE rst_lane_uint premultiply(rst_lane_uint pixels)
+{
+    const rst_lane_pair alpha = rsti_pair_spread_high((rst_lane_pair)pixels >> 8);
+    const rst_lane_pair red_blue = scale_bytes((rst_lane_pair)pixels & 0xFF, alpha);
+    const rst_lane_pair green_alpha = scale_bytes((rst_lane_pair)(pixels | 0xFF000000) >> 8, alpha);
+    return (rst_lane_uint)(red_blue | green_alpha << 8);
+}
+
+// A quotient of such small numbers is whole, or too far from whole for rounding to carry it across.
+RST_INLINE rst_lane_uint unpremultiply(rst_lane_uint pixels)
 {
     if (all_opaque(pixels)) return pixels;
-    const words alpha = pixels >> 24;
-    words red_blue = (pixels & 0xFF00FFu) * alpha + 0x800080u;
-    words green = (pixels >> 8 & 0xFFu) * alpha + 0x80u;
-    red_blue = (red_blue + (red_blue >> 8 & 0xFF00FFu)) >> 8 & 0xFF00FFu;
-    green = (green + (green >> 8)) & 0xFF00u;
-    return red_blue | green | alpha << 24;
-}
-
-static uint32_t unpremultiply_pixel(uint32_t pixel)
-{
-    const uint32_t alpha = pixel >> 24;
-    if (alpha == 0) return 0;
-    uint32_t straight = alpha << 24;
+    const rst_lane_int alpha = (rst_lane_int)(pixels >> 24);
+    const rst_lane divisor = rst_lane_from_int(alpha - (alpha == 0));
+    rst_lane_uint straight = pixels & 0xFF000000;
     for (int shift = 0; shift < 24; shift += 8) {
-        const uint32_t channel = ((pixel >> shift & 0xFF) * 255 + alpha / 2) / alpha;
-        straight |= (channel < 255 ? channel : 255) << shift;
+        const rst_lane_int channel = (rst_lane_int)(pixels >> shift & 0xFF);
+        const rst_lane quotient = rst_lane_from_int(channel * 255 + (alpha >> 1)) / divisor;
+        straight |= (rst_lane_uint)rsti_lane_truncate(rst_lane_min(quotient, rst_lane_splat(255)))
+                    << shift;
     }
-    return straight;
+    return straight & (rst_lane_uint)(alpha != 0);
 }
 
-static words unpremultiply(words pixels)
+RST_INLINE void convert(uint8_t *to, rst_pixel_format to_format, const uint8_t *from,
+                        rst_pixel_format from_format, size_t size)
 {
-    if (all_opaque(pixels) || (pixels[0] | pixels[1] | pixels[2] | pixels[3]) == 0) return pixels;
-    return (words){unpremultiply_pixel(pixels[0]), unpremultiply_pixel(pixels[1]),
-                   unpremultiply_pixel(pixels[2]), unpremultiply_pixel(pixels[3])};
-}
-
-static inline __attribute__((always_inline)) void convert(uint8_t *to, rst_pixel_format to_format,
-                                                          const uint8_t *from,
-                                                          rst_pixel_format from_format, size_t size)
-{
-    words pixels = {0};
+    rst_lane_uint pixels = {0};
     memcpy(&pixels, from, size);
-    if (from_format == RST_BGRA8 || to_format == RST_BGRA8) pixels = exchange_red_and_blue(pixels);
+    if (from_format == RST_BGRA8 || to_format == RST_BGRA8)
+        pixels = rsti_exchange_red_and_blue(pixels);
     if (from_format == RST_RGBA8_STRAIGHT) pixels = premultiply(pixels);
     if (to_format == RST_RGBA8_STRAIGHT) pixels = unpremultiply(pixels);
     memcpy(to, &pixels, size);
@@ -135,7 +122,8 @@ bool rst_image_copy(rst_image destination, rst_image source, rst_error *error)
     if (!alike && (destination.format >= RST_FLOAT32 || source.format >= RST_FLOAT32))
         return rst_fail(error, RST_ERROR_ARGUMENT, "only colour formats convert to one another");
 
-    const size_t size = (size_t)source.width * PIXEL_SIZE;
+    const size_t size = (size_t)source.width * RSTI_PIXEL_SIZE;
+    const rst_float_mode mode = rst_float_mode_enter();
     for (int32_t y = 0; y < source.height; y++) {
         uint8_t *to = rst_image_row(destination, y);
         const uint8_t *from = rst_image_row(source, y);
@@ -144,9 +132,10 @@ bool rst_image_copy(rst_image destination, rst_image source, rst_error *error)
             continue;
         }
         size_t at = 0;
-        for (; at + sizeof(words) <= size; at += sizeof(words))
-            convert(to + at, destination.format, from + at, source.format, sizeof(words));
+        for (; at + sizeof(rst_lane_uint) <= size; at += sizeof(rst_lane_uint))
+            convert(to + at, destination.format, from + at, source.format, sizeof(rst_lane_uint));
         if (at < size) convert(to + at, destination.format, from + at, source.format, size - at);
     }
+    rst_float_mode_leave(mode);
     return true;
 }

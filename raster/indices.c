@@ -1,6 +1,6 @@
 #include "indices.h"
 
-#include <rastrum/lane.h>
+#include <string.h>
 
 bool rsti_index_array_check(rst_bytes indices, rst_bytes indices16, rsti_index_array *array,
                             rst_error *error)
@@ -36,31 +36,4 @@ void rsti_index_array_copy(uint32_t *copy, rsti_index_array array, uint32_t firs
         }
     }
     memset(copy + count, 0, RSTI_INDEX_PADDING * sizeof *copy);
-}
-
-rsti_span rsti_index_span(const uint32_t *indices, uint32_t count)
-{
-    rsti_span span = {indices[0], indices[0]};
-    uint32_t i = 0;
-    if (count >= 4 * RST_LANES) {
-        // Flipping the top bit lets signed comparisons order unsigned numbers.
-        rst_lane_int low = rst_lane_int_splat(INT32_MAX), high = rst_lane_int_splat(INT32_MIN);
-        for (; i + 2 * RST_LANES <= count; i += 2 * RST_LANES) {
-            const rst_lane_int a = rst_lane_int_load(indices + i) ^ INT32_MIN;
-            const rst_lane_int b = rst_lane_int_load(indices + i + RST_LANES) ^ INT32_MIN;
-            low = rst_lane_int_min(low, rst_lane_int_min(a, b));
-            high = rst_lane_int_max(high, rst_lane_int_max(a, b));
-        }
-        for (int lane = 0; lane < RST_LANES; lane++) {
-            const uint32_t lowest = (uint32_t)(low[lane] ^ INT32_MIN);
-            const uint32_t highest = (uint32_t)(high[lane] ^ INT32_MIN);
-            span.low = lowest < span.low ? lowest : span.low;
-            span.high = highest > span.high ? highest : span.high;
-        }
-    }
-    for (; i < count; i++) {
-        span.low = indices[i] < span.low ? indices[i] : span.low;
-        span.high = indices[i] > span.high ? indices[i] : span.high;
-    }
-    return span;
 }

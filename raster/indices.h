@@ -2,6 +2,7 @@
 #ifndef RASTER_INDICES_H
 #define RASTER_INDICES_H
 
+#include <rastrum/lane.h>
 #include <rastrum/memory.h>
 
 enum {
@@ -28,7 +29,21 @@ bool rsti_index_array_check(rst_bytes indices, rst_bytes indices16, rsti_index_a
 // Widens `count` indices from `first` on into `copy`, and pads them.
 void rsti_index_array_copy(uint32_t *copy, rsti_index_array array, uint32_t first, uint32_t count);
 
-// `count` is at least 1.
-rsti_span rsti_index_span(const uint32_t *indices, uint32_t count);
+// `count` is at least 1, and the indices are padded.
+RST_INLINE rsti_span rsti_index_span(const uint32_t *indices, uint32_t count)
+{
+    // Flipping the top bit lets signed comparisons order unsigned numbers.
+    const rst_lane_int first = rst_lane_int_splat((int32_t)indices[0]);
+    rst_lane_int low = first ^ INT32_MIN, high = low;
+    for (uint32_t i = 0; i < count; i += RST_LANES) {
+        rst_lane_int index = rst_lane_int_load(indices + i);
+        if (i + RST_LANES > count)
+            index = rst_lane_int_select(rst_lane_index() < (int32_t)(count - i), index, first);
+        low = rst_lane_int_min(low, index ^ INT32_MIN);
+        high = rst_lane_int_max(high, index ^ INT32_MIN);
+    }
+    return (rsti_span){(uint32_t)(rsti_least_lane(low) ^ INT32_MIN),
+                       (uint32_t)(rsti_greatest_lane(high) ^ INT32_MIN)};
+}
 
 #endif

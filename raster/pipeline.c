@@ -196,8 +196,10 @@ static void build_tests(rsti_pipeline *pipeline, rst_pass_info pass)
     for (int side = 0; side < 2; side++) {
         const rst_stencil_face face =
             side && state->stencil.two_sided ? state->stencil.back : state->stencil.front;
-        pipeline->stencil[side] = (rsti_stencil_face){outcomes(face.compare, RSTI_ALWAYS),
-                                                      face.pass, face.fail, face.depth_fail};
+        pipeline->stencil[side] = (rsti_stencil_face){
+            outcomes(face.compare, RSTI_ALWAYS), face.pass, face.fail, face.depth_fail,
+            face.pass != RST_STENCIL_KEEP || face.fail != RST_STENCIL_KEEP ||
+                face.depth_fail != RST_STENCIL_KEEP};
         pipeline->uses_stencil |= pipeline->stencil[side].comparison != RSTI_ALWAYS ||
                                   face.pass != RST_STENCIL_KEEP ||
                                   face.depth_fail != RST_STENCIL_KEEP;
@@ -219,6 +221,8 @@ static void add_factor(rsti_factor_masks *masks, rst_blend_factor factor, uint32
     case RST_FACTOR_SOURCE_ALPHA_SATURATION: masks->saturation |= half; break;
     default: break;
     }
+    masks->varies = masks->source | masks->source_alpha | masks->destination |
+                    masks->destination_alpha | masks->saturation;
 }
 
 static void build_blend(rsti_pipeline *pipeline)

@@ -1,5 +1,5 @@
 // A draw's shader, textures and state, checked and put in the form that the kernels read.
-// Consecutive draws that agree in these share one pipeline.
+// Draws that agree in these usually share one pipeline.
 #ifndef RASTER_PIPELINE_H
 #define RASTER_PIPELINE_H
 
@@ -50,6 +50,7 @@ struct rst_bound_texture {
 typedef struct rsti_stencil_face {
     uint32_t comparison;
     rst_stencil_operation pass, fail, depth_fail;
+    bool writes; // Any of them does more than keep.
 } rsti_stencil_face;
 
 // Blending works on red and blue together, and on green and alpha. These are masks for the 16-bit
@@ -57,6 +58,7 @@ typedef struct rsti_stencil_face {
 typedef struct rsti_factor_masks {
     uint32_t source, source_alpha, destination, destination_alpha, saturation;
     uint32_t constant, invert;
+    bool varies; // Any of the first five is set.
 } rsti_factor_masks;
 
 typedef struct rsti_blend_masks {

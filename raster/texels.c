@@ -63,16 +63,16 @@ void rsti_texels_release(rsti_texels *texels)
     rst_free(&allocator, texels);
 }
 
-rsti_surface rsti_texels_surface(const rsti_texels *texels, int32_t face, int32_t level)
+rsti_mip_image rsti_mip_image_at(const rsti_texels *texels, int32_t face, int32_t level)
 {
-    return (rsti_surface){
+    return (rsti_mip_image){
         texels->words + (ptrdiff_t)face * texels->face_words + texels->starts[level],
         level_size(texels->info.width, level), level_size(texels->info.height, level)};
 }
 
 // Inlined once for each direction, with `words` only read when `write`.
 static inline __attribute__((always_inline)) void
-transfer(rsti_surface surface, rst_rect rect, uint32_t *words, int32_t pitch, bool write)
+transfer(rsti_mip_image surface, rst_rect rect, uint32_t *words, int32_t pitch, bool write)
 {
     const int32_t left = rect.x + 1, right = left + rect.width, strips = strip_count(surface.width);
     // The column at the start of a strip is also the end of the strip before.
@@ -99,18 +99,19 @@ transfer(rsti_surface surface, rst_rect rect, uint32_t *words, int32_t pitch, bo
     }
 }
 
-void rsti_surface_read(rsti_surface surface, rst_rect rect, uint32_t *words, int32_t pitch)
+void rsti_mip_image_read(rsti_mip_image surface, rst_rect rect, uint32_t *words, int32_t pitch)
 {
     transfer(surface, rect, words, pitch, false);
 }
 
-void rsti_surface_write(rsti_surface surface, rst_rect rect, const uint32_t *words, int32_t pitch)
+void rsti_mip_image_write(rsti_mip_image surface, rst_rect rect, const uint32_t *words,
+                          int32_t pitch)
 {
     transfer(surface, rect, (uint32_t *)words, pitch, true);
 }
 
 // Copies a row or a column.
-static void copy_line(rsti_surface surface, rst_rect line, int32_t to_x, int32_t to_y)
+static void copy_line(rsti_mip_image surface, rst_rect line, int32_t to_x, int32_t to_y)
 {
     enum { RUN = 256 };
     uint32_t run[RUN];
@@ -118,14 +119,15 @@ static void copy_line(rsti_surface surface, rst_rect line, int32_t to_x, int32_t
         for (int32_t x = 0; x < line.width; x += RUN) {
             const int32_t width = line.width - x < RUN ? line.width - x : RUN;
             const int32_t height = line.height - y < RUN ? line.height - y : RUN;
-            rsti_surface_read(surface, (rst_rect){line.x + x, line.y + y, width, height}, run,
-                              width);
-            rsti_surface_write(surface, (rst_rect){to_x + x, to_y + y, width, height}, run, width);
+            rsti_mip_image_read(surface, (rst_rect){line.x + x, line.y + y, width, height}, run,
+                                width);
+            rsti_mip_image_write(surface, (rst_rect){to_x + x, to_y + y, width, height}, run,
+                                 width);
         }
     }
 }
 
-static void wrap_borders(rsti_surface surface, rst_rect changed)
+static void wrap_borders(rsti_mip_image surface, rst_rect changed)
 {
     const int32_t width = surface.width, height = surface.height;
     if (changed.x == 0)
@@ -163,21 +165,21 @@ static uint32_t texel_around_edge(const rsti_texels *texels, int32_t face, int32
                             (FACES[other].t_sign * point[FACES[other].t_axis] + size - 1) / 2, 1,
                             1};
     uint32_t texel = 0;
-    rsti_surface_read(rsti_texels_surface(texels, other, level), place, &texel, 1);
+    rsti_mip_image_read(rsti_mip_image_at(texels, other, level), place, &texel, 1);
     return texel;
 }
 
 static void join_faces(const rsti_texels *texels, int32_t level)
 {
     for (int32_t face = 0; face < 6; face++) {
-        const rsti_surface surface = rsti_texels_surface(texels, face, level);
+        const rsti_mip_image surface = rsti_mip_image_at(texels, face, level);
         const int32_t size = surface.width;
         for (int32_t along = -1; along <= size; along++) {
             const rst_point places[4] = {{along, -1}, {along, size}, {-1, along}, {size, along}};
             for (int side = 0; side < 4; side++) {
                 const rst_point at = places[side];
                 const uint32_t texel = texel_around_edge(texels, face, level, at.x, at.y);
-                rsti_surface_write(surface, (rst_rect){at.x, at.y, 1, 1}, &texel, 1);
+                rsti_mip_image_write(surface, (rst_rect){at.x, at.y, 1, 1}, &texel, 1);
             }
         }
     }
@@ -188,10 +190,10 @@ void rsti_texels_fill_borders(const rsti_texels *texels, int32_t level, rst_rect
     if (texels->info.cube)
         join_faces(texels, level);
     else
-        wrap_borders(rsti_texels_surface(texels, 0, level), changed);
+        wrap_borders(rsti_mip_image_at(texels, 0, level), changed);
 }
 
-rst_rect rsti_halved_rect(rsti_surface from, rsti_surface to, rst_rect rect)
+rst_rect rsti_halved_rect(rsti_mip_image from, rsti_mip_image to, rst_rect rect)
 {
     const int32_t left = rect.x ? (rect.x - from.width % 2) / 2 : 0;
     const int32_t top = rect.y ? (rect.y - from.height % 2) / 2 : 0;

@@ -30,10 +30,10 @@ struct rst_texture {
 };
 
 // One level of one face. Coordinates run from -1 to the width or height.
-typedef struct rsti_surface {
+typedef struct rsti_mip_image {
     uint32_t *words;
     int32_t width, height;
-} rsti_surface;
+} rsti_mip_image;
 
 // A strip is padded to a multiple of its width. Texel (x, y), counted from the border, is then at
 // `x + y * RSTI_STRIP_PITCH + (x - x % RSTI_STRIP_WIDTH) * column_step`, all in 16-bit factors.
@@ -49,21 +49,22 @@ rsti_texels *rsti_texels_copy(const rsti_texels *texels, rst_error *error);
 rsti_texels *rsti_texels_retain(rsti_texels *texels);
 void rsti_texels_release(rsti_texels *texels);
 
-rsti_surface rsti_texels_surface(const rsti_texels *texels, int32_t face, int32_t level);
+rsti_mip_image rsti_mip_image_at(const rsti_texels *texels, int32_t face, int32_t level);
 
 // `pitch` is in words.
-void rsti_surface_read(rsti_surface surface, rst_rect rect, uint32_t *words, int32_t pitch);
-void rsti_surface_write(rsti_surface surface, rst_rect rect, const uint32_t *words, int32_t pitch);
+void rsti_mip_image_read(rsti_mip_image surface, rst_rect rect, uint32_t *words, int32_t pitch);
+void rsti_mip_image_write(rsti_mip_image surface, rst_rect rect, const uint32_t *words,
+                          int32_t pitch);
 
 // Brings the borders of a level up to date after `changed` was written on any of its faces.
 void rsti_texels_fill_borders(const rsti_texels *texels, int32_t level, rst_rect changed);
 
 // The part of the next level that shows `rect`.
-rst_rect rsti_halved_rect(rsti_surface from, rsti_surface to, rst_rect rect);
+rst_rect rsti_halved_rect(rsti_mip_image from, rsti_mip_image to, rst_rect rect);
 
 // Makes `rect` of `to` from the level before it.
 typedef struct rsti_mipmap_kernel {
-    void (*halve)(rsti_surface from, rsti_surface to, rst_rect rect, rst_texture_format format);
+    void (*halve)(rsti_mip_image from, rsti_mip_image to, rst_rect rect, rst_texture_format format);
 } rsti_mipmap_kernel;
 
 // The widest that the processor runs.

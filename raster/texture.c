@@ -7,7 +7,7 @@ enum { BLOCK_WIDTH = 128, BLOCK_HEIGHT = 32, BAND_HEIGHT = 64 };
 
 typedef struct transfer {
     const rst_texture *texture;
-    rsti_surface surface, previous_level;
+    rsti_mip_image surface, previous_level;
     rst_rect rect;
     rst_image image;
     bool reading;
@@ -43,11 +43,11 @@ static void transfer_band(void *data, int32_t band)
                                      stored_format(work->texture, part.format)};
             const rst_rect place = {work->rect.x + x, work->rect.y + y, part.width, part.height};
             if (work->reading) {
-                rsti_surface_read(work->surface, place, words, BLOCK_WIDTH);
+                rsti_mip_image_read(work->surface, place, words, BLOCK_WIDTH);
                 rst_image_copy(part, block, NULL);
             } else {
                 rst_image_copy(block, part, NULL);
-                rsti_surface_write(work->surface, place, words, BLOCK_WIDTH);
+                rsti_mip_image_write(work->surface, place, words, BLOCK_WIDTH);
             }
         }
     }
@@ -66,14 +66,14 @@ static void write_levels(rst_context *context, const rst_texture *texture,
 {
     const rsti_texels *texels = texture->texels;
     transfer work = {.texture = texture,
-                     .surface = rsti_texels_surface(texels, (int32_t)region.face, region.level),
+                     .surface = rsti_mip_image_at(texels, (int32_t)region.face, region.level),
                      .rect = {region.x, region.y, image.width, image.height},
                      .image = image};
     run_bands(context, transfer_band, &work);
     rsti_texels_fill_borders(texels, region.level, work.rect);
     for (int32_t level = region.level + 1; level < texels->info.levels; level++) {
         work.previous_level = work.surface;
-        work.surface = rsti_texels_surface(texels, (int32_t)region.face, level);
+        work.surface = rsti_mip_image_at(texels, (int32_t)region.face, level);
         work.rect = rsti_halved_rect(work.previous_level, work.surface, work.rect);
         run_bands(context, halve_band, &work);
         rsti_texels_fill_borders(texels, level, work.rect);
@@ -164,7 +164,7 @@ static bool check_region(const rst_texture *texture, rst_texture_region region, 
     if ((uint32_t)region.face >= (info.cube ? 6u : 1u))
         return rst_fail(error, RST_ERROR_ARGUMENT, "region: the texture has no face %d",
                         (int)region.face);
-    const rsti_surface surface = rsti_texels_surface(texture->texels, 0, region.level);
+    const rsti_mip_image surface = rsti_mip_image_at(texture->texels, 0, region.level);
     if (region.x < 0 || region.x > surface.width - image.width || region.y < 0 ||
         region.y > surface.height - image.height)
         return rst_fail(error, RST_ERROR_ARGUMENT,
@@ -202,7 +202,7 @@ bool rst_texture_read(const rst_texture *texture, const rst_texture_region *regi
     if (!check_region(texture, place, image, error)) return false;
     transfer work = {.texture = texture,
                      .surface =
-                         rsti_texels_surface(texture->texels, (int32_t)place.face, place.level),
+                         rsti_mip_image_at(texture->texels, (int32_t)place.face, place.level),
                      .rect = {place.x, place.y, image.width, image.height},
                      .image = image,
                      .reading = true};

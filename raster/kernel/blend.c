@@ -31,11 +31,13 @@ typedef struct operands {
 RST_INLINE rst_lane_pair weighted(rst_lane_pair value, const rsti_factor_masks *masks,
                                   const operands *o)
 {
-    const rst_lane_pair chosen = masked(o->source, masks->source) |
-                                 masked(o->source_alpha, masks->source_alpha) |
-                                 masked(o->destination, masks->destination) |
-                                 masked(o->destination_alpha, masks->destination_alpha) |
-                                 masked(o->saturation, masks->saturation);
+    if (!masks->varies && !masks->constant && masks->invert == UINT32_MAX) return value;
+    rst_lane_pair chosen = {0};
+    if (masks->varies)
+        chosen = masked(o->source, masks->source) | masked(o->source_alpha, masks->source_alpha) |
+                 masked(o->destination, masks->destination) |
+                 masked(o->destination_alpha, masks->destination_alpha) |
+                 masked(o->saturation, masks->saturation);
     const rst_lane_pair factor =
         as_factor((rst_lane_pair)((rst_lane_uint)chosen | masks->constant));
     return rsti_pair_multiply_high(value + 1,

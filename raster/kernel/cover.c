@@ -207,6 +207,8 @@ static __attribute__((noinline)) void test_blocks_slowly(rsti_tile *tile, uint32
         test_blocks_as(tile, count, form, NO_TEST, RSTI_MAX_SAMPLES);
     else if (form == RSTI_THREE_EDGES && tile->samples == 1)
         test_blocks_as(tile, count, RSTI_THREE_EDGES, ANY_TEST, 1);
+    else if (form == RSTI_NO_EDGES && tile->samples == 1)
+        test_blocks_as(tile, count, RSTI_NO_EDGES, ANY_TEST, 1);
     else
         test_blocks_as(tile, count, form, ANY_TEST, tile->samples);
 }

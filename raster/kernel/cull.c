@@ -237,6 +237,17 @@ static void run_piece(rsti_front *front, const rsti_draw *draw, const void *unif
     }
 }
 
+// Small draws would otherwise each wait for their records, which the recording thread wrote.
+static void prefetch_draw(const rsti_draw *draw)
+{
+    enum { LINE = 64, MOST = 512 };
+    const size_t size = rsti_parameter_size(&draw->pipeline->key.shader);
+    for (size_t at = 0; at < size && at < MOST; at += LINE)
+        rsti_prefetch((uintptr_t)draw->parameters + at);
+    __builtin_prefetch(draw->changes.data);
+    __builtin_prefetch(draw->geometry);
+}
+
 static void start(void *scratch, const rsti_round *round)
 {
     rsti_front *front = scratch;
@@ -256,6 +267,8 @@ static void run(void *scratch, rsti_bin_job *job)
     for (uint32_t i = 0; i < job->piece_count && !job->failed; i++) {
         const rsti_draw *draw = &draws[cursor.draw];
         const rsti_piece piece = rsti_cursor_advance(&cursor, draws);
+        if (i + 1 < job->piece_count && &draws[cursor.draw] != draw)
+            prefetch_draw(&draws[cursor.draw]);
         // Many draws of one small mesh need its vertices listed only once.
         const bool whole = piece.primitive_count == draw->geometry->primitive_count &&
                            piece.instance_count == draw->geometry->instance_count;

@@ -70,10 +70,12 @@ RST_INLINE uint32_t rsti_test_and_write(rsti_tile *tile, size_t number, uint32_t
         const uint32_t less = rsti_bits_int_greater(value, reference),
                        greater = rsti_bits_int_greater(reference, value);
         const uint32_t allowed = lanes & rsti_passing(face->comparison, less, ~(less | greater));
-        rsti_stencil_apply(place, lanes & ~allowed, face->fail, stencil);
-        rsti_stencil_apply(place, allowed & ~passed, face->depth_fail, stencil);
+        if (face->writes) {
+            rsti_stencil_apply(place, lanes & ~allowed, face->fail, stencil);
+            rsti_stencil_apply(place, allowed & ~passed, face->depth_fail, stencil);
+            rsti_stencil_apply(place, allowed & passed, face->pass, stencil);
+        }
         passed &= allowed;
-        rsti_stencil_apply(place, passed, face->pass, stencil);
     }
 
     const rsti_choice chosen = rsti_choose_bits(passed);

@@ -49,8 +49,11 @@ RST_INLINE rst_lane_color rsti_color_lerp(rst_lane_color a, rst_lane_color b, rs
 RST_INLINE rst_lane_color rsti_lerp_texels(rst_lane_int a, rst_lane_int b, rst_lane_pair weight,
                                            bool srgb)
 {
-    if (srgb)
-        return rsti_color_lerp(rsti_widen_texel(a, true), rsti_widen_texel(b, true), weight << 8);
+    if (srgb) {
+        rst_lane_color colors[2];
+        rsti_widen_srgb_texels(colors, a, b);
+        return rsti_color_lerp(colors[0], colors[1], weight << 8);
+    }
     const rst_lane_pair first = (rst_lane_pair)a, second = (rst_lane_pair)b, rest = 256 - weight;
     return (rst_lane_color){(first & 0xFF) * rest + (second & 0xFF) * weight,
                             (first >> 8) * rest + (second >> 8) * weight};

@@ -145,6 +145,9 @@ RST_INLINE void apply_color(rst_pixel_batch *batch, int32_t first, rst_lane_colo
         const rst_lane_color constant = rst_lane_color_pack(
             (rst_lane4){rsti_varying_at(c, first).base, rsti_varying_at(c, first + 1).base,
                         rsti_varying_at(c, first + 2).base, rsti_varying_at(c, first + 3).base});
+        const rst_lane_pair changes =
+            (constant.red_blue ^ RST_LANE_COLOR_ONE) | (constant.green_alpha ^ RST_LANE_COLOR_ONE);
+        if (multiply && !((rst_lane_int)changes)[0]) return;
         APPLY(constant);
     }
 #undef APPLY

@@ -78,8 +78,8 @@ RST_INLINE rst_lane_int average(const uint32_t *source, const taps *across, cons
     return rst_lane_int_select(differences != 0, (rst_lane_int)mean, texels[0][0]);
 }
 
-static void halve_block(rsti_surface from, rst_rect block, const uint32_t *source, uint32_t *halved,
-                        rst_texture_format format)
+static void halve_block(rsti_mip_image from, rst_rect block, const uint32_t *source,
+                        uint32_t *halved, rst_texture_format format)
 {
     const bool even_bytes =
         format == RST_TEXTURE_RGBA8 && from.width % 2 == 0 && from.height % 2 == 0;
@@ -101,7 +101,7 @@ static void halve_block(rsti_surface from, rst_rect block, const uint32_t *sourc
     }
 }
 
-static void halve(rsti_surface from, rsti_surface to, rst_rect rect, rst_texture_format format)
+static void halve(rsti_mip_image from, rsti_mip_image to, rst_rect rect, rst_texture_format format)
 {
     // Spare lanes read what no block has filled.
     _Alignas(64) uint32_t source[SOURCE_ROWS * SOURCE_PITCH] = {0},
@@ -113,9 +113,9 @@ static void halve(rsti_surface from, rsti_surface to, rst_rect rect, rst_texture
                                     down < BLOCK_HEIGHT ? down : BLOCK_HEIGHT};
             const rst_rect under = {2 * left, 2 * top, 2 * block.width - 2 + tap_count(from.width),
                                     2 * block.height - 2 + tap_count(from.height)};
-            rsti_surface_read(from, under, source, SOURCE_PITCH);
+            rsti_mip_image_read(from, under, source, SOURCE_PITCH);
             halve_block(from, block, source, halved, format);
-            rsti_surface_write(to, block, halved, BLOCK_WIDTH);
+            rsti_mip_image_write(to, block, halved, BLOCK_WIDTH);
         }
     }
 }

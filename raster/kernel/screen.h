@@ -31,19 +31,6 @@ RST_INLINE uint32_t rsti_first_lanes(uint32_t count)
     return count < RST_LANES ? (1u << count) - 1 : RST_ALL_LANES;
 }
 
-RST_INLINE int32_t rsti_least_lane(rst_lane_int lanes)
-{
-    int32_t least = lanes[0];
-    for (int i = 1; i < RST_LANES; i++)
-        least = lanes[i] < least ? lanes[i] : least;
-    return least;
-}
-
-RST_INLINE int32_t rsti_greatest_lane(rst_lane_int lanes)
-{
-    return ~rsti_least_lane(~lanes);
-}
-
 // a * b + c * d, exact in `wrapped` wherever `estimate` says that it fits 32 bits.
 typedef struct rsti_wide_sum {
     rst_lane_int wrapped;

@@ -18,13 +18,24 @@ RST_INLINE rst_lane_pair rsti_decode_srgb(rst_lane_pair bytes)
     return rsti_pair_subtract_saturated(y, below * 20);
 }
 
+// Two texels' greens share one decoding.
+RST_INLINE void rsti_widen_srgb_texels(rst_lane_color colors[2], rst_lane_int a, rst_lane_int b)
+{
+    const rst_lane_uint first = (rst_lane_uint)a, second = (rst_lane_uint)b;
+    const rst_lane_uint greens =
+        (rst_lane_uint)rsti_decode_srgb((rst_lane_pair)((first & 0xFFFF) | second << 16) >> 8);
+    colors[0] = (rst_lane_color){rsti_decode_srgb((rst_lane_pair)a & 0xFF),
+                                 (rst_lane_pair)((greens & 0xFFFF) | (first & 0xFF000000))};
+    colors[1] = (rst_lane_color){rsti_decode_srgb((rst_lane_pair)b & 0xFF),
+                                 (rst_lane_pair)(greens >> 16 | (second & 0xFF000000))};
+}
+
 RST_INLINE rst_lane_color rsti_widen_texel(rst_lane_int texel, bool srgb)
 {
-    const rst_lane_pair pairs = (rst_lane_pair)texel;
-    if (!srgb) return (rst_lane_color){pairs << 8, pairs & 0xFF00};
-    const rst_lane_uint green = (rst_lane_uint)rsti_decode_srgb(pairs >> 8) & 0xFFFF;
-    return (rst_lane_color){rsti_decode_srgb(pairs & 0xFF),
-                            (rst_lane_pair)(green | ((rst_lane_uint)texel & 0xFF000000))};
+    if (!srgb) return (rst_lane_color){(rst_lane_pair)texel << 8, (rst_lane_pair)texel & 0xFF00};
+    rst_lane_color colors[2];
+    rsti_widen_srgb_texels(colors, texel, texel);
+    return colors[0];
 }
 
 RST_INLINE rst_lane rsti_encode_srgb(rst_lane linear)

@@ -1,4 +1,5 @@
 // Moves planes between a tile's blocks and images' rows.
+#include "../pixels.h"
 #include "tile.h"
 
 typedef enum conversion {
@@ -11,10 +12,10 @@ typedef enum conversion {
 
 RST_INLINE rst_lane_int convert(rst_lane_int words, conversion how)
 {
-    const rst_lane_uint red_blue = (rst_lane_uint)words & 0xFF00FF;
+
     switch (how) {
     case EXCHANGE_RED_AND_BLUE:
-        return (rst_lane_int)(((rst_lane_uint)words ^ red_blue) | red_blue << 16 | red_blue >> 16);
+        return (rst_lane_int)rsti_exchange_red_and_blue((rst_lane_uint)words);
     case NEGATE_DEPTH: return words ^ INT32_MIN;
     case CLAMP_DEPTH: return (rst_lane_int)rst_lane_saturate((rst_lane)words);
     case NEGATE_AND_CLAMP_DEPTH:
@@ -46,7 +47,7 @@ typedef struct rows {
 
 static rows rows_of(rst_image image, rsti_box box)
 {
-    const ptrdiff_t stride = image.stride ? image.stride : image.width * (ptrdiff_t)sizeof(int32_t);
+    const ptrdiff_t stride = rsti_image_stride(image);
     return (rows){(uint8_t *)image.pixels + box.top * stride +
                       box.left * (ptrdiff_t)sizeof(int32_t),
                   stride, box.right - box.left + 1, box.bottom - box.top + 1};

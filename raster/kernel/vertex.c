@@ -13,27 +13,6 @@ void rsti_vertices_start(rsti_vertex_stage *stage)
     }
 }
 
-static rsti_span span_of(const uint32_t *indices, uint32_t count)
-{
-    // Indices above INT32_MAX come out as a wide span, which is only slower.
-    rst_lane_int low = rst_lane_int_splat((int32_t)indices[0]), high = low;
-    for (uint32_t i = 0; i < count; i += RST_LANES) {
-        const rst_lane_int loaded = rst_lane_int_load(indices + i);
-        const rst_lane_int index =
-            i + RST_LANES <= count
-                ? loaded
-                : rst_lane_int_select(rst_lane_index() < (int32_t)(count - i), loaded, low);
-        low = rst_lane_int_min(low, index);
-        high = rst_lane_int_max(high, index);
-    }
-    int32_t lowest = low[0], highest = high[0];
-    for (int lane = 1; lane < RST_LANES; lane++) {
-        lowest = low[lane] < lowest ? low[lane] : lowest;
-        highest = high[lane] > highest ? high[lane] : highest;
-    }
-    return (rsti_span){(uint32_t)lowest, (uint32_t)highest};
-}
-
 // `indices` gives each corner's number plus `low`; without it, corners are numbered in order.
 static void list_corners(rsti_vertex_stage *stage, const rsti_geometry *geometry, rsti_piece piece,
                          const uint32_t *indices, uint32_t low)
@@ -104,7 +83,7 @@ void rsti_vertices_list(rsti_vertex_stage *stage, const rsti_geometry *geometry,
     const uint32_t used = rsti_indices_used(geometry, piece.primitive_count);
     const uint32_t *indices = geometry->indices ? geometry->indices + position : NULL;
     const rsti_span span =
-        indices ? span_of(indices, used) : (rsti_span){position, position + used - 1};
+        indices ? rsti_index_span(indices, used) : (rsti_span){position, position + used - 1};
     const bool compact = span.high - span.low < used;
     stage->primitive_count = piece.primitive_count;
     const bool goes_on =
@@ -267,7 +246,6 @@ static void project(rsti_vertex_stage *stage, const rsti_pipeline *pipeline, rst
 void rsti_vertices_shade(rsti_vertex_stage *stage, const rsti_round *round, const rsti_draw *draw,
                          const void *uniforms, uint8_t *vertices)
 {
-
     const rsti_pipeline *pipeline = draw->pipeline;
     const rsti_geometry *geometry = draw->geometry;
     const rst_shader *shader = &pipeline->key.shader;

@@ -95,6 +95,19 @@ RST_INLINE rst_lane rsti_lane_pick16(const float *table, rst_lane_int index)
 #endif
 }
 
+RST_INLINE int32_t rsti_least_lane(rst_lane_int lanes)
+{
+    int32_t least = lanes[0];
+    for (int i = 1; i < RST_LANES; i++)
+        least = lanes[i] < least ? lanes[i] : least;
+    return least;
+}
+
+RST_INLINE int32_t rsti_greatest_lane(rst_lane_int lanes)
+{
+    return ~rsti_least_lane(~lanes);
+}
+
 // ---- Records of four words --------------------------------------------------------------------
 
 typedef int32_t rsti_quad __attribute__((vector_size(16)));
