@@ -10,9 +10,7 @@ static bool fill_defaults(rst_context_desc *desc, rst_error *error)
     if (!desc->allocator.allocate != !desc->allocator.free)
         return rst_fail(error, RST_ERROR_ARGUMENT, "allocator needs both allocate and free");
 
-    rst_isa widest = rst_isa_widest();
-    while (!rsti_tile_kernels[widest - RST_ISA_BASELINE])
-        widest--;
+    const rst_isa widest = rst_isa_widest();
     if (desc->isa > widest)
         return rst_fail(error, RST_ERROR_UNSUPPORTED, "this processor lacks the instruction set %s",
                         rst_isa_name(desc->isa));

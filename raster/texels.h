@@ -6,6 +6,7 @@
 #ifndef RASTER_TEXELS_H
 #define RASTER_TEXELS_H
 
+#include <rastrum/cpu.h>
 #include <rastrum/texture.h>
 #include <stdatomic.h>
 
@@ -67,8 +68,8 @@ typedef struct rsti_mipmap_kernel {
     void (*halve)(rsti_mip_image from, rsti_mip_image to, rst_rect rect, rst_texture_format format);
 } rsti_mipmap_kernel;
 
-// The widest that the processor runs.
-const rsti_mipmap_kernel *rsti_mipmap_kernel_widest(void);
+// By `isa - RST_ISA_BASELINE`.
+extern const rsti_mipmap_kernel *const rsti_mipmap_kernels[RST_ISA_COUNT];
 
 // rst_texture_update on a context's threads; `context` may be NULL.
 struct rst_context;

@@ -56,9 +56,9 @@ static void transfer_band(void *data, int32_t band)
 static void halve_band(void *data, int32_t band)
 {
     const transfer *work = data;
-    rsti_mipmap_kernel_widest()->halve(work->previous_level, work->surface,
-                                       band_of(work->rect, band),
-                                       work->texture->texels->info.format);
+    rsti_mipmap_kernels[rst_isa_widest() - RST_ISA_BASELINE]->halve(
+        work->previous_level, work->surface, band_of(work->rect, band),
+        work->texture->texels->info.format);
 }
 
 static void write_levels(rst_context *context, const rst_texture *texture,

@@ -125,12 +125,6 @@ const rsti_mipmap_kernel RST_VARIANT(rsti_mipmap_kernel) = {halve};
 #if RST_LANES == 4
 // NOLINTNEXTLINE(readability-redundant-declaration)
 extern const rsti_mipmap_kernel RST_VARIANT_NAMES(rsti_mipmap_kernel);
-
-const rsti_mipmap_kernel *rsti_mipmap_kernel_widest(void)
-{
-    static const rsti_mipmap_kernel *const kernels[RST_ISA_COUNT] = {
-        RST_VARIANT_ADDRESSES(rsti_mipmap_kernel)};
-    const rsti_mipmap_kernel *widest = kernels[rst_isa_widest() - RST_ISA_BASELINE];
-    return widest ? widest : kernels[0];
-}
+const rsti_mipmap_kernel *const rsti_mipmap_kernels[RST_ISA_COUNT] = {
+    RST_VARIANT_ADDRESSES(rsti_mipmap_kernel)};
 #endif
