@@ -63,8 +63,8 @@ function report_isa(    i, name) {
 
 # The greater of the two tenfold steps.
 function growth(name, what,    low, high) {
-    low = divide(figure("ours", name, "two", what), figure("ours", name, "tenth", what))
-    high = divide(figure("ours", name, "tenfold", what), figure("ours", name, "two", what))
+    low = divide(figure("ours", name, "scale-1", what), figure("ours", name, "scale-0.1", what))
+    high = divide(figure("ours", name, "scale-10", what), figure("ours", name, "scale-1", what))
     return at_most(low > high ? low : high, 10)
 }
 
@@ -84,15 +84,17 @@ function large_at_least(name, value, target) {
     return is_large(name) ? at_least(value, target) : times(value)
 }
 
-function report_threads(    i, name, serial, busiest) {
+function report_threads(    i, name, one, two, serial, busiest) {
     heading("Scene|Two cores over one|Time with 16 threads|Serial part|Busiest of 16 cores|" \
         "Predicted on 16 cores", 1)
     for (i = 1; i <= scene_count; i++) {
         name = scene[i]
-        serial = divide(figure("ours", name, "model", "serial_ms"), ours(name, "one"))
+        one = ours(name, "threads-1")
+        two = ours(name, "threads-2")
+        serial = divide(figure("ours", name, "model", "serial_ms"), one)
         busiest = figure("ours", name, "model", "busiest_share")
-        row(code(name) "|" large_at_least(name, divide(ours(name, "one"), ours(name, "two")), 1.8) \
-            "|" at_most(divide(ours(name, "crowded"), ours(name, "two")), 1.2) "|" \
+        row(code(name) "|" large_at_least(name, divide(one, two), 1.8) \
+            "|" at_most(divide(ours(name, "threads-16"), two), 1.2) "|" \
             show("%.1f%%", 100 * serial) "|" show("%.1f%%", 100 * busiest) "|" \
             large_at_least(name, 1 / (serial + (1 - serial) * busiest), 10))
     }

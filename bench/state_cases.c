@@ -35,6 +35,14 @@ static void draw_loose(workload *work, const drawing_material *material, const s
     rst_draw_basic(work->context, &material->effect, &loose, &material->state);
 }
 
+static void draw_tinted(workload *work, const drawing_material *material, const scn_draw *draw)
+{
+    rst_basic_effect effect = material->effect;
+    effect.diffuse_color.x *= (float)((draw - work->scene.draws) % 64) / 64;
+    const rst_geometry geometry = scene_drawing_geometry(&work->drawing, draw);
+    rst_draw_basic(work->context, &effect, &geometry, &material->state);
+}
+
 typedef struct instance {
     rst_vec4 columns[3];
 } instance;
@@ -111,6 +119,7 @@ const feature_case state_cases[] = {
      .prepare = replace_mesh_without_indices, .draw = draw_points},
     {"loose", "interior", "Loose vertices in place of meshes", .draw = draw_loose},
     {"loose_cubes", "cubes", "Loose vertices in small draws", .draw = draw_loose},
+    {"tinted_cubes", "cubes", "A new colour for each draw", .draw = draw_tinted},
     {"instancing", "cubes", "16 instanced draws", .prepare = allocate_instances,
      .record = record_instances},
     {0}};
