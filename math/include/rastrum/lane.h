@@ -329,21 +329,12 @@ typedef struct rst_lane_color {
 
 enum { RST_LANE_COLOR_ONE = 255 * 256 };
 
-RST_INLINE rst_lane_pair rsti_pair_from_floats(rst_lane low, rst_lane high)
-{
-    const float one = RST_LANE_COLOR_ONE;
-    const rst_lane_uint first =
-        (rst_lane_uint)rsti_lane_truncate(rst_lane_clamp(low * one, 0, one));
-    const rst_lane_uint second =
-        (rst_lane_uint)rsti_lane_truncate(rst_lane_clamp(high * one, 0, one));
-    return (rst_lane_pair)(first | second << 16);
-}
-
 /// Clamps to 0..1. NaN gives 0.
 RST_INLINE rst_lane_color rst_lane_color_pack(rst_lane4 color)
 {
-    return (rst_lane_color){rsti_pair_from_floats(color.x, color.z),
-                            rsti_pair_from_floats(color.y, color.w)};
+    const float one = RST_LANE_COLOR_ONE;
+    return (rst_lane_color){rsti_pair_from_floats(color.x * one, color.z * one, one),
+                            rsti_pair_from_floats(color.y * one, color.w * one, one)};
 }
 
 RST_INLINE rst_lane4 rst_lane_color_unpack(rst_lane_color color)

@@ -393,6 +393,27 @@ RST_INLINE rst_lane_pair rsti_pair_subtract_saturated(rst_lane_pair a, rst_lane_
 #endif
 }
 
+/// Truncates, and clamps from 0 to `most`, which is below 65536. NaN gives 0.
+RST_INLINE rst_lane_pair rsti_pair_from_floats(rst_lane low, rst_lane high, float most)
+{
+    const rst_lane limit = rst_lane_splat(most);
+#if RST_LANES > 4
+    // NaN passes the minimum and converts to INT32_MIN, and packing turns negatives into zero.
+    const RSTI_X86_INT packed =
+        RSTI_X86(packus_epi32)((RSTI_X86_INT)rsti_lane_truncate(rst_lane_min(limit, low)),
+                               (RSTI_X86_INT)rsti_lane_truncate(rst_lane_min(limit, high)));
+    const rst_lane_int order = (rst_lane_index() & 3) * 0x02020202 + 0x09080100;
+    return (rst_lane_pair)RSTI_X86(shuffle_epi8)(packed, (RSTI_X86_INT)order);
+#else
+    const rst_lane zero = {0};
+    const rst_lane_uint first =
+        (rst_lane_uint)rsti_lane_truncate(rst_lane_min(rst_lane_max(low, zero), limit));
+    const rst_lane_uint second =
+        (rst_lane_uint)rsti_lane_truncate(rst_lane_min(rst_lane_max(high, zero), limit));
+    return (rst_lane_pair)(first | second << 16);
+#endif
+}
+
 /// Each lane's high half in both halves.
 RST_INLINE rst_lane_pair rsti_pair_spread_high(rst_lane_pair pair)
 {
