@@ -105,15 +105,15 @@ static uint32_t read_indices(const rsti_drawable *drawable, uint32_t done,
     return count;
 }
 
-static bool reserve_marks(rsti_marks *marks, uint32_t vertex_count, const rst_allocator *allocator,
-                          rst_error *error)
+static void *reserve_marks(rsti_marks *marks, size_t size, const rst_allocator *allocator,
+                           rst_error *error)
 {
     const size_t cleared = marks->capacity;
-    uint8_t *used = rst_reserve(allocator, marks->used, &marks->capacity, vertex_count, 1, error);
-    if (!used) return false;
-    memset(used + cleared, 0, marks->capacity - cleared);
-    marks->used = used;
-    return true;
+    uint8_t *zeros = rst_reserve(allocator, marks->zeros, &marks->capacity, size, 1, error);
+    if (!zeros) return NULL;
+    memset(zeros + cleared, 0, marks->capacity - cleared);
+    marks->zeros = zeros;
+    return zeros;
 }
 
 // Copies each marked vertex once, and clears its mark. There are at most `most`.
@@ -167,10 +167,10 @@ static bool find_points(rsti_drawable *drawable, rsti_marks *marks, const rst_al
     const mesh_reader reader = open_mesh(drawable->mesh);
     if (rst_mesh_index_count(drawable->mesh) == 0)
         return take_run(drawable, &reader, drawable->first, drawable->count, allocator, error);
-    if (!reserve_marks(marks, rst_mesh_vertex_count(drawable->mesh), allocator, error))
-        return false;
-    if (take_indexed(drawable, &reader, marks->used, allocator, error)) return true;
-    memset(marks->used, 0, marks->capacity);
+    uint8_t *used = reserve_marks(marks, rst_mesh_vertex_count(drawable->mesh), allocator, error);
+    if (!used) return false;
+    if (take_indexed(drawable, &reader, used, allocator, error)) return true;
+    memset(used, 0, marks->capacity);
     return false;
 }
 
@@ -223,17 +223,44 @@ bool rsti_drawable_init(rsti_drawable *drawable, const rst_part *part, rsti_mark
     return false;
 }
 
-bool rsti_drawable_init_posed(rsti_drawable *drawable, const rsti_drawable *rest, rst_mesh *mesh,
-                              rst_context *context, rsti_marks *marks,
-                              const rst_allocator *allocator, rst_error *error)
+bool rsti_drawable_renumber(const rsti_drawable *drawable, uint32_t *vertices, uint32_t *indices,
+                            rsti_marks *marks, const rst_allocator *allocator, rst_error *error)
 {
-    *drawable = (rsti_drawable){rst_mesh_retain(mesh), rest->primitive, rest->first, rest->count};
+    const uint32_t vertex_count = rst_mesh_vertex_count(drawable->mesh);
+    const bool indexed = rst_mesh_index_count(drawable->mesh) > 0;
+    if (indexed) rst_mesh_read_indices(drawable->mesh, drawable->first, drawable->count, indices);
+    if (!indexed || drawable->points.count == vertex_count) {
+        for (uint32_t i = 0; i < drawable->points.count; i++)
+            vertices[i] = indexed ? i : drawable->first + i;
+        return true;
+    }
+
+    // For each vertex, one more than its place in the list.
+    uint32_t *places = reserve_marks(marks, vertex_count * sizeof *places, allocator, error);
+    if (!places) return false;
+    uint32_t listed = 0;
+    for (uint32_t i = 0; i < drawable->count; i++) {
+        const uint32_t vertex = indices[i];
+        if (!places[vertex]) {
+            vertices[listed++] = vertex;
+            places[vertex] = listed;
+        }
+        indices[i] = places[vertex] - 1;
+    }
+    for (uint32_t i = 0; i < listed; i++)
+        places[vertices[i]] = 0;
+    return true;
+}
+
+bool rsti_drawable_init_posed(rsti_drawable *drawable, const rsti_drawable *rest, rst_mesh *mesh,
+                              rst_context *context, const rst_allocator *allocator,
+                              rst_error *error)
+{
+    *drawable = (rsti_drawable){rst_mesh_retain(mesh), rest->primitive, 0, rest->count};
     const mesh_reader reader = open_mesh(mesh);
-    const uint32_t vertex_count = rst_mesh_vertex_count(mesh);
-    const bool found = rest->points.count == vertex_count
-                           ? take_run(drawable, &reader, 0, vertex_count, allocator, error)
-                           : find_points(drawable, marks, allocator, error);
-    if (found && find_box(drawable, context, error)) return true;
+    if (take_run(drawable, &reader, 0, rest->points.count, allocator, error) &&
+        find_box(drawable, context, error))
+        return true;
     rsti_drawable_release(drawable, allocator);
     return false;
 }

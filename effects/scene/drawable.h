@@ -16,21 +16,26 @@ typedef struct rsti_drawable {
     rst_box box;
 } rsti_drawable;
 
-/// A byte for each vertex, all zeros between uses. Many small parts may share one large mesh, and
-/// sharing these too keeps the work for each in proportion to its own size.
+/// Room for a mark or a number on each vertex, all zeros between uses. Many small parts may share
+/// one large mesh, and sharing this too keeps the work for each in proportion to its own size.
 typedef struct rsti_marks {
-    uint8_t *used;
-    size_t capacity;
+    void *zeros;
+    size_t capacity; ///< In bytes.
 } rsti_marks;
 
 /// Checks the part's mesh, primitive and range.
 bool rsti_drawable_init(rsti_drawable *drawable, const rst_part *part, rsti_marks *marks,
                         const rst_allocator *allocator, rst_error *error);
 
-/// `rest` with its vertices replaced by those of `mesh`. `context` may be NULL.
+/// Lists the `points.count` vertices of the mesh that the drawable uses. If the mesh is indexed,
+/// `indices` receives the drawable's `count` as places in that list.
+bool rsti_drawable_renumber(const rsti_drawable *drawable, uint32_t *vertices, uint32_t *indices,
+                            rsti_marks *marks, const rst_allocator *allocator, rst_error *error);
+
+/// `rest` as the whole of `mesh`, whose vertices are so numbered. `context` may be NULL.
 bool rsti_drawable_init_posed(rsti_drawable *drawable, const rsti_drawable *rest, rst_mesh *mesh,
-                              rst_context *context, rsti_marks *marks,
-                              const rst_allocator *allocator, rst_error *error);
+                              rst_context *context, const rst_allocator *allocator,
+                              rst_error *error);
 
 /// An all-zero drawable is fine.
 void rsti_drawable_release(rsti_drawable *drawable, const rst_allocator *allocator);

@@ -27,12 +27,27 @@ static bool has_joints(const rst_mesh *mesh, int32_t set)
            rsti_mesh_has(mesh, joint_semantics[set][1]);
 }
 
-static rst_vec4 *decode(rsti_store *store, const rst_mesh *mesh, rst_semantic semantic)
+bool rsti_list_vertices(rsti_store *store, rsti_part_state *part)
 {
-    const uint32_t count = rst_mesh_vertex_count(mesh);
+    if (part->vertices) return true;
+    const rsti_drawable *drawable = &part->drawable;
+    const size_t count = drawable->points.count;
+    const size_t index_count = rst_mesh_index_count(drawable->mesh) ? drawable->count : 0;
+    uint32_t *vertices = rsti_keep(store, NULL, count, index_count, sizeof *vertices);
+    if (!vertices || !rsti_drawable_renumber(drawable, vertices, vertices + count, &store->marks,
+                                             &store->allocator, &store->failure))
+        return false;
+    part->vertices = vertices;
+    if (index_count) part->indices = (rst_bytes){vertices + count, index_count * sizeof *vertices};
+    return true;
+}
+
+static rst_vec4 *decode(rsti_store *store, const rsti_part_state *part, rst_semantic semantic)
+{
+    const uint32_t count = part->drawable.points.count;
     rst_vec4 *values = rsti_keep(store, NULL, count, RSTI_SPARE_VERTICES, sizeof *values);
     for (uint32_t i = 0; values && i < count; i++)
-        values[i] = rst_mesh_attribute(mesh, i, semantic);
+        values[i] = rst_mesh_attribute(part->drawable.mesh, part->vertices[i], semantic);
     return values;
 }
 
@@ -53,18 +68,19 @@ static int32_t clean_influences(float joints[8], float weights[8])
     return (int32_t)greatest + 1;
 }
 
-static void decode_joints(rsti_store *store, const rst_mesh *mesh, rsti_rig *rig)
+static void decode_joints(rsti_store *store, const rsti_part_state *part, rsti_rig *rig)
 {
+    const rst_mesh *mesh = part->drawable.mesh;
     rsti_deformation *d = &rig->deformation;
     rst_vec4 *joints[2], *weights[2];
     const int32_t sets = !has_joints(mesh, 0) ? 0 : has_joints(mesh, 1) ? 2 : 1;
     for (int32_t set = 0; set < sets; set++) {
-        d->joints[set] = joints[set] = decode(store, mesh, joint_semantics[set][0]);
-        d->joint_weights[set] = weights[set] = decode(store, mesh, joint_semantics[set][1]);
+        d->joints[set] = joints[set] = decode(store, part, joint_semantics[set][0]);
+        d->joint_weights[set] = weights[set] = decode(store, part, joint_semantics[set][1]);
         if (!joints[set] || !weights[set]) return;
     }
     d->joint_sets = sets;
-    const uint32_t count = sets ? rst_mesh_vertex_count(mesh) : 0;
+    const uint32_t count = sets ? part->drawable.points.count : 0;
     for (uint32_t i = 0; i < count; i++) {
         float vertex_joints[8] = {0}, vertex_weights[8] = {0};
         for (int32_t set = 0; set < sets; set++) {
@@ -87,27 +103,24 @@ static void append_attribute(rst_vertex_layout *layout, rst_semantic semantic,
     layout->stride += size;
 }
 
-static rsti_rig *create_rig(rsti_store *store, const rst_mesh *mesh)
+static rsti_rig *create_rig(rsti_store *store, rsti_part_state *part)
 {
+    if (!rsti_list_vertices(store, part)) return NULL;
+    const rst_mesh *mesh = part->drawable.mesh;
     rsti_rig *rig = rsti_keep(store, NULL, 1, 0, sizeof *rig);
     if (!rig) return NULL;
     rsti_deformation *d = &rig->deformation;
     for (int i = 0; i < RSTI_MOVED_COUNT; i++) {
         if (!rsti_mesh_has(mesh, moved_semantics[i])) continue;
-        d->rest[i] = decode(store, mesh, moved_semantics[i]);
+        d->rest[i] = decode(store, part, moved_semantics[i]);
         append_attribute(&rig->layout, moved_semantics[i], RST_FLOAT4, sizeof(rst_vec4));
     }
     for (int i = 0; i < CARRIED_COUNT; i++)
         if (rsti_mesh_has(mesh, carried[i].semantic))
             append_attribute(&rig->layout, carried[i].semantic, carried[i].format, carried[i].size);
-    decode_joints(store, mesh, rig);
-    const uint32_t index_count = rst_mesh_index_count(mesh);
-    uint32_t *indices =
-        index_count ? rsti_keep(store, NULL, index_count, 0, sizeof *indices) : NULL;
-    if (indices) rst_mesh_read_indices(mesh, 0, index_count, indices);
-    rig->indices = (rst_bytes){indices, index_count * sizeof *indices};
+    decode_joints(store, part, rig);
 
-    const uint32_t count = rst_mesh_vertex_count(mesh);
+    const uint32_t count = part->drawable.points.count;
     d->stride = rig->layout.stride;
     d->posed = rsti_keep(store, NULL, count, RSTI_SPARE_VERTICES, d->stride);
     if (!d->posed) return NULL;
@@ -115,7 +128,8 @@ static rsti_rig *create_rig(rsti_store *store, const rst_mesh *mesh)
         if (!rsti_mesh_has(mesh, carried[i].semantic)) continue;
         uint8_t *place = d->posed + rig->layout.attributes[carried[i].semantic].offset;
         for (uint32_t vertex = 0; vertex < count; vertex++) {
-            const rst_vec4 value = rst_mesh_attribute(mesh, vertex, carried[i].semantic);
+            const rst_vec4 value =
+                rst_mesh_attribute(mesh, part->vertices[vertex], carried[i].semantic);
             memcpy(place + vertex * d->stride, &value, carried[i].size);
         }
     }
@@ -181,20 +195,18 @@ static void deform_job(void *data, int32_t index)
 static bool deform_drawable(rsti_store *store, rst_context *context, const rsti_part_state *part,
                             const rsti_deformation *deformation, rsti_drawable *drawable)
 {
-    const rst_mesh *rest = part->drawable.mesh;
-    deform_work work = {rsti_scene_kernels(context), *deformation, rst_mesh_vertex_count(rest)};
+    deform_work work = {rsti_scene_kernels(context), *deformation, part->drawable.points.count};
     rst_parallel_for(context, (int32_t)((work.vertex_count - 1) / VERTICES_PER_JOB + 1), deform_job,
                      &work);
 
     const rst_mesh_desc desc = {
         .layout = &part->rig->layout,
         .vertices = {deformation->posed, work.vertex_count * deformation->stride},
-        .indices = part->rig->indices,
+        .indices = part->indices,
         .allocator = store->allocator};
     rst_mesh *mesh = rst_mesh_create(&desc, &store->failure);
-    const bool ok =
-        mesh && rsti_drawable_init_posed(drawable, &part->drawable, mesh, context, &store->marks,
-                                         &store->allocator, &store->failure);
+    const bool ok = mesh && rsti_drawable_init_posed(drawable, &part->drawable, mesh, context,
+                                                     &store->allocator, &store->failure);
     rst_mesh_release(mesh);
     return ok;
 }
@@ -212,7 +224,7 @@ static bool pose_part(rsti_store *store, rst_context *context, int32_t node_inde
         targets--;
     if (part->drawable.count == 0 || (!skinned && targets == 0)) return true;
 
-    if (!part->rig) part->rig = create_rig(store, part->drawable.mesh);
+    if (!part->rig) part->rig = create_rig(store, part);
     if (!part->rig) return false;
     rsti_deformation deformation = part->rig->deformation;
     deformation.targets = part->targets;

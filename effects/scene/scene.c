@@ -82,7 +82,7 @@ void rst_scene_destroy(rst_scene *scene)
     void *const arrays[] = {
         scene->nodes,       scene->parts,   scene->materials,   scene->lights,      scene->cameras,
         scene->skins,       scene->clips,   store->node_states, store->part_states, store->posed,
-        store->rest_values, store->palette, store->blocks,      store->marks.used,  store};
+        store->rest_values, store->palette, store->blocks,      store->marks.zeros, store};
     for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++)
         rst_free(&allocator, arrays[i]);
 }
@@ -236,6 +236,17 @@ int32_t rst_scene_add_skin(rst_scene *scene, const rst_skin *skin)
     return scene->skin_count++;
 }
 
+static const rst_vec3 *keep_deltas(rsti_store *store, const rsti_part_state *part,
+                                   const rst_vec3 *deltas)
+{
+    if (!deltas) return NULL;
+    const uint32_t count = part->drawable.points.count;
+    rst_vec3 *kept = rsti_keep(store, NULL, count, RSTI_SPARE_VERTICES, sizeof *kept);
+    for (uint32_t i = 0; kept && i < count; i++)
+        kept[i] = deltas[part->vertices[i]];
+    return kept;
+}
+
 int32_t rst_scene_add_morph_target(rst_scene *scene, int32_t part, const rst_morph_target *target)
 {
     rsti_store *store = rsti_store_of(scene);
@@ -243,12 +254,10 @@ int32_t rst_scene_add_morph_target(rst_scene *scene, int32_t part, const rst_mor
                       "a morph target's part %d does not exist", part))
         return RST_NONE;
     rsti_part_state *state = &store->part_states[part];
-    const uint32_t vertex_count = rst_mesh_vertex_count(state->drawable.mesh);
+    if (!rsti_list_vertices(store, state)) return RST_NONE;
     rsti_morph_target copy = {{target->positions, target->normals, target->tangents}};
     for (int i = 0; i < RSTI_MOVED_COUNT; i++)
-        if (copy.deltas[i])
-            copy.deltas[i] = rsti_keep(store, copy.deltas[i], vertex_count, RSTI_SPARE_VERTICES,
-                                       sizeof(rst_vec3));
+        copy.deltas[i] = keep_deltas(store, state, copy.deltas[i]);
     if (!rsti_grow(store, &state->targets, &state->target_capacity, (size_t)state->target_count,
                    sizeof copy))
         return RST_NONE;

@@ -20,12 +20,15 @@ typedef struct rsti_node_state {
 typedef struct rsti_rig {
     rsti_deformation deformation;
     rst_vertex_layout layout; ///< Of the posed vertices.
-    rst_bytes indices;
     int32_t joints_needed;
 } rsti_rig;
 
 typedef struct rsti_part_state {
     rsti_drawable drawable;
+    /// Those of the mesh that the part uses, once it may be deformed. Its targets, its rig and
+    /// `indices` number them by their places here.
+    const uint32_t *vertices;
+    rst_bytes indices;
     rsti_morph_target *targets;
     size_t target_capacity;
     int32_t target_count;
@@ -97,6 +100,9 @@ void *rsti_keep(rsti_store *store, const void *items, size_t count, size_t spare
 const char *rsti_keep_name(rsti_store *store, const char *name);
 
 // ---- Posing (pose.c) --------------------------------------------------------------------------
+
+/// Fills the part's `vertices` and `indices`, the first time.
+bool rsti_list_vertices(rsti_store *store, rsti_part_state *part);
 
 /// Deforms the parts of the nodes that are shown. The nodes have been placed and checked.
 bool rsti_pose(rsti_store *store, rst_context *context);

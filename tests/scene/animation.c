@@ -1,4 +1,5 @@
 // Clips, skins and morph targets. Expected values follow the glTF 2.0 specification by hand.
+#include "ledger.h"
 #include "stage.h"
 
 #include <math.h>
@@ -216,6 +217,69 @@ static void vertices_are_morphed_and_then_skinned_by_eight_of_many_joints(void *
     test_free(rig);
 }
 
+enum { INDICES = 6000 };
+
+// Indices that jump about and repeat, so that a part's vertices are neither a run nor all of them.
+static rst_mesh *tangled_mesh(const random_rig *rig, random_state *random)
+{
+    uint16_t indices[INDICES];
+    for (int i = 0; i < INDICES; i++)
+        indices[i] =
+            i % 3 == 1 && i > 1 ? indices[i - 2] : (uint16_t)random_int(random, 0, VERTICES - 1);
+    return rst_mesh_create(&(rst_mesh_desc){.layout = &rigged_layout,
+                                            .vertices = RST_BYTES(rig->vertices),
+                                            .indices16 = RST_BYTES(indices)},
+                           NULL);
+}
+
+// Poses the mesh in equal parts, checks every corner, and returns the bytes that the scene took.
+static size_t pose_in_parts(stage *s, int32_t part_count)
+{
+    ledger memory = {0};
+    const rst_allocator allocator = allocator_for(&memory);
+    stage counted = {s->context, .scene = rst_scene_create(&allocator, NULL)};
+    random_state random = {6};
+    random_rig *rig = test_calloc(1, sizeof *rig);
+    fill_rig(&counted, rig, &random);
+    rst_mesh *mesh = tangled_mesh(rig, &random);
+    const uint32_t each = INDICES / (uint32_t)part_count;
+    for (int32_t i = 0; i < part_count; i++) {
+        rst_scene_add_part(counted.scene,
+                           &(rst_part){mesh, RST_NONE, RST_TRIANGLES, (uint32_t)i * each, each});
+        rst_scene_add_morph_target(counted.scene, i, &(rst_morph_target){rig->deltas});
+    }
+    float weight = 0.75f;
+    rst_node node = rst_node_default();
+    node.skin = rst_scene_add_skin(counted.scene, &(rst_skin){rig->joints, rig->binds, JOINTS});
+    node.first_part = 0, node.part_count = part_count;
+    node.weights = &weight, node.weight_count = 1;
+    rst_scene_add_node(counted.scene, &node);
+    update(&counted);
+
+    uint32_t corner = 0;
+    for (rst_scene_item item = {0}; rst_scene_next_item(counted.scene, &item);)
+        for (uint32_t i = 0; i < item.geometry.count; i++, corner++) {
+            const rst_mesh *posed = item.geometry.mesh;
+            const rst_vec4 p = rst_mesh_attribute(
+                posed, rst_mesh_index(posed, item.geometry.first + i), RST_POSITION);
+            const rst_vec3 expected =
+                expected_position(&counted, rig, rst_mesh_index(mesh, corner), weight);
+            assert_vec3_near(rst_vec3_transform((rst_vec3){p.x, p.y, p.z}, item.world), expected.x,
+                             expected.y, expected.z, 1e-5);
+        }
+    assert_int_equal(corner, INDICES);
+    rst_mesh_release(mesh);
+    rst_scene_destroy(counted.scene);
+    test_free(rig);
+    assert_int_equal(memory.live, 0);
+    return memory.bytes;
+}
+
+static void parts_of_a_shared_mesh_pose_only_their_own_vertices(void **state)
+{
+    assert_in_range(pose_in_parts(*state, 50), 1, 2 * pose_in_parts(*state, 1));
+}
+
 // A triangle with slanted normals, wholly on `joint`. Returns its node, which has no skin yet.
 static int32_t show_rigged_triangle(stage *s, uint16_t joint, float weight)
 {
@@ -319,6 +383,7 @@ int main(void)
         STAGE_TEST(a_clip_starts_from_rest_and_blends_over_another),
         STAGE_TEST(bad_channels_are_refused_by_name),
         STAGE_TEST(vertices_are_morphed_and_then_skinned_by_eight_of_many_joints),
+        STAGE_TEST(parts_of_a_shared_mesh_pose_only_their_own_vertices),
         STAGE_TEST(one_joint_lights_a_mesh_as_a_node_would),
         STAGE_TEST(instances_move_a_skinned_part_in_the_world),
         STAGE_TEST(only_a_weighted_joint_must_exist),
