@@ -1,17 +1,12 @@
 // Each effect draws seeded random triangles under a perspective camera, on every instruction set,
 // and is compared with its formula.
 #include "formulas.h"
+#include "random_vec3.h"
 
 #include <math.h>
 
 // Half a level is the final rounding. The rest is for 8-bit filter weights and faint highlights.
 static const double tolerance_in_levels = 1.25;
-
-static rst_vec3 random_vec3(random_state *random, float low, float high)
-{
-    const float x = random_float(random, low, high), y = random_float(random, low, high);
-    return (rst_vec3){x, y, random_float(random, low, high)};
-}
 
 static rst_color random_color(random_state *random, int32_t low, int32_t high)
 {
@@ -19,11 +14,6 @@ static rst_color random_color(random_state *random, int32_t low, int32_t high)
     for (int i = 0; i < 4; i++)
         bytes[i] = (uint8_t)random_int(random, low, high);
     return (rst_color){bytes[0], bytes[1], bytes[2], bytes[3]};
-}
-
-static bool one_in(random_state *random, int32_t count)
-{
-    return random_int(random, 1, count) == 1;
 }
 
 // Scales unevenly before and after a turn, so it shears too.

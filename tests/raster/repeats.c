@@ -1,4 +1,4 @@
-// rst_draw_again.
+// rst_draw_again, and the records that draws share.
 #include "fixture.h"
 
 /// A first draw, which adds blue to the whole target, and a description that repeats it.
@@ -124,6 +124,82 @@ static void a_repeat_reaches_neither_outside_its_pass_nor_past_an_early_round(vo
     canvas_destroy(c);
 }
 
+static void other_draws_and_clears_may_come_between_repeats(void **state)
+{
+    canvas *c = *state;
+    repeat r;
+    draw_first(c, &r);
+    clear(c, (rst_clear_desc){.color = {0, 0, 0, 1}});
+    draw_rect(c, whole(c), 0, (rst_color){0, 3, 0, 0}, summing);
+    assert_true(rst_draw_again(c->context, &r.desc));
+
+    // The latest geometry is now another, though the settings are still the first draw's.
+    r.geometry.count = 3;
+    const paint_uniforms dark = {0};
+    rst_draw(c->context, &(rst_draw_desc){&paint_shader, RST_BYTES(dark), r.geometry, &summing});
+    assert_false(rst_draw_again(c->context, &r.desc));
+    release(&r);
+    end(c);
+    assert_every_pixel(c, ((rst_color){2, 3, 10, 1}));
+}
+
+enum { PALETTE_SIZE = 150 };
+
+/// Three times through more textures than the table of pipelines holds, with runs of repeats.
+static void draw_in_turns(canvas *c, rst_geometry geometry, rst_texture *const *palette)
+{
+    random_state random = {9};
+    const uint32_t settings = 0;
+    begin(c, (rst_pass_desc){0});
+    for (int32_t i = 0; i < 3 * PALETTE_SIZE; i++) {
+        rst_texture_slot slot = {palette[i % PALETTE_SIZE]};
+        rst_state state = {RST_BLEND_ALPHA, .viewport = {i % 8 * 8, i / 8 % 8 * 8, 8, 8}};
+        if (one_in(&random, 2)) state.viewport = (rst_viewport){0, 0, 8, 8};
+        if (one_in(&random, 2)) slot.sampler = RST_POINT_CLAMP;
+        for (int32_t left = random_int(&random, 1, 4); left > 0; left--) {
+            const paint_uniforms paint = {{random_float(&random, 0, 0.1f)}, .textured = true};
+            const rst_repeat_desc again = {
+                paint_shader.name,    RST_BYTES(settings), &geometry, &state, &slot, 1,
+                RST_BYTES(paint.glow)};
+            if (rst_draw_again(c->context, &again)) continue;
+            rst_draw(c->context, &(rst_draw_desc){&paint_shader, RST_BYTES(paint), geometry, &state,
+                                                  &slot, 1, .settings = again.settings});
+        }
+    }
+    end(c);
+}
+
+// With the least memory, each draw is a round of its own and shares nothing.
+static void draws_that_share_records_equal_draws_that_share_none(void **state)
+{
+    canvas *c = *state;
+    rst_texture *palette[PALETTE_SIZE];
+    for (int32_t i = 0; i < PALETTE_SIZE; i++) {
+        rst_color texels[2];
+        texels[0] = random_color(&c->random), texels[1] = random_color(&c->random);
+        texels[0].a = texels[1].a = 200;
+        palette[i] = make_texture((rst_texture_desc){{texels, 2, 1}});
+    }
+    vertex quad[6];
+    make_quad(c, whole(c), 0.5, WHITE, quad);
+    rst_mesh *mesh = make_mesh((rst_mesh_desc){&vertex_layout, RST_BYTES(quad)});
+    canvas *expected = canvas_create(&(rst_context_desc){1, .pass_memory = 1}, 64, 64);
+    draw_in_turns(expected, loose(quad, 6, RST_TRIANGLES), palette);
+    expect(c, count_pixels(expected, TRANSPARENT) < 64 * 64 / 8);
+    for (size_t memory = 0; memory <= 400000; memory += 400000) {
+        const rst_context_desc desc = {2, rst_context_describe(c->context)->isa, memory};
+        canvas *sharing = canvas_create(&desc, 64, 64);
+        draw_in_turns(sharing, (rst_geometry){mesh}, palette);
+        expect(c, same_picture(sharing, expected, false));
+        expect(c, (rst_context_statistics(sharing->context).rounds > 1) == (memory > 0));
+        canvas_destroy(sharing);
+    }
+    canvas_destroy(expected);
+    rst_mesh_release(mesh);
+    for (int32_t i = 0; i < PALETTE_SIZE; i++)
+        rst_texture_release(palette[i]);
+}
+
 static void bad_settings_are_refused(void **state)
 {
     canvas *c = *state;
@@ -144,6 +220,8 @@ int main(void)
         CANVAS_TEST(a_repeat_changes_only_the_first_bytes_of_its_own_uniforms),
         CANVAS_TEST(any_difference_is_no_repeat_and_draws_nothing),
         CANVAS_TEST(a_repeat_reaches_neither_outside_its_pass_nor_past_an_early_round),
+        CANVAS_TEST(other_draws_and_clears_may_come_between_repeats),
+        CANVAS_TEST(draws_that_share_records_equal_draws_that_share_none),
         CANVAS_TEST(bad_settings_are_refused),
     };
     return RUN_ON_EVERY_ISA(tests);

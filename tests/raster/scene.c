@@ -1,10 +1,5 @@
 #include "scene.h"
 
-static bool one_in(random_state *random, int32_t count)
-{
-    return random_int(random, 1, count) == 1;
-}
-
 static uint32_t random_between(random_state *random, uint32_t first, uint32_t last)
 {
     return first + random_bits(random) % (last - first + 1);

@@ -142,3 +142,18 @@ static void lookup_pixels(const lookup_uniforms *u, rst_pixel_batch *batch)
 
 RST_BATCH_SHADER(lookup_shader, lookup_uniforms, lookup_vertex, lookup_pixels,
                  .varying_count = VARYING_COUNT);
+
+static void layers_pixels(const paint_uniforms *u, rst_pixel_batch *batch)
+{
+    (void)u;
+    rst_lane_color second[RST_BATCH_VECTORS], third[RST_BATCH_VECTORS];
+    rst_sample(batch, 0, UV, batch->colors);
+    rst_sample(batch, 1, UV, second);
+    rst_sample(batch, 0, UV + 2, third);
+    for (int32_t i = 0; i < batch->count; i++)
+        batch->colors[i] =
+            rst_lane_color_multiply(batch->colors[i], rst_lane_color_multiply(second[i], third[i]));
+}
+
+RST_BATCH_SHADER(layers_shader, paint_uniforms, paint_vertex, layers_pixels,
+                 .varying_count = VARYING_COUNT);

@@ -67,4 +67,7 @@ typedef struct lookup_uniforms {
 /// Writes what one of the sampling functions gives.
 RST_DECLARE_SHADER(lookup_shader);
 
+/// Multiplies three samplings: slot 0 at `uv`, slot 1 at `uv`, and slot 0 at `uv.z` and `uv.w`.
+RST_DECLARE_SHADER(layers_shader);
+
 #endif

@@ -2,6 +2,8 @@
 #include "guarded.h"
 #include "lookup.h"
 
+#include <math.h>
+
 enum { WIDTH = 150, HEIGHT = 100, MOST_TEXELS = 170 };
 
 static rst_color texels[MOST_TEXELS * MOST_TEXELS];
@@ -101,11 +103,121 @@ static void any_mapping_equals_sampling_pixel_by_pixel(void **state)
     canvas_destroy(expected);
 }
 
+static rst_texture_slot awkward_slot(canvas *c, rst_point *size)
+{
+    random_state *random = &c->random;
+    const int32_t sides[] = {1, 1, 2, 3, 7, 8, 9, 16, 64, 65, MOST_TEXELS};
+    size->x = sides[random_int(random, 0, COUNT_OF(sides) - 1)];
+    size->y = sides[random_int(random, 0, COUNT_OF(sides) - 1)];
+    if (one_in(random, 8))
+        *size = one_in(random, 8) ? (rst_point){RST_MAX_IMAGE_SIZE, 1}
+                                  : (rst_point){1, RST_MAX_IMAGE_SIZE};
+    const rst_texture_format format = one_in(random, 8) ? RST_TEXTURE_SRGB8 : RST_TEXTURE_RGBA8;
+    rst_texture_slot slot = {make_noise(c, *size, format, random_int(random, 0, 1))};
+    rst_sampler *s = &slot.sampler;
+    s->min_filter = s->mag_filter = (rst_filter)random_int(random, 0, 1);
+    s->mip_filter = (rst_mip_filter)random_int(random, 0, 2);
+    s->address_u = (rst_address)random_int(random, 0, 2);
+    s->address_v = (rst_address)random_int(random, 0, 2);
+    if (one_in(random, 8)) s->mag_filter = (rst_filter)random_int(random, 0, 1);
+    if (one_in(random, 8)) s->anisotropy = random_int(random, 1, 3);
+    if (one_in(random, 8)) s->finest_level = random_int(random, 1, 3);
+    if (one_in(random, 8)) s->level_bias = random_float(random, -1, 1);
+    return slot;
+}
+
+static float awkward_origin(random_state *random, int32_t size)
+{
+    const float wild[] = {1e5f, -1e5f, 0x1p24f, -3e9f, 1e30f, INFINITY, -INFINITY, NAN};
+    if (one_in(random, 8)) return wild[random_int(random, 0, COUNT_OF(wild) - 1)];
+    const int32_t seam = size * random_int(random, -2, 2);
+    return (float)(seam + random_step(random, -100, 20, one_in(random, 8) ? 7 : 1));
+}
+
+// Some lie on either side of the step at which the next level starts to show.
+static float awkward_step(random_state *random)
+{
+    const float odd[] = {0, -1, 2, 8, 9, 1.0004f, 1.0006f, 1.003f, 1e-6f, 5000, 1e30f};
+    return one_in(random, 8) ? odd[random_int(random, 0, COUNT_OF(odd) - 1)]
+                             : random_scale(random, true);
+}
+
+typedef struct layer {
+    vertex quad[6];
+    rst_texture_slot slots[2];
+    rst_shader shader;
+    paint_uniforms uniforms;
+    rst_state state;
+    int32_t samples;
+} layer;
+
+static layer awkward_layer(canvas *c)
+{
+    random_state *random = &c->random;
+    layer l = {.shader = paint_shader, .uniforms.textured = true, .state.scissor_enabled = true};
+    rst_point size;
+    l.slots[1] = awkward_slot(c, &size);
+    l.slots[0] = awkward_slot(c, &size);
+    rst_rect rect = {.width = 256, .height = 128};
+    rect.x = random_int(random, -100, 20), rect.y = random_int(random, -20, 20);
+    rst_vec2 origin, step;
+    origin.x = awkward_origin(random, size.x), origin.y = awkward_origin(random, size.y);
+    step.x = awkward_step(random), step.y = awkward_step(random);
+    make_quad(c, rect, 0.5, WHITE, l.quad);
+    map_quad(l.quad, rect, size, origin, step);
+    for (int i = 0; i < 6; i++)
+        l.quad[i].uv.z = l.quad[i].uv.x / 2, l.quad[i].uv.w = -l.quad[i].uv.y;
+
+    if (one_in(random, 8)) l.uniforms.holes = 0x123, l.shader.discards = true;
+    if (one_in(random, 8)) l.shader = layers_shader;
+    if (one_in(random, 8)) l.shader.flat_varyings = (uint32_t)random_int(random, 1, 3) << 4;
+    if (one_in(random, 8)) l.state.keep_channels = RST_CHANNEL_GREEN;
+    l.state.blend = (rst_blend)random_int(random, 0, 1);
+    l.state.depth = (rst_depth_mode)random_int(random, 0, 2);
+    l.state.scissor = one_in(random, 8) ? (rst_rect){3, 5, 121, 90} : whole(c);
+    l.samples = one_in(random, 8) ? 4 : 1;
+    return l;
+}
+
+static void draw_in_strips(canvas *c, const layer *l, int32_t strip_width)
+{
+    const rst_rect scissor = l->state.scissor;
+    rst_state state = l->state;
+    begin(c, (rst_pass_desc){.clear = {40, 30, 20, 90}, .samples = l->samples});
+    for (int32_t x = 0; x < scissor.width; x += strip_width) {
+        state.scissor.x = scissor.x + x;
+        state.scissor.width = strip_width < scissor.width - x ? strip_width : scissor.width - x;
+        rst_draw(c->context,
+                 &(rst_draw_desc){&l->shader, RST_BYTES(l->uniforms),
+                                  loose(l->quad, 6, RST_TRIANGLES), &state, l->slots, 2});
+    }
+    draw_rect(c, (rst_rect){70, 21, 31, 18}, 0.25, RED, (rst_state){0});
+    end(c);
+}
+
+// A strip three pixels wide fills no block, so it never takes the shortcut.
+static void awkward_layers_equal_narrow_strips_on_the_baseline(void **state)
+{
+    canvas *c = *state;
+    resize(c, WIDTH, HEIGHT);
+    canvas *expected = canvas_create(&(rst_context_desc){1, RST_ISA_BASELINE}, WIDTH, HEIGHT);
+    for (int trial = 0; trial < 400; trial++) {
+        const layer l = awkward_layer(c);
+        note(c, "trial %d", trial);
+        draw_in_strips(c, &l, WIDTH);
+        draw_in_strips(expected, &l, 3);
+        expect(c, same_picture(c, expected, false));
+        rst_texture_release(l.slots[0].texture), rst_texture_release(l.slots[1].texture);
+    }
+    canvas_destroy(expected);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         CANVAS_TEST(a_texel_to_a_pixel_copies_at_every_alignment),
         CANVAS_TEST(any_mapping_equals_sampling_pixel_by_pixel),
+        CANVAS_TEST(awkward_layers_equal_narrow_strips_on_the_baseline),
     };
     return RUN_ON_EVERY_ISA(tests);
 }

@@ -35,3 +35,8 @@ float random_float(random_state *random, float low, float high)
 {
     return low + (high - low) * ((float)(random_bits(random) >> 8) * 0x1p-24f);
 }
+
+bool one_in(random_state *random, int32_t count)
+{
+    return random_int(random, 1, count) == 1;
+}

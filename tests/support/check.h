@@ -31,5 +31,6 @@ uint32_t random_bits(random_state *random);
 /// From `low` to `high`, both included.
 int32_t random_int(random_state *random, int32_t low, int32_t high);
 float random_float(random_state *random, float low, float high);
+bool one_in(random_state *random, int32_t count);
 
 #endif
