@@ -249,9 +249,11 @@ static void submit(input *in, rst_context *context, rst_draw_desc desc)
     desc.settings = (rst_bytes)RST_BYTES(parts);
     rst_draw(context, &desc);
     const rst_bytes changes = {desc.uniforms.data, parts % (desc.uniforms.size + 1)};
-    rst_draw_again(context,
-                   &(rst_repeat_desc){desc.shader->name, desc.settings, &desc.geometry, desc.state,
-                                      desc.textures, desc.texture_count, changes});
+    const rst_repeat_desc repeat = {
+        desc.shader->name, desc.settings,      &desc.geometry, desc.state,
+        desc.textures,     desc.texture_count, changes};
+    // Whether a repeat is taken depends on pass_memory, which must not change the picture.
+    if (!rst_draw_again(context, &repeat)) rst_draw(context, &desc);
     rst_mesh_release(mesh);
     free((void *)g.vertices.data), free((void *)g.instances.data);
     free((void *)g.indices.data), free((void *)g.indices16.data);
