@@ -109,22 +109,3 @@ rst_texture *texture_of(int32_t width, int32_t height, const rst_color *texels)
     assert_non_null(texture);
     return texture;
 }
-
-static void *allocate_or_fail(void *user, size_t size)
-{
-    failing_allocator *counter = user;
-    if (++counter->calls == counter->doomed) return NULL;
-    counter->live++;
-    return malloc(size);
-}
-
-static void free_and_count(void *user, void *memory)
-{
-    ((failing_allocator *)user)->live--;
-    free(memory);
-}
-
-rst_allocator allocator_of(failing_allocator *counter)
-{
-    return (rst_allocator){allocate_or_fail, free_and_count, counter};
-}

@@ -47,12 +47,4 @@ void assert_painted_bounds(const canvas *target, rst_rect expected);
 
 rst_texture *texture_of(int32_t width, int32_t height, const rst_color *texels);
 
-// Fails the allocation numbered `doomed`, from 1, and counts those that are live.
-typedef struct failing_allocator {
-    _Atomic int calls, live;
-    int doomed;
-} failing_allocator;
-
-rst_allocator allocator_of(failing_allocator *counter);
-
 #endif

@@ -1,5 +1,6 @@
 // Shapes, and debug drawing.
 #include "canvas.h"
+#include "ledger.h"
 
 #include <math.h>
 
@@ -92,8 +93,8 @@ static void bad_shapes_are_refused(void **state)
         assert_contains(error.message, rows[i].message);
     }
     for (int doomed = 1; doomed <= 3; doomed++) {
-        failing_allocator counter = {.doomed = doomed};
-        const rst_shape_desc desc = {.allocator = allocator_of(&counter)};
+        ledger counter = {.failing_call = doomed};
+        const rst_shape_desc desc = {.allocator = allocator_for(&counter)};
         assert_null(rst_shape_create(RST_SHAPE_TORUS, &desc, &error));
         assert_int_equal(error.code, RST_ERROR_MEMORY);
         assert_int_equal(counter.live, 0);

@@ -1,4 +1,5 @@
 #include "canvas.h"
+#include "ledger.h"
 
 #include <math.h>
 #include <string.h>
@@ -317,14 +318,14 @@ static void any_allocation_may_fail(void **state)
 {
     canvas *target = *state;
     static rst_color expected[CANVAS_HEIGHT][CANVAS_WIDTH];
-    failing_allocator all = {0};
-    assert_true(draw_sprites_and_text(allocator_of(&all),
+    ledger all = {0};
+    assert_true(draw_sprites_and_text(allocator_for(&all),
                                       (rst_image){expected, CANVAS_WIDTH, CANVAS_HEIGHT}, NULL));
     assert_true(all.calls > 10);
     for (int doomed = 1; doomed <= all.calls; doomed++) {
-        failing_allocator counter = {.doomed = doomed};
+        ledger counter = {.failing_call = doomed};
         rst_error error;
-        if (draw_sprites_and_text(allocator_of(&counter),
+        if (draw_sprites_and_text(allocator_for(&counter),
                                   (rst_image){target->pixels, CANVAS_WIDTH, CANVAS_HEIGHT}, &error))
             assert_memory_equal(target->pixels, expected, sizeof(expected));
         else

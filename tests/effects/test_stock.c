@@ -193,7 +193,8 @@ static void draw_parade(rst_context *context, const void *subject)
             rst_mat4_multiply(rst_mat4_scale_uniform(0.08f), rst_mat4_rotation_z((float)i * 0.07f)),
             rst_mat4_translation(place));
         if (i == 4) basic.alpha = cutout.alpha = dual.alpha = shiny.alpha = 0.8f;
-        if (i == 8) rst_texture_update(texture, NULL, (rst_image){&RST_GREEN, 1, 1}, NULL);
+        if (i == 8)
+            assert_true(rst_texture_update(texture, NULL, (rst_image){&RST_GREEN, 1, 1}, NULL));
         if (i == 12) state.keep_channels = RST_CHANNEL_ALPHA;
         if (i == 16)
             basic.view.m[0][0] = cutout.view.m[0][0] = dual.view.m[0][0] = shiny.view.m[0][0] =

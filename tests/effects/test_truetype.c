@@ -1,8 +1,10 @@
 #include "canvas.h"
+#include "ledger.h"
 
 #include <rastrum/image_file.h>
 #include <rastrum/truetype.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 // A font in 16-bit words, with 100 units to the em. 'A' is a rectangle from (10, 0) to (70, 50),
@@ -138,7 +140,13 @@ static void every_prefix_is_refused_and_every_changed_byte_survived(void **state
     for (size_t i = 0; i < sizeof(font_file); i++) {
         font_file file = sample_font();
         rst_error error = {0};
-        assert_null(rst_truetype_decode((rst_bytes){file.bytes, i}, NULL, &error));
+        // A block of its own lets AddressSanitizer see a read past the prefix.
+        void *prefix = malloc(i + !i);
+        if (!prefix) abort();
+        const rst_font *font =
+            rst_truetype_decode((rst_bytes){memcpy(prefix, file.bytes, i), i}, NULL, &error);
+        free(prefix);
+        assert_null(font);
         assert_int_equal(error.code, RST_ERROR_FORMAT);
         file.bytes[i] ^= 0xFF;
         drawn += try_font(*state, (rst_bytes)RST_BYTES(file), NULL, NULL);
@@ -149,15 +157,15 @@ static void every_prefix_is_refused_and_every_changed_byte_survived(void **state
 static void any_allocation_may_fail(void **state)
 {
     const font_file file = sample_font();
-    failing_allocator all = {0};
+    ledger all = {0};
     assert_true(try_font(*state, (rst_bytes)RST_BYTES(file),
-                         &(rst_font_desc){200, allocator_of(&all)}, NULL));
+                         &(rst_font_desc){200, allocator_for(&all)}, NULL));
     assert_true(all.calls > 10);
     for (int doomed = 1; doomed <= all.calls; doomed++) {
-        failing_allocator counter = {.doomed = doomed};
+        ledger counter = {.failing_call = doomed};
         rst_error error;
         assert_false(try_font(*state, (rst_bytes)RST_BYTES(file),
-                              &(rst_font_desc){200, allocator_of(&counter)}, &error));
+                              &(rst_font_desc){200, allocator_for(&counter)}, &error));
         assert_int_equal(error.code, RST_ERROR_MEMORY);
         assert_int_equal(counter.live, 0);
     }

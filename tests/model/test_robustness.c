@@ -1,4 +1,5 @@
 // Every small model in the project, under damage, scarce memory and a host's odd settings.
+#include "ledger.h"
 #include "loading.h"
 
 #include <rastrum/image_file.h>
@@ -6,7 +7,6 @@
 #include <fenv.h>
 #include <glob.h>
 #include <locale.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -80,25 +80,6 @@ static void every_prefix_and_changed_byte_loads_or_is_refused(void **state)
     }
 }
 
-typedef struct scarce_memory {
-    atomic_long calls, live;
-    long failing_call;
-} scarce_memory;
-
-static void *allocate(void *user, size_t size)
-{
-    scarce_memory *memory = user;
-    if (memory->calls++ == memory->failing_call) return NULL;
-    memory->live++;
-    return malloc(size);
-}
-
-static void release(void *user, void *block)
-{
-    ((scarce_memory *)user)->live--;
-    free(block);
-}
-
 static uint64_t digest_of(const char *path, const rst_model_options *options, rst_error *error)
 {
     rst_scene *scene = rst_model_load(path, options, error);
@@ -114,16 +95,16 @@ static void any_allocation_may_fail(void **state)
     (void)state;
     for (size_t i = 0; i < models.gl_pathc; i++) {
         const uint64_t expected = digest_of(models.gl_pathv[i], NULL, NULL);
-        for (long call = 0, calls = 1; expected && call < calls; call++) {
-            scarce_memory memory = {.failing_call = call};
-            const rst_model_options options = {.allocator = {allocate, release, &memory}};
+        for (long call = 1, calls = 1; expected && call <= calls; call++) {
+            ledger memory = {.failing_call = call};
+            const rst_model_options options = {.allocator = allocator_for(&memory)};
             rst_error error;
             const uint64_t hash = digest_of(models.gl_pathv[i], &options, &error);
             if (hash ? hash != expected : error.code != RST_ERROR_MEMORY)
                 fail_msg("%s, call %ld: %s", models.gl_pathv[i], call,
                          hash ? "differs" : error.message);
             assert_int_equal(memory.live, 0);
-            calls = hash ? memory.calls : call + 2;
+            calls = hash ? memory.calls : call + 1;
         }
     }
 }

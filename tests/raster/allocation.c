@@ -1,32 +1,6 @@
 // Any allocation may fail, nothing leaks, and a steady frame allocates nothing.
+#include "ledger.h"
 #include "scene.h"
-
-#include <stdatomic.h>
-
-typedef struct ledger {
-    atomic_long calls, live;
-    long first_failure, last_failure; ///< Calls count from 1.
-} ledger;
-
-static void *allocate_hook(void *user, size_t size)
-{
-    ledger *l = user;
-    const long call = ++l->calls;
-    if (call >= l->first_failure && call <= l->last_failure) return NULL;
-    l->live++;
-    return malloc(size);
-}
-
-static void free_hook(void *user, void *memory)
-{
-    ((ledger *)user)->live--;
-    free(memory);
-}
-
-static rst_allocator allocator_for(ledger *l)
-{
-    return (rst_allocator){allocate_hook, free_hook, l};
-}
 
 /// Returns false, with the error filled, if anything failed; otherwise checks its own results.
 typedef bool activity(void *data, ledger *l, rst_error *error);
@@ -37,7 +11,7 @@ static void fail_each_allocation(activity *run, void *data)
     long failures = 0;
     for (long call = 1, calls = 1; call <= calls; call++)
         for (int lasting = 0; lasting < 2; lasting++) {
-            ledger l = {.first_failure = call, .last_failure = lasting ? INT32_MAX : call};
+            ledger l = {.failing_call = call, .keeps_failing = lasting};
             rst_error error = {0};
             if (!run(data, &l, &error)) {
                 assert_int_equal(error.code, RST_ERROR_MEMORY);
@@ -65,7 +39,7 @@ static bool render(void *data, ledger *l, rst_error *error)
     if (!c.context) return false;
     const bool drawn = scene_render(&r->scene, &c, AS_INDEXED_VERTICES, error);
     if (!drawn) {
-        l->last_failure = 0;
+        l->failing_call = 0, l->keeps_failing = false;
         assert_true(scene_render(&r->scene, &c, AS_MESHES, NULL));
     }
     assert_true(same_picture(&c, r->expected, true));
@@ -287,7 +261,7 @@ static void allocations_are_aligned_and_refuse_overflow(void **state)
         items[i] = i;
     }
     assert_true(l.calls < 20);
-    l.last_failure = INT32_MAX;
+    l.keeps_failing = true;
     const size_t before = capacity;
     assert_null(rst_reserve(&allocator, items, &capacity, capacity + 1, sizeof *items, NULL));
     assert_int_equal(capacity, before);

@@ -99,11 +99,11 @@ static void produce(const rst_color *noise, const float *depths, products *p)
         const rst_image image = {deep ? (void *)depths : (void *)noise, 13, 9, 0,
                                  deep ? RST_FLOAT32 : RST_RGBA8_STRAIGHT};
         rst_texture *texture = make_texture((rst_texture_desc){image, format, true});
-        rst_texture_update(texture, &(rst_texture_region){2, 1},
-                           rst_image_crop(image, (rst_rect){0, 0, 5, 5}), NULL);
-        rst_texture_read(
-            texture, &(rst_texture_region){.level = 1},
-            (rst_image){deep ? (void *)p->depths : p->colors[format], 6, 4, 0, image.format}, NULL);
+        const rst_image level = {deep ? (void *)p->depths : p->colors[format], 6, 4, 0,
+                                 image.format};
+        assert_true(rst_texture_update(texture, &(rst_texture_region){2, 1},
+                                       rst_image_crop(image, (rst_rect){0, 0, 5, 5}), NULL));
+        assert_true(rst_texture_read(texture, &(rst_texture_region){.level = 1}, level, NULL));
         rst_texture_release(texture);
     }
     for (rst_attribute_format format = RST_FLOAT1; format < RST_ATTRIBUTE_FORMAT_COUNT; format++) {

@@ -1,6 +1,7 @@
 // Filtering, addressing and mip levels of flat textures.
 #include "guarded.h"
 #include "lookup.h"
+#include "srgb.h"
 
 #include <float.h>
 #include <math.h>
@@ -70,9 +71,8 @@ static bool add_level(const chain *ch, int32_t level, rst_sampler s, rst_filter 
         const int32_t index = address(s.address_v, ty, image.height) * image.width +
                               address(s.address_u, tx, image.width);
         for (int i = 0; i < 4; i++) {
-            double value = ((const uint8_t *)image.pixels)[4 * index + i] / 255.0;
-            if (ch->srgb)
-                value = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+            const uint8_t code = ((const uint8_t *)image.pixels)[4 * index + i];
+            const double value = ch->srgb ? linear_value(code) : code / 255.0;
             sum[i] += 255 * value * share * (1 - fabs(tx - left)) * (1 - fabs(ty - top));
         }
     }

@@ -36,7 +36,6 @@ typedef enum submission {
     AS_MESHES,
     AS_INDEXED_VERTICES,
     AS_SINGLE_PRIMITIVES,
-    SUBMISSION_COUNT
 } submission;
 
 scene scene_create(scene_desc desc);

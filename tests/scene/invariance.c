@@ -1,8 +1,8 @@
 // One scene that uses every feature, and the things that must not change its picture.
+#include "ledger.h"
 #include "stage.h"
 
 #include <fenv.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { SIZE = 72 };
@@ -215,43 +215,25 @@ static void a_scale_of_two_to_the_forty_either_way_changes_nothing(void **state)
     }
 }
 
-typedef struct budget {
-    int calls, failing_call, live;
-} budget;
-
-static void *allocate_on_budget(void *user, size_t size)
-{
-    budget *b = user;
-    if (b->calls++ == b->failing_call) return NULL;
-    b->live++;
-    return malloc(size);
-}
-
-static void free_on_budget(void *user, void *memory)
-{
-    ((budget *)user)->live--;
-    free(memory);
-}
-
 static void any_allocation_may_fail(void **state)
 {
     (void)state;
     picture reference, other;
     make_reference(false, &reference);
-    budget b = {.calls = 1};
-    for (int failing = 0; failing < b.calls; failing++) {
-        b = (budget){.failing_call = failing};
+    long call = 1;
+    for (bool reached = true; reached; call++) {
+        ledger memory = {.failing_call = call};
         conditions c = usual;
-        c.context.allocator = (rst_allocator){allocate_on_budget, free_on_budget, &b};
+        c.context.allocator = allocator_for(&memory);
         rst_error error;
         if (try_picture(&c, FE_TONEAREST, &other, &error))
             assert_int_equal(memcmp(&reference, &other, sizeof other), 0);
         else
             assert_int_equal(error.code, RST_ERROR_MEMORY);
-        assert_int_equal(b.live, 0);
-        if (b.calls > failing) b.calls = failing + 2;
+        assert_int_equal(memory.live, 0);
+        reached = memory.calls >= call;
     }
-    assert_true(b.failing_call > 40);
+    assert_true(call > 42);
 }
 
 int main(void)

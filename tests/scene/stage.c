@@ -1,6 +1,5 @@
 #include "stage.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 int open_stage(void **state)
@@ -95,18 +94,6 @@ rst_texture *make_texture(const rst_color *texels, int32_t width, int32_t height
         NULL);
     assert_non_null(texture);
     return texture;
-}
-
-double srgb_level(double linear)
-{
-    linear = fmin(fmax(linear, 0), 1);
-    return 255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055);
-}
-
-double linear_value(double level)
-{
-    level /= 255;
-    return level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4);
 }
 
 void check_vec3(rst_vec3 actual, const double expected[3], double tolerance, const char *file,

@@ -4,6 +4,7 @@
 
 #include "check.h"
 #include "random_vec3.h"
+#include "srgb.h"
 
 #include <rastrum/animation.h>
 #include <rastrum/math.h>
@@ -48,10 +49,6 @@ int32_t covered_pixels(const stage *s);
 /// A texture of straight colours.
 rst_texture *make_texture(const rst_color *texels, int32_t width, int32_t height,
                           rst_texture_format format);
-
-/// The level, from 0 to 255, of a linear value, and the reverse; by IEC 61966-2-1.
-double srgb_level(double linear);
-double linear_value(double level);
 
 #define assert_vec3_near(actual, ex, ey, ez, tolerance) \
     check_vec3(actual, (const double[]){ex, ey, ez}, tolerance, __FILE__, __LINE__)
