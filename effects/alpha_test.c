@@ -1,3 +1,4 @@
+#include "settings.h"
 #include "surface.h"
 
 #include <rastrum/alpha_test.h>
@@ -24,6 +25,13 @@ static bool find_range(rst_compare function, int32_t reference, rsti_alpha_range
     case RST_COMPARE_GREATER: *range = (rsti_alpha_range){below, at, true}; return true;
     }
     return false;
+}
+
+static bool same_settings(const void *first, const void *second)
+{
+    const rst_alpha_test_effect *a = first, *b = second;
+    return RSTI_SAME_FIELDS(rst_alpha_test_effect, a, b, view, vertex_color_enabled) &&
+           rsti_same_fog(&a->fog, &b->fog);
 }
 
 void rst_draw_alpha_test(rst_context *context, const rst_alpha_test_effect *effect,

@@ -1,3 +1,4 @@
+#include "settings.h"
 #include "surface.h"
 
 #include <rastrum/basic.h>
@@ -12,6 +13,13 @@ void rst_basic_effect_enable_default_lighting(rst_basic_effect *effect)
 {
     effect->lighting_enabled = true;
     effect->lighting = rst_lighting_three_point();
+}
+
+static bool same_settings(const void *first, const void *second)
+{
+    const rst_basic_effect *a = first, *b = second;
+    return RSTI_SAME_FIELDS(rst_basic_effect, a, b, view, lighting.ambient_color) &&
+           rsti_same_lights(&a->lighting, &b->lighting) && rsti_same_fog(&a->fog, &b->fog);
 }
 
 void rst_draw_basic(rst_context *context, const rst_basic_effect *effect,

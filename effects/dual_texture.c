@@ -1,3 +1,4 @@
+#include "settings.h"
 #include "surface.h"
 
 #include <rastrum/dual_texture.h>
@@ -5,6 +6,13 @@
 rst_dual_texture_effect rst_dual_texture_effect_default(void)
 {
     return (rst_dual_texture_effect){RSTI_COMMON_DEFAULTS};
+}
+
+static bool same_settings(const void *first, const void *second)
+{
+    const rst_dual_texture_effect *a = first, *b = second;
+    return RSTI_SAME_FIELDS(rst_dual_texture_effect, a, b, view, vertex_color_enabled) &&
+           rsti_same_fog(&a->fog, &b->fog);
 }
 
 void rst_draw_dual_texture(rst_context *context, const rst_dual_texture_effect *effect,

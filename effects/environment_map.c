@@ -1,3 +1,4 @@
+#include "settings.h"
 #include "surface.h"
 
 #include <rastrum/environment_map.h>
@@ -6,6 +7,13 @@ rst_environment_map_effect rst_environment_map_effect_default(void)
 {
     return (rst_environment_map_effect){RSTI_COMMON_DEFAULTS, .environment_map_amount = 1,
                                         .fresnel_factor = 1, .lighting = rsti_default_lighting()};
+}
+
+static bool same_settings(const void *first, const void *second)
+{
+    const rst_environment_map_effect *a = first, *b = second;
+    return RSTI_SAME_FIELDS(rst_environment_map_effect, a, b, view, lighting.ambient_color) &&
+           rsti_same_lights(&a->lighting, &b->lighting) && rsti_same_fog(&a->fog, &b->fog);
 }
 
 void rst_draw_environment_map(rst_context *context, const rst_environment_map_effect *effect,

@@ -73,15 +73,6 @@ typedef struct rsti_skinned_surface {
     .world = (effect)->world, .view = (effect)->view, .projection = (effect)->projection, \
     .diffuse_color = (effect)->diffuse_color, .alpha = (effect)->alpha, .fog = (effect)->fog
 
-// An rst_repeat_desc with the first `count` of the slots that follow. Draws repeat when only their
-// world matrices differ.
-#define RSTI_REQUEST(name, effect, geometry, state, count, ...)                                    \
-    {                                                                                              \
-        name, {(const uint8_t *)(effect) + sizeof(rst_mat4), sizeof *(effect) - sizeof(rst_mat4)}, \
-            geometry, state, (const rst_texture_slot[]){__VA_ARGS__}, count,                       \
-            RST_BYTES((effect)->world)                                                             \
-    }
-
 rst_lighting rsti_default_lighting(void);
 
 // Whether any light makes a highlight on such a material.

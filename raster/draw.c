@@ -275,15 +275,21 @@ void rsti_record(rst_context *context, const rst_draw_desc *desc, bool writes_id
         rst_reject_draw(context, error.code, "%s", error.message);
 }
 
+static bool same_settings(const rst_context *context, const rst_repeat_desc *desc)
+{
+    const rst_bytes settings = desc->settings;
+    if (!settings.data || settings.size != context->recording.settings_size) return false;
+    return desc->same ? desc->same(settings.data, context->settings)
+                      : same_bytes(settings.data, context->settings, settings.size);
+}
+
 static bool repeats(const rst_context *context, const rst_repeat_desc *desc)
 {
     const rsti_recording *recording = &context->recording;
     const rsti_pipeline *pipeline = recording->repeatable.pipeline;
     return pipeline && recording->repeatable.geometry == recording->geometry &&
            desc->name == pipeline->key.shader.name && desc->geometry &&
-           is_latest_geometry(recording, desc->geometry) &&
-           desc->settings.size == recording->settings_size && desc->settings.data &&
-           same_bytes(desc->settings.data, context->settings, recording->settings_size) &&
+           is_latest_geometry(recording, desc->geometry) && same_settings(context, desc) &&
            same_state(pipeline, desc->state) && (desc->textures || !desc->texture_count) &&
            same_textures(pipeline, desc->textures, desc->texture_count) &&
            desc->changes.size <= rsti_parameter_size(&pipeline->key.shader) &&

@@ -64,7 +64,8 @@ typedef struct rsti_bins {
     struct rsti_bins *next; // In the order of drawing.
     const rsti_source *sources;
     const rsti_primitive *primitives;
-    uint32_t starts[]; // For each tile, and one more for the end of the last.
+    uint32_t first_tile, tile_count; // No others have any.
+    uint32_t starts[]; // For each of those tiles, and one more for the end of the last.
 } rsti_bins;
 
 typedef struct rsti_bin_job {

@@ -130,12 +130,14 @@ static void sort_into_bins(rsti_front *front, const rsti_source *sources, size_t
 {
     const rsti_survivors *survivors = &front->survivors;
     const uint32_t *entries = survivors->entries;
-    const size_t tile_count = (size_t)front->round->tile_count;
+    if (!count) return;
+    const rsti_span span = rsti_index_span(entries, (uint32_t)count);
+    const uint32_t first_tile = span.low >> 16, tile_count = (span.high >> 16) - first_tile + 1;
     const size_t table_size = (tile_count + 1) * sizeof(uint32_t);
     rsti_bins *bins = rsti_front_take(front, sizeof *bins + table_size);
     rsti_primitive *sorted = rsti_front_take(front, count * sizeof *sorted);
     if (!bins || !sorted) return;
-    *bins = (rsti_bins){NULL, sources, sorted};
+    *bins = (rsti_bins){NULL, sources, sorted, first_tile, tile_count};
     rsti_bin_job *job = front->job;
     *(job->last ? &job->last->next : &job->first) = bins;
     job->last = bins;
@@ -143,7 +145,7 @@ static void sort_into_bins(rsti_front *front, const rsti_source *sources, size_t
     // Each of these is a tile's count, then its start, and at last its end.
     uint32_t *places = (uint32_t *)memset(bins->starts, 0, table_size) + 1;
     for (size_t i = 0; i < count; i++)
-        places[entries[i] >> 16]++;
+        places[(entries[i] >> 16) - first_tile]++;
     for (size_t i = 0; i < count; i += 64 / sizeof *sorted)
         __builtin_prefetch(sorted + i);
     for (uint32_t tile = 0, start = 0; tile < tile_count; tile++) {
@@ -152,7 +154,8 @@ static void sort_into_bins(rsti_front *front, const rsti_source *sources, size_t
         start = end;
     }
     for (size_t i = 0; i < count; i++)
-        sorted[places[entries[i] >> 16]++] = primitive_at(survivors, entries[i] & 0xFFFF);
+        sorted[places[(entries[i] >> 16) - first_tile]++] =
+            primitive_at(survivors, entries[i] & 0xFFFF);
 }
 
 void rsti_bins_flush(rsti_front *front)

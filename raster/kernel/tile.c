@@ -3,16 +3,20 @@
 
 typedef struct reader {
     const rsti_bins *bins; // NULL at the end.
-    const rsti_primitive *next;
+    const rsti_primitive *next, *end;
     int32_t tile;
 } reader;
 
 // At the tile's first primitive in these bins or later ones.
 static reader read_from(const rsti_bins *bins, int32_t tile)
 {
-    while (bins && bins->starts[tile] == bins->starts[tile + 1])
-        bins = bins->next;
-    return (reader){bins, bins ? bins->primitives + bins->starts[tile] : NULL, tile};
+    for (; bins; bins = bins->next) {
+        const uint32_t place = (uint32_t)tile - bins->first_tile;
+        if (place < bins->tile_count && bins->starts[place] != bins->starts[place + 1])
+            return (reader){bins, bins->primitives + bins->starts[place],
+                            bins->primitives + bins->starts[place + 1], tile};
+    }
+    return (reader){0};
 }
 
 static const rsti_pipeline *next_pipeline(const reader *at)
@@ -28,8 +32,7 @@ static void gather(rsti_slots *slots, reader *at, const rsti_pipeline *pipeline,
     rsti_slot *slot = slots->items + slots->count;
     while (at->bins) {
         const rsti_source *sources = at->bins->sources;
-        const rsti_primitive *primitive = at->next;
-        const rsti_primitive *end = at->bins->primitives + at->bins->starts[at->tile + 1];
+        const rsti_primitive *primitive = at->next, *end = at->end;
         for (; primitive < end && slot < slots->items + limit; primitive++) {
             const rsti_source *source = &sources[primitive->source];
             if (source->pipeline != pipeline) break;
@@ -109,8 +112,8 @@ static void draw_primitives(rsti_tile *tile, reader at)
 {
     rsti_slots *slots = &tile->slots;
     if (!tile->claims_ready) finish_slots(tile);
-    for (const rsti_bins *bins = at.bins; bins; bins = bins->next)
-        __builtin_prefetch(bins->primitives + bins->starts[at.tile]);
+    for (reader ahead = at; ahead.bins; ahead = read_from(ahead.bins->next, at.tile))
+        __builtin_prefetch(ahead.next);
     while (at.bins) {
         const rsti_pipeline *pipeline = next_pipeline(&at);
         if (pipeline->reorders) {

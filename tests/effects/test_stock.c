@@ -2,6 +2,7 @@
 #include "canvas.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct rich_vertex {
     rst_vec3 position, normal;
@@ -167,6 +168,84 @@ static void a_draw_keeps_its_own_copy_of_the_effect_and_bones(void **state)
     assert_pass_gives(target, orange);
 }
 
+typedef union any_effect {
+    rst_basic_effect basic;
+    rst_alpha_test_effect cutout;
+    rst_dual_texture_effect dual;
+    rst_environment_map_effect shiny;
+} any_effect;
+
+// Returns the number of bytes before the effect's textures.
+static size_t make_effect(any_effect *effect, int kind, rst_texture *texture, rst_texture *cube)
+{
+    const rst_fog fog = {true, {0.2f, 0.4f, 0.6f}, -3, 2};
+    const rst_vec3 glow = {0.1f, 0.1f, 0.1f};
+#define START(name, make) \
+    effect->name = make(), effect->name.fog = fog, effect->name.texture = texture
+    if (kind == 0) {
+        START(basic, rst_basic_effect_default);
+        rst_basic_effect_enable_default_lighting(&effect->basic);
+        effect->basic.emissive_color = glow, effect->basic.specular_power = 2;
+        return offsetof(rst_basic_effect, texture);
+    }
+    if (kind == 1) {
+        START(cutout, rst_alpha_test_effect_default);
+        return offsetof(rst_alpha_test_effect, texture);
+    }
+    if (kind == 2) {
+        START(dual, rst_dual_texture_effect_default);
+        effect->dual.texture2 = texture;
+        return offsetof(rst_dual_texture_effect, texture);
+    }
+    START(shiny, rst_environment_map_effect_default);
+#undef START
+    effect->shiny.environment_map = cube, effect->shiny.lighting = rst_lighting_three_point();
+    effect->shiny.emissive_color = effect->shiny.environment_map_specular = glow;
+    return offsetof(rst_environment_map_effect, texture);
+}
+
+static void draw_effect(rst_context *context, const any_effect *effect, int kind,
+                        const rst_geometry *geometry, const rst_state *state)
+{
+    if (kind == 0) rst_draw_basic(context, &effect->basic, geometry, state);
+    if (kind == 1) rst_draw_alpha_test(context, &effect->cutout, geometry, state);
+    if (kind == 2) rst_draw_dual_texture(context, &effect->dual, geometry, state);
+    if (kind == 3) rst_draw_environment_map(context, &effect->shiny, geometry, state);
+}
+
+// A byte's lowest bit flips a switch, or changes a number.
+static void a_change_to_any_byte_of_an_effect_reaches_the_next_draw(void **state)
+{
+    canvas *target = *state;
+    static canvas expected;
+    rst_texture *texture = texture_of(1, 1, &orange), *cube = cube_of(RST_BLUE);
+    rst_mesh *mesh = rst_mesh_create(&(rst_mesh_desc){&rich_layout, cover.vertices}, NULL);
+    const rst_state adding = {RST_BLEND_ADDITIVE, .depth = RST_DEPTH_NONE, .cull = RST_CULL_NONE};
+    for (int kind = 0; kind < 4; kind++) {
+        any_effect first;
+        const size_t size = make_effect(&first, kind, texture, cube);
+        for (size_t at = 0; at < size; at++) {
+            any_effect second = first;
+            ((uint8_t *)&second)[at] ^= 1;
+            bool drawn[2];
+            for (int repeats = 0; repeats < 2; repeats++) {
+                const rst_geometry geometry = repeats ? (rst_geometry){.mesh = mesh} : cover;
+                expected = *target;
+                rst_context *context = canvas_begin(target);
+                draw_effect(context, &first, kind, &geometry, &adding);
+                draw_effect(context, &second, kind, &geometry, &adding);
+                drawn[repeats] = rst_end(context, NULL);
+            }
+            if (drawn[0] != drawn[1] ||
+                memcmp(target->pixels, expected.pixels, sizeof expected.pixels) != 0)
+                fail_msg("effect %d ignores byte %zu", kind, at);
+        }
+    }
+    rst_mesh_release(mesh);
+    rst_texture_release(texture);
+    rst_texture_release(cube);
+}
+
 typedef struct parade {
     rst_geometry geometry;
     int effect;
@@ -177,32 +256,20 @@ typedef struct parade {
 static void draw_parade(rst_context *context, const void *subject)
 {
     const parade *p = subject;
-    rst_basic_effect basic = rst_basic_effect_default();
-    rst_alpha_test_effect cutout = rst_alpha_test_effect_default();
-    rst_dual_texture_effect dual = rst_dual_texture_effect_default();
-    rst_environment_map_effect shiny = rst_environment_map_effect_default();
     rst_texture *texture = texture_of(1, 1, &orange), *cube = cube_of(RST_BLUE);
-    basic.texture = cutout.texture = dual.texture = dual.texture2 = shiny.texture = texture;
-    basic.texture_enabled = basic.lighting_enabled = true;
-    shiny.environment_map = cube;
-    shiny.environment_map_amount = 0.5f;
+    any_effect effect;
+    make_effect(&effect, p->effect, texture, cube);
+    if (p->effect == 0) effect.basic.texture_enabled = true;
     rst_state state = {0};
     for (int i = 0; i < 20; i++) {
         const rst_vec3 place = {(float)(i % 5) * 0.4f - 0.8f, (float)(i - i % 5) * 0.1f - 0.8f, 0};
-        basic.world = cutout.world = dual.world = shiny.world = rst_mat4_multiply(
+        // Every effect starts with its world matrix.
+        effect.basic.world = rst_mat4_multiply(
             rst_mat4_multiply(rst_mat4_scale_uniform(0.08f), rst_mat4_rotation_z((float)i * 0.07f)),
             rst_mat4_translation(place));
-        if (i == 4) basic.alpha = cutout.alpha = dual.alpha = shiny.alpha = 0.8f;
-        if (i == 8)
-            assert_true(rst_texture_update(texture, NULL, (rst_image){&RST_GREEN, 1, 1}, NULL));
+        if (i == 8) rst_texture_update(texture, NULL, (rst_image){&RST_GREEN, 1, 1}, NULL);
         if (i == 12) state.keep_channels = RST_CHANNEL_ALPHA;
-        if (i == 16)
-            basic.view.m[0][0] = cutout.view.m[0][0] = dual.view.m[0][0] = shiny.view.m[0][0] =
-                0.7f;
-        if (p->effect == 0) rst_draw_basic(context, &basic, &p->geometry, &state);
-        if (p->effect == 1) rst_draw_alpha_test(context, &cutout, &p->geometry, &state);
-        if (p->effect == 2) rst_draw_dual_texture(context, &dual, &p->geometry, &state);
-        if (p->effect == 3) rst_draw_environment_map(context, &shiny, &p->geometry, &state);
+        draw_effect(context, &effect, p->effect, &p->geometry, &state);
     }
     rst_texture_release(texture);
     rst_texture_release(cube);
@@ -387,6 +454,7 @@ int main(void)
         CANVAS_TEST(instances_bring_a_transform_and_a_colour),
         CANVAS_TEST(a_draw_keeps_its_own_copy_of_the_effect_and_bones),
         CANVAS_TEST(a_run_of_draws_of_one_mesh_follows_every_change),
+        CANVAS_TEST(a_change_to_any_byte_of_an_effect_reaches_the_next_draw),
         CANVAS_TEST(weights_end_with_their_format),
         CANVAS_TEST(half_lit_is_128_at_any_scale),
         CANVAS_TEST(a_bad_draw_is_named_and_spares_the_others),

@@ -59,6 +59,12 @@ static void a_repeat_changes_only_the_first_bytes_of_its_own_uniforms(void **sta
     assert_int_equal(rst_context_statistics(c->context).primitives, 8);
 }
 
+static bool never_same(const void *a, const void *b)
+{
+    assert_memory_equal(a, b, sizeof(uint32_t));
+    return false;
+}
+
 // False once `which` is past the last.
 static bool make_unlike(canvas *c, repeat *r, int which)
 {
@@ -87,6 +93,7 @@ static bool make_unlike(canvas *c, repeat *r, int which)
     case 18: r->desc.textures = NULL; break;
     case 19: r->desc.changes = (rst_bytes)RST_BYTES(too_much); break;
     case 20: r->desc.changes.data = NULL; break;
+    case 21: r->desc.same = never_same; break;
     default: return false;
     }
     return true;

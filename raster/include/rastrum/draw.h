@@ -131,6 +131,8 @@ typedef struct rst_repeat_desc {
     const rst_texture_slot *textures;
     uint32_t texture_count;
     rst_bytes changes; ///< Copied. They replace the first bytes of the uniforms.
+    /// Optional: compares two settings of this size, for a struct with padding. Default: memcmp.
+    bool (*same)(const void *a, const void *b);
 } rst_repeat_desc;
 
 /// Zero fields select the defaults, which clear everything as rst_begin does.
