@@ -40,6 +40,12 @@ static inline uint32_t rsti_indices_used(const rsti_geometry *geometry, uint32_t
     return (primitives - 1) * geometry->step + geometry->corner_count;
 }
 
+static inline bool rsti_piece_is_whole(const rsti_geometry *geometry, rsti_piece piece)
+{
+    return piece.primitive_count == geometry->primitive_count &&
+           piece.instance_count == geometry->instance_count;
+}
+
 // The piece that starts at this instance and primitive.
 static inline rsti_piece rsti_piece_at(const rsti_geometry *geometry, uint32_t instance,
                                        uint32_t primitive)

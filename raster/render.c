@@ -71,6 +71,13 @@ static uint64_t memory_estimate(const rsti_draw *draw, rsti_piece piece)
     return each * piece.instance_count + draw->pipeline->key.shader.uniform_size;
 }
 
+static bool is_like(const rst_context *context, size_t index, const rsti_draw *draw)
+{
+    return index < context->recording.draw_count &&
+           context->draws[index].geometry == draw->geometry &&
+           context->draws[index].pipeline == draw->pipeline;
+}
+
 // Makes up to `most` jobs from the cursor on, as far as memory allows. Returns their number, or -1.
 static int32_t plan_jobs(rst_context *context, rsti_cursor *cursor, int32_t most)
 {
@@ -92,12 +99,19 @@ static int32_t plan_jobs(rst_context *context, rsti_cursor *cursor, int32_t most
         if (!jobs) return -1;
         context->jobs = jobs;
         rsti_bin_job job = {.start = *cursor};
-        for (uint64_t size = 0; size < job_size && cursor->draw < recording->draw_count;
-             job.piece_count++) {
+        for (uint64_t size = 0; size < job_size && cursor->draw < recording->draw_count;) {
             const rsti_draw *draw = &context->draws[cursor->draw];
             const rsti_piece piece = rsti_cursor_advance(cursor, context->draws);
-            size += (uint64_t)piece.primitive_count * piece.instance_count + PIECE_COST;
-            memory += memory_estimate(draw, piece);
+            const uint64_t cost =
+                (uint64_t)piece.primitive_count * piece.instance_count + PIECE_COST;
+            uint32_t pieces = 1;
+            size += cost;
+            // This loop is serial, so a run of like draws of one piece each is only counted.
+            if (rsti_piece_is_whole(draw->geometry, piece))
+                for (; size < job_size && is_like(context, cursor->draw, draw); size += cost)
+                    cursor->draw++, pieces++;
+            job.piece_count += pieces;
+            memory += memory_estimate(draw, piece) * pieces;
         }
         jobs[count++] = job;
     }

@@ -270,9 +270,8 @@ static void run(void *scratch, rsti_bin_job *job)
         if (i + 1 < job->piece_count && &draws[cursor.draw] != draw)
             prefetch_draw(&draws[cursor.draw]);
         // Many draws of one small mesh need its vertices listed only once.
-        const bool whole = piece.primitive_count == draw->geometry->primitive_count &&
-                           piece.instance_count == draw->geometry->instance_count;
-        if (!whole || !previous || previous->geometry != draw->geometry)
+        if (!rsti_piece_is_whole(draw->geometry, piece) || !previous ||
+            previous->geometry != draw->geometry)
             rsti_vertices_list(&front->vertices, draw->geometry, piece);
         if (draw != previous) uniforms = prepare_uniforms(front, draw);
         previous = draw;

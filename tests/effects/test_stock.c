@@ -185,7 +185,9 @@ static size_t make_effect(any_effect *effect, int kind, rst_texture *texture, rs
     if (kind == 0) {
         START(basic, rst_basic_effect_default);
         rst_basic_effect_enable_default_lighting(&effect->basic);
-        effect->basic.emissive_color = glow, effect->basic.specular_power = 2;
+        effect->basic.emissive_color = effect->basic.specular_color = glow;
+        effect->basic.diffuse_color = (rst_vec3){0.2f, 0.3f, 0.4f};
+        effect->basic.specular_power = 2;
         return offsetof(rst_basic_effect, texture);
     }
     if (kind == 1) {
