@@ -223,7 +223,8 @@ static bool fill_table(struct rsti_upright_table *table, const axes *a, bool srg
         _Alignas(64) uint32_t offsets[RSTI_UPRIGHT_ROWS * RSTI_BLOCK_WIDTH];
         for (int32_t i = 0; i < row_count; i += RSTI_BLOCK_HEIGHT)
             rst_lane_int_store(offsets + i * RSTI_BLOCK_WIDTH, columns + repeated_down(rows + i));
-        for (int32_t i = 0; i < row_count * RSTI_BLOCK_WIDTH; i += RST_LANES) {
+        for (int32_t row = 0; row < row_count; row += RSTI_BLOCK_HEIGHT) {
+            const int32_t i = row * RSTI_BLOCK_WIDTH;
             rst_lane_int left, right;
             rsti_load2(&left, &right, words, offsets + i, sizeof *words);
             const rst_lane_color color = rsti_lerp_texels(left, right, across, srgb);
