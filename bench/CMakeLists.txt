@@ -1,5 +1,5 @@
-# The ten scenes, drawn with core alone.
-add_library(bench_scenes STATIC scene_drawing.c)
+# The ten scenes and their variants, drawn with core alone.
+add_library(bench_scenes STATIC scene_drawing.c variants.c)
 rastrum_configure_target(bench_scenes)
 target_include_directories(bench_scenes PUBLIC .)
 target_include_directories(bench_scenes SYSTEM PUBLIC peer)
@@ -8,7 +8,7 @@ target_link_libraries(bench_scenes PUBLIC rastrum::core)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND TARGET rastrum::image AND TARGET rastrum_options)
     find_package(Threads REQUIRED)
     rastrum_add_program(rastrum-bench
-        SOURCES main.c probes.c variants.c workload.c
+        SOURCES main.c probes.c workload.c
                 effect_cases.c resource_cases.c sprite_cases.c state_cases.c
         LIBRARIES bench_scenes rastrum::image rastrum_options Threads::Threads rt)
     rastrum_add_shaders(rastrum-bench user_shader.c)
