@@ -95,6 +95,7 @@ static void start_threads(rsti_pool *pool)
 #if !defined(_WIN32) && !defined(__wasm__)
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 #endif
+    rsti_move_off_this_core(pool->threads, pool->started);
 }
 
 void rsti_pool_init(rsti_pool *pool, int32_t threads)

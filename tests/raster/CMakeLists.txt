@@ -16,6 +16,9 @@ foreach(topic allocation clipping coverage cube_and_depth errors float_modes geo
     rastrum_add_test(raster-${topic} SOURCES ${topic}.c LIBRARIES raster_fixture)
 endforeach()
 target_link_libraries(test-raster-threads PRIVATE ${CMAKE_DL_LIBS})
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    rastrum_add_test(raster-cores SOURCES cores.c LIBRARIES raster_fixture)
+endif()
 
 if(RASTRUM_FUZZ)
     rastrum_add_program(fuzz-draw SOURCES fuzz_draw.c LIBRARIES raster_test_shaders)
