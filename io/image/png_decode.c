@@ -1,12 +1,11 @@
 // Screenshots and textures are nearly always plain 8-bit RGB or RGBA. Those are inflated by
 // libdeflate and unfiltered with vectors, several times as fast as libspng, which reads the rest.
 #include "decoders.h"
+#include "png_format.h"
 
 #include <libdeflate.h>
 #include <spng.h>
 #include <string.h>
-
-enum { SIGNATURE_SIZE = 8, CHUNK_OVERHEAD = 12, HEADER_SIZE = 13 };
 
 typedef struct chunk {
     const uint8_t *type, *data;
@@ -62,7 +61,7 @@ static bool check_chunk(rst_bytes file, size_t offset, chunk *part, rst_error *e
 
 static bool read_header(rst_bytes file, struct spng_ihdr *header, rst_error *error)
 {
-    if (file.size >= SIGNATURE_SIZE && memcmp(file.data, "\x89PNG\r\n\x1A\n", SIGNATURE_SIZE) != 0)
+    if (file.size >= SIGNATURE_SIZE && memcmp(file.data, PNG_SIGNATURE, SIGNATURE_SIZE) != 0)
         return damaged("its line endings were converted; mark it as binary", error);
     chunk part;
     if (!check_chunk(file, SIGNATURE_SIZE, &part, error)) return false;

@@ -1,12 +1,13 @@
 // Writes PNG files. libdeflate takes nearly all of the time, so what counts is how many bytes it is
 // given and at which level.
+#include "png_format.h"
+
 #include <rastrum/image_file.h>
 
 #include <libdeflate.h>
+#include <spng.h>
 #include <string.h>
 
-enum { FILTER_NONE, FILTER_SUB };
-enum { COLOR_TYPE_INDEXED = 3, COLOR_TYPE_RGBA = 6 };
 enum { MAX_COLORS = 256, SLOT_BITS = 10, SLOT_COUNT = 1 << SLOT_BITS };
 /// More than the signature, a palette and the other chunks' frames take.
 enum { MAX_OVERHEAD = 128 + 4 * MAX_COLORS };
@@ -106,13 +107,13 @@ static uint8_t *frame_chunk(uint8_t *start, const char type[4], size_t size)
 
 static uint8_t *put_header(uint8_t *at, const png_writer *writer)
 {
-    static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
-    memcpy(at, signature, sizeof signature);
-    at += sizeof signature;
-    const uint8_t format[5] = {8, writer->color_count ? COLOR_TYPE_INDEXED : COLOR_TYPE_RGBA};
+    memcpy(at, PNG_SIGNATURE, SIGNATURE_SIZE);
+    at += SIGNATURE_SIZE;
+    const uint8_t format[5] = {8, writer->color_count ? SPNG_COLOR_TYPE_INDEXED
+                                                      : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
     memcpy(put_word(put_word(at + 8, (size_t)writer->image.width), (size_t)writer->image.height),
            format, sizeof format);
-    return frame_chunk(at, "IHDR", 8 + sizeof format);
+    return frame_chunk(at, "IHDR", HEADER_SIZE);
 }
 
 static uint8_t *put_palette(uint8_t *at, const png_writer *writer)

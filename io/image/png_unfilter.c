@@ -2,12 +2,12 @@
 // chain. But if each row runs a pixel behind the one above, a band of rows advances together: a
 // vector holds one pixel from each of four rows, and masks choose each row's filter.
 #include "decoders.h"
+#include "png_format.h"
 
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH, FILTER_COUNT };
 enum { GROUP_ROWS = 4, GROUPS = RSTI_UNFILTER_ROWS / GROUP_ROWS };
 
 typedef uint8_t bytes __attribute__((vector_size(16)));

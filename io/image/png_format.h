@@ -1,0 +1,10 @@
+// What the PNG reader and writer both know of the format.
+#ifndef RASTRUM_IMAGE_PNG_FORMAT_H
+#define RASTRUM_IMAGE_PNG_FORMAT_H
+
+#define PNG_SIGNATURE "\x89PNG\r\n\x1A\n"
+
+enum { SIGNATURE_SIZE = sizeof PNG_SIGNATURE - 1, CHUNK_OVERHEAD = 12, HEADER_SIZE = 13 };
+enum { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH, FILTER_COUNT };
+
+#endif
