@@ -13,7 +13,6 @@ typedef struct rsti_buffer {
 
 typedef enum rsti_buffer_name {
     RSTI_SCRATCH,
-
     RSTI_KEPT_PLANES,
     RSTI_TEXTURE_COLOR,
     RSTI_TEXTURE_DEPTH,

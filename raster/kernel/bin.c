@@ -146,7 +146,7 @@ static void sort_into_bins(rsti_front *front, const rsti_source *sources, size_t
     uint32_t *places = (uint32_t *)memset(bins->starts, 0, table_size) + 1;
     for (size_t i = 0; i < count; i++)
         places[(entries[i] >> 16) - first_tile]++;
-    for (size_t i = 0; i < count; i += 64 / sizeof *sorted)
+    for (size_t i = 0; i < count; i += RSTI_CACHE_LINE / sizeof *sorted)
         __builtin_prefetch(sorted + i);
     for (uint32_t tile = 0, start = 0; tile < tile_count; tile++) {
         const uint32_t end = start + places[tile];

@@ -127,14 +127,14 @@ static __attribute__((noinline)) void clip(rsti_front *front, const assembly *pr
 // fetches what the next piece is likely to use: the indices and the room that follow this one's.
 RST_INLINE void prefetch_next_piece(const rsti_front *front, uint32_t primitive)
 {
-    enum { LINE = 64, INDEX_BYTES = 3 * sizeof(uint32_t), VERTEX_BYTES = 24 };
+    enum { INDEX_BYTES = 3 * sizeof(uint32_t), VERTEX_BYTES = 24 };
     const uintptr_t indices = front->vertices.next_indices, room = (uintptr_t)front->stretch.next;
     if (!indices) return;
     RSTI_UNROLL
-    for (uintptr_t at = 0; at < RST_LANES * INDEX_BYTES; at += LINE)
+    for (uintptr_t at = 0; at < RST_LANES * INDEX_BYTES; at += RSTI_CACHE_LINE)
         rsti_prefetch(indices + primitive * INDEX_BYTES + at);
     RSTI_UNROLL
-    for (uintptr_t at = 0; at < RST_LANES * VERTEX_BYTES; at += LINE)
+    for (uintptr_t at = 0; at < RST_LANES * VERTEX_BYTES; at += RSTI_CACHE_LINE)
         rsti_prefetch(room + primitive * VERTEX_BYTES + at);
 }
 
@@ -240,9 +240,9 @@ static void run_piece(rsti_front *front, const rsti_draw *draw, const void *unif
 // Small draws would otherwise each wait for their records, which the recording thread wrote.
 static void prefetch_draw(const rsti_draw *draw)
 {
-    enum { LINE = 64, MOST = 512 };
+    enum { MOST = 512 };
     const size_t size = rsti_parameter_size(&draw->pipeline->key.shader);
-    for (size_t at = 0; at < size && at < MOST; at += LINE)
+    for (size_t at = 0; at < size && at < MOST; at += RSTI_CACHE_LINE)
         rsti_prefetch((uintptr_t)draw->parameters + at);
     __builtin_prefetch(draw->changes.data);
     __builtin_prefetch(draw->geometry);

@@ -51,7 +51,6 @@ typedef struct rsti_survivors {
         // While culling: room to gather the vertices that are still needed.
         uint8_t used_vertices[RSTI_PIECE_VERTICES * RSTI_MAX_VERTEX_SIZE];
     };
-
 } rsti_survivors;
 
 typedef struct rsti_front {

@@ -18,15 +18,15 @@ RST_INLINE void locate_as(rsti_tile *tile, arrangement how, bool affine)
 {
     rsti_batch *batch = &tile->batch;
     const int32_t first = (int32_t)tile->gradients.first, count = batch->shader.count;
-    rst_lane2 corner = rsti_row_pair(rsti_column_of(tile, 0, true), RSTI_CORNER_X),
-              q = rsti_row_pair(rsti_column_of(tile, 0, true), RSTI_Q_X);
+    rst_lane2 corner = rsti_cell_pair(rsti_column_of(tile, 0, true), RSTI_CORNER_X),
+              q = rsti_cell_pair(rsti_column_of(tile, 0, true), RSTI_Q_X);
     for (int32_t i = 0; i < count; i++) {
         if (how == MIXED) {
             const int32_t place = batch->pixels[i * RST_LANES] >> 16;
             batch->first_column[i] = place - first;
             batch->picks[i] = (rst_lane_int_load(batch->pixels + i * RST_LANES) >> 16) - place;
-            corner = rsti_row_pair(rsti_column_of(tile, i, false), RSTI_CORNER_X);
-            q = rsti_row_pair(rsti_column_of(tile, i, false), RSTI_Q_X);
+            corner = rsti_cell_pair(rsti_column_of(tile, i, false), RSTI_CORNER_X);
+            q = rsti_cell_pair(rsti_column_of(tile, i, false), RSTI_Q_X);
         }
         const rst_lane2 pixels = pixels_in_tile(tile, i, how == BLOCKS);
         rst_lane2 offset = {pixels.x - corner.x, pixels.y - corner.y};
@@ -48,7 +48,7 @@ static void stop_at_line_ends(rsti_tile *tile)
     for (int32_t i = 0; i < batch->shader.count; i++) {
         const rst_lane2 offset = batch->offsets[i];
         const rst_lane along =
-            rsti_dot(offset, rsti_row_pair(rsti_column_of(tile, i, batch->single), RSTI_ALONG_X));
+            rsti_dot(offset, rsti_cell_pair(rsti_column_of(tile, i, batch->single), RSTI_ALONG_X));
         const rst_lane scale =
             rst_lane_keep(along >= 0, 1 / rst_lane_max(along, rst_lane_splat(1)));
         batch->offsets[i] = (rst_lane2){offset.x * scale, offset.y * scale};
@@ -169,7 +169,7 @@ RST_INLINE rst_lane2 derivatives_as(const rsti_tile *tile, int32_t vector, int32
     const rsti_column c = rsti_column_of(tile, vector, single);
     const rsti_varying v = rsti_varying_at(c, index);
     const rst_lane2 scaled =
-        rsti_scaled_derivatives(v, rsti_row_pair(c, RSTI_Q_X), tile->batch.offsets[vector]);
+        rsti_scaled_derivatives(v, rsti_cell_pair(c, RSTI_Q_X), tile->batch.offsets[vector]);
     const rst_lane inverse = rsti_inverse_q(tile, vector);
     return (rst_lane2){scaled.x * inverse, scaled.y * inverse};
 }
@@ -197,9 +197,9 @@ rst_lane3 rst_pixel_position(const rst_pixel_input *in)
     const rsti_pipeline *pipeline = tile->batch.pipeline;
     const rsti_column c = depth_column(in);
     const rst_lane2 pixel = pixels_in_tile(tile, in->index, tile->batch.by_blocks);
-    const rst_lane depth = pixel.x * rsti_row(c, RSTI_DEPTH_ROWS) +
-                           pixel.y * rsti_row(c, RSTI_DEPTH_ROWS + 1) +
-                           rsti_row(c, RSTI_DEPTH_ROWS + 2);
+    const rst_lane depth = pixel.x * rsti_cell(c, RSTI_DEPTH_ROWS) +
+                           pixel.y * rsti_cell(c, RSTI_DEPTH_ROWS + 1) +
+                           rsti_cell(c, RSTI_DEPTH_ROWS + 2);
     return (rst_lane3){pixel.x + ((float)tile->box.left + 0.5f),
                        pixel.y + ((float)tile->box.top + 0.5f),
                        rst_lane_saturate(depth * pipeline->depth_sign)};
@@ -207,5 +207,5 @@ rst_lane3 rst_pixel_position(const rst_pixel_input *in)
 
 rst_mask rst_front_facing(const rst_pixel_input *in)
 {
-    return rsti_row(depth_column(in), RSTI_FACING_ROW) >= 0;
+    return rsti_cell(depth_column(in), RSTI_FACING_ROW) >= 0;
 }

@@ -9,12 +9,12 @@ RST_INLINE void coordinates_as(const rsti_tile *tile, int32_t first,
 {
     const rsti_column shared = rsti_column_of(tile, 0, true);
     rsti_varying u = rsti_varying_at(shared, first), v = rsti_varying_at(shared, first + 1);
-    rst_lane2 q = rsti_row_pair(shared, RSTI_Q_X);
+    rst_lane2 q = rsti_cell_pair(shared, RSTI_Q_X);
     for (int32_t i = 0, count = tile->batch.shader.count; i < count; i++) {
         if (!single) {
             const rsti_column c = rsti_column_of(tile, i, false);
             u = rsti_varying_at(c, first), v = rsti_varying_at(c, first + 1);
-            q = rsti_row_pair(c, RSTI_Q_X);
+            q = rsti_cell_pair(c, RSTI_Q_X);
         }
         const rst_lane2 offset = tile->batch.offsets[i];
         uv[i] = (rst_lane2){rsti_value_of(u, offset), rsti_value_of(v, offset)};

@@ -8,6 +8,8 @@
 
 #define RSTI_UNROLL _Pragma("GCC unroll 16")
 
+enum { RSTI_CACHE_LINE = 64 };
+
 // Any address will do, so it is worked out as a number.
 RST_INLINE void rsti_prefetch(uintptr_t address)
 {

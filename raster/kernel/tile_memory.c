@@ -12,7 +12,6 @@ typedef enum conversion {
 
 RST_INLINE rst_lane_int convert(rst_lane_int words, conversion how)
 {
-
     switch (how) {
     case EXCHANGE_RED_AND_BLUE:
         return (rst_lane_int)rsti_exchange_red_and_blue((rst_lane_uint)words);
@@ -129,7 +128,7 @@ void rsti_plane_load(rsti_tile *tile, rsti_plane plane)
 
 void rsti_target_prefetch(rsti_tile *tile)
 {
-    enum { ROWS = 4, LINE = 64 };
+    enum { ROWS = 4 };
     const rsti_plane_link *link = &tile->round->to[RSTI_PLANE_COLOR];
     const int32_t first = tile->rows_prefetched;
     tile->rows_prefetched += ROWS;
@@ -137,7 +136,7 @@ void rsti_target_prefetch(rsti_tile *tile)
     const rows target = rows_of(link->images[0], tile->box);
     for (int32_t y = first; y < first + ROWS && y < target.height; y++) {
         RSTI_UNROLL
-        for (uintptr_t at = 0; at < RSTI_TILE_SIZE * sizeof(int32_t); at += LINE)
+        for (uintptr_t at = 0; at < RSTI_TILE_SIZE * sizeof(int32_t); at += RSTI_CACHE_LINE)
             rsti_prefetch((uintptr_t)(target.start + y * target.stride) + at);
     }
 }

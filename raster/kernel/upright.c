@@ -14,7 +14,6 @@ enum {
     AXIS_VECTORS = RSTI_TILE_SIZE / RST_LANES,
     // With fewer pixels than this, finding the axes costs more than it saves.
     FEWEST_PIXELS = 512,
-    LINE = 64,
 };
 
 typedef struct axes {
@@ -37,7 +36,7 @@ static uint32_t row_offset(const axes *a, int32_t y)
 
 static bool is_zero(rsti_column column, int32_t row)
 {
-    return rsti_row(column, row)[0] == 0;
+    return rsti_cell(column, row)[0] == 0;
 }
 
 static bool is_upright(const rsti_tile *tile, int32_t first_varying)
@@ -88,7 +87,7 @@ static void locate_axes(const rsti_tile *tile, const rsti_upright *upright, axes
     const rsti_column column = rsti_column_of(tile, 0, true);
     const rsti_varying u = rsti_varying_at(column, upright->first_varying),
                        v = rsti_varying_at(column, upright->first_varying + 1);
-    const rst_lane2 corner = rsti_row_pair(column, RSTI_CORNER_X);
+    const rst_lane2 corner = rsti_cell_pair(column, RSTI_CORNER_X);
     const float left = (float)(a->box.left * RSTI_BLOCK_WIDTH),
                 right = (float)((a->box.right + 1) * RSTI_BLOCK_WIDTH - 1);
     const float top = (float)(a->box.top * RSTI_BLOCK_HEIGHT),
@@ -270,7 +269,7 @@ static struct rsti_read_ahead plan_read_ahead(const axes *a)
     enum { MOST_LINES = 512, LAST = RSTI_TILE_SIZE - 1 };
     const int32_t across = (int32_t)(column_offset(a, LAST) - column_offset(a, 0));
     const int32_t down = (int32_t)row_offset(a, LAST);
-    const int32_t run_lines = (abs(down) + 2 * RSTI_STRIP_PITCH) / (LINE / 4) + 1;
+    const int32_t run_lines = (abs(down) + 2 * RSTI_STRIP_PITCH) / (RSTI_CACHE_LINE / 4) + 1;
     const int32_t lines = (abs(across) / a->strip_words + 1) * run_lines;
     if (a->box.right < RSTI_BLOCK_COLUMNS - 1 || lines > MOST_LINES)
         return (struct rsti_read_ahead){0};
@@ -288,7 +287,7 @@ static void read_ahead(struct rsti_read_ahead *state)
 {
     struct rsti_read_ahead ahead = *state;
     for (int32_t i = 0; i < ahead.lines_per_batch && ahead.lines_left; i++, ahead.lines_left--) {
-        rsti_prefetch_far(ahead.run + (uintptr_t)ahead.line * LINE);
+        rsti_prefetch_far(ahead.run + (uintptr_t)ahead.line * RSTI_CACHE_LINE);
         if (++ahead.line < ahead.run_lines) continue;
         ahead.line = 0;
         ahead.run += ahead.step;

@@ -27,15 +27,15 @@ RST_INLINE rsti_column rsti_column_of(const rsti_tile *tile, int32_t vector, boo
                          single ? rst_lane_int_splat(0) : batch->picks[vector], single};
 }
 
-RST_INLINE rst_lane rsti_row(rsti_column c, int32_t row)
+RST_INLINE rst_lane rsti_cell(rsti_column c, int32_t row)
 {
     const float *values = c.start + (ptrdiff_t)row * RSTI_ROW_LENGTH;
     return c.single ? rst_lane_splat(*values) : rsti_lane_pick(values, c.picks);
 }
 
-RST_INLINE rst_lane2 rsti_row_pair(rsti_column c, int32_t row)
+RST_INLINE rst_lane2 rsti_cell_pair(rsti_column c, int32_t row)
 {
-    return (rst_lane2){rsti_row(c, row), rsti_row(c, row + 1)};
+    return (rst_lane2){rsti_cell(c, row), rsti_cell(c, row + 1)};
 }
 
 RST_INLINE rst_lane rsti_dot(rst_lane2 a, rst_lane2 b)
@@ -51,7 +51,7 @@ typedef struct rsti_varying {
 RST_INLINE rsti_varying rsti_varying_at(rsti_column c, int32_t index)
 {
     const int32_t row = RSTI_VARYING_ROWS + 3 * index;
-    return (rsti_varying){rsti_row(c, row), rsti_row_pair(c, row + 1)};
+    return (rsti_varying){rsti_cell(c, row), rsti_cell_pair(c, row + 1)};
 }
 
 RST_INLINE rst_lane rsti_value_of(rsti_varying v, rst_lane2 offset)
