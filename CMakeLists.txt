@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(rastrum VERSION 0.1.0 LANGUAGES C
+project(rastrum VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "A fast software rasterizer that gives the same pixels everywhere")
 
 option(RASTRUM_BUILD_PROGRAMS "Build the command, the samples and the benchmark" ${PROJECT_IS_TOP_LEVEL})
@@ -27,11 +27,13 @@ include(cmake/RastrumTargets.cmake)
 add_subdirectory(math)
 add_subdirectory(raster)
 add_subdirectory(effects)
+add_subdirectory(scene)
 if(RASTRUM_BUILD_IO)
     add_subdirectory(io)
 endif()
 
 if(RASTRUM_BUILD_PROGRAMS)
+    add_subdirectory(options)
     add_subdirectory(cli)
     add_subdirectory(samples)
     add_subdirectory(bench)

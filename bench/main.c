@@ -1,5 +1,5 @@
 // rastrum-bench: times one scene or case by the same rules as the peer's program.
-#include "options.h"
+#include "options/options.h"
 #include "probes.h"
 #include "usage.h"
 #include "variants.h"

@@ -1,5 +1,5 @@
 #include "workload.h"
-#include "options.h"
+#include "options/options.h"
 #include "variants.h"
 
 static const feature_case *const CASE_TABLES[] = {effect_cases, sprite_cases, state_cases,

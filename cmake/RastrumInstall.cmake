@@ -98,7 +98,7 @@ list(REMOVE_DUPLICATES header_folders)
 install(DIRECTORY ${header_folders} TYPE INCLUDE)
 
 configure_file(cmake/rastrum-config.cmake.in ${generated}/rastrum-config.cmake @ONLY)
-write_basic_package_version_file(${generated}/rastrum-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${generated}/rastrum-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${generated}/rastrum-config.cmake ${generated}/rastrum-config-version.cmake
               cmake/RastrumShaders.cmake
         DESTINATION ${package_folder})

@@ -1,4 +1,5 @@
 add_subdirectory(image)
+add_subdirectory(file)
 add_subdirectory(font)
 add_subdirectory(model)
 add_subdirectory(window)

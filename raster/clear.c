@@ -1,6 +1,6 @@
 // A clear is a scissored triangle that covers the target.
 #include "context_state.h"
-#include "kernel/solid.h"
+#include "raster/kernel/tile/solid.h"
 
 static bool is_depth(const float *depth)
 {

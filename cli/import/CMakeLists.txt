@@ -1,12 +1,3 @@
-if(NOT TARGET rastrum::model)
-    return()
-endif()
-
-add_library(rastrum_open_model STATIC open_model.c run_program.c)
-rastrum_configure_target(rastrum_open_model)
-target_include_directories(rastrum_open_model PUBLIC .)
-target_link_libraries(rastrum_open_model PUBLIC rastrum::model)
-
 find_package(assimp QUIET)
 include(CheckLanguage)
 check_language(CXX)

@@ -1,6 +1,6 @@
 #include "viewer.h"
 
-#include "files.h"
+#include "cli/common/files.h"
 
 #include <math.h>
 #include <rastrum/draw.h>

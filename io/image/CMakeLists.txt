@@ -11,7 +11,7 @@ if(NOT (UNIX AND RASTRUM_DEFLATE_FOUND AND RASTRUM_SPNG_FOUND AND RASTRUM_STB_FO
     return()
 endif()
 
-rastrum_add_library(image compare.c decode.c file.c png_decode.c png_encode.c png_unfilter.c stb_decode.c)
+rastrum_add_library(image compare.c decode.c png_decode.c png_encode.c png_unfilter.c stb_decode.c)
 rastrum_public_headers(rastrum_image ../include)
 target_include_directories(rastrum_image SYSTEM PRIVATE ${RASTRUM_STB_FOLDER})
 target_compile_definitions(rastrum_image PRIVATE _XOPEN_SOURCE=700)

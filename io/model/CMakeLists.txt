@@ -10,9 +10,11 @@ endif()
 
 rastrum_add_library(model
     model.c loader.c source.c paths.c text.c polygon.c draft.c textures.c
-    obj.c obj_parse.c obj_smooth.c mtl.c stl.c ply.c ply_file.c
-    gltf.c gltf_json.c gltf_buffer.c gltf_meshopt.c gltf_accessor.c gltf_mesh.c gltf_primitive.c
-    gltf_material.c gltf_node.c gltf_animation.c gltf_origin.c)
+    gltf/accessor.c gltf/animation.c gltf/buffer.c gltf/gltf.c gltf/json.c gltf/material.c
+    gltf/mesh.c gltf/meshopt.c gltf/node.c gltf/origin.c gltf/primitive.c
+    obj/mtl.c obj/obj.c obj/obj_parse.c obj/obj_smooth.c
+    ply/ply.c ply/ply_file.c
+    stl/stl.c)
 rastrum_public_headers(rastrum_model ../include)
 target_link_libraries(rastrum_model
     PUBLIC rastrum::core
@@ -25,7 +27,7 @@ if(RASTRUM_DRACO)
 endif()
 if(RASTRUM_DRACO AND draco_FOUND AND CMAKE_CXX_COMPILER)
     enable_language(CXX)
-    target_sources(rastrum_model PRIVATE draco.cpp)
+    target_sources(rastrum_model PRIVATE gltf/draco.cpp)
     set_target_properties(rastrum_model PROPERTIES CXX_STANDARD 17)
     target_compile_definitions(rastrum_model PRIVATE RASTRUM_HAS_DRACO)
     # Loading the shared library would add a millisecond to every start of a program.
@@ -40,7 +42,7 @@ if(RASTRUM_DRACO AND draco_FOUND AND CMAKE_CXX_COMPILER)
     list(FILTER runtime INCLUDE REGEX "^(std)?c[+][+]$")
     list(REMOVE_DUPLICATES runtime)
     target_link_libraries(rastrum_model PRIVATE ${runtime})
-    set_source_files_properties(draco.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
+    set_source_files_properties(gltf/draco.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 else()
     message(STATUS "rastrum: Draco is off: it needs RASTRUM_DRACO, libdraco and a C++ compiler")
 endif()

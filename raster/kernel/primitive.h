@@ -2,7 +2,7 @@
 #ifndef RASTER_KERNEL_PRIMITIVE_H
 #define RASTER_KERNEL_PRIMITIVE_H
 
-#include "tile.h"
+#include "raster/kernel/tile/tile.h"
 
 typedef struct rsti_primitives {
     rsti_corners at; // Subpixels from the tile's corner.

@@ -1,6 +1,6 @@
 // The command line of every sample. SAMPLE names the one that this program runs.
 #include "interactive.h"
-#include "options.h"
+#include "options/options.h"
 
 #include <rastrum/image_file.h>
 #include <stdio.h>

@@ -14,5 +14,5 @@ foreach(name camera cases compare models output usage)
     add_dependencies(test-cli-${name} rastrum)
 endforeach()
 
-rastrum_add_test(cli-stage SOURCES test_stage.c LIBRARIES test_shell rastrum_stage)
+rastrum_add_test(cli-stage SOURCES test_stage.c LIBRARIES test_shell rastrum_cli_common)
 add_dependencies(test-cli-stage rastrum)

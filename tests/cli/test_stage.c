@@ -1,6 +1,6 @@
 // The camera moves of the viewer, and the command that it prints for them.
+#include "cli/common/stage.h"
 #include "shell.h"
-#include "stage.h"
 
 #include <rastrum/image_file.h>
 

@@ -2,7 +2,7 @@
 #define _DEFAULT_SOURCE
 #include "samples.h"
 
-#include "../../math/batch_kernels.h"
+#include "math/batch_kernels.h"
 
 #include <string.h>
 #include <sys/mman.h>

@@ -12,7 +12,7 @@ foreach(name files gltf obj robustness stl_ply)
 endforeach()
 
 if(TARGET rastrum-import)
-    rastrum_add_test(model-import SOURCES test_import.c LIBRARIES test_loading rastrum_open_model)
+    rastrum_add_test(model-import SOURCES test_import.c LIBRARIES test_loading rastrum_cli_common)
     target_compile_definitions(test-model-import PRIVATE
         PROGRAM_FOLDER="$<TARGET_FILE_DIR:rastrum-import>")
     add_dependencies(test-model-import rastrum-import)

@@ -1,5 +1,5 @@
+#include "cli/common/open_model.h"
 #include "loading.h"
-#include "open_model.h"
 
 #include <rastrum/image_file.h>
 

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define RST_VERSION "0.1.0"
+#define RST_VERSION "0.2.0"
 
 #if defined(__GNUC__) && !defined(_WIN32)
 #define RST_API __attribute__((visibility("default")))

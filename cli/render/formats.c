@@ -1,0 +1,65 @@
+#include "formats.h"
+
+#include "cli/common/files.h"
+
+#include <math.h>
+#include <rastrum/image_file.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { FARTHEST_GREY = 48 };
+
+// The nearest surface is white and the farthest dark grey, which sets it off from empty black.
+static void depth_to_grey(void *pixels, size_t count)
+{
+    const float *depths = pixels;
+    float nearest = INFINITY, farthest = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (depths[i] > 0 && depths[i] < nearest) nearest = depths[i];
+        if (depths[i] > farthest) farthest = depths[i];
+    }
+    const double scale = farthest > nearest ? (255.0 - FARTHEST_GREY) / (farthest - nearest) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t grey = depths[i] > 0 ? (uint8_t)(255.5 - (depths[i] - nearest) * scale) : 0;
+        memcpy((rst_color *)pixels + i, &(rst_color){grey, grey, grey, 255}, sizeof(rst_color));
+    }
+}
+
+static void ids_to_colors(uint32_t *ids, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const rst_color color = {(uint8_t)ids[i], (uint8_t)(ids[i] >> 8), (uint8_t)(ids[i] >> 16),
+                                 255};
+        memcpy(&ids[i], &color, sizeof color);
+    }
+}
+
+// Rows run from the bottom up, and the negative scale means little-endian.
+static rst_bytes encode_pfm(rst_image depth, rst_error *error)
+{
+    char header[32];
+    size_t size =
+        (size_t)snprintf(header, sizeof header, "Pf\n%d %d\n-1.0\n", depth.width, depth.height);
+    const size_t row_size = (size_t)depth.width * sizeof(float);
+    char *file = rst_allocate(NULL, size + row_size * (size_t)depth.height, 1, error);
+    if (!file) return (rst_bytes){0};
+    memcpy(file, header, size);
+    for (int32_t y = depth.height; y-- > 0; size += row_size)
+        memcpy(file + size, rst_image_row(depth, y), row_size);
+    return (rst_bytes){file, size};
+}
+
+static rst_bytes encode_png(rst_image image, rst_error *error)
+{
+    const size_t count = (size_t)image.width * (size_t)image.height;
+    if (image.format == RST_FLOAT32) depth_to_grey(image.pixels, count);
+    if (image.format == RST_UINT32) ids_to_colors(image.pixels, count);
+    if (image.format >= RST_FLOAT32) image.format = RST_RGBA8_STRAIGHT;
+    return rst_png_encode(image, error);
+}
+
+rst_bytes encode_image(const char *path, rst_image image, rst_error *error)
+{
+    const bool as_floats = image.format == RST_FLOAT32 && has_extension(path, ".pfm");
+    return as_floats ? encode_pfm(image, error) : encode_png(image, error);
+}

@@ -1,0 +1,300 @@
+#include "effects/sort.h"
+#include "sprite_shader.h"
+
+#include <rastrum/matrix.h>
+#include <rastrum/sprite.h>
+
+#include <string.h>
+
+enum { SPRITES_PER_DRAW = 2048, LONG_RUN = 16, MAX_WAITING = 1 << 28 };
+
+struct rst_sprite_batch {
+    rst_context *context;
+    rst_allocator allocator;
+    rst_mesh *square;
+
+    bool open;
+    rst_sprite_sort sort;
+    rst_state state;
+    rst_sampler sampler;
+    rst_mat4 transform;
+
+    // The sprites that wait. Each run of one texture holds one reference to it.
+    rsti_sprite_instance *sprites;
+    rst_texture **textures;
+    rsti_sort_entry *entries;
+    size_t count, runs, sprite_capacity, texture_capacity, entry_capacity;
+
+    // The next draw.
+    rst_texture_slot slots[RST_MAX_TEXTURES];
+    uint8_t slot_count;
+    size_t gathered_count;
+    rsti_sprite_instance gathered[SPRITES_PER_DRAW];
+};
+
+static const rst_vertex_layout corner_layout = {sizeof(rst_vec2), {[RST_POSITION] = {RST_FLOAT2}}};
+
+static const rst_vertex_layout instance_layout = {
+    sizeof(rsti_sprite_instance),
+    {[RST_CUSTOM0] = {RST_FLOAT4, offsetof(rsti_sprite_instance, position)},
+     [RST_CUSTOM1] = {RST_FLOAT4, offsetof(rsti_sprite_instance, size)},
+     [RST_CUSTOM2] = {RST_SINT32X4, offsetof(rsti_sprite_instance, source)},
+     [RST_CUSTOM3] = {RST_FLOAT2, offsetof(rsti_sprite_instance, rotation)},
+     [RST_CUSTOM4] = {RST_UINT8X4, offsetof(rsti_sprite_instance, flip_x)},
+     [RST_COLOR] = {RST_UNORM8X4, offsetof(rsti_sprite_instance, tint)}}};
+
+rst_sprite rst_sprite_at(rst_texture *texture, rst_vec2 position)
+{
+    const rst_texture_info info = texture ? rst_texture_describe(texture) : (rst_texture_info){0};
+    return (rst_sprite){.texture = texture,
+                        .source = {0, 0, info.width, info.height},
+                        .position = position,
+                        .scale = {1, 1},
+                        .tint = {255, 255, 255, 255}};
+}
+
+rst_sprite rst_sprite_in(rst_texture *texture, rst_rect destination)
+{
+    rst_sprite sprite =
+        rst_sprite_at(texture, (rst_vec2){(float)destination.x, (float)destination.y});
+    sprite.size = (rst_vec2){(float)destination.width, (float)destination.height};
+    sprite.stretched = true;
+    return sprite;
+}
+
+rst_sprite_batch *rst_sprite_batch_create(rst_context *context, rst_error *error)
+{
+    if (!context) {
+        rst_fail(error, RST_ERROR_ARGUMENT, "SpriteBatch: context is NULL");
+        return NULL;
+    }
+    static const rst_vec2 corners[] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}};
+    static const uint16_t indices[] = {0, 1, 2, 1, 3, 2};
+    const rst_allocator allocator = rst_context_describe(context)->allocator;
+    rst_mesh *square = rst_mesh_create(&(rst_mesh_desc){.layout = &corner_layout,
+                                                        .vertices = RST_BYTES(corners),
+                                                        .indices16 = RST_BYTES(indices),
+                                                        .allocator = allocator},
+                                       error);
+    rst_sprite_batch *batch = square ? rst_allocate(&allocator, 1, sizeof(*batch), error) : NULL;
+    if (!batch) {
+        rst_mesh_release(square);
+        return NULL;
+    }
+    memset(batch, 0, offsetof(rst_sprite_batch, gathered));
+    batch->context = context;
+    batch->allocator = allocator;
+    batch->square = square;
+    return batch;
+}
+
+static void drop_waiting(rst_sprite_batch *batch)
+{
+    for (size_t i = 0; i < batch->count; i++)
+        if (i + 1 == batch->count || batch->textures[i + 1] != batch->textures[i])
+            rst_texture_release(batch->textures[i]);
+    batch->count = batch->runs = 0;
+}
+
+void rst_sprite_batch_destroy(rst_sprite_batch *batch)
+{
+    if (!batch) return;
+    const rst_allocator allocator = batch->allocator;
+    drop_waiting(batch);
+    rst_mesh_release(batch->square);
+    rst_free(&allocator, batch->sprites);
+    rst_free(&allocator, batch->textures);
+    rst_free(&allocator, batch->entries);
+    rst_free(&allocator, batch);
+}
+
+rst_context *rst_sprite_batch_context(const rst_sprite_batch *batch)
+{
+    return batch->context;
+}
+
+static bool reject(const rst_sprite_batch *batch, rst_error_code code, const char *fault)
+{
+    rst_reject_draw(batch->context, code, "SpriteBatch: %s", fault);
+    return false;
+}
+
+static bool is_zero(const rst_mat4 *matrix)
+{
+    return rst_mat4_equals(*matrix, (rst_mat4){0});
+}
+
+void rst_sprite_batch_begin(rst_sprite_batch *batch, const rst_sprite_batch_desc *desc)
+{
+    const rst_sprite_batch_desc given = desc ? *desc : (rst_sprite_batch_desc){0};
+    if (batch->open) {
+        reject(batch, RST_ERROR_ARGUMENT, "begin was called again before end");
+        drop_waiting(batch);
+    }
+    batch->open = false;
+    if ((unsigned)given.sort > RST_SORT_FRONT_TO_BACK) {
+        rst_reject_draw(batch->context, RST_ERROR_ARGUMENT, "SpriteBatch: sort %d is unknown",
+                        (int)given.sort);
+        return;
+    }
+    if (given.transform && is_zero(given.transform)) {
+        reject(batch, RST_ERROR_ARGUMENT, "transform is all zeros");
+        return;
+    }
+    batch->open = true;
+    batch->sort = given.sort;
+    batch->state =
+        given.state ? *given.state : (rst_state){.blend = RST_BLEND_ALPHA, .depth = RST_DEPTH_NONE};
+    batch->sampler = given.sampler ? *given.sampler : RST_LINEAR_CLAMP;
+    batch->transform = given.transform ? *given.transform : RST_MAT4_IDENTITY;
+}
+
+static void record_gathered(rst_sprite_batch *batch)
+{
+    if (batch->gathered_count == 0) return;
+    const rst_pass_info pass = rst_pass_describe(batch->context);
+    const rst_viewport *viewport = &batch->state.viewport;
+    const bool whole = viewport->width == 0 && viewport->height == 0;
+    rsti_sprite_uniforms uniforms = {.transform = batch->transform,
+                                     .viewport_width = whole ? pass.width : viewport->width,
+                                     .viewport_height = whole ? pass.height : viewport->height,
+                                     .reverse_z = pass.reverse_z,
+                                     .slot_count = batch->slot_count};
+    for (uint8_t i = 0; i < batch->slot_count; i++) {
+        const rst_texture_info info = rst_texture_describe(batch->slots[i].texture);
+        uniforms.texture_sizes[i] = (rst_vec4){(float)info.width, (float)info.height};
+    }
+    const rst_bytes sprites = {batch->gathered, batch->gathered_count * sizeof(*batch->gathered)};
+    rst_draw(batch->context,
+             &(rst_draw_desc){.shader = batch->slot_count > 1 ? &rsti_mixed_sprite_shader
+                                                              : &rsti_sprite_shader,
+                              .uniforms = RST_BYTES(uniforms),
+                              .geometry = {.mesh = batch->square,
+                                           .instance_layout = &instance_layout,
+                                           .instances = sprites},
+                              .state = &batch->state,
+                              .textures = batch->slots,
+                              .texture_count = batch->slot_count});
+    batch->gathered_count = batch->slot_count = 0;
+}
+
+// Adds a sprite to the next draw. A long run of one texture gets a draw, and the quicker shader, to
+// itself.
+static void gather(rst_sprite_batch *batch, rst_texture *texture,
+                   const rsti_sprite_instance *sprite)
+{
+    uint8_t slot = 0;
+    while (slot < batch->slot_count && batch->slots[slot].texture != texture)
+        slot++;
+    const bool ends_long_run =
+        slot == 1 && batch->slot_count == 1 && batch->gathered_count >= LONG_RUN;
+    if (slot == RST_MAX_TEXTURES || batch->gathered_count == SPRITES_PER_DRAW || ends_long_run) {
+        record_gathered(batch);
+        slot = 0;
+    }
+    if (slot == batch->slot_count)
+        batch->slots[batch->slot_count++] = (rst_texture_slot){texture, batch->sampler};
+    batch->gathered[batch->gathered_count] = *sprite;
+    batch->gathered[batch->gathered_count++].slot = slot;
+}
+
+static bool make_room(rst_sprite_batch *batch)
+{
+    if (batch->count < batch->sprite_capacity && batch->count < batch->texture_capacity)
+        return true;
+    if (batch->count >= MAX_WAITING) return reject(batch, RST_ERROR_LIMIT, "too many sprites wait");
+    rsti_sprite_instance *sprites =
+        rst_reserve(&batch->allocator, batch->sprites, &batch->sprite_capacity, batch->count + 1,
+                    sizeof(*sprites), NULL);
+    if (sprites) batch->sprites = sprites;
+    rst_texture **textures =
+        rst_reserve(&batch->allocator, batch->textures, &batch->texture_capacity, batch->count + 1,
+                    sizeof(rst_texture *), NULL);
+    if (textures) batch->textures = textures;
+    return (sprites && textures) || reject(batch, RST_ERROR_MEMORY, "out of memory");
+}
+
+static rsti_sprite_instance instance_of(const rst_sprite *sprite)
+{
+    return (rsti_sprite_instance){.position = sprite->position,
+                                  .origin = sprite->origin,
+                                  .size = sprite->size,
+                                  .scale = sprite->scale,
+                                  .source = sprite->source,
+                                  .rotation = sprite->rotation,
+                                  .layer_depth = sprite->layer_depth,
+                                  .flip_x = sprite->flip_horizontally,
+                                  .flip_y = sprite->flip_vertically,
+                                  .stretched = sprite->stretched,
+                                  .tint = sprite->tint};
+}
+
+void rst_sprite_batch_draw(rst_sprite_batch *batch, rst_sprite sprite)
+{
+    if (!batch->open || !sprite.texture) {
+        reject(batch, RST_ERROR_ARGUMENT,
+               batch->open ? "texture is NULL" : "draw was called without begin");
+        return;
+    }
+    if (sprite.source.width == 0 || sprite.source.height == 0) return;
+    const bool starts_run =
+        batch->count == 0 || batch->textures[batch->count - 1] != sprite.texture;
+    if (starts_run && rst_texture_describe(sprite.texture).cube) {
+        reject(batch, RST_ERROR_ARGUMENT, "texture must not be a cube map");
+        return;
+    }
+    if (batch->sort == RST_SORT_IMMEDIATE) {
+        const rsti_sprite_instance instance = instance_of(&sprite);
+        gather(batch, sprite.texture, &instance);
+        record_gathered(batch);
+        return;
+    }
+    if (!make_room(batch)) return;
+    if (starts_run) {
+        rst_texture_retain(sprite.texture);
+        batch->runs++;
+    }
+    batch->textures[batch->count] = sprite.texture;
+    batch->sprites[batch->count++] = instance_of(&sprite);
+}
+
+// NULL if memory ran out.
+static const rsti_sort_entry *sorted_entries(rst_sprite_batch *batch)
+{
+    rsti_sort_entry *entries =
+        rst_reserve(&batch->allocator, batch->entries, &batch->entry_capacity, 2 * batch->count,
+                    sizeof(*entries), NULL);
+    if (!entries) return NULL;
+    batch->entries = entries;
+    const uint32_t reverse = batch->sort == RST_SORT_BACK_TO_FRONT ? UINT32_MAX : 0;
+    for (uint32_t i = 0; i < batch->count; i++)
+        entries[i] = (rsti_sort_entry){rsti_depth_key(batch->sprites[i].layer_depth) ^ reverse, i};
+    if (batch->sort == RST_SORT_TEXTURE &&
+        !rsti_key_by_texture(entries, batch->textures, batch->count, batch->runs, &batch->allocator,
+                             NULL))
+        return NULL;
+    return rsti_sort_by_key(entries, entries + batch->count, batch->count);
+}
+
+static void record_waiting(rst_sprite_batch *batch)
+{
+    const bool sorts = batch->sort != RST_SORT_DEFERRED && batch->count > 1;
+    const rsti_sort_entry *order = sorts ? sorted_entries(batch) : NULL;
+    if (sorts && !order) {
+        reject(batch, RST_ERROR_MEMORY, "out of memory");
+        return;
+    }
+    for (size_t i = 0; i < batch->count; i++) {
+        const size_t index = order ? order[i].index : i;
+        gather(batch, batch->textures[index], &batch->sprites[index]);
+    }
+    record_gathered(batch);
+}
+
+void rst_sprite_batch_end(rst_sprite_batch *batch)
+{
+    if (!batch->open) reject(batch, RST_ERROR_ARGUMENT, "end was called without begin");
+    record_waiting(batch);
+    drop_waiting(batch);
+    batch->open = false;
+}

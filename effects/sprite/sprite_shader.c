@@ -1,0 +1,90 @@
+#include "sprite_shader.h"
+#include "effects/plain.h"
+
+enum { UV = 0, TINT = 2, SLOT = 6 };
+
+static rst_lane2 rotated(rst_lane2 v, rst_lane radians)
+{
+    // The polynomial's cos(0) is not quite 1, and upright sprites must meet texels exactly.
+    const rst_mask upright = radians == 0;
+    if (rst_mask_all(upright)) return v;
+    const rst_lane sine = rst_lane_sin(radians), cosine = rst_lane_cos(radians);
+    return (rst_lane2){rst_lane_select(upright, v.x, v.x * cosine - v.y * sine),
+                       rst_lane_select(upright, v.y, v.x * sine + v.y * cosine)};
+}
+
+static rst_lane4 sprite_vertex(const rsti_sprite_uniforms *u, const rst_vertex_input *in,
+                               rst_lane *varyings)
+{
+    const rst_lane2 corner = rst_attribute2(in, RST_POSITION);
+    const rst_lane4 position_origin = rst_attribute4(in, RST_CUSTOM0);
+    const rst_lane4 size_scale = rst_attribute4(in, RST_CUSTOM1);
+    const rst_lane4 source = rst_attribute4(in, RST_CUSTOM2);
+    const rst_lane2 rotation_depth = rst_attribute2(in, RST_CUSTOM3);
+    const rst_lane4 switches = rst_attribute4(in, RST_CUSTOM4);
+    const rst_lane4 texture_size =
+        rst_lane4_gather(u->texture_sizes, u->slot_count, rst_lane_to_int(switches.w));
+
+    varyings[UV] = (source.x + rst_lane_abs(corner.x - switches.x) * source.z) / texture_size.x;
+    varyings[UV + 1] = (source.y + rst_lane_abs(corner.y - switches.y) * source.w) / texture_size.y;
+    rst_lane4_store(varyings + TINT, rst_attribute4(in, RST_COLOR));
+    varyings[SLOT] = switches.w;
+
+    const rst_mask stretched = switches.z != 0;
+    const rst_lane2 texels = {corner.x * source.z - position_origin.z,
+                              corner.y * source.w - position_origin.w};
+    const rst_lane2 pixels = {
+        rst_lane_select(stretched, texels.x * size_scale.x / source.z, texels.x) * size_scale.z,
+        rst_lane_select(stretched, texels.y * size_scale.y / source.w, texels.y) * size_scale.w};
+    const rst_lane2 offset = rotated(pixels, rotation_depth.x);
+    const rst_lane4 place = rst_lane4_transform_lane3(
+        (rst_lane3){position_origin.x + offset.x, position_origin.y + offset.y, rotation_depth.y},
+        &u->transform);
+    return (rst_lane4){2 * place.x / (float)u->viewport_width - place.w,
+                       place.w - 2 * place.y / (float)u->viewport_height,
+                       u->reverse_z ? place.w - place.z : place.z, place.w};
+}
+
+static rst_lane_pair select_pair(rst_mask mask, rst_lane_pair a, rst_lane_pair b)
+{
+    return (rst_lane_pair)rst_lane_int_select(mask, (rst_lane_int)a, (rst_lane_int)b);
+}
+
+static bool shows_slot(const rst_pixel_batch *batch, float slot)
+{
+    rst_mask shown = rst_lane_int_splat(0);
+    for (int32_t i = 0; i < batch->count; i++)
+        shown |= batch->varyings[i][SLOT] == slot;
+    return rst_mask_any(shown);
+}
+
+// Samples the batch once for each slot that it shows; under large sprites, that is one.
+static void mixed_pixels(const void *uniforms, rst_pixel_batch *batch)
+{
+    (void)uniforms;
+    const int32_t count = batch->count;
+    rst_interpolate(batch, SLOT, 1);
+    const float first = batch->varyings[0][SLOT][0];
+    rst_sample(batch, (int32_t)first, UV, batch->colors);
+    for (int32_t slot = 0; slot < RST_MAX_TEXTURES && batch->textures[slot]; slot++) {
+        if ((float)slot == first || !shows_slot(batch, (float)slot)) continue;
+        rst_lane_color texels[RST_BATCH_VECTORS];
+        rst_sample(batch, slot, UV, texels);
+        for (int32_t i = 0; i < count; i++) {
+            const rst_mask here = batch->varyings[i][SLOT] == (float)slot;
+            rst_lane_color *color = &batch->colors[i];
+            color->red_blue = select_pair(here, texels[i].red_blue, color->red_blue);
+            color->green_alpha = select_pair(here, texels[i].green_alpha, color->green_alpha);
+        }
+    }
+    rst_tint(batch, TINT, batch->colors);
+}
+
+enum { ATTRIBUTES = 1u << RST_POSITION | 1u << RST_COLOR | 31u << RST_CUSTOM0 };
+
+RST_BATCH_SHADER(rsti_sprite_shader, rsti_sprite_uniforms, sprite_vertex, plain_pixels,
+                 .varying_count = SLOT, .attributes = ATTRIBUTES, .pixel_ignores_uniforms = true);
+
+RST_BATCH_SHADER(rsti_mixed_sprite_shader, rsti_sprite_uniforms, sprite_vertex, mixed_pixels,
+                 .varying_count = SLOT + 1, .flat_varyings = 1u << SLOT, .attributes = ATTRIBUTES,
+                 .pixel_ignores_uniforms = true);

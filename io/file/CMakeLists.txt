@@ -1,0 +1,3 @@
+if(TARGET rastrum_image)
+    target_sources(rastrum_image PRIVATE file.c)
+endif()

@@ -1,0 +1,155 @@
+// URIs, buffers and buffer views.
+#include "gltf.h"
+#include "io/model/text.h"
+
+bool rsti_gltf_is_data_uri(const char *uri)
+{
+    return rsti_starts_with(rsti_text_from(uri), "data:");
+}
+
+static int hex_value(char c)
+{
+    c = rsti_lower(c);
+    return rsti_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+}
+
+// Takes one character or escape. A "%" that starts no escape stands for itself.
+static char take_character(const char **text)
+{
+    const char *at = (*text)++;
+    if (*at != '%' || hex_value(at[1]) < 0 || hex_value(at[2]) < 0) return *at;
+    *text += 2;
+    return (char)(hex_value(at[1]) * 16 + hex_value(at[2]));
+}
+
+enum { NOT_BASE64 = 64 };
+
+static void fill_base64_values(uint8_t values[256])
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    memset(values, NOT_BASE64, 256);
+    for (uint8_t i = 0; i < 64; i++)
+        values[(uint8_t)digits[i]] = i;
+    values['-'] = 62;
+    values['_'] = 63;
+}
+
+rst_bytes rsti_gltf_decode_data_uri(gltf *g, const char *uri)
+{
+    const char *text = strchr(uri, ',');
+    if (!text || text - uri < 12 || !rsti_is((rsti_text){text - 7, text}, ";base64")) {
+        rsti_gltf_fail(g, RST_ERROR_FORMAT, "the data URI is not in base64");
+        return (rst_bytes){0};
+    }
+    uint8_t *bytes = rsti_gltf_scratch(g, strlen(++text) / 4 + 1, 3), values[256];
+    if (!bytes) return (rst_bytes){0};
+    fill_base64_values(values);
+    size_t size = 0;
+    for (uint32_t bits = 0, digits = 0; *text;) {
+        const uint8_t c = (uint8_t)take_character(&text);
+        if (values[c] != NOT_BASE64) {
+            bits = bits << 6 | values[c];
+            if (digits++ % 4) bytes[size++] = (uint8_t)(bits >> (3 - (digits - 1) % 4) * 2);
+        } else if (c > ' ' && c != '=') {
+            rsti_gltf_fail(g, RST_ERROR_FORMAT, "the data URI has a character that is not base64");
+            return (rst_bytes){0};
+        }
+    }
+    return (rst_bytes){bytes, size};
+}
+
+const char *rsti_gltf_file_name(gltf *g, const char *uri)
+{
+    if (!strchr(uri, '%')) return uri;
+    char *name = rsti_gltf_scratch(g, strlen(uri) + 1, 1), path[RST_MAX_PATH];
+    if (!name) return NULL;
+    const char *rest = uri;
+    for (char *next = name; *rest; next++) {
+        if ((*next = take_character(&rest))) continue;
+        rsti_gltf_fail(g, RST_ERROR_FORMAT, "the URI holds a zero byte");
+        return NULL;
+    }
+    // Some exporters write a name as it is, even if it looks like an escape.
+    rst_error error;
+    const bool literal = !rsti_find_file(g->loader, NULL, name, path, &error) &&
+                         error.code == RST_ERROR_IO &&
+                         rsti_find_file(g->loader, NULL, uri, path, NULL);
+    return literal ? uri : name;
+}
+
+static void read_buffer_file(gltf *g, const char *uri, size_t length, rsti_source *source)
+{
+    rsti_loader *loader = g->loader;
+    const char *name = rsti_gltf_file_name(g, uri);
+    if (!name) return;
+    char path[RST_MAX_PATH];
+    rst_error error;
+    if (!rsti_find_file(loader, NULL, name, path, &error) ||
+        !rsti_source_open(source, path, &error)) {
+        if (error.code == RST_ERROR_ARGUMENT)
+            rsti_gltf_fail(g, error.code, "%s", error.message);
+        else
+            rsti_gltf_fail(g, error.code, "cannot open \"%.200s\": %s", name, error.message);
+        return;
+    }
+    source->size = rsti_min(source->size, length < 64 ? 64 : length);
+    if (gltf_try(g, rsti_note_file(loader, path) && rsti_claim_geometry(loader, source->size, 1) &&
+                        rsti_source_load(loader, source)) &&
+        !rsti_check_not_placeholder((rst_bytes){source->bytes, source->size}, &error))
+        rsti_gltf_fail(g, error.code, "\"%.200s\": %s", name, error.message);
+}
+
+static const rsti_source *load_buffer(gltf *g, int32_t index)
+{
+    if (index == RST_NONE) return NULL;
+    rsti_source *source = &g->buffers[index];
+    if (source->bytes) return source;
+    const gltf_place caller = g->place;
+    const cJSON *json = rsti_gltf_visit(g, GLTF_BUFFERS, index);
+    const size_t length = rsti_gltf_size(g, json, "byteLength", GLTF_REQUIRED);
+    const char *uri = rsti_gltf_string(g, json, "uri", NULL);
+    if (!uri && !g->binary_chunk.data)
+        rsti_gltf_fail(g, RST_ERROR_FORMAT, "it has no \"uri\", and the file no binary chunk");
+    else if (!uri)
+        *source = rsti_source_in_memory(g->binary_chunk);
+    else if (rsti_gltf_is_data_uri(uri))
+        *source = rsti_source_in_memory(rsti_gltf_decode_data_uri(g, uri));
+    else
+        read_buffer_file(g, uri, length, source);
+    if (source->size < length)
+        rsti_gltf_fail(g, RST_ERROR_FORMAT, "truncated: \"%.200s\" has %zu of its %zu bytes",
+                       uri && !rsti_gltf_is_data_uri(uri) ? uri : "the data", source->size, length);
+    source->size = length;
+    g->data_size += length;
+    g->place = caller;
+    return g->failed ? NULL : source;
+}
+
+static rst_bytes read_range(gltf *g, const cJSON *json)
+{
+    const size_t offset = rsti_gltf_size(g, json, "byteOffset", 0);
+    const size_t length = rsti_gltf_size(g, json, "byteLength", GLTF_REQUIRED);
+    const rsti_source *buffer =
+        load_buffer(g, rsti_gltf_required_index(g, json, "buffer", GLTF_BUFFERS));
+    if (!buffer) return (rst_bytes){0};
+    if (offset + length <= buffer->size) return (rst_bytes){buffer->bytes + offset, length};
+    rsti_gltf_fail(g, RST_ERROR_FORMAT, "%zu bytes from offset %zu exceed the buffer's %zu", length,
+                   offset, buffer->size);
+    return (rst_bytes){0};
+}
+
+const gltf_view *rsti_gltf_view(gltf *g, int32_t index)
+{
+    if (index == RST_NONE || g->failed) return NULL;
+    gltf_view *view = &g->views[index];
+    if (view->bytes.data) return view;
+    const gltf_place caller = g->place;
+    const cJSON *json = rsti_gltf_visit(g, GLTF_VIEWS, index);
+    const cJSON *compression = rsti_gltf_extension(json, "EXT_meshopt_compression");
+    view->stride = rsti_gltf_size(g, json, "byteStride", 0);
+    if (view->stride > 252) rsti_gltf_fail(g, RST_ERROR_FORMAT, "\"byteStride\" exceeds 252");
+    view->bytes = read_range(g, compression ? compression : json);
+    if (compression && !g->failed) view->bytes = rsti_gltf_decompress(g, compression, view->bytes);
+    g->place = caller;
+    return g->failed ? NULL : view;
+}

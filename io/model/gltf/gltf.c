@@ -1,0 +1,204 @@
+// The glTF and GLB containers, and the order of loading.
+#define _XOPEN_SOURCE 700
+#include "gltf.h"
+#include "io/model/readers.h"
+#include "io/model/text.h"
+
+#include <rastrum/image_file.h>
+
+#include <errno.h>
+#include <inttypes.h>
+#include <locale.h>
+
+enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
+
+bool rst_model_supports_extension(const char *name)
+{
+    static const char *const names[] = {
+        "EXT_mesh_gpu_instancing",
+        "EXT_meshopt_compression",
+#ifdef RASTRUM_HAS_DRACO
+        "KHR_draco_mesh_compression",
+#endif
+        "KHR_lights_punctual",
+        "KHR_materials_emissive_strength",
+        "KHR_materials_pbrSpecularGlossiness",
+        "KHR_materials_unlit",
+        "KHR_mesh_quantization",
+        "KHR_texture_transform",
+    };
+    for (size_t i = 0; i < RSTI_COUNT_OF(names); i++)
+        if (strcmp(name, names[i]) == 0) return true;
+    return strcmp(name, "EXT_texture_webp") == 0 && rst_image_reads_webp();
+}
+
+static void check_version(gltf *g)
+{
+    const cJSON *asset = rsti_gltf_member(g->root, "asset");
+    const char *version = rsti_gltf_string(g, asset, "version", NULL);
+    const char *least = rsti_gltf_string(g, asset, "minVersion", "2.0");
+    if (!version)
+        rsti_gltf_fail(g, RST_ERROR_FORMAT, "not glTF: the JSON has no asset.version");
+    else if (strncmp(version, "2.", 2) != 0 && strcmp(version, "2") != 0)
+        rsti_gltf_fail(g, RST_ERROR_UNSUPPORTED, "glTF %.20s is not supported; convert it to 2.0",
+                       version);
+    else if (strcmp(least, "2.0") > 0)
+        rsti_gltf_fail(g, RST_ERROR_UNSUPPORTED, "the file needs glTF %.20s; 2.0 is supported",
+                       least);
+}
+
+static const char *unsupported_name(const cJSON *item)
+{
+    const char *name = cJSON_GetStringValue(item);
+    return name && !rst_model_supports_extension(name) ? name : NULL;
+}
+
+static void check_extensions(gltf *g)
+{
+    const cJSON *required = rsti_gltf_array(g, g->root, "extensionsRequired");
+    const cJSON *used = rsti_gltf_array(g, g->root, "extensionsUsed"), *item;
+    cJSON_ArrayForEach (item, required)
+        if (unsupported_name(item))
+            rsti_gltf_fail(g, RST_ERROR_UNSUPPORTED,
+                           "the required extension %.80s is not supported; export without it",
+                           item->valuestring);
+    cJSON_ArrayForEach (item, used)
+        if (!g->failed && unsupported_name(item))
+            rsti_warn(g->loader, "the optional extension %.80s is ignored", item->valuestring);
+}
+
+static void *make_states(gltf *g, gltf_table_id table, size_t size)
+{
+    return rsti_gltf_scratch(g, (size_t)g->tables[table].count, size);
+}
+
+static void index_tables(gltf *g)
+{
+    static const char *const names[GLTF_TABLE_COUNT] = {
+        "accessors", "animations", "buffers",  "bufferViews", "cameras", "images",   "materials",
+        "meshes",    "nodes",      "samplers", "scenes",      "skins",   "textures", "lights"};
+    const cJSON *lights = rsti_gltf_extension(g->root, "KHR_lights_punctual");
+    for (size_t id = 0; id < GLTF_TABLE_COUNT; id++)
+        g->tables[id] = rsti_gltf_table(g, id == GLTF_LIGHTS ? lights : g->root, names[id]);
+    g->buffers = make_states(g, GLTF_BUFFERS, sizeof *g->buffers);
+    for (int32_t i = 0; g->buffers && i < g->tables[GLTF_BUFFERS].count; i++)
+        g->buffers[i].descriptor = -1;
+    g->views = make_states(g, GLTF_VIEWS, sizeof *g->views);
+    g->accessors = make_states(g, GLTF_ACCESSORS, sizeof *g->accessors);
+    g->meshes = make_states(g, GLTF_MESHES, sizeof *g->meshes);
+    g->nodes = make_states(g, GLTF_NODES, sizeof *g->nodes);
+    g->node_order = make_states(g, GLTF_NODES, sizeof *g->node_order);
+    g->uv_sets = make_states(g, GLTF_MATERIALS, sizeof *g->uv_sets);
+    g->material_used = make_states(g, GLTF_MATERIALS, sizeof *g->material_used);
+}
+
+// cJSON reads numbers by the thread's locale, and may look a byte past an unterminated text.
+static cJSON *parse_json(rsti_loader *loader, rsti_text text)
+{
+    const size_t length = rsti_length(text);
+    char *copy = rst_allocate(loader->allocator, length + 1, 1, loader->error);
+    if (!copy) return NULL;
+    memcpy(copy, text.at, length);
+    copy[length] = '\0';
+
+    const char *end = copy;
+    cJSON *root = NULL;
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    errno = plain ? 0 : ENOMEM;
+    if (plain) {
+        const locale_t previous = uselocale(plain);
+        root = cJSON_ParseWithLengthOpts(copy, length + 1, &end, false);
+        uselocale(previous);
+    }
+    const bool out_of_memory = !root && errno == ENOMEM;
+    if (plain) freelocale(plain);
+    rsti_text rest = {text.at + rsti_min((size_t)(end - copy), length), text.end};
+    rst_free(loader->allocator, copy);
+
+    const bool has_rest = rsti_skip_blanks(&rest);
+    if (root && !has_rest) return root;
+    const rsti_text line = rsti_next_line(&(rsti_text){rest.at, rest.end});
+    const rsti_text trimmed = rsti_trim(text);
+    if (out_of_memory)
+        rst_fail(loader->error, RST_ERROR_MEMORY, "out of memory for the JSON");
+    else if (!root && (!rsti_length(trimmed) || trimmed.end[-1] != '}' || !has_rest))
+        rsti_refuse_at(loader->error, text.at, rest.at, "the JSON is truncated or not valid");
+    else if (!root && (*rest.at == '[' || *rest.at == '{'))
+        rsti_refuse_at(loader->error, text.at, rest.at,
+                       "the JSON is not valid, or nests past the limit of %d levels",
+                       CJSON_NESTING_LIMIT);
+    else
+        rsti_refuse_at(loader->error, text.at, rest.at, "the JSON is not valid at \"%.*s\"",
+                       RSTI_QUOTE(line));
+    cJSON_Delete(root);
+    return NULL;
+}
+
+// Checks that are quick come before decoding, so that a broken file is refused at once.
+static bool read_document(rsti_loader *loader, rsti_text json, rst_bytes binary_chunk)
+{
+    static void (*const steps[])(gltf *) = {check_version,
+                                            check_extensions,
+                                            index_tables,
+                                            rsti_gltf_read_hierarchy,
+                                            rsti_gltf_choose_uv_sets,
+                                            rsti_gltf_plan_meshes,
+                                            rsti_gltf_add_nodes,
+                                            rsti_gltf_add_skins,
+                                            rsti_gltf_add_clips,
+                                            rsti_gltf_add_parts,
+                                            rsti_gltf_add_materials,
+                                            rsti_gltf_move_origin};
+    cJSON *root = parse_json(loader, json);
+    if (!root) return false;
+    gltf g = {.loader = loader,
+              .root = root,
+              .binary_chunk = binary_chunk,
+              .data_size = rsti_length(json)};
+    for (size_t i = 0; i < RSTI_COUNT_OF(steps) && !g.failed; i++) {
+        g.place = (gltf_place){0};
+        steps[i](&g);
+    }
+    for (int32_t i = 0; g.buffers && i < g.tables[GLTF_BUFFERS].count; i++)
+        rsti_source_close(loader->allocator, &g.buffers[i]);
+    rst_free(loader->allocator, g.primitives.items);
+    cJSON_Delete(root);
+    return !g.failed;
+}
+
+bool rsti_read_gltf(rsti_loader *loader, rsti_source *source)
+{
+    rsti_text json;
+    return rsti_load_text(loader, source, &json) && read_document(loader, json, (rst_bytes){0});
+}
+
+bool rsti_read_glb(rsti_loader *loader, rsti_source *source)
+{
+    rst_error *error = loader->error;
+    if (source->size < GLB_HEADER_SIZE + CHUNK_HEADER_SIZE)
+        return rsti_refuse(error, "truncated: too short for the header of a GLB");
+    if (!rsti_source_load(loader, source)) return false;
+    const uint8_t *bytes = source->bytes;
+    const uint32_t version = rsti_load32(bytes + 4), length = rsti_load32(bytes + 8);
+    if (memcmp(bytes, "glTF", 4) != 0)
+        return rsti_refuse(error, "not a GLB: it does not start with \"glTF\"");
+    if (version != 2)
+        return rst_fail(error, RST_ERROR_UNSUPPORTED,
+                        "GLB version %" PRIu32 " is not supported; convert it to 2", version);
+    if (length > source->size)
+        return rsti_refuse(error, "truncated: the file has %zu of its %" PRIu32 " bytes",
+                           source->size, length);
+
+    rst_bytes json = {0}, binary = {0};
+    for (size_t at = GLB_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= length;) {
+        const uint8_t *type = bytes + at + 4;
+        const rst_bytes chunk = {type + 4, rsti_load32(bytes + at)};
+        if (chunk.size > length - at - CHUNK_HEADER_SIZE)
+            return rsti_refuse(error, "truncated: the chunk at byte %zu exceeds the file", at);
+        if (!json.data && memcmp(type, "JSON", 4) == 0) json = chunk;
+        if (!binary.data && memcmp(type, "BIN", 4) == 0) binary = chunk;
+        at += CHUNK_HEADER_SIZE + chunk.size;
+    }
+    if (!json.data) return rsti_refuse(error, "the GLB has no JSON chunk");
+    return read_document(loader, rsti_text_of(json), binary);
+}

@@ -1,0 +1,1 @@
+rastrum_add_shaders(rastrum_core filter.c mipmap.c sample.c)

@@ -1,0 +1,346 @@
+// Samples a texture that lies square to the screen, as in layers, backgrounds and user interfaces.
+//
+// There u depends only on x, and v only on y, so a tile needs addresses for 64 columns and 64 rows
+// instead of 4,096 pixels. At a texel to a pixel, texels are then loaded in runs of four. Otherwise
+// each row of texels is filtered across once, into a table that the rows of pixels share. The
+// arithmetic is that of filter.c, and gives the same bits.
+#include "raster/kernel/texture/filter.h"
+#include "raster/kernel/texture/sample.h"
+#include "varying.h"
+
+#include <stdlib.h>
+
+enum {
+    AXIS_VECTORS = RSTI_TILE_SIZE / RST_LANES,
+    // With fewer pixels than this, finding the axes costs more than it saves.
+    FEWEST_PIXELS = 512,
+};
+
+typedef struct axes {
+    rsti_places found; // Along the top row of the box, then down its left column.
+    rsti_box box;      // In blocks.
+    int32_t block_count;
+    int32_t strip_words;
+} axes;
+
+// A pixel's top left texel is at the sum of these two.
+static uint32_t column_offset(const axes *a, int32_t x)
+{
+    return a->found.offsets[x];
+}
+
+static uint32_t row_offset(const axes *a, int32_t y)
+{
+    return a->found.offsets[RSTI_TILE_SIZE + y] - a->found.offsets[0];
+}
+
+static bool is_zero(rsti_column column, int32_t row)
+{
+    return rsti_cell(column, row)[0] == 0;
+}
+
+static bool is_upright(const rsti_tile *tile, int32_t first_varying)
+{
+    const rsti_column column = rsti_column_of(tile, 0, true);
+    const int32_t u = RSTI_VARYING_ROWS + 3 * first_varying, v = u + 3;
+    return is_zero(column, u + 2) && is_zero(column, v + 1) && is_zero(column, RSTI_Q_X) &&
+           is_zero(column, RSTI_Q_Y) && tile->batch.pipeline->shape == RSTI_TRIANGLE;
+}
+
+// A pixel of at most one texel takes the finest level, even if rounding makes it a little more.
+static bool keeps_to_finest_level(const rsti_tile *tile, const rst_bound_texture *texture,
+                                  int32_t first_varying)
+{
+    if (!texture->needs_level) return true;
+    const rst_sampler *sampler = &texture->sampler;
+    const rsti_column column = rsti_column_of(tile, 0, true);
+    const rst_lane2 u = rsti_varying_at(column, first_varying).gradient,
+                    v = rsti_varying_at(column, first_varying + 1).gradient;
+    return sampler->min_filter == sampler->mag_filter && sampler->anisotropy <= 1 &&
+           sampler->level_bias <= 0 &&
+           rsti_footprint(texture, (rst_lane2){u.x, v.x}, (rst_lane2){u.y, v.y})[0] <= 1.001f;
+}
+
+// The blocks that the primitive has left to shade.
+static rsti_box box_of_fragments(const rsti_tile *tile)
+{
+    const uint32_t *words = tile->fragments.words;
+    const uint32_t first = tile->batch.first_fragment, end = tile->batch.last_fragment;
+    const rst_lane_int any = rst_lane_int_splat((int32_t)words[first]);
+    rst_lane_int left = rst_lane_int_splat(INT32_MAX), top = left, right = {0}, bottom = {0};
+    for (uint32_t i = first; i < end; i += RST_LANES) {
+        const rst_lane_int word = rst_lane_int_select(rst_lane_index() < (int32_t)(end - i),
+                                                      rst_lane_int_load(words + i), any);
+        const rst_lane_uint block = ((rst_lane_uint)word & 0xFFFF) / (uint32_t)sizeof(rst_lane_int);
+        const rst_lane_int x = (rst_lane_int)(block % RSTI_BLOCK_COLUMNS),
+                           y = (rst_lane_int)(block / RSTI_BLOCK_COLUMNS);
+        left = rst_lane_int_min(left, x), right = rst_lane_int_max(right, x);
+        top = rst_lane_int_min(top, y), bottom = rst_lane_int_max(bottom, y);
+    }
+    return (rsti_box){rsti_least_lane(left), rsti_least_lane(top), rsti_greatest_lane(right),
+                      rsti_greatest_lane(bottom)};
+}
+
+// Pixels beyond the box repeat its edge, so that they have no say in whether all are centred.
+static void locate_axes(const rsti_tile *tile, const rsti_upright *upright, axes *a)
+{
+    const rsti_column column = rsti_column_of(tile, 0, true);
+    const rsti_varying u = rsti_varying_at(column, upright->first_varying),
+                       v = rsti_varying_at(column, upright->first_varying + 1);
+    const rst_lane2 corner = rsti_cell_pair(column, RSTI_CORNER_X);
+    const float left = (float)(a->box.left * RSTI_BLOCK_WIDTH),
+                right = (float)((a->box.right + 1) * RSTI_BLOCK_WIDTH - 1);
+    const float top = (float)(a->box.top * RSTI_BLOCK_HEIGHT),
+                bottom = (float)((a->box.bottom + 1) * RSTI_BLOCK_HEIGHT - 1);
+    const rst_lane2 origin = {left - corner.x, top - corner.y};
+    rst_lane2 uv[2 * AXIS_VECTORS];
+    for (int32_t i = 0; i < AXIS_VECTORS; i++) {
+        const rst_lane pixels = rst_lane_from_int(rst_lane_index() + i * RST_LANES);
+        const rst_lane2 offset = {rst_lane_clamp(pixels, left, right) - corner.x,
+                                  rst_lane_clamp(pixels, top, bottom) - corner.y};
+        uv[i] = (rst_lane2){rsti_value_of(u, offset), rsti_value_of(v, origin)};
+        uv[AXIS_VECTORS + i] = (rst_lane2){rsti_value_of(u, origin), rsti_value_of(v, offset)};
+    }
+    rsti_locate(&(rsti_lookup){upright->texture, 2 * AXIS_VECTORS, uv}, &a->found);
+}
+
+// Four words, in each row of a block.
+RST_INLINE rst_lane_int repeated_across(const void *words)
+{
+#define SAME(k) rsti_quad_load(words)
+    return RSTI_JOIN(SAME, 0, 1);
+#undef SAME
+}
+
+// A word for each row of a block.
+RST_INLINE rst_lane_int repeated_down(const uint32_t *words)
+{
+#define ROW(k) ((rsti_quad){0} + (int32_t)words[k])
+    return RSTI_JOIN(ROW, 0, 1);
+#undef ROW
+}
+
+RST_INLINE size_t block_number(const rsti_tile *tile, int32_t vector)
+{
+    const uint32_t *words = tile->fragments.words + tile->batch.first_fragment;
+    return rsti_word_offset(words[vector]) / sizeof(rst_lane_int);
+}
+
+// ---- Runs -------------------------------------------------------------------------------------
+
+// Four neighbouring texels lie in one strip, or end one strip and start the next.
+static bool find_runs(struct rsti_upright_runs *runs, const axes *a)
+{
+    if (!a->found.centred) return false;
+    for (int32_t block = a->box.left; block <= a->box.right; block++) {
+        const uint32_t *columns = a->found.offsets + block * RSTI_BLOCK_WIDTH;
+        const rst_lane_int starts = repeated_across(columns) - rsti_lane_x();
+        const int32_t first = starts[0], second = starts[3];
+        if (second < first || !rst_mask_all((starts == first) | (starts == second))) return false;
+        // A strip ends with a copy of the next one's first column.
+        const bool copied =
+            starts[2] == first && second == first + a->strip_words - RSTI_STRIP_WIDTH;
+        runs->starts[block][0] = (uint32_t)first;
+        runs->starts[block][1] = (uint32_t)(copied ? first : second);
+        runs->from_first[block] = starts == first;
+    }
+    runs->words = a->found.words;
+    for (int32_t y = 0; y < RSTI_TILE_SIZE; y++)
+        runs->rows[y] = row_offset(a, y);
+    return true;
+}
+
+RST_INLINE rst_lane_int load_runs(const uint32_t *words, uint32_t start, const uint32_t *rows)
+{
+#define RUN(k) rsti_quad_load(words + (start + rows[k]))
+    return RSTI_JOIN(RUN, 0, 1);
+#undef RUN
+}
+
+RST_INLINE void read_runs(const rsti_tile *tile, rst_lane_color *restrict colors, bool srgb)
+{
+    const struct rsti_upright_runs *runs = &tile->upright.runs;
+    for (int32_t i = 0, count = tile->batch.shader.count; i < count; i++) {
+        const size_t block = block_number(tile, i), column = block % RSTI_BLOCK_COLUMNS;
+        const uint32_t *rows = runs->rows + block / RSTI_BLOCK_COLUMNS * RSTI_BLOCK_HEIGHT;
+        const uint32_t first = runs->starts[column][0], second = runs->starts[column][1];
+        rst_lane_int texels = load_runs(runs->words, first, rows);
+        if (second != first)
+            texels = rst_lane_int_select(runs->from_first[column], texels,
+                                         load_runs(runs->words, second, rows));
+        colors[i] = rsti_widen_texel(texels, srgb);
+    }
+}
+
+// ---- The table --------------------------------------------------------------------------------
+
+// Lists the rows of texels, so that each row of pixels finds its two next to one another. Returns
+// their number, or 0 if neighbouring rows share too few, as when the texture is minified.
+static int32_t list_rows(struct rsti_upright_table *table, const axes *a, uint32_t *rows)
+{
+    const uint32_t *weights = (const uint32_t *)(a->found.weights + AXIS_VECTORS);
+    uint32_t upper = row_offset(a, 0);
+    rows[0] = upper;
+    int32_t place = 0;
+    for (int32_t block = a->box.top; block <= a->box.bottom; block++) {
+        uint32_t places[RSTI_BLOCK_HEIGHT];
+        RSTI_UNROLL
+        for (int32_t k = 0; k < RSTI_BLOCK_HEIGHT; k++) {
+            const uint32_t row = row_offset(a, block * RSTI_BLOCK_HEIGHT + k);
+            rows[place + 1] = upper + RSTI_STRIP_PITCH;
+            place += (row != upper) + (row != upper && row != upper + RSTI_STRIP_PITCH);
+            if (place + 2 > RSTI_UPRIGHT_ROWS) return 0;
+            rows[place] = upper = row;
+            places[k] = (uint32_t)place * RSTI_BLOCK_WIDTH;
+        }
+        if (places[RSTI_BLOCK_HEIGHT - 1] - places[0] >= RST_LANES) return 0;
+        table->starts[block] = (int32_t)places[0];
+        table->picks[block] = repeated_down(places) - table->starts[block] + rsti_lane_x();
+        table->weights[block] =
+            rsti_pair_spread_byte(repeated_down(weights + block * RSTI_BLOCK_HEIGHT), 1) << 8;
+    }
+    do
+        rows[++place] = upper + RSTI_STRIP_PITCH;
+    while ((place + 1) % RSTI_BLOCK_HEIGHT);
+    return place + 1;
+}
+
+static bool fill_table(struct rsti_upright_table *table, const axes *a, bool srgb)
+{
+    uint32_t rows[RSTI_UPRIGHT_ROWS];
+    const int32_t row_count = list_rows(table, a, rows);
+    // Most of the box may be hidden.
+    const int32_t vectors = (a->box.right - a->box.left + 1) * row_count / RSTI_BLOCK_HEIGHT;
+    if (!row_count || vectors > 2 * a->block_count) return false;
+    table->pitch = row_count * RSTI_BLOCK_WIDTH;
+    const uint32_t *words = a->found.words;
+    for (int32_t block = a->box.left; block <= a->box.right; block++) {
+        const int32_t x = block * RSTI_BLOCK_WIDTH, start = block * table->pitch;
+        const rst_lane_int columns = repeated_across(a->found.offsets + x);
+        const rst_lane_pair across =
+            rsti_pair_spread_byte(repeated_across((const int32_t *)a->found.weights + x), 0);
+        _Alignas(64) uint32_t offsets[RSTI_UPRIGHT_ROWS * RSTI_BLOCK_WIDTH];
+        for (int32_t i = 0; i < row_count; i += RSTI_BLOCK_HEIGHT)
+            rst_lane_int_store(offsets + i * RSTI_BLOCK_WIDTH, columns + repeated_down(rows + i));
+        for (int32_t row = 0; row < row_count; row += RSTI_BLOCK_HEIGHT) {
+            const int32_t i = row * RSTI_BLOCK_WIDTH;
+            rst_lane_int left, right;
+            rsti_load2(&left, &right, words, offsets + i, sizeof *words);
+            const rst_lane_color color = rsti_lerp_texels(left, right, across, srgb);
+            rst_lane_int_store(table->halves[0] + start + i, (rst_lane_int)color.red_blue);
+            rst_lane_int_store(table->halves[1] + start + i, (rst_lane_int)color.green_alpha);
+        }
+    }
+    return true;
+}
+
+RST_INLINE rst_lane_pair pick_rows(const int32_t *words, rst_lane_int picks)
+{
+    return RSTI_BLOCK_HEIGHT == 1 ? (rst_lane_pair)rst_lane_int_load(words)
+                                  : (rst_lane_pair)rsti_lane_pick((const float *)words, picks);
+}
+
+RST_INLINE rst_lane_color color_rows(const struct rsti_upright_table *table, size_t place,
+                                     rst_lane_int picks)
+{
+    return (rst_lane_color){pick_rows(table->halves[0] + place, picks),
+                            pick_rows(table->halves[1] + place, picks)};
+}
+
+static void read_table(const rsti_tile *tile, rst_lane_color *restrict colors)
+{
+    const struct rsti_upright_table *table = &tile->upright.table;
+    const size_t pitch = (size_t)table->pitch;
+    for (int32_t i = 0, count = tile->batch.shader.count; i < count; i++) {
+        const size_t block = block_number(tile, i), row = block / RSTI_BLOCK_COLUMNS;
+        const size_t place = block % RSTI_BLOCK_COLUMNS * pitch + (size_t)table->starts[row];
+        colors[i] = rsti_color_lerp(color_rows(table, place, table->picks[row]),
+                                    color_rows(table, place + RSTI_BLOCK_WIDTH, table->picks[row]),
+                                    table->weights[row]);
+    }
+}
+
+// ---- Reading ahead ----------------------------------------------------------------------------
+
+// A large layer waits on memory, so the texels of the next tile to the right are fetched while this
+// one is shaded.
+static struct rsti_read_ahead plan_read_ahead(const axes *a)
+{
+    enum { MOST_LINES = 512, LAST = RSTI_TILE_SIZE - 1 };
+    const int32_t across = (int32_t)(column_offset(a, LAST) - column_offset(a, 0));
+    const int32_t down = (int32_t)row_offset(a, LAST);
+    const int32_t run_lines = (abs(down) + 2 * RSTI_STRIP_PITCH) / (RSTI_CACHE_LINE / 4) + 1;
+    const int32_t lines = (abs(across) / a->strip_words + 1) * run_lines;
+    if (a->box.right < RSTI_BLOCK_COLUMNS - 1 || lines > MOST_LINES)
+        return (struct rsti_read_ahead){0};
+    const uintptr_t step = (uintptr_t)(across < 0 ? -a->strip_words : a->strip_words) * 4;
+    const uint32_t *top = a->found.words + column_offset(a, LAST) + (down < 0 ? down : 0);
+    return (struct rsti_read_ahead){.run = (uintptr_t)top + step,
+                                    .step = step,
+                                    .run_lines = run_lines,
+                                    .lines_left = lines,
+                                    .lines_per_batch =
+                                        lines * RST_BATCH_VECTORS / a->block_count + 1};
+}
+
+static void read_ahead(struct rsti_read_ahead *state)
+{
+    struct rsti_read_ahead ahead = *state;
+    for (int32_t i = 0; i < ahead.lines_per_batch && ahead.lines_left; i++, ahead.lines_left--) {
+        rsti_prefetch_far(ahead.run + (uintptr_t)ahead.line * RSTI_CACHE_LINE);
+        if (++ahead.line < ahead.run_lines) continue;
+        ahead.line = 0;
+        ahead.run += ahead.step;
+    }
+    *state = ahead;
+}
+
+// ---- Choosing ---------------------------------------------------------------------------------
+
+static bool is_srgb(const rst_bound_texture *texture)
+{
+    return texture->texels->info.format == RST_TEXTURE_SRGB8;
+}
+
+static __attribute__((noinline)) rsti_upright_form prepare(rsti_tile *tile)
+{
+    rsti_upright *upright = &tile->upright;
+    const rst_bound_texture *texture = upright->texture;
+    axes a;
+    a.block_count = (int32_t)(tile->batch.last_fragment - tile->batch.first_fragment);
+    if (a.block_count * RST_LANES < FEWEST_PIXELS ||
+        texture->texels->info.format == RST_TEXTURE_DEPTH ||
+        !is_upright(tile, upright->first_varying) ||
+        !keeps_to_finest_level(tile, texture, upright->first_varying))
+        return RSTI_UPRIGHT_UNFIT;
+    a.box = box_of_fragments(tile);
+    a.strip_words = (texture->texels->column_steps[texture->finest] + 1) * RSTI_STRIP_WIDTH;
+    locate_axes(tile, upright, &a);
+    upright->ahead = plan_read_ahead(&a);
+    if (find_runs(&upright->runs, &a)) return RSTI_UPRIGHT_RUNS;
+    return fill_table(&upright->table, &a, is_srgb(texture)) ? RSTI_UPRIGHT_TABLE
+                                                             : RSTI_UPRIGHT_UNFIT;
+}
+
+bool rsti_upright_sample(rsti_tile *tile, const rst_bound_texture *texture, int32_t first_varying,
+                         rst_lane_color *colors)
+{
+    // There is room for one sampling, which goes to the shader's first request.
+    rsti_upright *upright = &tile->upright;
+    if (upright->form == RSTI_UPRIGHT_UNTRIED) {
+        upright->texture = texture;
+        upright->first_varying = first_varying;
+        upright->form = prepare(tile);
+    }
+    if (upright->form == RSTI_UPRIGHT_UNFIT || upright->texture != texture ||
+        upright->first_varying != first_varying)
+        return false;
+    if (upright->form == RSTI_UPRIGHT_TABLE)
+        read_table(tile, colors);
+    else if (is_srgb(texture))
+        read_runs(tile, colors, true);
+    else
+        read_runs(tile, colors, false);
+    read_ahead(&upright->ahead);
+    return true;
+}

@@ -1,0 +1,1 @@
+rastrum_add_shaders(rastrum_core bin.c cull.c vertex.c)

@@ -1,0 +1,85 @@
+// The first phase of a round, from vertices to primitives sorted by tile.
+#ifndef RASTER_KERNEL_FRONT_H
+#define RASTER_KERNEL_FRONT_H
+
+#include "raster/clip.h"
+#include "screen.h"
+
+#define rsti_vertices_start RST_VARIANT(rsti_vertices_start)
+#define rsti_vertices_list RST_VARIANT(rsti_vertices_list)
+#define rsti_vertices_shade RST_VARIANT(rsti_vertices_shade)
+#define rsti_bins_flush RST_VARIANT(rsti_bins_flush)
+
+enum {
+    RSTI_PIECE_VERTICES = RSTI_PIECE_INDICES,
+    RSTI_MAX_VERTEX_SIZE = sizeof(rsti_screen_vertex) + RST_MAX_VARYINGS * sizeof(float),
+    // Survivors are sorted into bins when there are this many of them or of their sources, between
+    // pieces.
+    RSTI_BIN_THRESHOLD = 12288,
+    RSTI_SOURCE_THRESHOLD = 2048,
+    RSTI_MAX_SURVIVORS = RSTI_BIN_THRESHOLD + RSTI_PIECE_PRIMITIVES * RSTI_MAX_CLIPPED + RST_LANES,
+    RSTI_MAX_ENTRIES = 4 * RSTI_BIN_THRESHOLD,
+    RSTI_MAX_TILES = (RST_MAX_IMAGE_SIZE / RSTI_TILE_SIZE) * (RST_MAX_IMAGE_SIZE / RSTI_TILE_SIZE),
+};
+
+// The current piece. Its vertices are numbered in the order in which they are shaded.
+typedef struct rsti_vertex_stage {
+    rst_vertex_batch batch;
+    rst_lane zeros[RST_BATCH_VECTORS], ones[RST_BATCH_VECTORS];
+    rst_lane fetched[RST_SEMANTIC_COUNT * 4][RST_BATCH_VECTORS];
+    // What `batch.attributes` was arranged for.
+    const rsti_geometry *geometry;
+    uint32_t wanted;
+
+    uint32_t vertex_count, primitive_count;
+    uintptr_t next_indices;                                // Zero unless the draw goes on.
+    uint32_t offsets[RSTI_PIECE_VERTICES + 2 * RST_LANES]; // Bytes into the draw's vertices.
+    uint32_t instances[RSTI_PIECE_VERTICES + 2 * RST_LANES];
+    int32_t corners[3][RSTI_PIECE_PRIMITIVES + 2 * RST_LANES];
+    rst_lane4 positions[RSTI_PIECE_VERTICES / RST_LANES]; // In clip space, for the clipper.
+} rsti_vertex_stage;
+
+// Primitives that survived culling, as the two words of an rsti_primitive, with their tiles.
+typedef struct rsti_survivors {
+    uint32_t count, source_count;
+    int32_t words[2][RSTI_MAX_SURVIVORS];
+    int32_t tiles[RSTI_MAX_SURVIVORS]; // A byte each: left, top, right, bottom.
+    rsti_source sources[RSTI_SOURCE_THRESHOLD + RSTI_PIECE_PRIMITIVES + 1];
+    union {
+        // While binning: for each tile of each primitive, the tile above the place in `words`.
+        uint32_t entries[RSTI_MAX_TILES + RSTI_MAX_ENTRIES];
+        // While culling: room to gather the vertices that are still needed.
+        uint8_t used_vertices[RSTI_PIECE_VERTICES * RSTI_MAX_VERTEX_SIZE];
+    };
+} rsti_survivors;
+
+typedef struct rsti_front {
+    const rsti_round *round;
+    rsti_bin_job *job;
+    rsti_stretch stretch;
+    rsti_vertex_stage vertices;
+    rsti_survivors survivors;
+    _Alignas(64) uint8_t parameters[RST_MAX_UNIFORM_SIZE], uniforms[RST_MAX_UNIFORM_SIZE];
+} rsti_front;
+
+// Marks the job as failed when memory runs out.
+RST_INLINE void *rsti_front_take(rsti_front *front, size_t size)
+{
+    void *memory = rsti_arena_take(front->round->arena, &front->stretch, size);
+    if (!memory) front->job->failed = true;
+    return memory;
+}
+
+void rsti_vertices_start(rsti_vertex_stage *stage);
+
+// Lists the vertices and the primitives' corners.
+void rsti_vertices_list(rsti_vertex_stage *stage, const rsti_geometry *geometry, rsti_piece piece);
+
+// Writes whole vectors of shaded vertices.
+void rsti_vertices_shade(rsti_vertex_stage *stage, const rsti_round *round, const rsti_draw *draw,
+                         const void *uniforms, uint8_t *vertices);
+
+// Sorts the survivors by tile into new bins of the job, and empties them.
+void rsti_bins_flush(rsti_front *front);
+
+#endif

@@ -1,0 +1,3 @@
+rastrum_public_headers(rastrum_core include)
+add_subdirectory(graph)
+add_subdirectory(render)

@@ -1,0 +1,49 @@
+// What one camera sees of a scene, in the order of drawing.
+#ifndef SCENE_QUEUE_H
+#define SCENE_QUEUE_H
+
+#include "camera.h"
+#include "effects/pbr/pbr_draw.h"
+#include "effects/sort.h"
+#include "lights.h"
+#include "scene/graph/store.h"
+
+#include <rastrum/renderer.h>
+
+typedef struct rsti_items {
+    rsti_item *items;
+    size_t count, capacity;
+} rsti_items;
+
+typedef struct rsti_queue {
+    const rsti_store *store;
+    rst_material plain, plain_colored; ///< For parts without a material.
+    float point_size;
+    bool wireframe;
+
+    rsti_items solid, blended;
+    rsti_sort_entry *keys; ///< Two for each blended item, as sorting needs.
+    size_t key_capacity;
+    const rsti_sort_entry *back_to_front; ///< Within `keys`.
+    rsti_depth_range depths;
+    uint64_t culled;
+} rsti_queue;
+
+/// `queue` is all zeros or was filled before.
+bool rsti_queue_fill(rsti_queue *queue, const rsti_store *store, const rsti_camera *camera,
+                     const rst_render_settings *settings, const rst_allocator *allocator,
+                     rst_error *error);
+
+void rsti_queue_release(rsti_queue *queue, const rst_allocator *allocator);
+
+/// These record draws in colour. `lights` are those of the stage.
+void rsti_queue_draw_solid(const rsti_queue *queue, rst_context *context, rsti_pbr_stage *stage,
+                           const rsti_lights *lights);
+void rsti_queue_draw_blended(const rsti_queue *queue, rst_context *context, rsti_pbr_stage *stage,
+                             const rsti_lights *lights);
+
+/// Records the depth and ids of everything, with blended surfaces cut at an alpha of a half.
+void rsti_queue_draw_coverage(const rsti_queue *queue, rst_context *context,
+                              const rsti_camera *camera, bool both_sides);
+
+#endif
