@@ -6,6 +6,7 @@ option(RASTRUM_BUILD_PROGRAMS "Build the command, the samples and the benchmark"
 option(RASTRUM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(RASTRUM_BUILD_IO "Build the image, model and sdl components, if their dependencies are found" ON)
 option(RASTRUM_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+option(RASTRUM_ASSERTIONS "Check internal invariants, and abort if one fails; for testing rastrum" OFF)
 option(RASTRUM_WERROR "Treat compiler warnings as errors" OFF)
 
 if(MSVC OR NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")

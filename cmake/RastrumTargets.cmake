@@ -19,6 +19,7 @@ function(rastrum_configure_target target)
     endif()
     # A private header of another folder is included by its path from the top.
     target_include_directories(${target} PRIVATE ${rastrum_SOURCE_DIR})
+    target_compile_definitions(${target} PRIVATE $<$<BOOL:${RASTRUM_ASSERTIONS}>:RSTI_ASSERTIONS>)
     rastrum_exact_floats(${target})
     _rastrum_isolation_flags(isolation)
     target_compile_options(${target} PRIVATE ${isolation})
