@@ -113,9 +113,9 @@ RST_INLINE void merge_as(rsti_tile *tile, rst_blend mode, coverage how, int32_t 
 
     size_t pixel = 0;
     for (size_t i = batch->first_fragment, end = i + batch->fragment_count; i < end; i++) {
-        const uint32_t word = fragments->words[i], lanes = fragments->lanes[i];
+        const uint32_t tag = fragments->tags[i], lanes = fragments->lanes[i];
         if (how == BY_BLOCKS) {
-            rst_lane_int *block = rsti_block(tile->planes[RSTI_PLANE_COLOR][0], word);
+            rst_lane_int *block = rsti_block(tile->planes[RSTI_PLANE_COLOR][0], tag);
             *block = rsti_chosen_or(rsti_choose_bits(lanes),
                                     blend(*colors++, *block, mode, pipeline), *block);
             continue;
@@ -131,7 +131,7 @@ RST_INLINE void merge_as(rsti_tile *tile, rst_blend mode, coverage how, int32_t 
         {
             const uint32_t written =
                 how == BY_SAMPLES && has_samples ? *rsti_sample_lanes(fragments, i, sample) : lanes;
-            rst_lane_int *block = rsti_block(tile->planes[RSTI_PLANE_COLOR][sample], word);
+            rst_lane_int *block = rsti_block(tile->planes[RSTI_PLANE_COLOR][sample], tag);
             rst_lane_int result =
                 mode == RST_BLEND_OPAQUE ? first : blend(source, *block, mode, pipeline);
             if (kept_bytes) result = (result & ~kept_bytes) | (*block & kept_bytes);

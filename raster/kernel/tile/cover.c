@@ -51,8 +51,8 @@ RST_INLINE uint32_t list_blocks_as(const rsti_tile *tile, uint32_t *next, uint32
     const rst_lane_int columns = rst_lane_index() % SQUARE_COLUMNS * RSTI_BLOCK_WIDTH;
     const rst_lane_int rows = rst_lane_index() / SQUARE_COLUMNS * RSTI_BLOCK_HEIGHT;
     const rsti_chunk *chunk = &tile->chunk;
-    const rsti_slot *next_chunk = tile->slots.items + chunk->first_slot + RSTI_CHUNK_SIZE;
-    const uint32_t first_slot = chunk->first_slot, end = chunk->count;
+    const rsti_entry *next_chunk = tile->entries.items + chunk->first_entry + RSTI_CHUNK_SIZE;
+    const uint32_t first_entry = chunk->first_entry, end = chunk->count;
     uint32_t count = 0, number = *next;
     for (; number < end && count < enough; number++) {
         // Spread over this loop, the next chunk's cache misses cost nothing.
@@ -73,7 +73,7 @@ RST_INLINE uint32_t list_blocks_as(const rsti_tile *tile, uint32_t *next, uint32
             rsti_store_compressed(
                 blocks + count, touched,
                 RSTI_BLOCK_OFFSET(columns, rows) +
-                    (RSTI_BLOCK_OFFSET(x, y) | (int32_t)(first_slot + number) << 16));
+                    (RSTI_BLOCK_OFFSET(x, y) | (int32_t)(first_entry + number) << 16));
             count += rsti_bits_count(touched);
 
             // One loop with no inner branch walks the squares in rows.
@@ -99,17 +99,17 @@ static uint32_t list_blocks(const rsti_tile *tile, uint32_t *next, uint32_t enou
     }
 }
 
-RST_INLINE uint32_t test_anything(rsti_tile *tile, size_t number, uint32_t word, int32_t sample,
+RST_INLINE uint32_t test_anything(rsti_tile *tile, size_t number, uint32_t tag, int32_t sample,
                                   uint32_t lanes, rst_lane depth)
 {
     const rsti_pipeline *pipeline = tile->chunk.pipeline;
     if (pipeline->biased) depth = rsti_depth_clamp(depth, pipeline);
-    if (!pipeline->late) return rsti_test_and_write(tile, number, word, sample, lanes, depth);
+    if (!pipeline->late) return rsti_test_and_write(tile, number, tag, sample, lanes, depth);
     const uint32_t comparison = pipeline->early_comparison;
     if (comparison == RSTI_ALWAYS) return lanes;
     return lanes &
            rsti_depth_passing(comparison, depth,
-                              (rst_lane)*rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], word));
+                              (rst_lane)*rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], tag));
 }
 
 // The blocks follow the end of the fragments, and get their lanes there.
@@ -120,8 +120,8 @@ RST_INLINE void test_blocks_as(rsti_tile *tile, uint32_t count, rsti_edge_form f
     const rsti_pipeline *pipeline = chunk->pipeline;
     const bool writes_depth = test == OPAQUE_TEST || pipeline->writes_depth_early;
     const bool claims = test == OPAQUE_TEST || pipeline->claims;
-    const int32_t first_order = tile->slots.first_order;
-    const size_t first_slot = chunk->first_slot;
+    const int32_t first_order = tile->entries.first_order;
+    const size_t first_entry = chunk->first_entry;
     const rst_lane_int first_pixel =
         rst_lane_int_splat(chunk->bounds.left | chunk->bounds.top << 16);
     const rst_lane_int last_pixel =
@@ -129,15 +129,15 @@ RST_INLINE void test_blocks_as(rsti_tile *tile, uint32_t count, rsti_edge_form f
     rsti_fragments *fragments = &tile->fragments;
 
     for (size_t i = fragments->count, end = i + count; i < end; i++) {
-        const uint32_t word = fragments->words[i];
-        const size_t slot = rsti_word_number(word), number = slot - first_slot;
-        const rsti_block_place *place = rsti_place_of(tile, word);
-        const rst_lane_int pixels = (rsti_lane_x() | rsti_lane_y() << 16) + place->pair;
+        const uint32_t tag = fragments->tags[i];
+        const size_t entry = rsti_tag_entry(tag), number = entry - first_entry;
+        const rsti_block_position *position = rsti_position_of(tile, tag);
+        const rst_lane_int pixels = (rsti_lane_x() | rsti_lane_y() << 16) + position->pair;
         rst_lane_int rises[4] = {{0}};
         RSTI_UNROLL
         for (int k = 0; k < edge_count(form); k++)
             rises[k] = edge_rise(&chunk->edges[k], number, pixels, form);
-        const rst_lane depth_rise = rsti_depth_rise(chunk, number, place);
+        const rst_lane depth_rise = rsti_depth_rise(chunk, number, position);
 
         RSTI_UNROLL
         for (int32_t sample = 0; sample < samples; sample++) {
@@ -152,19 +152,19 @@ RST_INLINE void test_blocks_as(rsti_tile *tile, uint32_t count, rsti_edge_form f
             rsti_choice chosen;
             uint32_t passed;
             if (test == OPAQUE_TEST || test == LESS_EQUAL_TEST) {
-                rst_lane_int *stored = rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], word);
+                rst_lane_int *stored = rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], tag);
                 chosen = rsti_choose_less_equal(outside, depth, (rst_lane)*stored);
                 passed = rsti_choice_bits(chosen);
                 if (writes_depth) *stored = rsti_chosen_or(chosen, (rst_lane_int)depth, *stored);
             } else {
                 passed = rst_mask_bits(outside) ^ RST_ALL_LANES;
                 if (test == ANY_TEST)
-                    passed = test_anything(tile, number, word, sample, passed, depth);
+                    passed = test_anything(tile, number, tag, sample, passed, depth);
                 chosen = rsti_choose_bits(passed);
             }
             if (claims)
-                rsti_store_chosen(rsti_block(tile->claims[sample], word), chosen,
-                                  rst_lane_int_splat(first_order + (int32_t)slot));
+                rsti_store_chosen(rsti_block(tile->claims[sample], tag), chosen,
+                                  rst_lane_int_splat(first_order + (int32_t)entry));
             if (samples > 1)
                 *rsti_sample_lanes(fragments, i, sample) = (uint16_t)passed;
             else
@@ -246,7 +246,7 @@ void rsti_chunk_cover(rsti_tile *tile)
     const bool late = pipeline->late;
     const test_form test = choose_test(chunk);
     // A tile's first primitive has nothing to hide.
-    const bool claims = pipeline->claims && (chunk->first_slot || chunk->count > 1);
+    const bool claims = pipeline->claims && (chunk->first_entry || chunk->count > 1);
     const bool all_pass = chunk->form == RSTI_NO_EDGES && test == NO_TEST && tile->samples == 1 &&
                           pipeline->shades && !claims;
     rsti_fragments *fragments = &tile->fragments;
@@ -254,7 +254,7 @@ void rsti_chunk_cover(rsti_tile *tile)
         if (fragments->count + MAX_BLOCKS > RSTI_MAX_FRAGMENTS) rsti_fragments_shade(tile);
         const uint32_t count =
             list_blocks(tile, &next, late ? LATE_BLOCK_THRESHOLD : BLOCK_THRESHOLD,
-                        fragments->words + fragments->count);
+                        fragments->tags + fragments->count);
         if (all_pass) {
             keep_blocks(fragments, count);
         } else {

@@ -6,9 +6,9 @@
 
 // Depth at the block's pixels, before the origin's depth for a sample is added.
 RST_INLINE rst_lane rsti_depth_rise(const rsti_chunk *chunk, size_t number,
-                                    const rsti_block_place *place)
+                                    const rsti_block_position *position)
 {
-    const rst_lane2 pixels = rsti_block_pixels(place);
+    const rst_lane2 pixels = rsti_block_pixels(position);
     return pixels.x * chunk->depth_x_step[number] + pixels.y * chunk->depth_y_step[number];
 }
 
@@ -42,20 +42,20 @@ RST_INLINE void rsti_stencil_apply(rst_lane_int *place, uint32_t lanes,
                             old ^ ((old ^ changed) & (0xFF ^ stencil->keep_bits)), old);
 }
 
-RST_INLINE void rsti_write_id(rsti_tile *tile, const rsti_pipeline *pipeline, uint32_t word,
+RST_INLINE void rsti_write_id(rsti_tile *tile, const rsti_pipeline *pipeline, uint32_t tag,
                               int32_t sample, rsti_choice chosen)
 {
     if (pipeline->writes_id)
-        rsti_store_chosen(rsti_block(tile->planes[RSTI_PLANE_ID][sample], word), chosen,
+        rsti_store_chosen(rsti_block(tile->planes[RSTI_PLANE_ID][sample], tag), chosen,
                           rst_lane_int_splat((int32_t)pipeline->key.state.id));
 }
 
 // Returns the lanes that pass, having written depth, stencil and ids.
-RST_INLINE uint32_t rsti_test_and_write(rsti_tile *tile, size_t number, uint32_t word,
+RST_INLINE uint32_t rsti_test_and_write(rsti_tile *tile, size_t number, uint32_t tag,
                                         int32_t sample, uint32_t lanes, rst_lane depth)
 {
     const rsti_pipeline *pipeline = tile->chunk.pipeline;
-    rst_lane_int *stored = rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], word);
+    rst_lane_int *stored = rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], tag);
     uint32_t passed = lanes;
     if (pipeline->depth_comparison != RSTI_ALWAYS)
         passed &= rsti_depth_passing(pipeline->depth_comparison, depth, (rst_lane)*stored);
@@ -63,7 +63,7 @@ RST_INLINE uint32_t rsti_test_and_write(rsti_tile *tile, size_t number, uint32_t
     if (pipeline->uses_stencil) {
         const rst_stencil *stencil = &pipeline->key.state.stencil;
         const rsti_stencil_face *face = &pipeline->stencil[tile->chunk.back_facing[number] & 1];
-        rst_lane_int *place = rsti_block(tile->planes[RSTI_PLANE_STENCIL][sample], word);
+        rst_lane_int *place = rsti_block(tile->planes[RSTI_PLANE_STENCIL][sample], tag);
         const rst_lane_int value = *place & ~stencil->ignore_bits;
         const rst_lane_int reference =
             rst_lane_int_splat(stencil->reference & ~stencil->ignore_bits);
@@ -80,7 +80,7 @@ RST_INLINE uint32_t rsti_test_and_write(rsti_tile *tile, size_t number, uint32_t
 
     const rsti_choice chosen = rsti_choose_bits(passed);
     if (pipeline->writes_depth) *stored = rsti_chosen_or(chosen, (rst_lane_int)depth, *stored);
-    rsti_write_id(tile, pipeline, word, sample, chosen);
+    rsti_write_id(tile, pipeline, tag, sample, chosen);
     return passed;
 }
 

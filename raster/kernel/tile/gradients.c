@@ -1,5 +1,5 @@
 // Fills the table from which pixels are interpolated, a vector of primitives at a time.
-#include "raster/kernel/primitive.h"
+#include "primitive.h"
 
 RST_INLINE void put(rsti_gradients *table, uint32_t row, uint32_t column, rst_lane value)
 {
@@ -27,14 +27,14 @@ RST_INLINE uint32_t put_perspective(rsti_gradients *table, uint32_t column, rsti
 }
 
 RST_INLINE void put_varyings(rsti_gradients *table, uint32_t column, const rsti_pipeline *pipeline,
-                             const rsti_slot *slots, const rst_lane2 steps[2])
+                             const rsti_entry *entries, const rst_lane2 steps[2])
 {
     const uint32_t count = pipeline->varying_count;
     for (uint32_t first = 0; first < count; first += 4) {
         rst_lane_int values[3][4];
         RSTI_UNROLL
         for (int k = 0; k < 3; k++)
-            rsti_corner_load(values[k], slots, k,
+            rsti_corner_load(values[k], entries, k,
                              sizeof(rsti_screen_vertex) + first * sizeof(float));
         RSTI_UNROLL
         for (uint32_t i = 0; i < 4; i++) {
@@ -66,25 +66,25 @@ void rsti_gradients_compute(rsti_tile *tile, bool depth)
 {
     rsti_gradients *table = &tile->gradients;
     const rsti_pipeline *pipeline = tile->batch.pipeline;
-    const uint32_t *visible = tile->visible.words + table->first;
+    const uint32_t *visible = tile->visible.runs + table->first;
     const uint32_t count = table->end - table->first;
     uint32_t perspective = 0;
     for (uint32_t column = 0; column < count; column += RST_LANES) {
-        rsti_slot slots[RST_LANES];
+        rsti_entry entries[RST_LANES];
         RSTI_UNROLL
         for (uint32_t i = 0; i < RST_LANES; i++)
-            slots[i] =
-                tile->slots
-                    .items[rsti_word_number(visible[column + i < count ? column + i : column])];
+            entries[i] =
+                tile->entries
+                    .items[rsti_tag_entry(visible[column + i < count ? column + i : column])];
         rsti_primitives p;
-        rsti_primitives_load(&p, tile, pipeline, slots);
+        rsti_primitives_load(&p, tile, pipeline, entries);
         if (depth) {
             put_depth(table, column, pipeline, &p);
             continue;
         }
         perspective |= put_perspective(table, column, &p);
         if (pipeline->shape != RSTI_TRIANGLE) put_pair(table, RSTI_ALONG_X, column, p.steps[0]);
-        put_varyings(table, column, pipeline, slots, p.steps);
+        put_varyings(table, column, pipeline, entries, p.steps);
     }
     table->has_depth = depth;
     if (!depth) table->affine = !perspective;

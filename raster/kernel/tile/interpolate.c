@@ -6,7 +6,7 @@ RST_INLINE rst_lane2 pixels_in_tile(const rsti_tile *tile, int32_t vector, bool 
     const rsti_batch *batch = &tile->batch;
     if (by_blocks)
         return rsti_block_pixels(
-            rsti_place_of(tile, tile->fragments.words[batch->first_fragment + (uint32_t)vector]));
+            rsti_position_of(tile, tile->fragments.tags[batch->first_fragment + (uint32_t)vector]));
     const rst_lane_int words = rst_lane_int_load(batch->pixels + vector * RST_LANES);
     return (rst_lane2){rst_lane_from_int(words & 0xFF),
                        rst_lane_from_int((rst_lane_int)((rst_lane_pair)words >> 8) & 0xFF)};
@@ -22,9 +22,9 @@ RST_INLINE void locate_as(rsti_tile *tile, arrangement how, bool affine)
               q = rsti_cell_pair(rsti_column_of(tile, 0, true), RSTI_Q_X);
     for (int32_t i = 0; i < count; i++) {
         if (how == MIXED) {
-            const int32_t place = batch->pixels[i * RST_LANES] >> 16;
-            batch->first_column[i] = place - first;
-            batch->picks[i] = (rst_lane_int_load(batch->pixels + i * RST_LANES) >> 16) - place;
+            const int32_t rank = batch->pixels[i * RST_LANES] >> 16;
+            batch->first_column[i] = rank - first;
+            batch->picks[i] = (rst_lane_int_load(batch->pixels + i * RST_LANES) >> 16) - rank;
             corner = rsti_cell_pair(rsti_column_of(tile, i, false), RSTI_CORNER_X);
             q = rsti_cell_pair(rsti_column_of(tile, i, false), RSTI_Q_X);
         }

@@ -18,41 +18,41 @@ static void sort_by(const uint16_t *keys, uint32_t key_count, uint16_t *starts,
         sorted[starts[keys[items[i]]]++] = items[i];
 }
 
-static float summed_depth(const rsti_slots *slots, uint32_t slot)
+static float summed_depth(const rsti_entries *entries, uint32_t entry)
 {
     float sum = 0;
     for (int k = 0; k < 3; k++)
-        sum += ((const rsti_screen_vertex *)slots->items[slot].corners[k])->depth;
+        sum += ((const rsti_screen_vertex *)entries->items[entry].corners[k])->depth;
     return sum;
 }
 
-static void find_depth_keys(const rsti_slots *slots, uint16_t *keys)
+static void find_depth_keys(const rsti_entries *entries, uint16_t *keys)
 {
     float nearest = FLT_MAX, farthest = -FLT_MAX;
-    for (uint32_t i = 0; i < slots->count; i++) {
-        const float depth = summed_depth(slots, i);
+    for (uint32_t i = 0; i < entries->count; i++) {
+        const float depth = summed_depth(entries, i);
         nearest = depth < nearest ? depth : nearest;
         farthest = depth > farthest ? depth : farthest;
     }
     const float scale = (DEPTH_STEPS - 1) / (farthest - nearest + 0x1p-100f);
-    for (uint32_t i = 0; i < slots->count; i++)
-        keys[i] = (uint16_t)((summed_depth(slots, i) - nearest) * scale);
+    for (uint32_t i = 0; i < entries->count; i++)
+        keys[i] = (uint16_t)((summed_depth(entries, i) - nearest) * scale);
 }
 
 // Numbers the draws in the order of their nearest primitives, and returns how many there are.
-static uint32_t find_draw_keys(const rsti_slots *slots, const uint16_t *by_depth, uint16_t *keys,
-                               uint16_t *ranks)
+static uint32_t find_draw_keys(const rsti_entries *entries, const uint16_t *by_depth,
+                               uint16_t *keys, uint16_t *ranks)
 {
     uint16_t draw = 0;
-    for (uint32_t i = 0; i < slots->count; i++) {
-        const rsti_source *source = slots->items[i].source,
-                          *before = slots->items[i ? i - 1 : 0].source;
+    for (uint32_t i = 0; i < entries->count; i++) {
+        const rsti_source *source = entries->items[i].source,
+                          *before = entries->items[i ? i - 1 : 0].source;
         if (source->pipeline != before->pipeline || source->uniforms != before->uniforms) draw++;
         keys[i] = draw;
     }
     memset(ranks, 0xFF, (draw + 1u) * sizeof *ranks);
     uint16_t ranked = 0;
-    for (uint32_t i = 0; i < slots->count; i++) {
+    for (uint32_t i = 0; i < entries->count; i++) {
         uint16_t *key = &keys[by_depth[i]];
         if (ranks[*key] == UINT16_MAX) ranks[*key] = ranked++;
         *key = ranks[*key];
@@ -61,31 +61,31 @@ static uint32_t find_draw_keys(const rsti_slots *slots, const uint16_t *by_depth
 }
 
 // Follows each cycle of the permutation in place.
-static void permute(rsti_slots *slots, uint16_t *from)
+static void permute(rsti_entries *entries, uint16_t *from)
 {
-    for (uint32_t start = 0; start < slots->count; start++) {
-        const rsti_slot first = slots->items[start];
+    for (uint32_t start = 0; start < entries->count; start++) {
+        const rsti_entry first = entries->items[start];
         uint32_t to = start;
         while (from[to] != to) {
             const uint32_t next = from[to];
-            slots->items[to] = next == start ? first : slots->items[next];
+            entries->items[to] = next == start ? first : entries->items[next];
             from[to] = (uint16_t)to;
             to = next;
         }
     }
 }
 
-void rsti_slots_sort(rsti_slots *slots)
+void rsti_entries_sort(rsti_entries *entries)
 {
-    uint16_t keys[RSTI_MAX_SLOTS], by_depth[RSTI_MAX_SLOTS], table[RSTI_MAX_SLOTS + 1];
-    const uint32_t count = slots->count;
+    uint16_t keys[RSTI_MAX_ENTRIES], by_depth[RSTI_MAX_ENTRIES], table[RSTI_MAX_ENTRIES + 1];
+    const uint32_t count = entries->count;
     for (uint32_t i = 0; i < count; i++)
-        slots->original[i] = (uint16_t)i;
+        entries->original[i] = (uint16_t)i;
     if (count < 3) return;
-    find_depth_keys(slots, keys);
-    sort_by(keys, DEPTH_STEPS, table, slots->original, by_depth, count);
-    const uint32_t draws = find_draw_keys(slots, by_depth, keys, table);
-    sort_by(keys, draws, table, by_depth, slots->original, count);
-    memcpy(by_depth, slots->original, count * sizeof *by_depth);
-    permute(slots, by_depth);
+    find_depth_keys(entries, keys);
+    sort_by(keys, DEPTH_STEPS, table, entries->original, by_depth, count);
+    const uint32_t draws = find_draw_keys(entries, by_depth, keys, table);
+    sort_by(keys, draws, table, by_depth, entries->original, count);
+    memcpy(by_depth, entries->original, count * sizeof *by_depth);
+    permute(entries, by_depth);
 }

@@ -1,6 +1,6 @@
 // Turns primitives into edge functions and depth planes relative to the tile. Triangles have three
 // edges; lines and points have four. The rules are those of Direct3D 11.3, sections 3.4.2 to 3.4.4.
-#include "raster/kernel/primitive.h"
+#include "primitive.h"
 
 // `x_step * (X - x) + y_step * (Y - y) + bias >= 0` inside, for X and Y in subpixels.
 typedef struct edge {
@@ -186,7 +186,7 @@ RST_INLINE void set_up(rsti_tile *tile, bool triangles, int32_t samples)
     for (uint32_t first = 0; first < chunk->count; first += RST_LANES) {
         const uint32_t left = chunk->count - first;
         rsti_primitives p;
-        rsti_primitives_load(&p, tile, pipeline, tile->slots.items + chunk->first_slot + first);
+        rsti_primitives_load(&p, tile, pipeline, tile->entries.items + chunk->first_entry + first);
         store_depth(chunk, first, rsti_depth_plane(&p, pipeline), samples);
         rst_lane_int_store(chunk->back_facing + first, p.area < 0);
 

@@ -11,7 +11,7 @@ RST_INLINE void compact_as(rsti_fragments *fragments, uint32_t first, uint32_t e
 {
     size_t kept = first;
     for (uint32_t i = first; i < end; i += RST_LANES) {
-        const rst_lane_int words = rst_lane_int_load(fragments->words + i);
+        const rst_lane_int tags = rst_lane_int_load(fragments->tags + i);
         rst_lane_int lanes = rst_lane_int_load(fragments->lanes + i), pairs[2];
         if (multisampled) {
             pairs[0] = rst_lane_int_load(fragments->sample_pairs[0][i]);
@@ -20,7 +20,7 @@ RST_INLINE void compact_as(rsti_fragments *fragments, uint32_t first, uint32_t e
         }
         const uint32_t bits =
             rsti_bits_int_greater(lanes, rst_lane_int_splat(0)) & rsti_first_lanes(end - i);
-        rsti_store_compressed(fragments->words + kept, bits, words);
+        rsti_store_compressed(fragments->tags + kept, bits, tags);
         rsti_store_compressed(fragments->lanes + kept, bits, lanes);
         if (multisampled) {
             rsti_store_compressed(fragments->sample_pairs[0][kept], bits, pairs[0]);
@@ -42,15 +42,14 @@ void rsti_fragments_compact(rsti_tile *tile, uint32_t first, uint32_t end)
 RST_INLINE void drop_hidden_as(rsti_tile *tile, int32_t samples)
 {
     rsti_fragments *fragments = &tile->fragments;
-    const int32_t first_order = tile->slots.first_order;
+    const int32_t first_order = tile->entries.first_order;
     for (size_t i = 0, count = fragments->count; i < count; i++) {
-        const uint32_t word = fragments->words[i];
-        const rst_lane_int order =
-            rst_lane_int_splat(first_order + (int32_t)rsti_word_number(word));
+        const uint32_t tag = fragments->tags[i];
+        const rst_lane_int order = rst_lane_int_splat(first_order + (int32_t)rsti_tag_entry(tag));
         RSTI_UNROLL
         for (int32_t sample = 0; sample < samples; sample++) {
             const uint32_t hidden =
-                rsti_bits_int_greater(*rsti_block(tile->claims[sample], word), order);
+                rsti_bits_int_greater(*rsti_block(tile->claims[sample], tag), order);
             if (samples > 1)
                 *rsti_sample_lanes(fragments, i, sample) &= (uint16_t)~hidden;
             else
@@ -63,25 +62,25 @@ RST_INLINE void drop_hidden_as(rsti_tile *tile, int32_t samples)
 static void list_visible(rsti_tile *tile)
 {
     const rsti_fragments *fragments = &tile->fragments;
-    int32_t *words = (int32_t *)tile->visible.words;
+    int32_t *runs = (int32_t *)tile->visible.runs;
     const uint32_t end = fragments->count;
     uint32_t count = 1;
-    words[0] = (int32_t)(fragments->words[0] & 0xFFFF0000);
+    runs[0] = (int32_t)(fragments->tags[0] & 0xFFFF0000);
     for (uint32_t i = 1; i < end; i += RST_LANES) {
-        const rst_lane_int slots = rst_lane_int_load(fragments->words + i) & ~0xFFFF;
+        const rst_lane_int entries = rst_lane_int_load(fragments->tags + i) & ~0xFFFF;
         const uint32_t starts =
-            rsti_bits_int_greater(slots, rst_lane_int_load(fragments->words + i - 1)) &
+            rsti_bits_int_greater(entries, rst_lane_int_load(fragments->tags + i - 1)) &
             rsti_first_lanes(end - i);
-        rsti_store_compressed(words + count, starts, slots | (rst_lane_index() + (int32_t)i));
+        rsti_store_compressed(runs + count, starts, entries | (rst_lane_index() + (int32_t)i));
         count += rsti_bits_count(starts);
     }
-    words[count] = (int32_t)end;
+    runs[count] = (int32_t)end;
     tile->visible.count = count;
 }
 
-static uint32_t first_fragment_of(const rsti_tile *tile, uint32_t place)
+static uint32_t first_fragment_of(const rsti_tile *tile, uint32_t rank)
 {
-    return tile->visible.words[place] & 0xFFFF;
+    return tile->visible.runs[rank] & 0xFFFF;
 }
 
 // Where few lanes are empty, shading them costs less than packing the others.
@@ -110,22 +109,22 @@ static bool take_blocks(rsti_tile *tile)
     return true;
 }
 
-// Takes fragments from the batch's first up to `end`, or as many as fit. `place` is that of the
+// Takes fragments from the batch's first up to `end`, or as many as fit. `rank` is that of the
 // first one's primitive; returns that of the last one's.
-RST_INLINE uint32_t pack(rsti_tile *tile, uint32_t place, uint32_t end, bool single)
+RST_INLINE uint32_t pack(rsti_tile *tile, uint32_t rank, uint32_t end, bool single)
 {
     rsti_batch *batch = &tile->batch;
     const rsti_fragments *fragments = &tile->fragments;
-    size_t i = batch->first_fragment, count = 0, slot = rsti_word_number(fragments->words[i]);
+    size_t i = batch->first_fragment, count = 0, entry = rsti_tag_entry(fragments->tags[i]);
     for (; i < end; i++) {
-        const uint32_t word = fragments->words[i], lanes = fragments->lanes[i];
+        const uint32_t tag = fragments->tags[i], lanes = fragments->lanes[i];
         const size_t after = count + rsti_bits_count(lanes);
         if (after > RSTI_BATCH_PIXELS) break;
-        int32_t first_pixel = rsti_place_of(tile, word)->bytes;
+        int32_t first_pixel = rsti_position_of(tile, tag)->bytes;
         if (!single) {
-            place += rsti_word_number(word) != slot;
-            slot = rsti_word_number(word);
-            first_pixel |= (int32_t)place << 16;
+            rank += rsti_tag_entry(tag) != entry;
+            entry = rsti_tag_entry(tag);
+            first_pixel |= (int32_t)rank << 16;
         }
         rsti_store_compressed(batch->pixels + count, lanes,
                               (rsti_lane_x() | rsti_lane_y() << 8) + first_pixel);
@@ -134,7 +133,7 @@ RST_INLINE uint32_t pack(rsti_tile *tile, uint32_t place, uint32_t end, bool sin
     rst_lane_int_store(batch->pixels + count, rst_lane_int_splat(batch->pixels[count - 1]));
     batch->fragment_count = (uint32_t)i - batch->first_fragment;
     batch->shader.count = rsti_vectors_for((uint32_t)count);
-    return place;
+    return rank;
 }
 
 static void run_pixel_stage(rsti_tile *tile, const void *uniforms)
@@ -153,9 +152,9 @@ static void run_pixel_stage(rsti_tile *tile, const void *uniforms)
     if (batch->pipeline->kept_bytes != UINT32_MAX) rsti_fragments_merge(tile);
 }
 
-static const rsti_source *source_at(const rsti_tile *tile, uint32_t place)
+static const rsti_source *source_at(const rsti_tile *tile, uint32_t rank)
 {
-    return tile->slots.items[rsti_word_number(tile->visible.words[place])].source;
+    return tile->entries.items[rsti_tag_entry(tile->visible.runs[rank])].source;
 }
 
 // Makes the table hold the primitives from `first` to `end`, and those after them that fill its
@@ -172,9 +171,9 @@ static void need_gradients(rsti_tile *tile, uint32_t first, uint32_t end)
     rsti_gradients_compute(tile, false);
 }
 
-static bool is_large(const rsti_tile *tile, uint32_t place)
+static bool is_large(const rsti_tile *tile, uint32_t rank)
 {
-    return first_fragment_of(tile, place + 1) - first_fragment_of(tile, place) >= LARGE_FRAGMENTS;
+    return first_fragment_of(tile, rank + 1) - first_fragment_of(tile, rank) >= LARGE_FRAGMENTS;
 }
 
 // The end of the primitives that share batches with this one.
@@ -192,10 +191,10 @@ static uint32_t group_end(const rsti_tile *tile, uint32_t first)
     return end;
 }
 
-static void shade_group(rsti_tile *tile, uint32_t place, uint32_t end)
+static void shade_group(rsti_tile *tile, uint32_t rank, uint32_t end)
 {
     rsti_batch *batch = &tile->batch;
-    const rsti_source *source = source_at(tile, place);
+    const rsti_source *source = source_at(tile, rank);
     const uint32_t last_fragment = first_fragment_of(tile, end);
     batch->last_fragment = last_fragment;
     tile->upright.form = RSTI_UPRIGHT_UNTRIED;
@@ -203,25 +202,25 @@ static void shade_group(rsti_tile *tile, uint32_t place, uint32_t end)
     batch->shader.varying_count = (int32_t)source->pipeline->varying_count;
     batch->shader.textures = source->pipeline->textures;
     while (batch->first_fragment < last_fragment) {
-        uint32_t last = place;
-        batch->by_blocks = place + 1 == end && take_blocks(tile);
-        if (place + 1 < end)
-            last = pack(tile, place, last_fragment, false);
+        uint32_t last = rank;
+        batch->by_blocks = rank + 1 == end && take_blocks(tile);
+        if (rank + 1 < end)
+            last = pack(tile, rank, last_fragment, false);
         else if (!batch->by_blocks)
-            pack(tile, place, last_fragment, true);
-        batch->single = last == place;
-        need_gradients(tile, place, last + 1);
-        batch->first_column[0] = (int32_t)(place - tile->gradients.first);
+            pack(tile, rank, last_fragment, true);
+        batch->single = last == rank;
+        need_gradients(tile, rank, last + 1);
+        batch->first_column[0] = (int32_t)(rank - tile->gradients.first);
         run_pixel_stage(tile, source->uniforms);
         batch->first_fragment += batch->fragment_count;
-        place = last + (batch->first_fragment == first_fragment_of(tile, last + 1));
+        rank = last + (batch->first_fragment == first_fragment_of(tile, last + 1));
     }
 }
 
 void rsti_fragments_shade(rsti_tile *tile)
 {
     rsti_fragments *fragments = &tile->fragments;
-    const bool may_be_hidden = fragments->may_be_hidden && tile->slots.count > 1;
+    const bool may_be_hidden = fragments->may_be_hidden && tile->entries.count > 1;
     fragments->may_be_hidden = false;
     if (may_be_hidden && tile->samples == 1) drop_hidden_as(tile, 1);
     if (may_be_hidden && tile->samples > 1) drop_hidden_as(tile, RSTI_MAX_SAMPLES);

@@ -24,34 +24,34 @@ static const rsti_pipeline *next_pipeline(const reader *at)
     return at->bins->sources[at->next->source].pipeline;
 }
 
-// Gives slots to the next primitives of this pipeline, until there are `limit` or up to two more.
-static void gather(rsti_slots *slots, reader *at, const rsti_pipeline *pipeline, uint32_t limit)
+// Gives entries to the next primitives of this pipeline, until there are `limit` or up to two more.
+static void gather(rsti_entries *entries, reader *at, const rsti_pipeline *pipeline, uint32_t limit)
 {
     const size_t size = pipeline->vertex_size;
     const bool wireframe = pipeline->wireframe;
-    rsti_slot *slot = slots->items + slots->count;
+    rsti_entry *entry = entries->items + entries->count;
     while (at->bins) {
         const rsti_source *sources = at->bins->sources;
         const rsti_primitive *primitive = at->next, *end = at->end;
-        for (; primitive < end && slot < slots->items + limit; primitive++) {
+        for (; primitive < end && entry < entries->items + limit; primitive++) {
             const rsti_source *source = &sources[primitive->source];
             if (source->pipeline != pipeline) break;
             const uint8_t *first = source->vertices + primitive->corners[0] * size;
             const uint8_t *second = source->vertices + primitive->corners[1] * size;
             const uint8_t *third = source->vertices + primitive->corners[2] * size;
-            *slot++ = (rsti_slot){{first, second, third}, source};
+            *entry++ = (rsti_entry){{first, second, third}, source};
             if (!wireframe || source->outline) continue;
-            *slot++ = (rsti_slot){{second, third, first}, source};
-            *slot++ = (rsti_slot){{third, first, second}, source};
+            *entry++ = (rsti_entry){{second, third, first}, source};
+            *entry++ = (rsti_entry){{third, first, second}, source};
         }
         at->next = primitive;
         if (primitive < end) break;
         *at = read_from(at->bins->next, at->tile);
     }
-    slots->count = (uint32_t)(slot - slots->items);
-    const rsti_slot last = slot[-1];
+    entries->count = (uint32_t)(entry - entries->items);
+    const rsti_entry last = entry[-1];
     for (int i = 0; i < RST_LANES; i++)
-        slot[i] = last;
+        entry[i] = last;
 }
 
 static void need_plane(rsti_tile *tile, rsti_plane plane, bool needed)
@@ -59,9 +59,9 @@ static void need_plane(rsti_tile *tile, rsti_plane plane, bool needed)
     if (needed && !(tile->loaded >> plane & 1)) rsti_plane_load(tile, plane);
 }
 
-static void draw_slots(rsti_tile *tile, uint32_t first, uint32_t end)
+static void draw_entries(rsti_tile *tile, uint32_t first, uint32_t end)
 {
-    const rsti_pipeline *pipeline = tile->slots.items[first].source->pipeline;
+    const rsti_pipeline *pipeline = tile->entries.items[first].source->pipeline;
     need_plane(tile, RSTI_PLANE_COLOR, pipeline->kept_bytes != UINT32_MAX);
     need_plane(tile, RSTI_PLANE_DEPTH,
                pipeline->writes_depth || pipeline->depth_comparison != RSTI_ALWAYS);
@@ -70,48 +70,48 @@ static void draw_slots(rsti_tile *tile, uint32_t first, uint32_t end)
     rsti_chunk *chunk = &tile->chunk;
     chunk->pipeline = pipeline;
     for (; first < end; first += RSTI_CHUNK_SIZE) {
-        chunk->first_slot = first;
+        chunk->first_entry = first;
         chunk->count = end - first < RSTI_CHUNK_SIZE ? end - first : RSTI_CHUNK_SIZE;
         rsti_chunk_setup(tile);
         rsti_chunk_cover(tile);
     }
 }
 
-static void finish_slots(rsti_tile *tile)
+static void finish_entries(rsti_tile *tile)
 {
     rsti_fragments_shade(tile);
-    rsti_slots *slots = &tile->slots;
-    slots->first_order += (int32_t)slots->count;
-    slots->count = 0;
-    if (tile->claims_ready && slots->first_order < INT32_MAX - 2 * RSTI_MAX_SLOTS) return;
+    rsti_entries *entries = &tile->entries;
+    entries->first_order += (int32_t)entries->count;
+    entries->count = 0;
+    if (tile->claims_ready && entries->first_order < INT32_MAX - 2 * RSTI_MAX_ENTRIES) return;
     memset(tile->claims, 0, (size_t)tile->samples * sizeof tile->claims[0]);
     tile->claims_ready = true;
-    slots->first_order = 0;
+    entries->first_order = 0;
 }
 
 // Drawing the nearest first spares the pixel stage most of what is hidden.
 static void draw_reordered(rsti_tile *tile, reader *at)
 {
-    rsti_slots *slots = &tile->slots;
-    finish_slots(tile);
-    while (at->bins && slots->count < RSTI_MAX_SLOTS - 2 && next_pipeline(at)->reorders)
-        gather(slots, at, next_pipeline(at), RSTI_MAX_SLOTS - 2);
-    rsti_slots_sort(slots);
-    slots->reordered = true;
-    for (uint32_t first = 0, end = 1; first < slots->count; first = end++) {
-        while (end < slots->count &&
-               slots->items[end].source->pipeline == slots->items[first].source->pipeline)
+    rsti_entries *entries = &tile->entries;
+    finish_entries(tile);
+    while (at->bins && entries->count < RSTI_MAX_ENTRIES - 2 && next_pipeline(at)->reorders)
+        gather(entries, at, next_pipeline(at), RSTI_MAX_ENTRIES - 2);
+    rsti_entries_sort(entries);
+    entries->reordered = true;
+    for (uint32_t first = 0, end = 1; first < entries->count; first = end++) {
+        while (end < entries->count &&
+               entries->items[end].source->pipeline == entries->items[first].source->pipeline)
             end++;
-        draw_slots(tile, first, end);
+        draw_entries(tile, first, end);
     }
-    slots->reordered = false;
-    finish_slots(tile);
+    entries->reordered = false;
+    finish_entries(tile);
 }
 
 static void draw_primitives(rsti_tile *tile, reader at)
 {
-    rsti_slots *slots = &tile->slots;
-    if (!tile->claims_ready) finish_slots(tile);
+    rsti_entries *entries = &tile->entries;
+    if (!tile->claims_ready) finish_entries(tile);
     for (reader ahead = at; ahead.bins; ahead = read_from(ahead.bins->next, at.tile))
         __builtin_prefetch(ahead.next);
     while (at.bins) {
@@ -120,12 +120,12 @@ static void draw_primitives(rsti_tile *tile, reader at)
             draw_reordered(tile, &at);
             continue;
         }
-        if (pipeline->late || slots->count >= RSTI_MAX_SLOTS - 2) finish_slots(tile);
-        const uint32_t first = slots->count;
-        gather(slots, &at, pipeline, RSTI_MAX_SLOTS - 2);
-        draw_slots(tile, first, slots->count);
+        if (pipeline->late || entries->count >= RSTI_MAX_ENTRIES - 2) finish_entries(tile);
+        const uint32_t first = entries->count;
+        gather(entries, &at, pipeline, RSTI_MAX_ENTRIES - 2);
+        draw_entries(tile, first, entries->count);
     }
-    finish_slots(tile);
+    finish_entries(tile);
 }
 
 static void start(void *scratch, const rsti_round *round)
@@ -133,13 +133,13 @@ static void start(void *scratch, const rsti_round *round)
     rsti_tile *tile = scratch;
     tile->round = round;
     tile->samples = round->target.pass.samples;
-    tile->claims_ready = tile->slots.reordered = tile->fragments.may_be_hidden = false;
-    tile->slots.count = tile->fragments.count = 0;
-    tile->slots.first_order = 0;
+    tile->claims_ready = tile->entries.reordered = tile->fragments.may_be_hidden = false;
+    tile->entries.count = tile->fragments.count = 0;
+    tile->entries.first_order = 0;
     for (int32_t i = 0; i < RSTI_TILE_BLOCKS; i++) {
         const int32_t x = i % RSTI_BLOCK_COLUMNS * RSTI_BLOCK_WIDTH,
                       y = i / RSTI_BLOCK_COLUMNS * RSTI_BLOCK_HEIGHT;
-        tile->places[i] = (rsti_block_place){x | y << 16, x | y << 8, (float)x, (float)y};
+        tile->positions[i] = (rsti_block_position){x | y << 16, x | y << 8, (float)x, (float)y};
     }
 }
 

@@ -64,7 +64,7 @@ static bool keeps_to_finest_level(const rsti_tile *tile, const rst_bound_texture
 // The blocks that the primitive has left to shade.
 static rsti_box box_of_fragments(const rsti_tile *tile)
 {
-    const uint32_t *words = tile->fragments.words;
+    const uint32_t *words = tile->fragments.tags;
     const uint32_t first = tile->batch.first_fragment, end = tile->batch.last_fragment;
     const rst_lane_int any = rst_lane_int_splat((int32_t)words[first]);
     rst_lane_int left = rst_lane_int_splat(INT32_MAX), top = left, right = {0}, bottom = {0};
@@ -122,8 +122,8 @@ RST_INLINE rst_lane_int repeated_down(const uint32_t *words)
 
 RST_INLINE size_t block_number(const rsti_tile *tile, int32_t vector)
 {
-    const uint32_t *words = tile->fragments.words + tile->batch.first_fragment;
-    return rsti_word_offset(words[vector]) / sizeof(rst_lane_int);
+    const uint32_t *words = tile->fragments.tags + tile->batch.first_fragment;
+    return rsti_tag_offset(words[vector]) / sizeof(rst_lane_int);
 }
 
 // ---- Runs -------------------------------------------------------------------------------------

@@ -2,7 +2,7 @@
 #ifndef RASTER_KERNEL_PRIMITIVE_H
 #define RASTER_KERNEL_PRIMITIVE_H
 
-#include "raster/kernel/tile/tile.h"
+#include "tile.h"
 
 typedef struct rsti_primitives {
     rsti_corners at; // Subpixels from the tile's corner.
@@ -36,22 +36,22 @@ RST_INLINE void rsti_line_steps(const rsti_primitives *p, rst_lane2 steps[2])
     steps[1] = (rst_lane2){{0}, {0}};
 }
 
-// Four words from one corner of each slot, `offset` bytes into the vertex.
-RST_INLINE void rsti_corner_load(rst_lane_int words[4], const rsti_slot *slots, int corner,
+// Four words from one corner of each entry, `offset` bytes into the vertex.
+RST_INLINE void rsti_corner_load(rst_lane_int words[4], const rsti_entry *entries, int corner,
                                  size_t offset)
 {
-#define WORDS_OF(i) rsti_quad_load(slots[i].corners[corner] + offset)
+#define WORDS_OF(i) rsti_quad_load(entries[i].corners[corner] + offset)
     RSTI_LOAD4(words, WORDS_OF);
 #undef WORDS_OF
 }
 
 RST_INLINE void rsti_primitives_load(rsti_primitives *p, const rsti_tile *tile,
-                                     const rsti_pipeline *pipeline, const rsti_slot *slots)
+                                     const rsti_pipeline *pipeline, const rsti_entry *entries)
 {
     RSTI_UNROLL
     for (int k = 0; k < 3; k++) {
         rst_lane_int words[4];
-        rsti_corner_load(words, slots, k, 0);
+        rsti_corner_load(words, entries, k, 0);
         p->at.x[k] = words[0] - tile->box.left * RSTI_SUBPIXELS;
         p->at.y[k] = words[1] - tile->box.top * RSTI_SUBPIXELS;
         p->depth[k] = (rst_lane)words[2];
