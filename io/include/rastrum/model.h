@@ -1,4 +1,4 @@
-/// Reads glTF, GLB, OBJ, STL and PLY files into a scene. Component: rastrum::model.
+/// Reads glTF, GLB, OBJ, STL, PLY and 3MF files into a scene. Component: rastrum::model.
 /// The result does not depend on the locale, the floating-point mode or the number of threads.
 #ifndef RASTRUM_MODEL_H
 #define RASTRUM_MODEL_H
@@ -15,6 +15,8 @@ typedef enum rst_model_format {
     RST_MODEL_OBJ,
     RST_MODEL_STL,
     RST_MODEL_PLY,
+    RST_MODEL_3MF,
+    RST_MODEL_UNSUPPORTED, ///< Only ever found: a format known by name but not read, such as USD.
 } rst_model_format;
 
 /// A model past any of these is refused before the memory is taken. Zero selects the default.
@@ -29,6 +31,8 @@ typedef struct rst_model_limits {
     uint32_t nodes;
     /// Nodes from a root to a leaf. Default: 10,000.
     uint32_t node_depth;
+    /// Bytes inflated from a gzip or ZIP file. Default: 256 MiB and 100 times the file's size.
+    uint64_t unpacked_bytes;
 } rst_model_limits;
 
 /// Told of each thing that the scene lacks, such as a missing texture. It is called on the thread
@@ -68,6 +72,18 @@ RST_API rst_scene *rst_model_load(const char *path, const rst_model_options *opt
 RST_API rst_scene *rst_model_load_memory(rst_bytes file, const rst_model_options *options,
                                          rst_error *error);
 
+/// A model file, as a reader of other formats needs it.
+typedef struct rst_model_contents {
+    /// The format's usual extension, such as "fbx": by the signature, or else by the name. Or "".
+    char extension[16];
+    rst_bytes unpacked; ///< For rst_bytes_free. Empty unless the file is gzipped or zipped.
+} rst_model_contents;
+
+/// Tells a file's format as rst_model_load does, and unpacks it if it is packed. It fails for a
+/// format that is known not to be read anywhere. `limits` and `error` may be NULL.
+RST_API bool rst_model_unpack(const char *path, const rst_model_limits *limits,
+                              rst_model_contents *contents, rst_error *error);
+
 enum { RST_MAX_PATH = 4096 };
 
 /// Finds a file that a model in `folder` names, as the readers do. Backslashes separate, letter
@@ -77,7 +93,7 @@ enum { RST_MAX_PATH = 4096 };
 RST_API bool rst_model_find_file(const char *root, const char *folder, const char *name,
                                  char path[RST_MAX_PATH], rst_error *error);
 
-/// "glTF", "GLB", "OBJ", "STL", "PLY" or "unknown".
+/// "glTF", "GLB", "OBJ", "STL", "PLY", "3MF", "unsupported" or "unknown".
 RST_API const char *rst_model_format_name(rst_model_format format);
 
 /// Whether this build reads a glTF extension, such as "KHR_draco_mesh_compression".
