@@ -8,25 +8,62 @@
 
 RST_BEGIN_DECLS
 
-/// One pass over one target. Zero fields select the defaults. Give at least one image or texture,
-/// all of one size. Images are borrowed until rst_end returns. Every pass has depth and 8-bit
-/// stencil (which starts at 0), whether or not it hands them out.
+/// One colour target of a pass: an image, or a part of a texture.
+///
+/// RST_RGBA8 and RST_BGRA8 are blended in 16 bits, which is the fastest. The pass holds RST_SRGB8,
+/// RST_R8, RST_RGBA16F, RST_RGBA32F and RST_R32F as linear floats and rounds them once, at its end.
+/// The last three are not clamped.
+typedef struct rst_color_target {
+    rst_image image;
+    rst_texture *texture;
+    rst_cube_face face;
+    int32_t level, layer;
+    rst_vec4 clear; ///< As a shader would write it: premultiplied, and linear for RST_SRGB8.
+    bool keep;      ///< Draw over the present pixels.
+    /// It lives only in the tiles, for the store shader to read. Give just `image.format`.
+    bool transient;
+} rst_color_target;
+
+/// One for each instruction set, made by RST_STORE_SHADER in <rastrum/shader.h>.
+typedef struct rst_store_code {
+    void (*run)(const void *uniforms, void *store_batch);
+} rst_store_code;
+
+/// Maps each sample of the colour targets to the value that the first one stores, before samples
+/// are averaged. A tone curve here gives linear blending without a float image.
+typedef struct rst_store_shader {
+    const rst_store_code *code[RST_ISA_COUNT];
+} rst_store_shader;
+
+/// One pass. Zero fields select the defaults. Give at least one image or texture, all of one size.
+/// Images are borrowed until rst_end returns. Every pass has depth and 8-bit stencil, whether or
+/// not it hands them out.
 typedef struct rst_pass_desc {
-    rst_image color; ///< RST_RGBA8 or RST_BGRA8.
+    rst_image color; ///< In any format of rst_color_target.
     /// RST_FLOAT32: receives depth. With 4 samples, that of each pixel's first sample.
     rst_image depth;
     /// RST_UINT32: receives each pixel's rst_state.id, or 0; likewise of the first sample.
     rst_image ids;
-    /// A target in place of `color`. It changes, with its mipmaps, at rst_end, so the pass may
-    /// sample what it held before.
+    /// A target in place of `color`. It changes, with its smaller levels, at rst_end, so the pass
+    /// may sample what it held before.
     rst_texture *texture;
     rst_texture *depth_texture; ///< Likewise in place of `depth`.
     rst_cube_face face;         ///< Of those textures, if they are cube maps.
-    rst_color clear;            ///< Premultiplied. Default: transparent black.
+    rst_color clear;            ///< Premultiplied, as it is stored. Default: transparent black.
     bool keep_color;            ///< Draw over the present pixels.
     bool keep_depth;            ///< Start from the present depth (0 to 1) and ids.
     bool reverse_z;             ///< Clear depth to 0; greater is nearer.
     int32_t samples;            ///< 1 (default) or 4, resolved at the end.
+
+    int32_t level, layer; ///< Of `texture` and `depth_texture`.
+    rst_image stencil;    ///< RST_R8: receives the stencil; likewise of the first sample.
+    bool keep_stencil;    ///< Start from the present `stencil` rather than from 0.
+    /// The colour targets in full, from the first on, in place of `color` or `texture`. `clear` and
+    /// `keep_color` still apply to the first, if it leaves its own at zero.
+    rst_color_target targets[RST_MAX_COLOR_TARGETS];
+    /// Optional. With it the first target is held as floats, whatever its format, and is not kept.
+    const rst_store_shader *store_shader;
+    const void *store_uniforms; ///< Borrowed until rst_end.
 } rst_pass_desc;
 
 typedef enum rst_primitive {
@@ -96,9 +133,12 @@ typedef struct rst_shader {
 // clang-format off
 #ifdef __cplusplus
 #define RST_DECLARE_SHADER(name) extern "C" const rst_shader name
+#define RST_DECLARE_STORE_SHADER(name) extern "C" const rst_store_shader name
 #else
 /// Declares a shader that RST_SHADER defines.
 #define RST_DECLARE_SHADER(name) extern const rst_shader name
+/// Declares one that RST_STORE_SHADER defines.
+#define RST_DECLARE_STORE_SHADER(name) extern const rst_store_shader name
 #endif
 // clang-format on
 
@@ -138,12 +178,13 @@ typedef struct rst_repeat_desc {
 /// Zero fields select the defaults, which clear everything as rst_begin does.
 typedef struct rst_clear_desc {
     const rst_rect *rect; ///< NULL: the whole target.
-    rst_color color;
-    const float *depth; ///< NULL: the far plane.
+    rst_color color;      ///< For every colour target, as it is stored.
+    const float *depth;   ///< NULL: the far plane.
     uint8_t stencil;
     uint32_t keep_channels; ///< RST_CHANNEL_ bits that are not written.
     bool keep_depth;        ///< Keeps the ids too.
     bool keep_stencil;
+    const rst_vec4 *value; ///< In place of `color`, as a shader would write it.
 } rst_clear_desc;
 
 /// Starts recording draws. A bad description is reported by rst_end.
@@ -165,10 +206,13 @@ RST_API void rst_clear(rst_context *context, const rst_clear_desc *desc);
 RST_API void rst_reject_draw(rst_context *context, rst_error_code code, const char *format, ...)
     RST_PRINTF(3);
 
-/// The open pass's size, samples and depth direction; all zeros outside a valid pass.
+/// What an effect may need to know of the open pass; all zeros outside a valid one.
 typedef struct rst_pass_info {
     int32_t width, height, samples;
     bool reverse_z;
+    int32_t color_targets;
+    rst_pixel_format format; ///< Of the first colour target.
+    bool has_store_shader;
 } rst_pass_info;
 
 RST_API rst_pass_info rst_pass_describe(const rst_context *context);

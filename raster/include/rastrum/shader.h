@@ -116,6 +116,11 @@ typedef struct rst_pixel_batch {
     rst_mask discarded[RST_BATCH_VECTORS];    ///< Starts clear. Needs `.discards`.
     rst_lane depths[RST_BATCH_VECTORS];       ///< Starts as the pixels' own. Needs `.writes_depth`.
     rst_lane varyings[RST_BATCH_VECTORS][RST_MAX_VARYINGS + 1]; ///< Filled by rst_interpolate.
+
+    // What rst_write_output works with.
+    int32_t output_count;
+    bool takes_floats, wrote_floats; ///< Of the first output.
+    rst_lane4 outputs[RST_MAX_COLOR_TARGETS][RST_BATCH_VECTORS];
 } rst_pixel_batch;
 
 /// Fills `count` varyings of `batch->varyings`, from `first` on, with perspective correction.
@@ -158,6 +163,20 @@ RST_INLINE rst_lane4 rst_texel(const rst_pixel_input *in, int32_t slot, int32_t 
     return rst_lane_color_unpack(rsti_cached_texels(in->batch, slot, first)[in->index]);
 }
 
+/// Gives a colour target its value: premultiplied, and clamped only if the target's format is.
+/// Target 0 must be written for every vector, here or in `colors`. The others start as zeros, and
+/// one that the pass lacks is ignored.
+RST_INLINE void rst_write_output(rst_pixel_input *in, int32_t target, rst_lane4 value)
+{
+    rst_pixel_batch *batch = in->batch;
+    if (target == 0 && !batch->takes_floats) {
+        batch->colors[in->index] = rst_lane_color_pack(value);
+    } else if ((uint32_t)target < RST_MAX_COLOR_TARGETS) {
+        batch->outputs[target][in->index] = value;
+        batch->wrote_floats |= target == 0;
+    }
+}
+
 /// Needs `.discards = true`. A discarded pixel writes nothing.
 RST_INLINE void rst_discard(rst_pixel_input *in, rst_mask where)
 {
@@ -178,20 +197,19 @@ RST_INLINE void rst_write_depth(rst_pixel_input *in, rst_lane depth)
 ///     rst_lane4 pixel(const uniforms *u, rst_pixel_input *in, const rst_lane *varyings);
 ///
 /// `vertex` sets every varying and returns the clip-space position; `pixel` returns the
-/// premultiplied colour.
+/// premultiplied colour of the first target.
 #define RST_SHADER(name, uniforms, vertex, pixel, ...)                             \
     __attribute__((flatten)) static void name##_pixel_loop(const uniforms *u,      \
                                                            rst_pixel_batch *batch) \
     {                                                                              \
         rst_interpolate(batch, 0, batch->varying_count);                           \
         for (rst_pixel_input in = {batch, 0}; in.index < batch->count; in.index++) \
-            batch->colors[in.index] =                                              \
-                rst_lane_color_pack(pixel(u, &in, batch->varyings[in.index]));     \
+            rst_write_output(&in, 0, pixel(u, &in, batch->varyings[in.index]));    \
     }                                                                              \
     RST_BATCH_SHADER(name, uniforms, vertex, name##_pixel_loop, __VA_ARGS__)
 
-/// The same with a pixel function that takes a whole batch and fills its `colors`. It suits shaders
-/// that sample at computed coordinates.
+/// The same with a pixel function that takes a whole batch and fills its `colors`, or calls
+/// rst_write_output. It suits shaders that sample at computed coordinates.
 ///
 ///     void pixels(const uniforms *u, rst_pixel_batch *batch);
 #define RST_BATCH_SHADER(name, uniforms, vertex, pixels, ...)                               \
@@ -219,6 +237,40 @@ RST_INLINE void rst_write_depth(rst_pixel_input *in, rst_lane depth)
                                __VA_ARGS__}
 #else
 #define RSTI_SHADER_TABLE(shader, uniforms, ...) _Static_assert(true, #shader)
+#endif
+// NOLINTEND(bugprone-macro-parentheses,readability-redundant-declaration)
+
+// ---- The store stage --------------------------------------------------------------------------
+
+/// Samples on their way out of a tile. The first value of each is replaced by the result.
+typedef struct rst_store_batch {
+    int32_t count; ///< Vectors.
+    rst_lane4 values[RST_BATCH_VECTORS][RST_MAX_COLOR_TARGETS];
+} rst_store_batch;
+
+/// Defines `const rst_store_shader name`, for rst_pass_desc.
+///
+///     rst_lane4 store(const uniforms *u, const rst_lane4 *targets);
+///
+/// `targets` holds one sample of each colour target: zeros for one that the pass lacks, and
+/// (red, 0, 0, 1) for one with a single channel. Equal samples may be mapped only once.
+#define RST_STORE_SHADER(name, uniforms, store)                                           \
+    __attribute__((flatten)) static void name##_store_stage(const void *u, void *samples) \
+    {                                                                                     \
+        rst_store_batch *batch = samples;                                                 \
+        for (int32_t i = 0; i < batch->count; i++)                                        \
+            batch->values[i][0] = store((const uniforms *)u, batch->values[i]);           \
+    }                                                                                     \
+    const rst_store_code RST_VARIANT(name) = {name##_store_stage};                        \
+    RST_STORE_SHADER_TABLE(name)
+
+// NOLINTBEGIN(bugprone-macro-parentheses,readability-redundant-declaration)
+#if RST_LANES == 4
+#define RST_STORE_SHADER_TABLE(shader)                     \
+    extern const rst_store_code RST_VARIANT_NAMES(shader); \
+    const rst_store_shader shader = {{RST_VARIANT_ADDRESSES(shader)}}
+#else
+#define RST_STORE_SHADER_TABLE(shader) _Static_assert(true, #shader)
 #endif
 // NOLINTEND(bugprone-macro-parentheses,readability-redundant-declaration)
 

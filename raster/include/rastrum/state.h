@@ -92,7 +92,13 @@ typedef enum rst_cull {
     RST_CULL_NONE,
 } rst_cull;
 
-enum { RST_MAX_POINT_SIZE = 1024 };
+enum { RST_MAX_POINT_SIZE = 1024, RST_MAX_LINE_WIDTH = 1024, RST_MAX_COLOR_TARGETS = 4 };
+
+/// How one more colour target is written. RST_BLEND_CUSTOM shares the state's equations.
+typedef struct rst_target_blend {
+    rst_blend blend;
+    uint32_t keep_channels;
+} rst_target_blend;
 
 typedef struct rst_state {
     rst_blend blend;
@@ -103,8 +109,8 @@ typedef struct rst_state {
     rst_depth_mode depth;
     /// Default: less or equal; greater or equal in a pass with `reverse_z`.
     rst_compare depth_compare;
-    float depth_bias;       ///< Added to the depth of triangles, wireframe included.
-    float slope_depth_bias; ///< Likewise, times the triangle's steepest change per pixel.
+    float depth_bias;       ///< Added to the depth of triangles, lines and points.
+    float slope_depth_bias; ///< Likewise, times the primitive's steepest change per pixel.
     rst_stencil stencil;
 
     rst_cull cull;
@@ -117,6 +123,19 @@ typedef struct rst_state {
     float point_size; ///< The side of a point's square, in pixels. Default: 1.
 
     uint32_t id; ///< Written to the pass's `ids` image wherever the draw passes its tests.
+
+    /// Of lines and wireframes, in pixels. Wide lines are rectangles that end at their vertices.
+    /// Default: 1, or 1.4 when multisampled, as in Direct3D.
+    float line_width;
+    /// The first output's alpha decides how many of a pixel's samples are drawn; with one sample,
+    /// it is drawn from 0.5 up. They get the colour at full strength: divided by alpha, and opaque.
+    bool alpha_to_coverage;
+    /// The second to fourth colour targets follow `more_targets`, not `blend` and `keep_channels`.
+    bool independent_blend;
+    rst_target_blend more_targets[RST_MAX_COLOR_TARGETS - 1];
+    /// An occlusion query. By rst_end, the number of samples that passed the draw's tests has been
+    /// added to this counter, which any number of the pass's draws may share.
+    uint64_t *samples_passed;
 } rst_state;
 
 RST_END_DECLS
