@@ -1,7 +1,7 @@
 rastrum_add_library(math
     batch.c box.c camera.c color.c color_names.c convex.c cpu.c curve.c elementary.c frustum.c hash.c
     matrix.c plane.c projection.c quaternion.c ray.c rect.c scalar.c sphere.c to_string.c transform.c
-    vector.c voxel.c)
+    vector.c version.c voxel.c)
 rastrum_add_shaders(rastrum_math batch_kernels.c)
 _rastrum_targets_x86_64(x86_64)
 if(x86_64)

@@ -1,7 +1,7 @@
 // Compiled once per instruction set. Sums are in the order of the single forms.
 #include "batch_kernels.h"
 
-#include <rastrum/lane.h>
+#include "math/lane_moves.h"
 
 // ---- Transforms -------------------------------------------------------------------------------
 

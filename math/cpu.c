@@ -18,7 +18,10 @@ rst_isa rst_isa_widest(void)
 {
 #if defined(RSTI_HAS_WIDE_BUILDS)
     __builtin_cpu_init();
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return RST_ISA_BASELINE;
+    // Every feature that rastrum_add_shaders builds with: virtual machines hide them one by one.
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
+        !__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("popcnt"))
+        return RST_ISA_BASELINE;
     const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
                         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
     return avx512 ? RST_ISA_AVX512 : RST_ISA_AVX2;

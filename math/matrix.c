@@ -1,12 +1,12 @@
 // Matrix algebra and storage.
-#include <rastrum/matrix.h>
+#include "matrix_rows.h"
 
-#include <rastrum/matrix_rows.h>
+#include <rastrum/matrix.h>
 
 #include <math.h>
 #include <string.h>
 
-static void row_store(rst_mat4 *matrix, int index, rsti_row value)
+static void row_store(rst_mat4 *matrix, int index, rst_mat4_row value)
 {
     memcpy(matrix->m[index], &value, sizeof value);
 }
@@ -14,7 +14,7 @@ static void row_store(rst_mat4 *matrix, int index, rsti_row value)
 // The parentheses keep the header's macro out.
 rst_mat4(rst_mat4_multiply)(rst_mat4 a, rst_mat4 b)
 {
-    return rsti_mat4_product(a, b);
+    return rst_mat4_multiply_inline(a, b);
 }
 
 rst_mat4 rst_mat4_transform(rst_mat4 matrix, rst_quat rotation)
@@ -22,16 +22,16 @@ rst_mat4 rst_mat4_transform(rst_mat4 matrix, rst_quat rotation)
     return rst_mat4_multiply(matrix, rst_mat4_from_quat(rotation));
 }
 
-static inline rsti_row column(const rst_mat4 *matrix, int index)
+static inline rst_mat4_row column(const rst_mat4 *matrix, int index)
 {
-    return (rsti_row){matrix->m[0][index], matrix->m[1][index], matrix->m[2][index],
-                      matrix->m[3][index]};
+    return (rst_mat4_row){matrix->m[0][index], matrix->m[1][index], matrix->m[2][index],
+                          matrix->m[3][index]};
 }
 
 rst_mat4 rst_mat4_transpose(rst_mat4 matrix)
 {
-    return rsti_mat4_from_rows(column(&matrix, 0), column(&matrix, 1), column(&matrix, 2),
-                               column(&matrix, 3));
+    return rst_mat4_join_rows(column(&matrix, 0), column(&matrix, 1), column(&matrix, 2),
+                              column(&matrix, 3));
 }
 
 // ---- Inversion --------------------------------------------------------------------------------
@@ -84,30 +84,30 @@ float rst_mat4_determinant(rst_mat4 matrix)
 }
 
 // A row of the inverse, from the three other columns and the minors that leave out each.
-static inline rsti_row cofactors(const expansion *e, int i, int j, int k, pair jk, pair ik, pair ij,
-                                 double scale)
+static inline rst_mat4_row cofactors(const expansion *e, int i, int j, int k, pair jk, pair ik,
+                                     pair ij, double scale)
 {
     const pair even = (e->odd[i] * jk - e->odd[j] * ik + e->odd[k] * ij) * scale;
     const pair odd = (e->even[j] * ik - e->even[i] * jk - e->even[k] * ij) * scale;
-    return (rsti_row){(float)even[0], (float)odd[0], (float)even[1], (float)odd[1]};
+    return (rst_mat4_row){(float)even[0], (float)odd[0], (float)even[1], (float)odd[1]};
 }
 
 bool rst_mat4_invert(rst_mat4 matrix, rst_mat4 *inverse)
 {
     const expansion e = expand(&matrix);
     const double scale = 1 / e.determinant;
-    const rsti_row a = cofactors(&e, 1, 2, 3, e.m23, e.m13, e.m12, scale);
-    const rsti_row b = cofactors(&e, 0, 2, 3, e.m23, e.m03, e.m02, -scale);
-    const rsti_row c = cofactors(&e, 0, 1, 3, e.m13, e.m03, e.m01, scale);
-    const rsti_row d = cofactors(&e, 0, 1, 2, e.m12, e.m02, e.m01, -scale);
-    const rsti_row zero_if_finite = (a * 0 + b * 0) + (c * 0 + d * 0);
+    const rst_mat4_row a = cofactors(&e, 1, 2, 3, e.m23, e.m13, e.m12, scale);
+    const rst_mat4_row b = cofactors(&e, 0, 2, 3, e.m23, e.m03, e.m02, -scale);
+    const rst_mat4_row c = cofactors(&e, 0, 1, 3, e.m13, e.m03, e.m01, scale);
+    const rst_mat4_row d = cofactors(&e, 0, 1, 2, e.m12, e.m02, e.m01, -scale);
+    const rst_mat4_row zero_if_finite = (a * 0 + b * 0) + (c * 0 + d * 0);
     if (fabs(e.determinant) > e.uncertainty &&
         (zero_if_finite[0] + zero_if_finite[1]) + (zero_if_finite[2] + zero_if_finite[3]) == 0) {
-        *inverse = rsti_mat4_from_rows(a, b, c, d);
+        *inverse = rst_mat4_join_rows(a, b, c, d);
         return true;
     }
-    const rsti_row unknown = {NAN, NAN, NAN, NAN};
-    *inverse = rsti_mat4_from_rows(unknown, unknown, unknown, unknown);
+    const rst_mat4_row unknown = {NAN, NAN, NAN, NAN};
+    *inverse = rst_mat4_join_rows(unknown, unknown, unknown, unknown);
     return false;
 }
 
@@ -122,7 +122,7 @@ static rst_mat4 upper_3x3(rst_mat4 matrix)
 {
     for (int i = 0; i < 3; i++)
         matrix.m[i][3] = 0;
-    row_store(&matrix, 3, (rsti_row){0, 0, 0, 1});
+    row_store(&matrix, 3, (rst_mat4_row){0, 0, 0, 1});
     return matrix;
 }
 
@@ -141,7 +141,7 @@ rst_mat4 rst_mat4_reparent(rst_mat4 child_world, rst_mat4 parent_world)
 rst_mat4 rst_mat4_add(rst_mat4 a, rst_mat4 b)
 {
     for (int i = 0; i < 4; i++)
-        row_store(&a, i, rsti_row_load(&a, i) + rsti_row_load(&b, i));
+        row_store(&a, i, rst_mat4_row_load(&a, i) + rst_mat4_row_load(&b, i));
     return a;
 }
 
@@ -153,21 +153,21 @@ rst_mat4 rst_mat4_subtract(rst_mat4 a, rst_mat4 b)
 rst_mat4 rst_mat4_divide(rst_mat4 a, rst_mat4 b)
 {
     for (int i = 0; i < 4; i++)
-        row_store(&a, i, rsti_row_load(&a, i) / rsti_row_load(&b, i));
+        row_store(&a, i, rst_mat4_row_load(&a, i) / rst_mat4_row_load(&b, i));
     return a;
 }
 
 rst_mat4 rst_mat4_multiply_scalar(rst_mat4 matrix, float factor)
 {
     for (int i = 0; i < 4; i++)
-        row_store(&matrix, i, rsti_row_load(&matrix, i) * factor);
+        row_store(&matrix, i, rst_mat4_row_load(&matrix, i) * factor);
     return matrix;
 }
 
 rst_mat4 rst_mat4_divide_scalar(rst_mat4 matrix, float divisor)
 {
     for (int i = 0; i < 4; i++)
-        row_store(&matrix, i, rsti_row_load(&matrix, i) / divisor);
+        row_store(&matrix, i, rst_mat4_row_load(&matrix, i) / divisor);
     return matrix;
 }
 

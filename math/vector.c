@@ -1,7 +1,8 @@
+#include "matrix_rows.h"
+
 #include <rastrum/vector.h>
 
 #include <rastrum/matrix.h>
-#include <rastrum/matrix_rows.h>
 #include <rastrum/scalar.h>
 
 #include <math.h>
@@ -37,7 +38,7 @@ static rst_vec2 xy(rst_vec4 v)
     return (rst_vec2){v.x, v.y};
 }
 
-static rst_vec4 from_row(rsti_row r)
+static rst_vec4 from_row(rst_mat4_row r)
 {
     return (rst_vec4){r[0], r[1], r[2], r[3]};
 }
@@ -118,7 +119,7 @@ rst_vec3 rst_vec4_xyz(rst_vec4 v)
 rst_vec4 rst_vec4_transform(rst_vec4 v, rst_mat4 matrix)
 {
     const rsti_rows rows = rsti_rows_load(&matrix);
-    return from_row(rsti_row_transform((rsti_row){v.x, v.y, v.z, v.w}, &rows));
+    return from_row(rsti_rows_combine(v.x, v.y, v.z, &rows) + v.w * rows.w);
 }
 
 rst_vec4 rst_vec4_transform_vec2(rst_vec2 point, rst_mat4 matrix)

@@ -2,7 +2,7 @@
 #ifndef RASTER_ATTRIBUTE_H
 #define RASTER_ATTRIBUTE_H
 
-#include <rastrum/lane.h>
+#include "math/lane_moves.h"
 #include <rastrum/mesh.h>
 
 // Attributes are read 16 bytes at a time, so our copies of vertices end with this much room.

@@ -2,7 +2,7 @@
 #ifndef RASTER_INDICES_H
 #define RASTER_INDICES_H
 
-#include <rastrum/lane.h>
+#include "math/lane_moves.h"
 #include <rastrum/memory.h>
 
 enum {

@@ -2,8 +2,8 @@
 #ifndef RASTER_PIXELS_H
 #define RASTER_PIXELS_H
 
+#include "math/lane_moves.h"
 #include <rastrum/image.h>
-#include <rastrum/lane.h>
 
 enum { RSTI_PIXEL_SIZE = 4 };
 

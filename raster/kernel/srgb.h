@@ -2,7 +2,7 @@
 #ifndef RASTER_KERNEL_SRGB_H
 #define RASTER_KERNEL_SRGB_H
 
-#include <rastrum/lane.h>
+#include "math/lane_moves.h"
 
 // Bytes to 16-bit linear light. A quartic fits the curve to a tenth of an encoded level; the
 // straight part below 10 is taken off its value there.

@@ -1,6 +1,7 @@
 #include "kernels.h"
 
 #include "effects/columns.h"
+#include "math/lane_moves.h"
 
 #include <math.h>
 #include <string.h>

@@ -219,6 +219,10 @@ TEST(text_ignores_the_locale)
     setlocale(LC_NUMERIC, "C");
     assert_string_equal(string.text, "{X:-1234.5 Y:2 Z:1.5e+20}");
 }
+TEST(the_library_has_the_version_of_its_headers)
+{
+    assert_string_equal(rst_version(), RST_VERSION);
+}
 
 int main(void)
 {
@@ -236,6 +240,7 @@ int main(void)
         cmocka_unit_test(a_grid_of_points_spreads_over_a_table),
         cmocka_unit_test(text_has_room_for_any_value),
         cmocka_unit_test(text_ignores_the_locale),
+        cmocka_unit_test(the_library_has_the_version_of_its_headers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

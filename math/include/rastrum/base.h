@@ -33,4 +33,11 @@
 #endif
 // clang-format on
 
+RST_BEGIN_DECLS
+
+/// The RST_VERSION of the library that is running, which for a shared one may not be the headers'.
+RST_API const char *rst_version(void);
+
+RST_END_DECLS
+
 #endif

@@ -3,7 +3,7 @@
 #ifndef RASTRUM_LANE_H
 #define RASTRUM_LANE_H
 
-#include <rastrum/lane_moves.h>
+#include <rastrum/lane_native.h>
 #include <rastrum/types.h>
 
 // ---- One source, several instruction sets -----------------------------------------------------
@@ -12,11 +12,17 @@
 #define RST_VARIANT_COUNT 1
 #endif
 
-#define RSTI_PASTE_EXPANDED(name, lanes) name##_x##lanes
-#define RSTI_PASTE(name, lanes) RSTI_PASTE_EXPANDED(name, lanes)
+/// One token from two. Passed on by another macro, the arguments are expanded first.
+#define RST_PASTE(first, second) first##second
 
-/// `name` with this build's suffix: _x4, _x8 or _x16.
-#define RST_VARIANT(name) RSTI_PASTE(name, RST_LANES)
+/// `name` with this build's suffix.
+#if RST_LANES == 16
+#define RST_VARIANT(name) RST_PASTE(name, _x16)
+#elif RST_LANES == 8
+#define RST_VARIANT(name) RST_PASTE(name, _x8)
+#else
+#define RST_VARIANT(name) RST_PASTE(name, _x4)
+#endif
 
 /// For the baseline build: `extern const type RST_VARIANT_NAMES(name);` declares every build's
 /// object, and RST_VARIANT_ADDRESSES(name) fills a table of RST_ISA_COUNT pointers to them.
@@ -72,7 +78,7 @@ RST_INLINE rst_lane rst_lane_saturate(rst_lane x)
 /// Toward zero, saturating. NaN gives INT32_MIN.
 RST_INLINE rst_lane_int rst_lane_to_int(rst_lane x)
 {
-    return rsti_lane_truncate(rst_lane_clamp(x, -0x1p31f, 0x1.fffffep30f));
+    return __builtin_convertvector(rst_lane_clamp(x, -0x1p31f, 0x1.fffffep30f), rst_lane_int);
 }
 
 /// `x - floor(x)`, which rounds to 1 just below a whole number.
@@ -110,8 +116,8 @@ RST_INLINE rst_lane rst_lane_log2(rst_lane x)
 RST_INLINE rst_lane rst_lane_exp2(rst_lane x)
 {
     x = rst_lane_clamp(x, -125, 127);
-    const rst_lane_int whole = rsti_lane_nearest(x);
-    const rst_lane t = x - rst_lane_from_int(whole);
+    // The sum has no room for a fraction, so its low bits are x rounded to a whole number.
+    const rst_lane whole = x + 0x1.8p23f, t = x - (whole - 0x1.8p23f);
     const rst_lane power =
         (1 + 0.693124422f * t) + t * t * (0.240241159f + t * (0.0559044745f + 0.00958111918f * t));
     return (rst_lane)((rst_lane_uint)power + ((rst_lane_uint)whole << 23));
@@ -123,7 +129,8 @@ RST_INLINE rst_lane rst_lane_pow(rst_lane x, rst_lane exponent)
     return rst_lane_exp2(exponent * rst_lane_log2(x));
 }
 
-RST_INLINE rst_lane rsti_lane_sin_turns(rst_lane turns)
+/// The sine of an angle in whole turns.
+RST_INLINE rst_lane rst_lane_sin_turns(rst_lane turns)
 {
     turns -= rst_lane_round(turns);
     const rst_lane x = rst_lane_max(rst_lane_min(turns, 0.5f - turns), -0.5f - turns), x2 = x * x;
@@ -134,12 +141,12 @@ RST_INLINE rst_lane rsti_lane_sin_turns(rst_lane turns)
 /// Absolute error under 1e-6 + 2e-7 * |radians|.
 RST_INLINE rst_lane rst_lane_sin(rst_lane radians)
 {
-    return rsti_lane_sin_turns(radians * 0.159154943f);
+    return rst_lane_sin_turns(radians * 0.159154943f);
 }
 
 RST_INLINE rst_lane rst_lane_cos(rst_lane radians)
 {
-    return rsti_lane_sin_turns(radians * 0.159154943f + 0.25f);
+    return rst_lane_sin_turns(radians * 0.159154943f + 0.25f);
 }
 
 // ---- Vectors ----------------------------------------------------------------------------------
@@ -278,7 +285,8 @@ RST_INLINE rst_lane3 rst_lane3_normalize(rst_lane3 v)
     return rst_lane3_multiply_scalar(v, 1 / rst_lane_sqrt(squared));
 }
 
-RST_INLINE rst_lane rsti_lane_column(rst_lane3 v, const rst_mat4 *matrix, int column)
+/// One component of rst_lane3_transform_normal; column 3 gives W.
+RST_INLINE rst_lane rst_lane3_dot_column(rst_lane3 v, const rst_mat4 *matrix, int column)
 {
     return v.x * matrix->m[0][column] + v.y * matrix->m[1][column] + v.z * matrix->m[2][column];
 }
@@ -286,8 +294,8 @@ RST_INLINE rst_lane rsti_lane_column(rst_lane3 v, const rst_mat4 *matrix, int co
 /// A direction: the translation is left out.
 RST_INLINE rst_lane3 rst_lane3_transform_normal(rst_lane3 v, const rst_mat4 *matrix)
 {
-    return (rst_lane3){rsti_lane_column(v, matrix, 0), rsti_lane_column(v, matrix, 1),
-                       rsti_lane_column(v, matrix, 2)};
+    return (rst_lane3){rst_lane3_dot_column(v, matrix, 0), rst_lane3_dot_column(v, matrix, 1),
+                       rst_lane3_dot_column(v, matrix, 2)};
 }
 
 /// A point, by an affine matrix.
@@ -302,7 +310,7 @@ RST_INLINE rst_lane3 rst_lane3_transform(rst_lane3 v, const rst_mat4 *matrix)
 RST_INLINE rst_lane4 rst_lane4_transform_lane3(rst_lane3 v, const rst_mat4 *matrix)
 {
     return rst_lane4_from_lane3(rst_lane3_transform(v, matrix),
-                                rsti_lane_column(v, matrix, 3) + matrix->m[3][3]);
+                                rst_lane3_dot_column(v, matrix, 3) + matrix->m[3][3]);
 }
 
 /// Reads the four floats at `table + 4 * index` in each lane, such as one row of a bone.
@@ -314,7 +322,7 @@ RST_INLINE rst_lane4 rst_lane4_gather(const rst_vec4 *table, int32_t count, rst_
     uint32_t offsets[RST_LANES];
     rst_lane_int_store(offsets, index << 4);
     rst_lane_int words[4];
-    rsti_load4(words, table, offsets);
+    rst_lane_int_gather(words, table, offsets);
     return (rst_lane4){(rst_lane)words[0], (rst_lane)words[1], (rst_lane)words[2],
                        (rst_lane)words[3]};
 }
@@ -333,8 +341,8 @@ enum { RST_LANE_COLOR_ONE = 255 * 256 };
 RST_INLINE rst_lane_color rst_lane_color_pack(rst_lane4 color)
 {
     const float one = RST_LANE_COLOR_ONE;
-    return (rst_lane_color){rsti_pair_from_floats(color.x * one, color.z * one, one),
-                            rsti_pair_from_floats(color.y * one, color.w * one, one)};
+    return (rst_lane_color){rst_lane_pair_from_floats(color.x * one, color.z * one, one),
+                            rst_lane_pair_from_floats(color.y * one, color.w * one, one)};
 }
 
 RST_INLINE rst_lane4 rst_lane_color_unpack(rst_lane_color color)
@@ -354,16 +362,17 @@ RST_INLINE rst_lane_int rst_lane_color_alpha(rst_lane_color color)
     return (rst_lane_int)((rst_lane_uint)color.green_alpha >> 16);
 }
 
-RST_INLINE rst_lane_pair rsti_pair_modulate(rst_lane_pair a, rst_lane_pair b)
+/// rst_lane_color_multiply for two of the channels.
+RST_INLINE rst_lane_pair rst_lane_pair_multiply(rst_lane_pair a, rst_lane_pair b)
 {
-    return rsti_pair_multiply_high(a + 1, b + ((b + 255) >> 8));
+    return rst_lane_pair_multiply_high(a + 1, b + ((b + 255) >> 8));
 }
 
 /// The product, within 2 parts in RST_LANE_COLOR_ONE. It is exact where either is 0 or 1.
 RST_INLINE rst_lane_color rst_lane_color_multiply(rst_lane_color a, rst_lane_color b)
 {
-    return (rst_lane_color){rsti_pair_modulate(a.red_blue, b.red_blue),
-                            rsti_pair_modulate(a.green_alpha, b.green_alpha)};
+    return (rst_lane_color){rst_lane_pair_multiply(a.red_blue, b.red_blue),
+                            rst_lane_pair_multiply(a.green_alpha, b.green_alpha)};
 }
 
 #endif

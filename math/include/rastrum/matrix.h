@@ -7,7 +7,7 @@
 #include <rastrum/types.h>
 
 #if defined(__GNUC__) && defined(__OPTIMIZE__)
-#include <rastrum/matrix_rows.h>
+#include <rastrum/matrix_inline.h>
 #endif
 
 RST_BEGIN_DECLS
@@ -21,8 +21,8 @@ RST_BEGIN_DECLS
 
 /// `a`, then `b`. Where it is inlined, it gives the same bits under any compiler flags.
 RST_API rst_mat4 rst_mat4_multiply(rst_mat4 a, rst_mat4 b);
-#if defined(RSTI_ROW_REGISTER)
-#define rst_mat4_multiply(...) rsti_mat4_product(__VA_ARGS__)
+#if defined(RST_SEALS) && RST_SEALS
+#define rst_mat4_multiply(...) rst_mat4_multiply_inline(__VA_ARGS__)
 #endif
 /// `matrix`, then the rotation.
 RST_API rst_mat4 rst_mat4_transform(rst_mat4 matrix, rst_quat rotation);

@@ -2,6 +2,7 @@
 #ifndef RASTER_KERNEL_SCREEN_H
 #define RASTER_KERNEL_SCREEN_H
 
+#include "math/lane_moves.h"
 #include "raster/round.h"
 
 #include <rastrum/shader.h>

@@ -1,8 +1,8 @@
-/// Moving values between lanes, and between lanes and records in memory. All of it is internal.
-#ifndef RASTRUM_LANE_MOVES_H
-#define RASTRUM_LANE_MOVES_H
+// Moving values between lanes, and between lanes and records in memory.
+#ifndef MATH_LANE_MOVES_H
+#define MATH_LANE_MOVES_H
 
-#include <rastrum/lane_native.h>
+#include "math/lane_steps.h"
 
 // ---- Moving values between lanes --------------------------------------------------------------
 
@@ -28,7 +28,7 @@ RST_INLINE rst_lane_int rsti_permute_by_digits(rst_lane_int value, uint32_t digi
 }
 #endif
 
-/// Writes the chosen lanes next to one another, and may spoil the rest of RST_LANES places.
+// Writes the chosen lanes next to one another, and may spoil the rest of RST_LANES places.
 RST_INLINE void rsti_store_compressed(void *places, uint32_t bits, rst_lane_int value)
 {
 #if RST_LANES == 16
@@ -47,7 +47,7 @@ RST_INLINE void rsti_store_compressed(void *places, uint32_t bits, rst_lane_int 
 #endif
 }
 
-/// The reverse: the other lanes are zero. It may read RST_LANES places.
+// The reverse: the other lanes are zero. It may read RST_LANES places.
 RST_INLINE rst_lane_int rsti_load_expanded(const int32_t *places, uint32_t bits)
 {
 #if RST_LANES == 16
@@ -67,14 +67,14 @@ RST_INLINE rst_lane_int rsti_load_expanded(const int32_t *places, uint32_t bits)
 #endif
 }
 
-/// `table[index]` for indices below RST_LANES. It may read RST_LANES places.
+// `table[index]` for indices below RST_LANES. It may read RST_LANES places.
 RST_INLINE rst_lane rsti_lane_pick(const float *table, rst_lane_int index)
 {
 #if RST_LANES == 16
     return _mm512_permutexvar_ps((__m512i)index, _mm512_loadu_ps(table));
 #elif RST_LANES == 8
     return _mm256_permutevar8x32_ps(_mm256_loadu_ps(table), (__m256i)index);
-#elif defined(RSTI_NEON)
+#elif defined(RST_NEON)
     return (rst_lane)vqtbl1q_u8((uint8x16_t)vld1q_f32(table),
                                 (uint8x16_t)(index * 0x04040404 + 0x03020100));
 #else
@@ -82,7 +82,7 @@ RST_INLINE rst_lane rsti_lane_pick(const float *table, rst_lane_int index)
 #endif
 }
 
-/// `table[index]` for a table of 16.
+// `table[index]` for a table of 16.
 RST_INLINE rst_lane rsti_lane_pick16(const float *table, rst_lane_int index)
 {
 #if RST_LANES == 16
@@ -119,10 +119,10 @@ RST_INLINE rsti_quad rsti_quad_load(const void *address)
     return quad;
 }
 
-/// Eight bytes from each of two addresses.
+// Eight bytes from each of two addresses.
 RST_INLINE rsti_quad rsti_quad_load_halves(const void *low, const void *high)
 {
-#ifdef RSTI_X86
+#ifdef RST_X86
     return (rsti_quad)_mm_loadh_pi((__m128)_mm_loadl_epi64(low), high);
 #else
     typedef int64_t halves __attribute__((vector_size(16)));
@@ -133,7 +133,7 @@ RST_INLINE rsti_quad rsti_quad_load_halves(const void *low, const void *high)
 #endif
 }
 
-/// A vector from the quads `load(first)`, `load(first + step)` ... that it has room for.
+// A vector from the quads `load(first)`, `load(first + step)` ... that it has room for.
 #if RST_LANES == 16
 #define RSTI_JOIN(load, first, step)                                                               \
     (rst_lane_int) _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_set_m128i(                     \
@@ -157,48 +157,19 @@ RST_INLINE rsti_quad rsti_lane_quad(rst_lane_int value, int index)
     return parts.quads[index];
 }
 
-/// Transposes each 4x4 square of words.
-RST_INLINE void rsti_transpose4(rst_lane_int rows[4])
-{
-#ifdef RSTI_X86
-    const RSTI_X86_INT a = (RSTI_X86_INT)rows[0], b = (RSTI_X86_INT)rows[1];
-    const RSTI_X86_INT c = (RSTI_X86_INT)rows[2], d = (RSTI_X86_INT)rows[3];
-    const RSTI_X86_INT ab_low = RSTI_X86(unpacklo_epi32)(a, b),
-                       ab_high = RSTI_X86(unpackhi_epi32)(a, b);
-    const RSTI_X86_INT cd_low = RSTI_X86(unpacklo_epi32)(c, d),
-                       cd_high = RSTI_X86(unpackhi_epi32)(c, d);
-    rows[0] = (rst_lane_int)RSTI_X86(unpacklo_epi64)(ab_low, cd_low);
-    rows[1] = (rst_lane_int)RSTI_X86(unpackhi_epi64)(ab_low, cd_low);
-    rows[2] = (rst_lane_int)RSTI_X86(unpacklo_epi64)(ab_high, cd_high);
-    rows[3] = (rst_lane_int)RSTI_X86(unpackhi_epi64)(ab_high, cd_high);
-#else
-    const rst_lane_int a = rows[0], b = rows[1], c = rows[2], d = rows[3];
-    rows[0] = (rst_lane_int){a[0], b[0], c[0], d[0]};
-    rows[1] = (rst_lane_int){a[1], b[1], c[1], d[1]};
-    rows[2] = (rst_lane_int){a[2], b[2], c[2], d[2]};
-    rows[3] = (rst_lane_int){a[3], b[3], c[3], d[3]};
-#endif
-}
-
-/// Lane i of `words[k]` becomes word k of `load(i)`. This beats the gather instructions.
+// Lane i of `words[k]` becomes word k of `load(i)`.
 #define RSTI_LOAD4(words, load)             \
     do {                                    \
         (words)[0] = RSTI_JOIN(load, 0, 4); \
         (words)[1] = RSTI_JOIN(load, 1, 4); \
         (words)[2] = RSTI_JOIN(load, 2, 4); \
         (words)[3] = RSTI_JOIN(load, 3, 4); \
-        rsti_transpose4(words);             \
+        rst_lane_int_transpose(words);      \
     } while (0)
 
-/// Reads 16 bytes at `base + offsets[i]` for each lane i.
-RST_INLINE void rsti_load4(rst_lane_int words[4], const void *base, const uint32_t *offsets)
-{
-#define RSTI_AT_OFFSET(i) rsti_quad_load((const uint8_t *)base + offsets[i])
-    RSTI_LOAD4(words, RSTI_AT_OFFSET);
-#undef RSTI_AT_OFFSET
-}
+#define rsti_load4 rst_lane_int_gather
 
-/// `words[indices[i]]` for each lane i.
+// `words[indices[i]]` for each lane i.
 RST_INLINE rst_lane_int rsti_load1(const uint32_t *words, const uint32_t *indices)
 {
 #define RSTI_AT_INDICES(i)                                                     \
@@ -208,7 +179,7 @@ RST_INLINE rst_lane_int rsti_load1(const uint32_t *words, const uint32_t *indice
 #undef RSTI_AT_INDICES
 }
 
-/// Reads two words at `base + offsets[i] * unit` for each lane i.
+// Reads two words at `base + offsets[i] * unit` for each lane i.
 RST_INLINE void rsti_load2(rst_lane_int *first, rst_lane_int *second, const void *base,
                            const uint32_t *offsets, size_t unit)
 {
@@ -218,16 +189,16 @@ RST_INLINE void rsti_load2(rst_lane_int *first, rst_lane_int *second, const void
     const rst_lane_int low = RSTI_JOIN(RSTI_AT_OFFSETS, 0, 4),
                        high = RSTI_JOIN(RSTI_AT_OFFSETS, 2, 4);
 #undef RSTI_AT_OFFSETS
-#ifdef RSTI_X86
-    *first = (rst_lane_int)RSTI_X86(shuffle_ps)((rst_lane)low, (rst_lane)high, 0x88);
-    *second = (rst_lane_int)RSTI_X86(shuffle_ps)((rst_lane)low, (rst_lane)high, 0xDD);
+#ifdef RST_X86
+    *first = (rst_lane_int)RST_X86(shuffle_ps)((rst_lane)low, (rst_lane)high, 0x88);
+    *second = (rst_lane_int)RST_X86(shuffle_ps)((rst_lane)low, (rst_lane)high, 0xDD);
 #else
     *first = (rst_lane_int){low[0], low[2], high[0], high[2]};
     *second = (rst_lane_int){low[1], low[3], high[1], high[3]};
 #endif
 }
 
-/// Reads 16 bytes at `base + i * stride` for each lane i.
+// Reads 16 bytes at `base + i * stride` for each lane i.
 RST_INLINE void rsti_load4_strided(rst_lane_int words[4], const void *base, size_t stride)
 {
 #define RSTI_AT_STRIDE(i) rsti_quad_load((const uint8_t *)base + (size_t)(i)*stride)
@@ -235,12 +206,12 @@ RST_INLINE void rsti_load4_strided(rst_lane_int words[4], const void *base, size
 #undef RSTI_AT_STRIDE
 }
 
-/// Writes lane i of the four vectors as 16 bytes at `base + i * stride`.
+// Writes lane i of the four vectors as 16 bytes at `base + i * stride`.
 RST_INLINE void rsti_store4_strided(void *base, size_t stride, rst_lane_int a, rst_lane_int b,
                                     rst_lane_int c, rst_lane_int d)
 {
     rst_lane_int rows[4] = {a, b, c, d};
-    rsti_transpose4(rows);
+    rst_lane_int_transpose(rows);
 #pragma GCC unroll 16
     for (int i = 0; i < RST_LANES; i++) {
         const rsti_quad quad = rsti_lane_quad(rows[i % 4], i / 4);
