@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 
 rastrum_add_library(core
     arena.c attribute.c clear.c clip.c context.c cores.c draw.c error.c geometry.c image.c
-    indices.c memory.c mesh.c pass.c pipeline.c pool.c render.c texels.c texture.c)
+    indices.c memory.c mesh.c pass.c pipeline.c pool.c progress.c render.c texels.c texture.c)
 add_subdirectory(kernel/texture)
 add_subdirectory(kernel/tile)
 add_subdirectory(kernel/vertex)

@@ -31,6 +31,7 @@ rst_context *rst_context_create(const rst_context_desc *desc, rst_error *error)
     const int32_t cores = filled.jobs.parallel_for ? filled.threads : rsti_runnable_cores();
     context->workers = filled.threads < cores ? filled.threads : cores;
     rsti_pool_init(&context->pool, context->workers);
+    rsti_watch_init(&context->watch, &context->desc.progress);
     rsti_arena_init(&context->draw_arena, &context->desc.allocator);
     rsti_arena_init(&context->round_arena, &context->desc.allocator);
     return context;
@@ -41,6 +42,7 @@ void rst_context_destroy(rst_context *context)
     if (!context) return;
     rsti_pass_close(context);
     rsti_pool_destroy(&context->pool);
+    rsti_watch_destroy(&context->watch);
     rsti_arena_destroy(&context->draw_arena);
     rsti_arena_destroy(&context->round_arena);
     const rst_allocator allocator = context->desc.allocator;

@@ -57,6 +57,7 @@ struct rst_context {
     rst_context_desc desc;
     rsti_pool pool;
     int32_t workers; // How many jobs can run at once.
+    rsti_watch watch;
     rsti_pass pass;
     rsti_recording recording;
     rst_statistics statistics;
@@ -68,6 +69,12 @@ struct rst_context {
     rsti_buffer buffers[RSTI_BUFFER_COUNT];
     _Alignas(64) uint8_t settings[RST_MAX_SETTINGS_SIZE];
 };
+
+// NULL without a hook.
+static inline rsti_watch *rsti_context_watch(rst_context *context)
+{
+    return context->desc.progress.report ? &context->watch : NULL;
+}
 
 // context.c: NULL when memory runs out.
 void *rsti_context_buffer(rst_context *context, rsti_buffer_name name, uint64_t size);
@@ -85,7 +92,7 @@ void rsti_record(rst_context *context, const rst_draw_desc *desc, bool writes_id
 void rsti_recording_reset(rst_context *context);
 
 // render.c: draws what is recorded. Only the `last` call of a pass writes to the target.
-// False when memory runs out.
+// False when memory runs out or the pass is cancelled.
 bool rsti_render(rst_context *context, bool last);
 
 #endif

@@ -243,6 +243,12 @@ static bool is_full(const rst_context *context)
     return context->draw_arena.used > context->desc.pass_memory / 2;
 }
 
+static bool is_time_to_poll(rst_context *context)
+{
+    enum { DRAWS_BETWEEN_POLLS = 64 };
+    return rsti_context_watch(context) && context->pass.draw_number % DRAWS_BETWEEN_POLLS == 0;
+}
+
 static bool record(rst_context *context, const rst_draw_desc *desc, bool writes_id,
                    rst_error *error)
 {
@@ -270,6 +276,10 @@ static bool record(rst_context *context, const rst_draw_desc *desc, bool writes_
 void rsti_record(rst_context *context, const rst_draw_desc *desc, bool writes_id)
 {
     if (!context || !context->pass.valid) return;
+    if (is_time_to_poll(context) && !rsti_watch_poll(&context->watch)) {
+        context->pass.valid = false;
+        return;
+    }
     rst_error error;
     if (!record(context, desc, writes_id, &error))
         rst_reject_draw(context, error.code, "%s", error.message);
@@ -308,7 +318,8 @@ static void copy_fresh(uint8_t *to, const uint8_t *from, size_t size)
 
 bool rst_draw_again(rst_context *context, const rst_repeat_desc *desc)
 {
-    if (!context || !desc || !context->pass.valid || is_full(context) || !repeats(context, desc))
+    if (!context || !desc || !context->pass.valid || is_full(context) || is_time_to_poll(context) ||
+        !repeats(context, desc))
         return false;
     const size_t size = desc->changes.size;
     uint8_t *copy = take(context, size, NULL);

@@ -102,6 +102,7 @@ void rst_begin(rst_context *context, const rst_pass_desc *desc)
         return;
     }
     rsti_recording_reset(context);
+    rsti_watch_begin_pass(&context->watch);
     pass->open = true;
     if (desc) pass->desc = *desc;
     rst_texture_retain(pass->desc.texture);
@@ -139,6 +140,7 @@ bool rst_end(rst_context *context, rst_error *error)
     rst_error failure = {RST_ERROR_MEMORY, "out of memory while drawing"};
     if (pass->valid && !finish(context, &failure)) rsti_pass_fail(context, &failure);
 
+    if (context->watch.cancelled) rsti_fail_cancelled(&pass->error, "drawing");
     const bool ok = pass->error.code == RST_OK;
     if (!ok && error) *error = pass->error;
     context->statistics = pass->statistics;

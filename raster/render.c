@@ -33,24 +33,30 @@ static void work(void *data, int32_t worker)
 {
     const schedule *plan = data;
     void *scratch = plan->scratch + (size_t)worker * plan->scratch_size;
+    rsti_watch *watch = plan->round->watch;
     bool started = false;
     for (int32_t i = 0; i < plan->workers; i++) {
         range *items = &plan->ranges[(worker + i) % plan->workers];
         while (atomic_load_explicit(&items->next, memory_order_relaxed) < items->end) {
             const int32_t item = atomic_fetch_add_explicit(&items->next, 1, memory_order_relaxed);
             if (item >= items->end) break;
+            if (rsti_should_stop(watch)) return;
             if (!started) (plan->jobs ? plan->bin->start : plan->tile->start)(scratch, plan->round);
             started = true;
             if (plan->jobs)
                 plan->bin->run(scratch, &plan->jobs[item]);
             else
                 plan->tile->run(scratch, item);
+            if (watch) watch->steps_done++;
         }
     }
 }
 
-static void run_phase(rst_context *context, schedule *plan, rsti_bin_job *jobs, int32_t count)
+// Takes the pass from `from` to `to` of its way. False if it is cancelled.
+static bool run_phase(rst_context *context, schedule *plan, rsti_bin_job *jobs, int32_t count,
+                      float from, float to)
 {
+    rsti_watch_begin_phase(&context->watch, from, to, count);
     plan->jobs = jobs;
     plan->workers = count < context->workers ? count : context->workers;
     for (int32_t i = 0; i < plan->workers; i++) {
@@ -58,6 +64,7 @@ static void run_phase(rst_context *context, schedule *plan, rsti_bin_job *jobs, 
         plan->ranges[i].end = (int32_t)((int64_t)count * (i + 1) / plan->workers);
     }
     rst_parallel_for(context, plan->workers, work, plan);
+    return !context->watch.cancelled;
 }
 
 static uint64_t memory_estimate(const rsti_draw *draw, rsti_piece piece)
@@ -184,7 +191,8 @@ static bool prepare(rst_context *context, rsti_round *round, schedule *plan)
                      .tile_count = columns * ((pass.height + RSTI_TILE_SIZE - 1) / RSTI_TILE_SIZE),
                      .isa = context->recording.isa,
                      .draws = context->draws,
-                     .arena = &context->round_arena};
+                     .arena = &context->round_arena,
+                     .watch = rsti_context_watch(context)};
     const float far_plane = pass.reverse_z ? 0 : 1;
     memcpy(&round->clear_words[RSTI_PLANE_COLOR], &context->pass.desc.clear, sizeof(uint32_t));
     memcpy(&round->clear_words[RSTI_PLANE_DEPTH], &far_plane, sizeof(uint32_t));
@@ -205,6 +213,16 @@ static bool prepare(rst_context *context, rsti_round *round, schedule *plan)
     return true;
 }
 
+// The share of the recorded draws that lies before the cursor.
+static float share_before(const rst_context *context, rsti_cursor cursor)
+{
+    const size_t count = context->recording.draw_count;
+    if (cursor.draw == count) return 1;
+    const rsti_geometry *geometry = context->draws[cursor.draw].geometry;
+    const double instances = cursor.instance + (double)cursor.primitive / geometry->primitive_count;
+    return (float)(((double)cursor.draw + instances / geometry->instance_count) / (double)count);
+}
+
 bool rsti_render(rst_context *context, bool last)
 {
     rsti_round round;
@@ -217,14 +235,17 @@ bool rsti_render(rst_context *context, bool last)
         const int32_t job_count = plan_jobs(context, &next, most_jobs);
         if (job_count < 0) return false;
         round.arena->limit = job_count > 1 ? context->desc.pass_memory : SIZE_MAX;
-        run_phase(context, &plan, context->jobs, job_count);
-        const bool binned = chain_bins(&round, context->jobs, job_count);
+        // Tiles mostly take the larger part of a round.
+        const float from = share_before(context, cursor), to = share_before(context, next);
+        const float middle = from + (to - from) / 8;
+        const bool binned = run_phase(context, &plan, context->jobs, job_count, from, middle) &&
+                            chain_bins(&round, context->jobs, job_count);
         finished = binned && next.draw == context->recording.draw_count;
-        const bool ready = binned && link_planes(context, &round, last && finished);
-        if (ready) run_phase(context, &plan, NULL, round.tile_count);
+        const bool ready = binned && link_planes(context, &round, last && finished) &&
+                           run_phase(context, &plan, NULL, round.tile_count, middle, to);
         rsti_arena_reset(round.arena);
         // Clipping, and primitives that reach many tiles, can take far more than the estimate.
-        if (!binned && job_count > 1)
+        if (!binned && job_count > 1 && !context->watch.cancelled)
             most_jobs = job_count / 2;
         else if (ready)
             cursor = next;

@@ -6,6 +6,7 @@
 
 #include "geometry.h"
 #include "pipeline.h"
+#include "progress.h"
 
 enum { RSTI_TILE_BITS = 6, RSTI_TILE_SIZE = 1 << RSTI_TILE_BITS, RSTI_MAX_SAMPLES = 4 };
 
@@ -72,7 +73,7 @@ typedef struct rsti_bin_job {
     rsti_cursor start;
     uint32_t piece_count;
     rsti_bins *first, *last; // The result.
-    bool failed;             // For lack of memory.
+    bool failed;             // For lack of memory, or by cancelling.
 } rsti_bin_job;
 
 typedef enum rsti_plane {
@@ -98,6 +99,7 @@ typedef struct rsti_round {
     rst_isa isa;
     const rsti_draw *draws;
     rsti_arena *arena;
+    rsti_watch *watch; // NULL without a progress hook.
     uint32_t clear_words[RSTI_PLANE_COUNT];
     rsti_plane_link from[RSTI_PLANE_COUNT], to[RSTI_PLANE_COUNT];
     const rsti_bins *bins;

@@ -22,6 +22,16 @@ typedef struct rst_jobs {
     void *user;
 } rst_jobs;
 
+/// Hears how far long work has come, and can stop it.
+typedef struct rst_progress {
+    /// `activity` is a few words, such as "drawing", and `done` goes from 0 to 1 within it. Return
+    /// false to cancel: the call at work then fails with RST_ERROR_CANCELLED, and the context stays
+    /// usable. A pass calls this at its start and then every few milliseconds. It runs on any of
+    /// the context's threads, but never on two at once, and must not use the context.
+    bool (*report)(void *user, const char *activity, float done);
+    void *user;
+} rst_progress;
+
 /// Zero fields select the defaults. No field changes a pixel.
 typedef struct rst_context_desc {
     /// The caller's included. Default: rst_available_cores(). Without `jobs`, no more start than
@@ -33,6 +43,7 @@ typedef struct rst_context_desc {
     size_t pass_memory;
     rst_allocator allocator;
     rst_jobs jobs;
+    rst_progress progress;
 } rst_context_desc;
 
 /// Figures for the last finished pass.
@@ -55,8 +66,18 @@ RST_API const rst_context_desc *rst_context_describe(const rst_context *context)
 
 RST_API rst_statistics rst_context_statistics(const rst_context *context);
 
+/// Replaces the hook. All zeros removes it.
+RST_API void rst_context_set_progress(rst_context *context, rst_progress progress);
+
+/// For long work of your own: calls the hook, and fails with RST_ERROR_CANCELLED if that refuses,
+/// which also cancels an open pass. True at once without a hook, or if `context` is NULL.
+/// Jobs may call this, and then take turns.
+RST_API bool rst_report_progress(rst_context *context, const char *activity, float done,
+                                 rst_error *error);
+
 /// Runs `job(data, i)` for each i below `count` on the context's threads, in IEEE's default
-/// floating-point mode, and waits. A NULL context runs them on the caller. Jobs must not use it.
+/// floating-point mode, and waits. A NULL context runs them on the caller. Jobs must not use it,
+/// except to report progress.
 RST_API void rst_parallel_for(rst_context *context, int32_t count, rst_job *job, void *data);
 
 /// The cores that this process may use, given its affinity and its container's quota.

@@ -219,7 +219,8 @@ RST_API rst_pass_info rst_pass_describe(const rst_context *context);
 
 /// Finishes the pass; the pixels are complete on return. Bad draws are skipped, the first is
 /// described in `error` (may be NULL; draws count from 0), and the result is false.
-/// After RST_ERROR_MEMORY the picture may lack anything. The context stays usable.
+/// After RST_ERROR_MEMORY or RST_ERROR_CANCELLED the picture may lack anything. The context stays
+/// usable.
 RST_API bool rst_end(rst_context *context, rst_error *error);
 
 RST_END_DECLS

@@ -69,7 +69,7 @@ static void draw_entries(rsti_tile *tile, uint32_t first, uint32_t end)
     need_plane(tile, RSTI_PLANE_ID, pipeline->writes_id);
     rsti_chunk *chunk = &tile->chunk;
     chunk->pipeline = pipeline;
-    for (; first < end; first += RSTI_CHUNK_SIZE) {
+    for (; first < end && !rsti_should_stop(tile->round->watch); first += RSTI_CHUNK_SIZE) {
         chunk->first_entry = first;
         chunk->count = end - first < RSTI_CHUNK_SIZE ? end - first : RSTI_CHUNK_SIZE;
         rsti_chunk_setup(tile);
@@ -114,7 +114,7 @@ static void draw_primitives(rsti_tile *tile, reader at)
     if (!tile->claims_ready) finish_entries(tile);
     for (reader ahead = at; ahead.bins; ahead = read_from(ahead.bins->next, at.tile))
         __builtin_prefetch(ahead.next);
-    while (at.bins) {
+    while (at.bins && !rsti_should_stop(tile->round->watch)) {
         const rsti_pipeline *pipeline = next_pipeline(&at);
         if (pipeline->reorders) {
             draw_reordered(tile, &at);

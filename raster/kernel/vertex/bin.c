@@ -166,7 +166,9 @@ void rsti_bins_flush(rsti_front *front)
     const size_t size = survivors->source_count * sizeof(rsti_source);
     rsti_source *sources = survivors->count ? rsti_front_take(front, size) : NULL;
     if (sources) memcpy(sources, survivors->sources, size);
-    for (uint32_t next = 0; next < survivors->count && !front->job->failed;)
+    for (uint32_t next = 0; next < survivors->count && !front->job->failed;) {
         sort_into_bins(front, sources, list_entries(survivors, &next, front->round->tile_columns));
+        if (rsti_should_stop(front->round->watch)) front->job->failed = true;
+    }
     survivors->count = survivors->source_count = 0;
 }
