@@ -39,9 +39,6 @@ typedef struct summary {
     size_t texture_count;
 } summary;
 
-static const char *const map_names[RST_MAP_COUNT] = {"base-color", "metallic-roughness", "normal",
-                                                     "occlusion", "emissive"};
-
 static int by_first_use(const void *a, const void *b)
 {
     const texture_use *first = a, *second = b;
@@ -105,7 +102,7 @@ static void print_maps(FILE *out, uint32_t maps, const char *quote, const char *
 {
     for (int kind = 0; kind < RST_MAP_COUNT; kind++)
         if (maps >> kind & 1)
-            fprintf(out, "%s%s%s%s", quote, map_names[kind], quote,
+            fprintf(out, "%s%s%s%s", quote, rst_map_name((rst_map_kind)kind), quote,
                     maps >> (kind + 1) ? separator : "");
 }
 

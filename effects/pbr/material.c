@@ -4,13 +4,56 @@
 #include <rastrum/pbr.h>
 #include <rastrum/scalar.h>
 
+static const struct {
+    const char *name;
+    bool srgb;
+} map_kinds[RST_MAP_COUNT] = {
+    [RST_MAP_BASE_COLOR] = {"base-color", true},
+    [RST_MAP_METALLIC_ROUGHNESS] = {"metallic-roughness", false},
+    [RST_MAP_NORMAL] = {"normal", false},
+    [RST_MAP_OCCLUSION] = {"occlusion", false},
+    [RST_MAP_EMISSIVE] = {"emissive", true},
+    [RST_MAP_TRANSMISSION] = {"transmission", false},
+    [RST_MAP_THICKNESS] = {"thickness", false},
+    [RST_MAP_SPECULAR] = {"specular", false},
+    [RST_MAP_SPECULAR_COLOR] = {"specular-color", true},
+    [RST_MAP_CLEARCOAT] = {"clearcoat", false},
+    [RST_MAP_CLEARCOAT_ROUGHNESS] = {"clearcoat-roughness", false},
+    [RST_MAP_CLEARCOAT_NORMAL] = {"clearcoat-normal", false},
+    [RST_MAP_SHEEN_COLOR] = {"sheen-color", true},
+    [RST_MAP_SHEEN_ROUGHNESS] = {"sheen-roughness", false},
+    [RST_MAP_IRIDESCENCE] = {"iridescence", false},
+    [RST_MAP_IRIDESCENCE_THICKNESS] = {"iridescence-thickness", false},
+    [RST_MAP_ANISOTROPY] = {"anisotropy", false},
+    [RST_MAP_DIFFUSE_TRANSMISSION] = {"diffuse-transmission", false},
+    [RST_MAP_DIFFUSE_TRANSMISSION_COLOR] = {"diffuse-transmission-color", true},
+    [RST_MAP_SPECULAR_GLOSSINESS] = {"specular-glossiness", true},
+};
+
+const char *rst_map_name(rst_map_kind kind)
+{
+    return (uint32_t)kind < RST_MAP_COUNT ? map_kinds[kind].name : NULL;
+}
+
+bool rst_map_is_srgb(rst_map_kind kind)
+{
+    return (uint32_t)kind < RST_MAP_COUNT && map_kinds[kind].srgb;
+}
+
 rst_material rst_material_default(void)
 {
     rst_material material = {.base_color = {1, 1, 1, 1},
                              .roughness = 0.5f,
                              .normal_scale = 1,
                              .occlusion_strength = 1,
-                             .alpha_cutoff = 0.5f};
+                             .alpha_cutoff = 0.5f,
+                             .ior = 1.5f,
+                             .volume.attenuation_color = {1, 1, 1},
+                             .specular = {.strength = 1, .color = {1, 1, 1}},
+                             .clearcoat.normal_scale = 1,
+                             .iridescence = {.ior = 1.3f, .thinnest = 100, .thickest = 400},
+                             .diffuse_transmission.color = {1, 1, 1},
+                             .specular_glossiness = {.specular = {1, 1, 1}, .glossiness = 1}};
     for (int map = 0; map < RST_MAP_COUNT; map++)
         material.maps[map].scale = (rst_vec2){1, 1};
     return material;

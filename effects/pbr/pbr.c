@@ -180,7 +180,7 @@ static void fold_material(plan *p, rsti_pbr_uniforms *u, const rsti_pbr_object *
     u->color = add_varying(p, colored, RST_COLOR, 4);
     u->first_uv = (int32_t)p->shader.varying_count;
     u->coordinate_count = 0;
-    for (rst_map_kind kind = 0; kind < RST_MAP_COUNT; kind++) {
+    for (rst_map_kind kind = 0; kind < RST_MAP_TRANSMISSION; kind++) {
         const bool used = m->maps[kind].texture && (kind == RST_MAP_BASE_COLOR ? colored : u->lit);
         u->map_uv[kind] = used ? add_map(p, u, kind, &m->maps[kind]) : RSTI_NO_VARYING;
     }

@@ -292,7 +292,7 @@ __attribute__((flatten)) static void pixels(const rsti_pbr_uniforms *u, rst_pixe
 {
     batch_values values;
     if (u->first_uv > 0) rst_interpolate(batch, 0, u->first_uv);
-    for (rst_map_kind map = 0; map < RST_MAP_COUNT; map++)
+    for (rst_map_kind map = 0; map < RST_MAP_TRANSMISSION; map++)
         if (has_map(u, map)) rst_sample(batch, (int32_t)map, u->map_uv[map], values.texels[map]);
     find_base_colors(u, batch, &values);
 

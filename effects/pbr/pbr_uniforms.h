@@ -5,7 +5,7 @@
 
 #include <rastrum/pbr.h>
 
-enum { RSTI_SHADOW_SLOT = RST_MAP_COUNT, RSTI_PBR_SLOTS };
+enum { RSTI_SHADOW_SLOT = RST_MAP_EMISSIVE + 1, RSTI_PBR_SLOTS };
 
 /// In place of a varying's index.
 enum { RSTI_NO_VARYING = -1 };

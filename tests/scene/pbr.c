@@ -155,7 +155,7 @@ static rst_material_map *set_map(card *c, rst_map_kind kind, const rst_color *te
                                  int32_t height)
 {
     rst_material_map *map = &c->effect.material.maps[kind];
-    const bool srgb = kind == RST_MAP_BASE_COLOR || kind == RST_MAP_EMISSIVE;
+    const bool srgb = rst_map_is_srgb(kind);
     map->texture =
         make_texture(texels, width, height, srgb ? RST_TEXTURE_SRGB8 : RST_TEXTURE_RGBA8);
     map->sampler = RST_POINT_WRAP;

@@ -16,15 +16,37 @@ typedef struct rst_material_map {
     float rotation; ///< Radians.
 } rst_material_map;
 
-/// Create every texture with `keep_straight`, and the two sRGB ones as RST_TEXTURE_SRGB8.
+/// Create every texture with `keep_straight`, and the sRGB ones as RST_TEXTURE_SRGB8.
 typedef enum rst_map_kind {
     RST_MAP_BASE_COLOR,         ///< sRGB, with alpha.
     RST_MAP_METALLIC_ROUGHNESS, ///< Roughness in green, metal in blue.
     RST_MAP_NORMAL,             ///< In tangent space, with green toward the image's top.
     RST_MAP_OCCLUSION,          ///< In red. It dims the environment only.
     RST_MAP_EMISSIVE,           ///< sRGB.
+
+    RST_MAP_TRANSMISSION,               ///< In red.
+    RST_MAP_THICKNESS,                  ///< In green.
+    RST_MAP_SPECULAR,                   ///< In alpha.
+    RST_MAP_SPECULAR_COLOR,             ///< sRGB.
+    RST_MAP_CLEARCOAT,                  ///< In red.
+    RST_MAP_CLEARCOAT_ROUGHNESS,        ///< In green.
+    RST_MAP_CLEARCOAT_NORMAL,           ///< As RST_MAP_NORMAL.
+    RST_MAP_SHEEN_COLOR,                ///< sRGB.
+    RST_MAP_SHEEN_ROUGHNESS,            ///< In alpha.
+    RST_MAP_IRIDESCENCE,                ///< In red.
+    RST_MAP_IRIDESCENCE_THICKNESS,      ///< In green: from the thinnest to the thickest.
+    RST_MAP_ANISOTROPY,                 ///< A direction in red and green, strength in blue.
+    RST_MAP_DIFFUSE_TRANSMISSION,       ///< In alpha.
+    RST_MAP_DIFFUSE_TRANSMISSION_COLOR, ///< sRGB.
+    RST_MAP_SPECULAR_GLOSSINESS,        ///< sRGB specular colour, with glossiness in alpha.
     RST_MAP_COUNT
 } rst_map_kind;
+
+/// Such as "base-color"; NULL for a value that is no kind.
+RST_API const char *rst_map_name(rst_map_kind kind);
+
+/// Whether the map holds colours, and so belongs in an RST_TEXTURE_SRGB8 texture.
+RST_API bool rst_map_is_srgb(rst_map_kind kind);
 
 typedef enum rst_alpha_mode {
     RST_ALPHA_OPAQUE, ///< Alpha is ignored.
@@ -32,7 +54,62 @@ typedef enum rst_alpha_mode {
     RST_ALPHA_BLEND,
 } rst_alpha_mode;
 
-/// Colours are linear, and maps multiply their factors.
+/// KHR_materials_volume: what lies behind a surface that transmits light.
+typedef struct rst_volume {
+    float thickness; ///< In the mesh's own units. Zero: a thin wall, which does not bend light.
+    /// White light has `attenuation_color` after this distance in the world. Zero: it never fades.
+    float attenuation_distance;
+    rst_vec3 attenuation_color;
+} rst_volume;
+
+/// KHR_materials_specular: scales and tints the reflection of what is not metal.
+typedef struct rst_specular {
+    bool enabled;
+    float strength;
+    rst_vec3 color; ///< May exceed 1.
+} rst_specular;
+
+/// KHR_materials_clearcoat: varnish over everything else.
+typedef struct rst_clearcoat {
+    float strength, roughness;
+    float normal_scale; ///< Of RST_MAP_CLEARCOAT_NORMAL.
+} rst_clearcoat;
+
+/// KHR_materials_sheen: the fibres of cloth.
+typedef struct rst_sheen {
+    rst_vec3 color;
+    float roughness;
+} rst_sheen;
+
+/// KHR_materials_iridescence: a thin film, as on a soap bubble.
+typedef struct rst_iridescence {
+    float strength;
+    float ior;                ///< Of the film. Zero: 1.3.
+    float thinnest, thickest; ///< Nanometres. Without a map the film is at its thickest.
+} rst_iridescence;
+
+/// KHR_materials_anisotropy: highlights stretched along the tangent, as on brushed metal.
+typedef struct rst_anisotropy {
+    float strength;
+    float rotation; ///< Radians from the tangent toward the bitangent.
+} rst_anisotropy;
+
+/// KHR_materials_diffuse_transmission: light that scatters through, as in a leaf or a lampshade.
+typedef struct rst_diffuse_transmission {
+    float strength;
+    rst_vec3 color;
+} rst_diffuse_transmission;
+
+/// KHR_materials_pbrSpecularGlossiness. When it is enabled the base colour and its map are the
+/// diffuse colour, and `metallic`, `roughness`, their map, `ior` and `specular` are ignored.
+typedef struct rst_specular_glossiness {
+    bool enabled;
+    rst_vec3 specular;
+    float glossiness;
+} rst_specular_glossiness;
+
+/// Colours are linear, and maps multiply their factors. Factors are clamped to their range, which
+/// is 0 to 1 unless a field says otherwise.
 typedef struct rst_material {
     rst_vec4 base_color; ///< Not premultiplied. Vertex colours multiply it too.
     float metallic, roughness;
@@ -43,10 +120,23 @@ typedef struct rst_material {
     float alpha_cutoff;
     bool two_sided;
     bool unlit; ///< Shows the base colour as it is, without lights, exposure or tone curve.
+
+    // The layers. Each is absent, and costs nothing, while its first field is zero.
+    float ior;          ///< The index of refraction, from 1 up. Zero: 1.5.
+    float transmission; ///< How much of the diffuse light passes through instead, as in glass.
+    rst_volume volume;
+    float dispersion; ///< Of a volume: 20 over the Abbe number, from 0 up.
+    rst_specular specular;
+    rst_clearcoat clearcoat;
+    rst_sheen sheen;
+    rst_iridescence iridescence;
+    rst_anisotropy anisotropy;
+    rst_diffuse_transmission diffuse_transmission;
+    rst_specular_glossiness specular_glossiness;
 } rst_material;
 
 /// White, opaque and one-sided, with roughness 0.5 and no metal. (A glTF file that leaves them
-/// out means 1 for both.)
+/// out means 1 for both.) No layer is present, and their other fields have glTF's defaults.
 RST_API rst_material rst_material_default(void);
 
 /// The default with an sRGB colour, such as RST_GOLD. Alpha below 255 makes it blend.

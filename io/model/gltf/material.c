@@ -60,7 +60,8 @@ void rsti_gltf_choose_uv_sets(gltf *g)
     for (int32_t i = 0; i < g->tables[GLTF_MATERIALS].count; i++) {
         const cJSON *json = rsti_gltf_visit(g, GLTF_MATERIALS, i);
         uint32_t wanted[2], count = 0;
-        for (rst_map_kind kind = RST_MAP_BASE_COLOR; kind < RST_MAP_COUNT && count < 2; kind++) {
+        for (rst_map_kind kind = RST_MAP_BASE_COLOR; kind <= RST_MAP_EMISSIVE && count < 2;
+             kind++) {
             const cJSON *info = texture_info(json, kind);
             if (!info) continue;
             wanted[count] = uv_set_of(g, info);
@@ -198,7 +199,7 @@ void rsti_gltf_add_materials(gltf *g)
     rst_material *materials = rsti_gltf_scratch(g, (size_t)count, sizeof *materials);
     for (int32_t i = 0; i < count && materials && !g->failed; i++) {
         materials[i] = read_factors(g, rsti_gltf_visit(g, GLTF_MATERIALS, i));
-        for (rst_map_kind kind = RST_MAP_BASE_COLOR; kind < RST_MAP_COUNT; kind++)
+        for (rst_map_kind kind = RST_MAP_BASE_COLOR; kind <= RST_MAP_EMISSIVE; kind++)
             if (g->material_used[i]) read_map(&r, i, kind, &materials[i]);
     }
     if (!g->failed)
