@@ -2,7 +2,7 @@ set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 
 rastrum_add_library(core
-    arena.c attribute.c clear.c clip.c context.c cores.c draw.c error.c geometry.c image.c
+    arena.c attribute.c clear.c clip.c context.c cores.c draw.c error.c format.c geometry.c image.c
     indices.c memory.c mesh.c pass.c pipeline.c pool.c progress.c render.c texels.c texture.c)
 add_subdirectory(kernel/texture)
 add_subdirectory(kernel/tile)

@@ -2,7 +2,7 @@
 #ifndef RASTER_ATTRIBUTE_H
 #define RASTER_ATTRIBUTE_H
 
-#include "math/lane_moves.h"
+#include "math/lane_halves.h"
 #include <rastrum/mesh.h>
 
 // Attributes are read 16 bytes at a time, so our copies of vertices end with this much room.
@@ -41,14 +41,6 @@ rst_vec4 rsti_attribute_read(const void *vertex, rst_attribute attribute);
 rst_vec4 rsti_highest_bones(const rst_vertex_layout *layout, const uint8_t *vertices,
                             uint32_t count);
 
-RST_INLINE rst_lane rsti_lane_from_half(rst_lane_int half)
-{
-    const rst_lane_int size = (half & 0x7FFF) << 13;
-    const rst_lane_int finite = (rst_lane_int)((rst_lane)size * 0x1p112f);
-    const rst_lane_int value = finite | ((size >= 0x7C00 << 13) & 0x7F800000);
-    return (rst_lane)((rst_lane_uint)value | (rst_lane_uint)(half & 0x8000) << 16);
-}
-
 // `words` holds the first 16 bytes of the attribute.
 RST_INLINE rst_lane rsti_attribute_decode(const rst_lane_int words[4], rsti_format format,
                                           int component)
@@ -61,7 +53,7 @@ RST_INLINE rst_lane rsti_attribute_decode(const rst_lane_int words[4], rsti_form
     const float highest = (float)(UINT32_MAX >> spare),
                 highest_signed = (float)(INT32_MAX >> spare);
     switch (format.number) {
-    case RSTI_HALF: return rsti_lane_from_half(as_unsigned);
+    case RSTI_HALF: return rsti_widen_low_halves(as_unsigned);
     case RSTI_UNORM: return rst_lane_from_int(as_unsigned) / highest;
     case RSTI_SNORM:
         return rst_lane_max(rst_lane_from_int(as_signed) / highest_signed, rst_lane_splat(-1));

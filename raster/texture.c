@@ -1,3 +1,4 @@
+#include "format.h"
 #include "texels.h"
 
 #include <rastrum/context.h>
@@ -98,9 +99,8 @@ static bool check_desc(const rst_texture_desc *desc, rst_error *error)
     if ((uint32_t)desc->format > RST_TEXTURE_DEPTH)
         return rst_fail(error, RST_ERROR_ARGUMENT, "texture: unknown format %d", (int)desc->format);
     const int32_t width = desc->image.width, height = desc->image.height;
-    const rst_image size_only = {.pixels = &error, .width = width, .height = height};
     if (desc->image.pixels ? !check_image(desc->image, desc->format, error)
-                           : !rst_image_check(size_only, "texture", error))
+                           : !rsti_image_check_shape(desc->image, "texture", error))
         return false;
     if (desc->cube && width != height)
         return rst_fail(error, RST_ERROR_ARGUMENT,

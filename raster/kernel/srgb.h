@@ -1,4 +1,4 @@
-// Texels to and from linear light.
+// sRGB bytes to 16-bit linear light. <rastrum/lane.h> has the curve for floats.
 #ifndef RASTER_KERNEL_SRGB_H
 #define RASTER_KERNEL_SRGB_H
 
@@ -11,10 +11,10 @@ RST_INLINE rst_lane_pair rsti_decode_srgb(rst_lane_pair bytes)
     const rst_lane_pair zero = {0};
     const rst_lane_pair below = rsti_pair_subtract_saturated(zero + 10, bytes);
     const rst_lane_pair x = (bytes + below) * 257;
-    rst_lane_pair y = 34068 - rsti_pair_multiply_high(x, zero + 7381);
-    y = 36679 + rsti_pair_multiply_high(x, y);
-    y = 1847 + rsti_pair_multiply_high(x, y);
-    y = 69 + rsti_pair_multiply_high(x, y);
+    rst_lane_pair y = 34068 - rst_lane_pair_multiply_high(x, zero + 7381);
+    y = 36679 + rst_lane_pair_multiply_high(x, y);
+    y = 1847 + rst_lane_pair_multiply_high(x, y);
+    y = 69 + rst_lane_pair_multiply_high(x, y);
     return rsti_pair_subtract_saturated(y, below * 20);
 }
 
@@ -36,12 +36,6 @@ RST_INLINE rst_lane_color rsti_widen_texel(rst_lane_int texel, bool srgb)
     rst_lane_color colors[2];
     rsti_widen_srgb_texels(colors, texel, texel);
     return colors[0];
-}
-
-RST_INLINE rst_lane rsti_encode_srgb(rst_lane linear)
-{
-    const rst_lane curved = 1.055f * rst_lane_pow(linear, rst_lane_splat(1 / 2.4f)) - 0.055f;
-    return rst_lane_select(linear > 0.0031308f, curved, linear * 12.92f);
 }
 
 #endif

@@ -286,7 +286,7 @@ static void a_bad_pass_touches_no_pixel_and_leaves_the_context_usable(void **sta
         {"stride", {.color = {c->colors, 64, 64, -255}}},
         {"stride", {.color = {c->colors, 64, 64, PTRDIFF_MIN}}},
         {"format", {.color = {c->colors, 64, 64, 0, RST_RGBA8_STRAIGHT}}},
-        {"format", {.color = {c->colors, 64, 64, 0, RST_UINT32 + 1}}},
+        {"format", {.color = {c->colors, 64, 64, 0, RST_DXT5 + 1}}},
         {"depth: format", {.color = good, .depth = good}},
         {"ids: format", {.color = good, .ids = depth}},
         {"64x63", {.color = good, .depth = {c->depths, 64, 63, 0, RST_FLOAT32}}},

@@ -109,7 +109,7 @@ static void mismatched_or_impossible_images_are_refused(void **state)
     assert_contains(error.message, "64x63");
     assert_contains(error.message, "64x64");
     assert_false(
-        rst_image_copy(color_image(c), (rst_image){c->depths, 64, 64, 0, RST_FLOAT32}, &error));
+        rst_image_copy(color_image(c), (rst_image){c->ids, 64, 64, 0, RST_UINT32}, &error));
     assert_contains(error.message, "format");
 }
 

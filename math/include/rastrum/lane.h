@@ -34,6 +34,18 @@
 #define RST_VARIANT_ADDRESSES(name) &name##_x4
 #endif
 
+/// Defines `const type *const table[RST_ISA_COUNT]`, which points to each build's
+/// `const type RST_VARIANT(name)`. Write it once, after that object. It needs <rastrum/cpu.h>.
+// NOLINTBEGIN(bugprone-macro-parentheses,readability-redundant-declaration)
+#if RST_LANES == 4
+#define RST_VARIANT_TABLE(type, table, name)   \
+    extern const type RST_VARIANT_NAMES(name); \
+    const type *const table[RST_ISA_COUNT] = {RST_VARIANT_ADDRESSES(name)}
+#else
+#define RST_VARIANT_TABLE(type, table, name) _Static_assert(true, #table)
+#endif
+// NOLINTEND(bugprone-macro-parentheses,readability-redundant-declaration)
+
 // ---- Scalars ----------------------------------------------------------------------------------
 
 RST_INLINE rst_lane rst_lane_load(const float *values)
@@ -127,6 +139,20 @@ RST_INLINE rst_lane rst_lane_exp2(rst_lane x)
 RST_INLINE rst_lane rst_lane_pow(rst_lane x, rst_lane exponent)
 {
     return rst_lane_exp2(exponent * rst_lane_log2(x));
+}
+
+/// The sRGB curve of IEC 61966-2-1. Encoding clamps to 0..1 first, and NaN gives 0.
+RST_INLINE rst_lane rst_lane_linear_to_srgb(rst_lane linear)
+{
+    linear = rst_lane_saturate(linear);
+    const rst_lane curve = 1.055f * rst_lane_pow(linear, rst_lane_splat(1 / 2.4f)) - 0.055f;
+    return rst_lane_select(linear > 0.0031308f, curve, linear * 12.92f);
+}
+
+RST_INLINE rst_lane rst_lane_srgb_to_linear(rst_lane encoded)
+{
+    const rst_lane curve = rst_lane_pow((encoded + 0.055f) * (1 / 1.055f), rst_lane_splat(2.4f));
+    return rst_lane_select(encoded > 0.04045f, curve, encoded * (1 / 12.92f));
 }
 
 /// The sine of an angle in whole turns.

@@ -8,54 +8,18 @@
 #define RASTRUM_SHADER_H
 
 #include <rastrum/draw.h>
-#include <rastrum/lane.h>
-
-/// The most vectors in a batch of vertices or pixels.
-enum { RST_BATCH_VECTORS = 256 / RST_LANES };
+#include <rastrum/sampling.h>
 
 // Each instruction set has its own build of the functions below.
-#define rst_sample_at RST_VARIANT(rst_sample_at)
-#define rst_sample_gradient RST_VARIANT(rst_sample_gradient)
-#define rst_sample_cube RST_VARIANT(rst_sample_cube)
-#define rst_sample_depth RST_VARIANT(rst_sample_depth)
-#define rst_sample_compare RST_VARIANT(rst_sample_compare)
 #define rst_sample RST_VARIANT(rst_sample)
+#define rst_sample_float RST_VARIANT(rst_sample_float)
 #define rst_interpolate RST_VARIANT(rst_interpolate)
 #define rst_interpolate_color RST_VARIANT(rst_interpolate_color)
 #define rst_tint RST_VARIANT(rst_tint)
 #define rst_derivatives RST_VARIANT(rst_derivatives)
 #define rst_pixel_position RST_VARIANT(rst_pixel_position)
 #define rst_front_facing RST_VARIANT(rst_front_facing)
-#define rsti_cached_texels RST_VARIANT(rst_cached_texels)
-
-// ---- Sampling at computed coordinates ---------------------------------------------------------
-// For either stage. Each takes `count` vectors, at most RST_BATCH_VECTORS: a whole batch at once is
-// much faster than one at a time. Any coordinate is safe. A NULL texture, or one of the wrong
-// kind, gives zeros.
-
-/// A slot's texture with its sampler.
-typedef struct rst_bound_texture rst_bound_texture;
-
-/// `levels` holds mip levels, before the sampler's bias; NULL means 0.
-RST_API void rst_sample_at(const rst_bound_texture *texture, int32_t count, const rst_lane2 *uv,
-                           const rst_lane *levels, rst_lane_color *texels);
-
-/// `ddx` and `ddy` are the changes of `uv` from one pixel to the next.
-RST_API void rst_sample_gradient(const rst_bound_texture *texture, int32_t count,
-                                 const rst_lane2 *uv, const rst_lane2 *ddx, const rst_lane2 *ddy,
-                                 rst_lane_color *texels);
-
-RST_API void rst_sample_cube(const rst_bound_texture *texture, int32_t count,
-                             const rst_lane3 *directions, const rst_lane *levels,
-                             rst_lane_color *texels);
-
-/// The finest allowed level of a depth texture, at full precision.
-RST_API void rst_sample_depth(const rst_bound_texture *texture, int32_t count, const rst_lane2 *uv,
-                              rst_lane *depths);
-
-/// Compares z with the depth texels at (x, y) by the sampler's `compare`, and filters the results.
-RST_API void rst_sample_compare(const rst_bound_texture *texture, int32_t count,
-                                const rst_lane3 *references, rst_lane *passed);
+#define rst_texel_address RST_VARIANT(rst_texel_address)
 
 // ---- The vertex stage -------------------------------------------------------------------------
 
@@ -132,10 +96,14 @@ RST_API void rst_interpolate_color(rst_pixel_batch *batch, int32_t first, rst_la
 /// Multiplies `colors` by what rst_interpolate_color gives.
 RST_API void rst_tint(rst_pixel_batch *batch, int32_t first, rst_lane_color *colors);
 
-/// Samples a slot at the two varyings from `first` on (three for a cube map), choosing the mip
-/// level from their derivatives. They need no rst_interpolate.
+/// Samples a slot at the two varyings from `first` on (three for a cube map or a texture with
+/// layers), choosing the mip level from their derivatives. They need no rst_interpolate.
 RST_API void rst_sample(rst_pixel_batch *batch, int32_t slot, int32_t first,
                         rst_lane_color *texels);
+
+/// The same, not clamped.
+RST_API void rst_sample_float(rst_pixel_batch *batch, int32_t slot, int32_t first,
+                              rst_lane4 *texels);
 
 // ---- The pixel stage, by vectors --------------------------------------------------------------
 
@@ -154,13 +122,14 @@ RST_API rst_lane3 rst_pixel_position(const rst_pixel_input *in);
 /// Holds for clockwise triangles, and for lines and points.
 RST_API rst_mask rst_front_facing(const rst_pixel_input *in);
 
-RST_API const rst_lane_color *rsti_cached_texels(rst_pixel_batch *batch, int32_t slot,
-                                                 int32_t first);
+/// What rst_texel reads. It is good until the next call.
+RST_API const rst_lane4 *rst_texel_address(rst_pixel_batch *batch, int32_t index, int32_t slot,
+                                           int32_t first);
 
-/// As rst_sample, at the same speed: the first call samples the whole batch.
+/// As rst_sample_float, at the same speed: the first call samples the whole batch.
 RST_INLINE rst_lane4 rst_texel(const rst_pixel_input *in, int32_t slot, int32_t first)
 {
-    return rst_lane_color_unpack(rsti_cached_texels(in->batch, slot, first)[in->index]);
+    return *rst_texel_address(in->batch, in->index, slot, first);
 }
 
 /// Gives a colour target its value: premultiplied, and clamped only if the target's format is.

@@ -13,6 +13,10 @@ typedef enum rst_texture_format {
     RST_TEXTURE_RGBA8,
     RST_TEXTURE_SRGB8, ///< Red, green and blue are decoded to linear light before filtering.
     RST_TEXTURE_DEPTH, ///< One float, from RST_FLOAT32 images; sampled as (d, d, d, 1).
+    RST_TEXTURE_RGBA16F,
+    RST_TEXTURE_RGBA32F,
+    RST_TEXTURE_R32F, ///< Sampled as (r, 0, 0, 1).
+    RST_TEXTURE_R8,   ///< Likewise.
 } rst_texture_format;
 
 typedef enum rst_cube_face {
@@ -24,25 +28,31 @@ typedef enum rst_cube_face {
     RST_FACE_NEGATIVE_Z,
 } rst_cube_face;
 
-enum { RST_MAX_CUBE_SIZE = 4096 };
+enum { RST_MAX_CUBE_SIZE = 4096, RST_MAX_LAYERS = 2048 };
 
 /// Zero fields select the defaults.
 typedef struct rst_texture_desc {
-    /// Level 0, of any size; it is copied. With NULL pixels only the size counts, and the texels
-    /// start as zeros. A cube map takes a square image for all of its faces.
+    /// Level 0, of any size; it is copied, and converted as by rst_image_copy. With NULL pixels
+    /// only the size counts, and the texels start as zeros. Every face or layer starts as this
+    /// image.
     rst_image image;
     rst_texture_format format;
     bool mipmaps; ///< Keep the chain of halved levels, down to 1x1.
-    bool cube;
-    /// Store RST_RGBA8_STRAIGHT images as they are. By default they are premultiplied.
+    bool cube;    ///< Six square faces.
+    /// Store straight images (RST_RGBA8_STRAIGHT, DXT) as they are. By default they are
+    /// premultiplied.
     bool keep_straight;
     rst_allocator allocator;
+    int32_t layers; ///< From 1 to RST_MAX_LAYERS makes an array, sampled with three coordinates.
+    bool volume; ///< Makes it a 3D texture instead: its layers are filtered, and halved by levels.
 } rst_texture_desc;
 
 typedef struct rst_texture_info {
     int32_t width, height, levels;
     rst_texture_format format;
     bool cube;
+    int32_t layers; ///< Of level 0. Zero unless an array or a volume.
+    bool volume;
 } rst_texture_info;
 
 /// A place in a texture. All zeros is the top left corner of level 0.
@@ -50,6 +60,7 @@ typedef struct rst_texture_region {
     int32_t x, y;
     int32_t level;
     rst_cube_face face;
+    int32_t layer;
 } rst_texture_region;
 
 RST_API rst_texture *rst_texture_create(const rst_texture_desc *desc, rst_error *error);
@@ -84,6 +95,7 @@ typedef enum rst_address {
     RST_ADDRESS_WRAP,
     RST_ADDRESS_CLAMP,
     RST_ADDRESS_MIRROR,
+    RST_ADDRESS_BORDER, ///< Every texel outside is the sampler's `border_color`.
 } rst_address;
 
 /// A test of an incoming value against a stored one.
@@ -109,12 +121,16 @@ typedef struct rst_sampler {
     int32_t anisotropy;               ///< The most taps along a slanted footprint. Default: 1.
     int32_t finest_level;             ///< XNA's MaxMipLevel.
     float level_bias;
-    rst_compare compare; ///< For depth textures read with a reference. Default: less or equal.
+    rst_compare compare;   ///< For depth textures read with a reference. Default: less or equal.
+    rst_address address_w; ///< Through the layers of a volume.
+    /// As a texel would be sampled: premultiplied and linear. It is clamped for an 8-bit texture,
+    /// and one with a single channel takes only x.
+    rst_vec4 border_color;
 } rst_sampler;
 
 #define RST_SAMPLER_PRESET(filter, mip, address, anisotropy)                          \
     RST_LITERAL(rst_sampler, filter, filter, mip, address, address, anisotropy, 0, 0, \
-                RST_COMPARE_DEFAULT)
+                RST_COMPARE_DEFAULT, address, {0, 0, 0, 0})
 #define RST_LINEAR_WRAP RST_SAMPLER_PRESET(RST_FILTER_LINEAR, RST_MIP_LINEAR, RST_ADDRESS_WRAP, 1)
 #define RST_LINEAR_CLAMP RST_SAMPLER_PRESET(RST_FILTER_LINEAR, RST_MIP_LINEAR, RST_ADDRESS_CLAMP, 1)
 #define RST_POINT_WRAP RST_SAMPLER_PRESET(RST_FILTER_POINT, RST_MIP_POINT, RST_ADDRESS_WRAP, 1)

@@ -36,7 +36,7 @@ void rsti_filter_depths(const rsti_lookup *lookup, const rst_lane3 *references, 
 // `weight` is in 65536ths. Equal ends give exactly their value.
 RST_INLINE rst_lane_pair rsti_pair_lerp(rst_lane_pair a, rst_lane_pair b, rst_lane_pair weight)
 {
-    return a + rsti_pair_multiply_high(b, weight) - rsti_pair_multiply_high(a, weight);
+    return a + rst_lane_pair_multiply_high(b, weight) - rst_lane_pair_multiply_high(a, weight);
 }
 
 RST_INLINE rst_lane_color rsti_color_lerp(rst_lane_color a, rst_lane_color b, rst_lane_pair weight)

@@ -69,8 +69,8 @@ RST_INLINE rst_lane_int average(const uint32_t *source, const taps *across, cons
         }
     }
     if (srgb)
-        sum = (rst_lane4){rsti_encode_srgb(sum.x), rsti_encode_srgb(sum.y), rsti_encode_srgb(sum.z),
-                          sum.w};
+        sum = (rst_lane4){rst_lane_linear_to_srgb(sum.x), rst_lane_linear_to_srgb(sum.y),
+                          rst_lane_linear_to_srgb(sum.z), sum.w};
     const rst_lane_uint mean =
         format == RST_TEXTURE_DEPTH
             ? (rst_lane_uint)sum.x
@@ -121,10 +121,4 @@ static void halve(rsti_mip_image from, rsti_mip_image to, rst_rect rect, rst_tex
 }
 
 const rsti_mipmap_kernel RST_VARIANT(rsti_mipmap_kernel) = {halve};
-
-#if RST_LANES == 4
-// NOLINTNEXTLINE(readability-redundant-declaration)
-extern const rsti_mipmap_kernel RST_VARIANT_NAMES(rsti_mipmap_kernel);
-const rsti_mipmap_kernel *const rsti_mipmap_kernels[RST_ISA_COUNT] = {
-    RST_VARIANT_ADDRESSES(rsti_mipmap_kernel)};
-#endif
+RST_VARIANT_TABLE(rsti_mipmap_kernel, rsti_mipmap_kernels, rsti_mipmap_kernel);

@@ -34,7 +34,7 @@ typedef struct rsti_gradients {
     bool has_depth;      // The depth and facing rows are filled, which is done on demand.
 } rsti_gradients;
 
-enum { RSTI_CACHED_SAMPLINGS = 8 };
+enum { RSTI_CACHED_SAMPLINGS = 32 };
 
 // Pixels packed from fragments, whichever primitives they belong to.
 typedef struct rsti_batch {
@@ -55,7 +55,7 @@ typedef struct rsti_batch {
     bool located;   // The columns, picks and offsets are filled.
 
     int32_t cached_count, cached_keys[RSTI_CACHED_SAMPLINGS];
-    rst_lane_color cached[RSTI_CACHED_SAMPLINGS][RST_BATCH_VECTORS];
+    rst_lane4 cached[RSTI_CACHED_SAMPLINGS][RST_BATCH_VECTORS];
 } rsti_batch;
 
 // gradients.c: fills the table from its `first` to its `end`; the depth rows only if `depth`.

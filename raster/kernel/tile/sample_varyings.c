@@ -96,15 +96,24 @@ void rst_sample(rst_pixel_batch *batch, int32_t slot, int32_t first, rst_lane_co
         rst_sample_at(texture, batch->count, uv, NULL, texels);
 }
 
-const rst_lane_color *rsti_cached_texels(rst_pixel_batch *shader_batch, int32_t slot, int32_t first)
+void rst_sample_float(rst_pixel_batch *batch, int32_t slot, int32_t first, rst_lane4 *texels)
+{
+    rst_lane_color colors[RST_BATCH_VECTORS];
+    rst_sample(batch, slot, first, colors);
+    for (int32_t i = 0; i < batch->count; i++)
+        texels[i] = rst_lane_color_unpack(colors[i]);
+}
+
+const rst_lane4 *rst_texel_address(rst_pixel_batch *shader_batch, int32_t index, int32_t slot,
+                                   int32_t first)
 {
     rsti_batch *batch = &rsti_tile_of(shader_batch)->batch;
     const int32_t key = (int32_t)((uint32_t)slot << 16 ^ (uint32_t)first);
     for (int32_t i = 0; i < batch->cached_count; i++)
-        if (batch->cached_keys[i] == key) return batch->cached[i];
+        if (batch->cached_keys[i] == key) return &batch->cached[i][index];
     if (batch->cached_count < RSTI_CACHED_SAMPLINGS) batch->cached_count++;
     const int32_t last = batch->cached_count - 1;
     batch->cached_keys[last] = key;
-    rst_sample(shader_batch, slot, first, batch->cached[last]);
-    return batch->cached[last];
+    rst_sample_float(shader_batch, slot, first, batch->cached[last]);
+    return &batch->cached[last][index];
 }
