@@ -164,7 +164,8 @@ static rst_mesh *build(rst_shape shape, const rst_shape_desc *desc, rst_error *e
             &(rst_mesh_desc){.layout = &rst_layout_pnt,
                              .vertices = {parts.vertices, vertex_count * sizeof(rst_vertex_pnt)},
                              .indices = {parts.indices, parts.index_count * sizeof(uint32_t)},
-                             .allocator = *allocator},
+                             .allocator = *allocator,
+                             .clockwise = true},
             error);
     }
     rst_free(allocator, parts.vertices);

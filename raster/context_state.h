@@ -28,6 +28,12 @@ typedef struct rsti_retained {
 
 enum { RSTI_PIPELINE_HASH_BITS = 6 };
 
+// What a later draw may share with an earlier one.
+typedef struct rsti_precedent {
+    const rsti_pipeline *pipeline;
+    const rst_state *state; // As it was given.
+} rsti_precedent;
+
 // The draws since the pass began or last drew early.
 typedef struct rsti_recording {
     rsti_stretch stretch;
@@ -36,11 +42,12 @@ typedef struct rsti_recording {
     rst_isa isa; // The widest that every shader has.
     rsti_retained *retained;
     // What later draws may share: a hash table of pipelines, and the latest geometry.
-    const rsti_pipeline *pipelines[1 << RSTI_PIPELINE_HASH_BITS];
+    rsti_precedent precedents[1 << RSTI_PIPELINE_HASH_BITS];
     const rsti_geometry *geometry;
     rst_geometry given_geometry;
     // The latest draw with settings. The context holds their bytes.
     rsti_draw repeatable;
+    rst_state repeatable_state;
     size_t settings_size;
 } rsti_recording;
 

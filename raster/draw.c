@@ -86,9 +86,21 @@ static const rst_state *state_or_default(const rst_state *state)
     return state ? state : &defaults;
 }
 
-static bool same_state(const rsti_pipeline *pipeline, const rst_state *state)
+// Chooses as XNA does where the effect has not, so that no later step meets an _AUTO.
+static rst_state settled(rst_state state)
 {
-    return same_bytes(&pipeline->key.state, state_or_default(state), sizeof *state);
+    if (state.blend == RST_BLEND_AUTO) state.blend = RST_BLEND_OPAQUE;
+    for (int i = 0; i < RST_MAX_COLOR_TARGETS - 1; i++)
+        if (state.more_targets[i].blend == RST_BLEND_AUTO)
+            state.more_targets[i].blend = RST_BLEND_OPAQUE;
+    if (state.depth == RST_DEPTH_AUTO) state.depth = RST_DEPTH_DEFAULT;
+    if (state.cull == RST_CULL_AUTO) state.cull = RST_CULL_COUNTER_CLOCKWISE;
+    return state;
+}
+
+static bool same_state(const rst_state *given, const rst_state *state)
+{
+    return same_bytes(given, state_or_default(state), sizeof *state);
 }
 
 static bool same_textures(const rsti_pipeline *pipeline, const rst_texture_slot *slots,
@@ -125,37 +137,40 @@ static bool bind_textures(rst_context *context, rsti_pipeline *pipeline, const r
 }
 
 // Draws that take turns mostly differ in these. Addresses have no say in the picture.
-static const rsti_pipeline **pipeline_entry(rsti_recording *recording, const rst_draw_desc *desc)
+static rsti_precedent *precedent_for(rsti_recording *recording, const rst_draw_desc *desc)
 {
     const rst_state *state = state_or_default(desc->state);
     const uint64_t key = (uintptr_t)desc->shader->code[0] + desc->shader->varying_count +
                          (desc->texture_count ? (uintptr_t)desc->textures[0].texture : 0) +
                          (state->blend << 8 | state->cull << 12);
-    return &recording->pipelines[key * 0x9E3779B97F4A7C15u >> (64 - RSTI_PIPELINE_HASH_BITS)];
+    return &recording->precedents[key * 0x9E3779B97F4A7C15u >> (64 - RSTI_PIPELINE_HASH_BITS)];
 }
 
 static const rsti_pipeline *record_pipeline(rst_context *context, const rst_draw_desc *desc,
                                             uint32_t corner_count, bool writes_id, rst_error *error)
 {
-    const rsti_pipeline **entry = pipeline_entry(&context->recording, desc), *latest = *entry;
+    rsti_precedent *entry = precedent_for(&context->recording, desc);
+    const rsti_pipeline *latest = entry->pipeline;
     if (latest && latest->key.corner_count == corner_count && latest->key.writes_id == writes_id &&
         same_bytes(&latest->key.shader, desc->shader, sizeof *desc->shader) &&
-        same_state(latest, desc->state) &&
+        same_state(entry->state, desc->state) &&
         same_textures(latest, desc->textures, desc->texture_count))
         return latest;
 
     rsti_pipeline *pipeline = take(context, sizeof *pipeline, error);
-    if (!pipeline) return NULL;
+    rst_state *given = take(context, sizeof *given, error);
+    if (!pipeline || !given) return NULL;
     *pipeline = (rsti_pipeline){.key = {.corner_count = corner_count,
                                         .texture_count = desc->texture_count,
                                         .writes_id = writes_id}};
     memcpy(&pipeline->key.shader, desc->shader, sizeof *desc->shader);
-    memcpy(&pipeline->key.state, state_or_default(desc->state), sizeof *desc->state);
+    memcpy(given, state_or_default(desc->state), sizeof *given);
+    pipeline->key.state = settled(*given);
     const rst_float_mode mode = rst_float_mode_enter();
     const bool built = rsti_pipeline_build(pipeline, &context->pass.target, error) &&
                        bind_textures(context, pipeline, desc, error);
     rst_float_mode_leave(mode);
-    if (built) *entry = pipeline;
+    if (built) *entry = (rsti_precedent){pipeline, given};
     return built ? pipeline : NULL;
 }
 
@@ -267,6 +282,7 @@ static bool record(rst_context *context, const rst_draw_desc *desc, bool writes_
     if (!draw.parameters || !append(context, &draw, (rst_bytes){0}, error)) return false;
     if (desc->settings.size && draw.geometry == recording->geometry) {
         recording->repeatable = draw;
+        memcpy(&recording->repeatable_state, state_or_default(desc->state), sizeof(rst_state));
         recording->settings_size = desc->settings.size;
         memcpy(context->settings, desc->settings.data, desc->settings.size);
     }
@@ -300,7 +316,8 @@ static bool repeats(const rst_context *context, const rst_repeat_desc *desc)
     return pipeline && recording->repeatable.geometry == recording->geometry &&
            desc->name == pipeline->key.shader.name && desc->geometry &&
            is_latest_geometry(recording, desc->geometry) && same_settings(context, desc) &&
-           same_state(pipeline, desc->state) && (desc->textures || !desc->texture_count) &&
+           same_state(&recording->repeatable_state, desc->state) &&
+           (desc->textures || !desc->texture_count) &&
            same_textures(pipeline, desc->textures, desc->texture_count) &&
            desc->changes.size <= rsti_parameter_size(&pipeline->key.shader) &&
            (desc->changes.data || !desc->changes.size);

@@ -107,6 +107,7 @@ rst_mesh *rst_mesh_create(const rst_mesh_desc *desc, rst_error *error)
         return NULL;
     }
     rst_mesh filled = {.allocator = desc->allocator,
+                       .clockwise = desc->clockwise,
                        .vertices = desc->adopt ? (uint8_t *)desc->vertices.data : NULL,
                        .indices = desc->adopt ? (uint32_t *)desc->indices.data : NULL};
     rst_mesh *mesh =
@@ -137,6 +138,11 @@ void rst_mesh_release(rst_mesh *mesh)
 const rst_vertex_layout *rst_mesh_layout(const rst_mesh *mesh)
 {
     return &mesh->layout;
+}
+
+bool rst_mesh_is_clockwise(const rst_mesh *mesh)
+{
+    return mesh && mesh->clockwise;
 }
 
 uint32_t rst_mesh_vertex_count(const rst_mesh *mesh)

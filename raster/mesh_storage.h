@@ -11,6 +11,7 @@ struct rst_mesh {
     atomic_size_t references;
     rst_allocator allocator;
     rst_vertex_layout layout;
+    bool clockwise;
     uint8_t *vertices;
     uint32_t vertex_count, index_count;
     uint32_t *indices; // NULL for a mesh without any.

@@ -100,12 +100,15 @@ static bool check_shader(const rst_shader *shader, rst_error *error)
 
 static bool check_state(const rst_state *state, rst_error *error)
 {
-    const enum_field fields[] = {
-        FIELD(state, blend, RST_BLEND_CUSTOM), EQUATION_FIELDS(state, color_blend),
-        EQUATION_FIELDS(state, alpha_blend),   FIELD(state, keep_channels, RST_CHANNEL_ALL),
-        FIELD(state, depth, RST_DEPTH_NONE),   FIELD(state, depth_compare, RST_COMPARE_NOT_EQUAL),
-        STENCIL_FIELDS(state, stencil.front),  STENCIL_FIELDS(state, stencil.back),
-        FIELD(state, cull, RST_CULL_NONE)};
+    const enum_field fields[] = {FIELD(state, blend, RST_BLEND_STRAIGHT_ALPHA),
+                                 EQUATION_FIELDS(state, color_blend),
+                                 EQUATION_FIELDS(state, alpha_blend),
+                                 FIELD(state, keep_channels, RST_CHANNEL_ALL),
+                                 FIELD(state, depth, RST_DEPTH_DEFAULT),
+                                 FIELD(state, depth_compare, RST_COMPARE_NOT_EQUAL),
+                                 STENCIL_FIELDS(state, stencil.front),
+                                 STENCIL_FIELDS(state, stencil.back),
+                                 FIELD(state, cull, RST_CULL_COUNTER_CLOCKWISE)};
     if (!check_enums("state", fields, sizeof fields / sizeof *fields, error)) return false;
     if (!isfinite(state->depth_bias))
         return rst_fail(error, RST_ERROR_ARGUMENT, "state.depth_bias is not finite");
@@ -233,10 +236,15 @@ static void build_blend(rsti_pipeline *pipeline)
 
     for (uint32_t channel = 0; channel < 4; channel++) {
         if (state->keep_channels >> channel & 1) pipeline->kept_bytes |= 0xFFu << 8 * channel;
-        if (state->blend != RST_BLEND_CUSTOM) continue;
+        const bool straight = state->blend == RST_BLEND_STRAIGHT_ALPHA;
+        if (state->blend != RST_BLEND_CUSTOM && !straight) continue;
 
         const bool alpha = channel == 3;
-        const rst_blend_equation equation = alpha ? state->alpha_blend : state->color_blend;
+        const rst_blend_equation over = {alpha ? RST_FACTOR_ONE : RST_FACTOR_SOURCE_ALPHA,
+                                         RST_FACTOR_INVERSE_SOURCE_ALPHA};
+        const rst_blend_equation equation = straight ? over
+                                            : alpha  ? state->alpha_blend
+                                                     : state->color_blend;
         rsti_blend_masks *masks = &pipeline->blend_masks[channel % 2];
         const uint32_t half = channel < 2 ? 0xFFFFu : 0xFFFF0000u;
         masks->functions[equation.function] |= half;

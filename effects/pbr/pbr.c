@@ -305,14 +305,15 @@ void rst_draw_pbr(rst_context *context, const rst_pbr_effect *effect, const rst_
         rsti_pbr_object object = {.world = &world,
                                   .material = &effect->material,
                                   .geometry = *geometry,
-                                  .clockwise = effect->clockwise,
+                                  .clockwise =
+                                      effect->clockwise || rst_mesh_is_clockwise(geometry->mesh),
                                   .srgb_colors = effect->srgb_colors};
         if (state) object.state = *state;
-        if (object.state.cull != RST_CULL_COUNTER_CLOCKWISE) object.faces = RSTI_FACES_OF_STATE;
+        if (object.state.cull != RST_CULL_AUTO) object.faces = RSTI_FACES_OF_STATE;
         if (effect->material.alpha_mode == RST_ALPHA_BLEND &&
-            object.state.blend == RST_BLEND_OPAQUE) {
+            object.state.blend == RST_BLEND_AUTO) {
             object.state.blend = RST_BLEND_ALPHA;
-            if (object.state.depth == RST_DEPTH_DEFAULT) object.state.depth = RST_DEPTH_READ;
+            if (object.state.depth == RST_DEPTH_AUTO) object.state.depth = RST_DEPTH_READ;
         }
         rsti_draw_pbr_object(context, &stage, &object);
     }

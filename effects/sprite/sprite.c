@@ -124,6 +124,15 @@ static bool is_zero(const rst_mat4 *matrix)
     return rst_mat4_equals(*matrix, (rst_mat4){0});
 }
 
+static rst_state settled(rst_state state)
+{
+    if (state.blend == RST_BLEND_AUTO) state.blend = RST_BLEND_ALPHA;
+    if (state.depth == RST_DEPTH_AUTO && state.depth_compare == RST_COMPARE_DEFAULT)
+        state.depth = RST_DEPTH_NONE;
+    if (state.cull == RST_CULL_AUTO) state.cull = RST_CULL_NONE;
+    return state;
+}
+
 void rst_sprite_batch_begin(rst_sprite_batch *batch, const rst_sprite_batch_desc *desc)
 {
     const rst_sprite_batch_desc given = desc ? *desc : (rst_sprite_batch_desc){0};
@@ -143,8 +152,7 @@ void rst_sprite_batch_begin(rst_sprite_batch *batch, const rst_sprite_batch_desc
     }
     batch->open = true;
     batch->sort = given.sort;
-    batch->state =
-        given.state ? *given.state : (rst_state){.blend = RST_BLEND_ALPHA, .depth = RST_DEPTH_NONE};
+    batch->state = settled(given.state ? *given.state : (rst_state){0});
     batch->sampler = given.sampler ? *given.sampler : RST_LINEAR_CLAMP;
     batch->transform = given.transform ? *given.transform : RST_MAT4_IDENTITY;
 }

@@ -134,16 +134,24 @@ static void the_default_blends_premultiplied_tints_and_leaves_depth(void **state
     assert_pixel(target, 12, 12, target->clear);
     assert_near(target->depths[5][5], 1, 0);
 
+    const rst_state scissor = {.scissor_enabled = true, .scissor = {0, 0, 12, 13}};
+    paint(target, draw_list, &(sprite_list){&sprite, 1, {.state = &scissor}});
+    assert_pixel(target, 11, 12, ((rst_color){102, 40, 120, 255}));
+    assert_near(target->depths[5][5], 1, 0);
+    paint(target, draw_list, &(sprite_list){&sprite, 1, {.state = &(rst_state){RST_BLEND_OPAQUE}}});
+    assert_pixel(target, 11, 12, sprite.tint);
+
     sprite.layer_depth = 0.25f;
     for (int reverse = 0; reverse < 2; reverse++) {
         target->reverse_z = reverse;
-        paint(target, draw_list, &(sprite_list){&sprite, 1, {.state = &(rst_state){0}}});
+        paint(target, draw_list,
+              &(sprite_list){&sprite, 1, {.state = &(rst_state){.depth = RST_DEPTH_DEFAULT}}});
         assert_near(target->depths[5][5], reverse ? 0.75 : 0.25, 0);
     }
     rst_texture_release(sprite.texture);
 }
 
-static void mirrored_and_empty_sprites_draw_nothing(void **state)
+static void empty_and_culled_sprites_draw_nothing(void **state)
 {
     const rst_sprite good = rst_sprite_at(create_sheet(), (rst_vec2){30, 20});
     rst_sprite sprites[] = {good, good, good, good};
@@ -151,10 +159,12 @@ static void mirrored_and_empty_sprites_draw_nothing(void **state)
     sprites[1].source.width = 0;
     sprites[2].scale = (rst_vec2){0, 0};
     sprites[3].position.x = NAN;
-    paint(*state, draw_list, &(sprite_list){sprites, COUNT_OF(sprites)});
-    assert_painted_bounds(*state, (rst_rect){0});
     paint(*state, draw_list,
-          &(sprite_list){sprites, 1, {.state = &(rst_state){.cull = RST_CULL_NONE}}});
+          &(sprite_list){sprites,
+                         COUNT_OF(sprites),
+                         {.state = &(rst_state){.cull = RST_CULL_COUNTER_CLOCKWISE}}});
+    assert_painted_bounds(*state, (rst_rect){0});
+    paint(*state, draw_list, &(sprite_list){sprites, COUNT_OF(sprites)});
     assert_painted_bounds(*state, (rst_rect){23, 20, 7, 5});
     rst_texture_release(good.texture);
 }
@@ -340,7 +350,7 @@ int main(void)
         CANVAS_TEST(a_sprite_at_its_own_size_reproduces_its_texels),
         CANVAS_TEST(sprites_are_placed_by_xnas_formula),
         CANVAS_TEST(the_default_blends_premultiplied_tints_and_leaves_depth),
-        CANVAS_TEST(mirrored_and_empty_sprites_draw_nothing),
+        CANVAS_TEST(empty_and_culled_sprites_draw_nothing),
         CANVAS_TEST(every_sort_mode_is_stable),
         CANVAS_TEST(sprites_that_take_turns_among_textures_match_separate_draws),
         CANVAS_TEST(only_immediate_sprites_come_before_a_later_draw),

@@ -275,12 +275,13 @@ static void culling_removes_the_named_winding(void **state)
     const vertex pair[] = {at(c, 0, 0, 0, RED),     at(c, 30, 0, 0, RED),
                            at(c, 0, 30, 0, RED),    at(c, 32, 32, 0, GREEN),
                            at(c, 32, 62, 0, GREEN), at(c, 62, 32, 0, GREEN)};
-    for (rst_cull cull = RST_CULL_COUNTER_CLOCKWISE; cull <= RST_CULL_NONE; cull++) {
+    for (rst_cull cull = RST_CULL_AUTO; cull <= RST_CULL_COUNTER_CLOCKWISE; cull++) {
         begin(c, (rst_pass_desc){0});
         draw_triangles(c, pair, 6, (rst_state){.cull = cull});
         end(c);
         assert_pixel(c, 5, 5, cull == RST_CULL_CLOCKWISE ? TRANSPARENT : RED, 0);
-        assert_pixel(c, 37, 37, cull == RST_CULL_COUNTER_CLOCKWISE ? TRANSPARENT : GREEN, 0);
+        assert_pixel(c, 37, 37,
+                     cull == RST_CULL_CLOCKWISE || cull == RST_CULL_NONE ? GREEN : TRANSPARENT, 0);
     }
 }
 

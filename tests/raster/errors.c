@@ -176,13 +176,13 @@ static void bad_states_are_refused(void **state)
     attempt a;
     rst_state *s = &a.state;
     reset(c, &a);
-    REFUSED("state.blend", s->blend = RST_BLEND_CUSTOM + 1);
+    REFUSED("state.blend", s->blend = RST_BLEND_STRAIGHT_ALPHA + 1);
     REFUSED("color_blend.source", s->blend = RST_BLEND_CUSTOM, s->color_blend.source = 13);
     REFUSED("alpha_blend.destination", s->blend = RST_BLEND_CUSTOM,
             s->alpha_blend.destination = 13);
     REFUSED("alpha_blend.function", s->blend = RST_BLEND_CUSTOM, s->alpha_blend.function = 5);
     REFUSED("keep_channels", s->keep_channels = 16);
-    REFUSED("state.depth", s->depth = RST_DEPTH_NONE + 1);
+    REFUSED("state.depth", s->depth = RST_DEPTH_DEFAULT + 1);
     REFUSED("depth_compare", s->depth_compare = RST_COMPARE_NOT_EQUAL + 1);
     REFUSED("state.depth_bias", s->depth_bias = NAN);
     REFUSED("slope_depth_bias", s->slope_depth_bias = INFINITY);
@@ -190,7 +190,7 @@ static void bad_states_are_refused(void **state)
     REFUSED("stencil.front.pass", s->stencil.front.pass = 8);
     REFUSED("stencil.back.fail", s->stencil.two_sided = true, s->stencil.back.fail = 8);
     REFUSED("stencil.front.depth_fail", s->stencil.front.depth_fail = (rst_stencil_operation)-1);
-    REFUSED("cull", s->cull = RST_CULL_NONE + 1);
+    REFUSED("cull", s->cull = RST_CULL_COUNTER_CLOCKWISE + 1);
     REFUSED("viewport", s->viewport = (rst_viewport){0, 0, -1, 9});
     REFUSED("viewport", s->viewport = (rst_viewport){0, 0, 9, 9, 0, 1.5f});
     REFUSED("viewport", s->viewport = (rst_viewport){0, 0, 9, 9, NAN, 1});

@@ -112,10 +112,10 @@ static rst_state state(input *in)
     rst_state s = {
         .cull = RST_CULL_NONE, .wireframe = parts & 1, .no_antialiasing = parts & 2, .id = parts};
     if (parts & 4)
-        s.blend = choice(in, 5), s.color_blend = equation(in), s.alpha_blend = equation(in);
+        s.blend = choice(in, 7), s.color_blend = equation(in), s.alpha_blend = equation(in);
     if (parts & 8) s.blend_constant = color(in), s.keep_channels = choice(in, 16);
     if (parts & 16)
-        s.depth = choice(in, 3), s.depth_compare = choice(in, 9), s.cull = choice(in, 3);
+        s.depth = choice(in, 4), s.depth_compare = choice(in, 9), s.cull = choice(in, 4);
     if (parts & 32) s.depth_bias = number(in), s.slope_depth_bias = number(in);
     if (parts & 64) {
         const rst_color bytes = color(in);

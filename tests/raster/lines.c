@@ -92,7 +92,7 @@ static void a_wireframe_is_the_edges_of_the_triangles_that_culling_leaves(void *
 {
     rst_state wires = summing;
     wires.wireframe = true;
-    for (wires.cull = RST_CULL_COUNTER_CLOCKWISE; wires.cull <= RST_CULL_NONE; wires.cull++)
+    for (wires.cull = RST_CULL_CLOCKWISE; wires.cull <= RST_CULL_COUNTER_CLOCKWISE; wires.cull++)
         check_scattered(*state, RST_TRIANGLES, 3, wires, 1);
 }
 

@@ -102,11 +102,14 @@ static void apply_stencil(sample *s, const rst_stencil *stencil, rst_stencil_ope
 static rst_blend_equation equation_for(const rst_state *state, int channel)
 {
     static const rst_blend_equation presets[] = {
+        [RST_BLEND_AUTO] = {RST_FACTOR_ONE, RST_FACTOR_ZERO},
         [RST_BLEND_OPAQUE] = {RST_FACTOR_ONE, RST_FACTOR_ZERO},
         [RST_BLEND_ALPHA] = {RST_FACTOR_ONE, RST_FACTOR_INVERSE_SOURCE_ALPHA},
         [RST_BLEND_ADDITIVE] = {RST_FACTOR_SOURCE_ALPHA, RST_FACTOR_ONE},
         [RST_BLEND_NON_PREMULTIPLIED] = {RST_FACTOR_SOURCE_ALPHA, RST_FACTOR_INVERSE_SOURCE_ALPHA},
     };
+    if (state->blend == RST_BLEND_STRAIGHT_ALPHA)
+        return presets[channel == 3 ? RST_BLEND_ALPHA : RST_BLEND_NON_PREMULTIPLIED];
     if (state->blend != RST_BLEND_CUSTOM) return presets[state->blend];
     return channel == 3 ? state->alpha_blend : state->color_blend;
 }
@@ -168,7 +171,7 @@ static void merge(const reference *r, sample *s, const rst_state *state, const f
         apply_stencil(s, stencil, face.depth_fail);
     } else {
         apply_stencil(s, stencil, face.pass);
-        if (state->depth == RST_DEPTH_DEFAULT)
+        if (state->depth == RST_DEPTH_AUTO || state->depth == RST_DEPTH_DEFAULT)
             s->depth = (float)f->depth, s->depth_is_exact = f->depth_is_exact;
         s->id = state->id;
         blend(s, state, f);
@@ -348,7 +351,8 @@ static void draw_triangle(job j, const vertex *first, const vertex *second, cons
     const int64_t area = cross(&c[0], &c[1], c[2].x, c[2].y);
     j.back_facing = area < 0;
     if (area == 0) return;
-    if (state->cull == (j.back_facing ? RST_CULL_COUNTER_CLOCKWISE : RST_CULL_CLOCKWISE)) return;
+    const rst_cull cull = state->cull == RST_CULL_AUTO ? RST_CULL_COUNTER_CLOCKWISE : state->cull;
+    if (cull == (j.back_facing ? RST_CULL_COUNTER_CLOCKWISE : RST_CULL_CLOCKWISE)) return;
 
     double right[3], down[3];
     weigh(c, c[0].x + PIXEL, c[0].y, right);

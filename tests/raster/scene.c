@@ -35,7 +35,7 @@ static rst_state random_state_of(random_state *random, const scene_desc *desc, i
 {
     rst_state state = {0};
     if (one_in(random, odds)) {
-        state.blend = random_between(random, RST_BLEND_ALPHA, RST_BLEND_CUSTOM);
+        state.blend = random_between(random, RST_BLEND_ALPHA, RST_BLEND_STRAIGHT_ALPHA);
         state.color_blend = state.alpha_blend =
             (rst_blend_equation){RST_FACTOR_ONE, RST_FACTOR_ONE,
                                  random_between(random, RST_FUNCTION_ADD, RST_FUNCTION_MAX)};

@@ -56,7 +56,7 @@ static void every_blend_equation_follows_its_formula(void **state)
 static void every_preset_works_under_every_write_mask(void **state)
 {
     canvas *c = *state;
-    for (rst_blend blend = RST_BLEND_OPAQUE; blend <= RST_BLEND_CUSTOM; blend++)
+    for (rst_blend blend = RST_BLEND_AUTO; blend <= RST_BLEND_STRAIGHT_ALPHA; blend++)
         for (uint32_t trial = 0; trial < 64; trial++) {
             note(c, "blend %d keeping %u", blend, trial % 16);
             const rst_blend_equation custom = equation_number(random_bits(&c->random) % EQUATIONS);
@@ -74,6 +74,7 @@ static void blending_is_exact_at_the_extremes(void **state)
     } cases[] = {
         {{RST_BLEND_CUSTOM, product, product}, WHITE, WHITE, WHITE},
         {{RST_BLEND_ADDITIVE}, {200, 200, 0, 200}, {100, 55, 54, 255}, {255, 255, 54, 255}},
+        {{RST_BLEND_STRAIGHT_ALPHA}, BLACK, {255, 255, 255, 64}, {64, 64, 64, 255}},
         {{RST_BLEND_ALPHA}, {1, 127, 254, 255}, TRANSPARENT, {1, 127, 254, 255}},
         {{RST_BLEND_NON_PREMULTIPLIED}, {1, 127, 254, 255}, {255, 9, 0, 0}, {1, 127, 254, 255}},
         {{RST_BLEND_ALPHA}, WHITE, {1, 127, 254, 255}, {1, 127, 254, 255}},

@@ -13,7 +13,7 @@ typedef struct rst_sprite {
     rst_vec2 position; ///< Where `origin` lands.
     rst_vec2 origin;   ///< In texels from the source's top left. The sprite turns about it.
     rst_vec2 size;     ///< In pixels, if `stretched`. Otherwise the size is the source's.
-    rst_vec2 scale;    ///< Multiplies the size. A negative one mirrors, and so may be culled.
+    rst_vec2 scale;    ///< Multiplies the size. A negative one mirrors.
     float rotation;    ///< Radians, clockwise.
     float layer_depth; ///< From 0 (front) to 1.
     rst_color tint;    ///< Multiplies the texels.
@@ -39,7 +39,9 @@ typedef enum rst_sprite_sort {
 /// Zero fields select the defaults. rst_sprite_batch_begin copies what they point to.
 typedef struct rst_sprite_batch_desc {
     rst_sprite_sort sort;
-    const rst_state *state;     ///< Default: RST_BLEND_ALPHA and RST_DEPTH_NONE.
+    /// What it leaves at zero is RST_BLEND_ALPHA, RST_CULL_NONE and, unless it sets
+    /// `depth_compare`, RST_DEPTH_NONE.
+    const rst_state *state;
     const rst_sampler *sampler; ///< Default: RST_LINEAR_CLAMP.
     const rst_mat4 *transform;  ///< Applied to positions, in pixels: a 2D camera.
 } rst_sprite_batch_desc;

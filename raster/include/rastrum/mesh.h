@@ -112,6 +112,9 @@ typedef struct rst_mesh_desc {
     /// The mesh takes over `vertices` and `indices` instead of copying them, even if it fails. They
     /// must come from rst_allocate with `allocator`, with RST_MESH_SLACK bytes to spare at the end.
     bool adopt;
+    /// Tells the PBR effect and scenes, which otherwise expect glTF's winding, that the front faces
+    /// are clockwise. The meshes of rst_shape_create say so.
+    bool clockwise;
 } rst_mesh_desc;
 
 /// Indices are checked when drawn, since a draw may add a base vertex.
@@ -122,6 +125,8 @@ RST_API rst_mesh *rst_mesh_retain(rst_mesh *mesh);
 RST_API void rst_mesh_release(rst_mesh *mesh);
 
 RST_API const rst_vertex_layout *rst_mesh_layout(const rst_mesh *mesh);
+/// What its description said. False for NULL.
+RST_API bool rst_mesh_is_clockwise(const rst_mesh *mesh);
 RST_API uint32_t rst_mesh_vertex_count(const rst_mesh *mesh);
 /// Zero for a mesh without indices.
 RST_API uint32_t rst_mesh_index_count(const rst_mesh *mesh);

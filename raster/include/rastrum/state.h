@@ -1,5 +1,8 @@
-/// The fixed-function state of one draw. All zeros is XNA's default: opaque, depth less-or-equal,
-/// counter-clockwise faces culled. Nothing persists from one draw to the next.
+/// The fixed-function state of one draw. Nothing persists from one draw to the next.
+///
+/// Every effect obeys a field that is set. `blend`, `depth` and `cull` that are left at zero
+/// (`_AUTO`) are the effect's to choose, as they are without a state. Unless its header says
+/// otherwise it chooses as XNA does: opaque, depth less-or-equal, counter-clockwise faces culled.
 #ifndef RASTRUM_STATE_H
 #define RASTRUM_STATE_H
 
@@ -8,11 +11,15 @@
 RST_BEGIN_DECLS
 
 typedef enum rst_blend {
-    RST_BLEND_OPAQUE,            ///< source
+    RST_BLEND_AUTO,
     RST_BLEND_ALPHA,             ///< source + destination * (1 - source alpha)
     RST_BLEND_ADDITIVE,          ///< source * source alpha + destination
     RST_BLEND_NON_PREMULTIPLIED, ///< source * source alpha + destination * (1 - source alpha)
     RST_BLEND_CUSTOM,            ///< The state's `color_blend` and `alpha_blend`.
+    RST_BLEND_OPAQUE,            ///< source
+    /// For colours that are not premultiplied, such as Dear ImGui's. Unlike
+    /// RST_BLEND_NON_PREMULTIPLIED it blends alpha as RST_BLEND_ALPHA does, so opaque stays opaque.
+    RST_BLEND_STRAIGHT_ALPHA,
 } rst_blend;
 
 typedef enum rst_blend_factor {
@@ -54,9 +61,10 @@ enum {
 };
 
 typedef enum rst_depth_mode {
-    RST_DEPTH_DEFAULT, ///< Test and write.
-    RST_DEPTH_READ,    ///< Test only.
+    RST_DEPTH_AUTO,
+    RST_DEPTH_READ, ///< Test only.
     RST_DEPTH_NONE,
+    RST_DEPTH_DEFAULT, ///< Test and write, as XNA's DepthStencilState.Default.
 } rst_depth_mode;
 
 typedef enum rst_stencil_operation {
@@ -87,9 +95,10 @@ typedef struct rst_stencil {
 
 /// The on-screen winding that is removed. Clockwise faces are the front ones.
 typedef enum rst_cull {
-    RST_CULL_COUNTER_CLOCKWISE,
+    RST_CULL_AUTO,
     RST_CULL_CLOCKWISE,
     RST_CULL_NONE,
+    RST_CULL_COUNTER_CLOCKWISE,
 } rst_cull;
 
 enum { RST_MAX_POINT_SIZE = 1024, RST_MAX_LINE_WIDTH = 1024, RST_MAX_COLOR_TARGETS = 4 };

@@ -151,7 +151,8 @@ static void draw_one_sprite(const stage *on, const rst_sampler *sampler)
 
 static void draw_sprite_list(const stage *on, const rst_sampler *sampler)
 {
-    const rst_state state = {.blend = RST_BLEND_NON_PREMULTIPLIED, .depth = RST_DEPTH_NONE};
+    const rst_state state = {.blend = RST_BLEND_NON_PREMULTIPLIED,
+                             .cull = RST_CULL_COUNTER_CLOCKWISE};
     rst_sprite_batch_begin(
         on->batch,
         &(rst_sprite_batch_desc){(rst_sprite_sort)on->scene->sprite_sort, &state, sampler});
