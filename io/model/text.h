@@ -39,6 +39,13 @@ static inline bool rsti_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+/// From 0 to 15, or -1.
+static inline int rsti_hex_digit(char c)
+{
+    const char lower = rsti_lower(c);
+    return rsti_is_digit(c) ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
 /// Ignores the case of ASCII letters, as rsti_is does.
 static inline bool rsti_starts_with(rsti_text text, const char *prefix)
 {

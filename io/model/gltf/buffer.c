@@ -7,19 +7,13 @@ bool rsti_gltf_is_data_uri(const char *uri)
     return rsti_starts_with(rsti_text_from(uri), "data:");
 }
 
-static int hex_value(char c)
-{
-    c = rsti_lower(c);
-    return rsti_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
-}
-
 // Takes one character or escape. A "%" that starts no escape stands for itself.
 static char take_character(const char **text)
 {
     const char *at = (*text)++;
-    if (*at != '%' || hex_value(at[1]) < 0 || hex_value(at[2]) < 0) return *at;
+    if (*at != '%' || rsti_hex_digit(at[1]) < 0 || rsti_hex_digit(at[2]) < 0) return *at;
     *text += 2;
-    return (char)(hex_value(at[1]) * 16 + hex_value(at[2]));
+    return (char)(rsti_hex_digit(at[1]) * 16 + rsti_hex_digit(at[2]));
 }
 
 enum { NOT_BASE64 = 64 };
