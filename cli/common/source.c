@@ -24,8 +24,11 @@ bool model_source_open(model_source *source, rst_context *context, const char *p
                                        .warn = pass_warning_on,
                                        .note_file = keep_file,
                                        .user = source};
-    return open_model(path, &options, &source->model, error) &&
-           (!source->files.incomplete || rst_fail(error, RST_ERROR_MEMORY, "out of memory"));
+    if (open_model(path, &options, &source->model, error))
+        return !source->files.incomplete || rst_fail(error, RST_ERROR_MEMORY, "out of memory");
+    if (error && error->code == RST_ERROR_ARGUMENT)
+        rst_fail(error, error->code, "%s; give a --root that holds the file", error->message);
+    return false;
 }
 
 void model_source_close(model_source *source)

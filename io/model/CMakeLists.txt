@@ -9,10 +9,10 @@ if(NOT TARGET rastrum::image OR NOT cJSON_FOUND OR NOT meshoptimizer_FOUND OR NO
 endif()
 
 rastrum_add_library(model
-    model.c detect.c loader.c source.c paths.c text.c polygon.c draft.c textures.c
+    model.c detect.c loader.c source.c paths.c listing.c text.c polygon.c draft.c textures.c
     gltf/accessor.c gltf/animation.c gltf/buffer.c gltf/gltf.c gltf/json.c gltf/material.c
     gltf/mesh.c gltf/meshopt.c gltf/node.c gltf/origin.c gltf/primitive.c
-    obj/mtl.c obj/obj.c obj/obj_parse.c obj/obj_smooth.c
+    obj/library.c obj/mtl.c obj/obj.c obj/obj_parse.c obj/obj_smooth.c
     packed/gzip.c packed/unpack.c packed/zip.c
     ply/ply.c ply/ply_file.c
     stl/stl.c)

@@ -15,18 +15,22 @@ void rsti_make_printable(char *message)
         if ((uint8_t)*message < ' ' || *message == 0x7F) *message = '?';
 }
 
-void rsti_warn(rsti_loader *loader, const char *format, ...)
+void rsti_notify(rsti_loader *loader, rst_model_notice kind, const char *format, ...)
 {
-    if (!loader->options.warn || loader->warning_count > MAX_WARNINGS) return;
+    // Counted apart, so that many remarks cannot hide a loss.
+    uint32_t *count = kind == RST_NOTICE_REMARK ? &loader->remark_count : &loader->loss_count;
+    if (*count > MAX_WARNINGS) return;
     char message[sizeof loader->error->message] = "further warnings are left out";
-    if (loader->warning_count++ < MAX_WARNINGS) {
+    if ((*count)++ < MAX_WARNINGS) {
         va_list arguments;
         va_start(arguments, format);
         vsnprintf(message, sizeof message, format, arguments);
         va_end(arguments);
         rsti_make_printable(message);
     }
-    loader->options.warn(loader->options.user, message);
+    const rst_model_options *options = &loader->options;
+    if (options->notify) options->notify(options->user, kind, message);
+    if (options->warn && kind != RST_NOTICE_REMARK) options->warn(options->user, message);
 }
 
 void *rsti_scratch(rsti_loader *loader, size_t count, size_t item_size)
@@ -62,6 +66,7 @@ void rsti_finish(rsti_loader *loader)
                 loader->options.note_file(loader->options.user, files[i]);
     }
     rst_free(loader->allocator, files);
+    rst_model_finder_destroy(loader->finder);
     for (size_t i = 0; i < loader->scratch.count; i++)
         rst_free(loader->allocator, ((void **)loader->scratch.items)[i]);
     rst_free(loader->allocator, loader->scratch.items);

@@ -19,15 +19,21 @@ typedef struct rsti_loader {
     const rst_allocator *allocator;
     rst_error *error; ///< Never NULL.
     uint64_t geometry_bytes, primitives;
-    uint32_t warning_count;
-    rsti_array scratch; ///< Of pointers to blocks.
-    rsti_array files;   ///< Of paths.
+    uint32_t loss_count, remark_count;
+    rst_model_finder *finder; ///< Made when a file is first looked for.
+    rsti_array scratch;       ///< Of pointers to blocks.
+    rsti_array files;         ///< Of paths.
 } rsti_loader;
 
 /// Reports a damaged file, and is false.
 #define rsti_refuse(error, ...) (rst_fail(error, RST_ERROR_FORMAT, __VA_ARGS__), false)
 
-void rsti_warn(rsti_loader *loader, const char *format, ...) RST_PRINTF(2);
+void rsti_notify(rsti_loader *loader, rst_model_notice kind, const char *format, ...) RST_PRINTF(3);
+
+/// Tells of something that the picture lacks.
+#define rsti_warn(loader, ...) rsti_notify(loader, RST_NOTICE_LOSS, __VA_ARGS__)
+/// Tells of an oddity that leaves the picture whole.
+#define rsti_remark(loader, ...) rsti_notify(loader, RST_NOTICE_REMARK, __VA_ARGS__)
 
 /// Replaces control characters, which names from a file may bring into a message.
 void rsti_make_printable(char *message);

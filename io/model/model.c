@@ -35,11 +35,9 @@ static bool read_model(rsti_loader *loader, rsti_source *source, const char *pat
     return loader->scene && formats[identity.format].read(loader, source);
 }
 
-static rst_model_options with_defaults(const rst_model_options *given, const char *folder)
+static rst_model_options with_defaults(const rst_model_options *given)
 {
     rst_model_options options = given ? *given : (rst_model_options){0};
-    if (!options.folder) options.folder = folder;
-    if (!options.root) options.root = options.folder;
     rst_model_limits *limits = &options.limits;
     if (!limits->primitives) limits->primitives = UINT64_C(1) << 30;
     if (!limits->geometry_bytes) limits->geometry_bytes = UINT64_C(8) << 30;
@@ -82,17 +80,16 @@ static bool open_file(rsti_source *source, const char *path, rst_error *error)
 
 rst_scene *rst_model_load(const char *path, const rst_model_options *options, rst_error *error)
 {
-    char folder[RST_MAX_PATH];
-    const rst_model_options filled = with_defaults(options, folder);
+    rst_model_options filled = with_defaults(options);
+    filled.path = path;
     rsti_source source;
     if (!open_file(&source, path, error)) return NULL;
-    rsti_folder_of(path, folder);
     return load(&source, path, filled, error);
 }
 
 rst_scene *rst_model_load_memory(rst_bytes file, const rst_model_options *options, rst_error *error)
 {
-    const rst_model_options filled = with_defaults(options, NULL);
+    const rst_model_options filled = with_defaults(options);
     if (!file.data && file.size) {
         rst_fail(error, RST_ERROR_ARGUMENT, "the file's data is NULL");
         return NULL;

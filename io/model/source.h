@@ -34,10 +34,6 @@ void rsti_source_close(const rst_allocator *allocator, rsti_source *source);
 /// Refuses what stands in for a file that never arrived, given the start of it.
 bool rsti_check_not_placeholder(rst_bytes start, rst_error *error);
 
-/// rst_model_find_file under the loader's root. A NULL `folder` is the model's.
-bool rsti_find_file(const rsti_loader *loader, const char *folder, const char *name,
-                    char path[RST_MAX_PATH], rst_error *error);
-
 /// The folder that holds `path`.
 void rsti_folder_of(const char *path, char folder[RST_MAX_PATH]);
 

@@ -1,5 +1,5 @@
 #include "textures.h"
-#include "text.h"
+#include "paths.h"
 
 #include <rastrum/image_file.h>
 
@@ -37,13 +37,9 @@ bool rsti_textures_find(rsti_loader *loader, const char *folder, const char *nam
     char path[RST_MAX_PATH];
     rst_error error;
     *picture = (rsti_picture){.name = name};
-    if (rsti_find_file(loader, folder, name, path, &error) ||
-        (folder && error.code == RST_ERROR_IO && rsti_find_file(loader, NULL, name, path, NULL)))
-        return (picture->path = rsti_note_file(loader, path)) != NULL;
-    if (error.code != RST_ERROR_IO)
-        return rst_fail(loader->error, error.code, "texture %s", error.message);
-    rsti_warn(loader, "cannot open texture \"%.200s\"; drawn without it", name);
-    return true;
+    if (!rsti_find(loader, RST_FILE_IMAGE, folder, name, path, &error))
+        return rsti_do_without(loader, true, "texture", name, &error);
+    return (picture->path = rsti_note_file(loader, path)) != NULL;
 }
 
 bool rsti_textures_request(rsti_loader *loader, rsti_textures *textures,

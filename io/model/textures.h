@@ -25,8 +25,8 @@ typedef struct rsti_textures {
     rsti_array requests;
 } rsti_textures;
 
-/// Finds an image file in `folder` (may be NULL) or the model's. An absent one is a warning and
-/// leaves `picture` empty; a name that leaves the root fails.
+/// Finds an image file in `folder` (may be NULL) or the model's. One that is absent or out of
+/// reach is a warning, and leaves `picture` empty.
 bool rsti_textures_find(rsti_loader *loader, const char *folder, const char *name,
                         rsti_picture *picture);
 

@@ -8,7 +8,7 @@
 
 enum { LOG_SIZE = 16384 };
 
-char warnings[LOG_SIZE], noted_files[LOG_SIZE];
+char warnings[LOG_SIZE], remarks[LOG_SIZE], noted_files[LOG_SIZE], named_files[LOG_SIZE];
 static rst_scene *latest;
 
 static void log_line(char *log, const char *line)
@@ -29,10 +29,26 @@ static void log_file(void *user, const char *path)
     log_line(noted_files, path);
 }
 
+static void log_remark(void *user, rst_model_notice kind, const char *message)
+{
+    (void)user;
+    if (kind == RST_NOTICE_REMARK) log_line(remarks, message);
+}
+
+static void log_name(void *user, const char *path)
+{
+    (void)user;
+    log_line(named_files, path);
+}
+
 rst_model_options collecting(void)
 {
-    warnings[0] = noted_files[0] = '\0';
-    return (rst_model_options){.root = ".", .warn = log_warning, .note_file = log_file};
+    warnings[0] = remarks[0] = noted_files[0] = named_files[0] = '\0';
+    return (rst_model_options){.root = ".",
+                               .warn = log_warning,
+                               .note_file = log_file,
+                               .notify = log_remark,
+                               .named_file = log_name};
 }
 
 rst_bytes text_bytes(const char *text)

@@ -13,7 +13,7 @@
 #define FILES SOURCE_DIR "/tests/model/files/"
 
 /// Of the latest load, each followed by a line ending.
-extern char warnings[], noted_files[];
+extern char warnings[], remarks[], noted_files[], named_files[];
 
 /// Options that collect the above, with the working folder as the root.
 rst_model_options collecting(void);

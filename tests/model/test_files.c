@@ -76,7 +76,7 @@ static void nothing_outside_the_root_is_reached(void **state)
                                  "exit/absent.png",
                                  "C:/x/leak.png"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        expect_failure(names[i], RST_ERROR_ARGUMENT, "--root");
+        expect_failure(names[i], RST_ERROR_ARGUMENT, "outside the root");
     char absolute[RST_MAX_PATH];
     assert_non_null(realpath("root-2/private.png", absolute));
     expect_failure(absolute, RST_ERROR_IO, "no such file");
@@ -100,9 +100,14 @@ static void every_kind_of_reference_is_confined(void **state)
         "\"bufferViews\":[{\"buffer\":0,\"byteLength\":1}],\"nodes\":[{\"mesh\":0}],"
         "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"type\":\"VEC3\",\"count\":3}],"
         "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}]}"};
-    for (size_t i = 0; i < COUNT_OF(models); i++)
-        refuse_bytes(text_bytes(models[i]), (rst_model_options){.root = "root/models"},
-                     "outside the root");
+    rst_model_options options = collecting();
+    options.root = "root/models";
+    assert_int_equal(load_bytes(text_bytes(models[0]), options)->material_count, 0);
+    assert_contains(warnings, "\"../shared.png\" leads outside the root");
+    assert_null(load_bytes(text_bytes(models[1]), options)->materials->maps[0].texture);
+    assert_contains(warnings, "\"leak.png\" leads outside the root");
+    assert_int_equal(refuse_bytes(text_bytes(models[2]), options, "outside the root"),
+                     RST_ERROR_ARGUMENT);
 }
 
 static void a_model_in_memory_reads_no_file_without_a_root(void **state)

@@ -80,7 +80,8 @@ static void imported_models_stay_under_the_root(void **state)
     use_real_importer(state);
     write_png("above.png", (rst_color[]){{1, 2, 3, 255}}, 1, 1);
     write_sign("shop/greedy.dae", "face.png", "../above.png");
-    refuse("shop/greedy.dae", "outside the root");
+    rst_scene_destroy(import("shop/greedy.dae", NULL, NULL));
+    assert_contains(warnings, "outside the root");
     rst_scene *scene = import("shop/greedy.dae", ".", NULL);
     assert_non_null(scene);
     rst_scene_destroy(scene);

@@ -46,7 +46,7 @@ static void numbers_agree_with_the_c_library(void **state)
         append_text(&file, "v %s 0 0\n", number);
     }
     const rst_scene *scene = load_text(file.text);
-    assert_contains(warnings, "points");
+    assert_contains(remarks, "points");
     for (uint32_t i = 0; i < COUNT; i++)
         assert_near(corner_attribute(scene->parts, i, RST_POSITION).x, expected[i], 0);
     free(file.text);

@@ -39,10 +39,18 @@ typedef struct rst_model_limits {
 /// that loads, in the same order every time. `message` is one line, valid during the call.
 typedef void rst_model_warning(void *user, const char *message);
 
+typedef enum rst_model_notice {
+    RST_NOTICE_REMARK,  ///< The file is odd, but its picture is whole.
+    RST_NOTICE_LOSS,    ///< The picture lacks something, or may.
+    RST_NOTICE_OUTSIDE, ///< A loss too: a file is remote or outside the root, and was not read.
+} rst_model_notice;
+
 /// Zero fields select the defaults.
 typedef struct rst_model_options {
     /// Buffers, materials and textures must lie under this folder, after symbolic links are
-    /// followed. Default: the model's folder; for a model in memory, no file is read.
+    /// followed. Default: the model's folder, its real one if the model is a link, and for images
+    /// "textures", "maps" and "materials/textures" one level up. A model in memory reads no file
+    /// without `root`, `folder` or `path`.
     const char *root;
     /// Where relative names start. Default: the model's folder; for a model in memory, `root`.
     const char *folder;
@@ -54,14 +62,21 @@ typedef struct rst_model_options {
     rst_model_warning *warn;
     /// Optional: told once of each buffer, library and texture file found, by its absolute path.
     void (*note_file)(void *user, const char *path);
-    void *user; ///< Given to `warn` and `note_file`.
+    void *user; ///< Given to each callback.
     rst_model_limits limits;
     rst_allocator allocator; ///< For the scene and the work. Third-party decoders use malloc.
+    /// Optional: told of all that `warn` is and of remarks too, each with its kind.
+    void (*notify)(void *user, rst_model_notice kind, const char *message);
+    /// Optional: told, perhaps repeatedly, of the absolute path of each existing file that the
+    /// model names: used or not, inside the root or not, and even if loading fails.
+    void (*named_file)(void *user, const char *path);
+    const char *path; ///< Optional, for a model in memory: the file that it stands for.
 } rst_model_options;
 
 /// Reads a model and the files that it names into an updated scene, for rst_scene_destroy.
 /// `options` and `error` may be NULL. Messages give the cause and the line or field; they leave it
-/// to the caller to name the model. A file in none of the formats is RST_ERROR_UNSUPPORTED.
+/// to the caller to name the model. A file in none of the formats is RST_ERROR_UNSUPPORTED, and a
+/// buffer that is remote or outside the root, RST_ERROR_ARGUMENT.
 ///
 /// A model so far out that floats would lose its detail, as survey data is, is moved: see the
 /// scene's `origin`. The scene's `up` is +Z for STL and +Y otherwise.
@@ -86,10 +101,28 @@ RST_API bool rst_model_unpack(const char *path, const rst_model_limits *limits,
 
 enum { RST_MAX_PATH = 4096 };
 
-/// Finds a file that a model in `folder` names, as the readers do. Backslashes separate, letter
-/// case is ignored where no exact name exists, and an absolute path is looked up by its last
-/// components. A path that leaves `root` or names a network is RST_ERROR_ARGUMENT; an absent file,
-/// RST_ERROR_IO.
+/// Finds the files that one model names, as the readers do. For one thread at a time.
+typedef struct rst_model_finder rst_model_finder;
+
+typedef enum rst_model_file_kind {
+    RST_FILE_DATA,  ///< Found by its path.
+    RST_FILE_IMAGE, ///< Or else by its name, beside the model and in the usual folders.
+} rst_model_file_kind;
+
+/// Of the options it takes `path`, `root`, `folder`, `named_file`, `user` and `allocator`.
+RST_API rst_model_finder *rst_model_finder_create(const rst_model_options *options,
+                                                  rst_error *error);
+RST_API void rst_model_finder_destroy(rst_model_finder *finder);
+
+/// Gives the real path of `name`, which starts in the folder `from` (may be NULL) or the model's.
+/// Backslashes separate, letter case is ignored where no exact name exists, and an absolute path is
+/// also looked up by its last components. A name that leaves the root or is remote is
+/// RST_ERROR_ARGUMENT; an absent file, RST_ERROR_IO.
+RST_API bool rst_model_finder_find(rst_model_finder *finder, rst_model_file_kind kind,
+                                   const char *from, const char *name, char path[RST_MAX_PATH],
+                                   rst_error *error);
+
+/// Finds one RST_FILE_DATA for a model in `folder`, with a finder of its own.
 RST_API bool rst_model_find_file(const char *root, const char *folder, const char *name,
                                  char path[RST_MAX_PATH], rst_error *error);
 

@@ -1,6 +1,6 @@
 // URIs, buffers and buffer views.
 #include "gltf.h"
-#include "io/model/text.h"
+#include "io/model/paths.h"
 
 bool rsti_gltf_is_data_uri(const char *uri)
 {
@@ -52,7 +52,7 @@ rst_bytes rsti_gltf_decode_data_uri(gltf *g, const char *uri)
     return (rst_bytes){bytes, size};
 }
 
-const char *rsti_gltf_file_name(gltf *g, const char *uri)
+const char *rsti_gltf_file_name(gltf *g, rst_model_file_kind kind, const char *uri)
 {
     if (!strchr(uri, '%')) return uri;
     char *name = rsti_gltf_scratch(g, strlen(uri) + 1, 1), path[RST_MAX_PATH];
@@ -65,20 +65,37 @@ const char *rsti_gltf_file_name(gltf *g, const char *uri)
     }
     // Some exporters write a name as it is, even if it looks like an escape.
     rst_error error;
-    const bool literal = !rsti_find_file(g->loader, NULL, name, path, &error) &&
-                         error.code == RST_ERROR_IO &&
-                         rsti_find_file(g->loader, NULL, uri, path, NULL);
-    return literal ? uri : name;
+    if (rsti_find(g->loader, kind, NULL, name, path, &error)) return name;
+    if (error.code != RST_ERROR_MEMORY && rsti_find(g->loader, kind, NULL, uri, path, &error))
+        return uri;
+    if (error.code != RST_ERROR_MEMORY) return name;
+    rsti_gltf_fail(g, error.code, "%s", error.message);
+    return NULL;
+}
+
+// It comes before every check, and minds nothing that is malformed.
+void rsti_gltf_mention_files(gltf *g)
+{
+    for (int images = 0; images < 2 && g->loader->options.named_file; images++) {
+        const rst_model_file_kind kind = images ? RST_FILE_IMAGE : RST_FILE_DATA;
+        const cJSON *table = rsti_gltf_member(g->root, images ? "images" : "buffers"), *item;
+        cJSON_ArrayForEach (item, table) {
+            const char *uri = cJSON_GetStringValue(rsti_gltf_member(item, "uri"));
+            if (!uri || rsti_gltf_is_data_uri(uri) || strstr(uri, "%00")) continue;
+            const char *name = rsti_gltf_file_name(g, kind, uri);
+            if (!gltf_try(g, rsti_mention(g->loader, kind, NULL, rsti_text_from(name)))) return;
+        }
+    }
 }
 
 static void read_buffer_file(gltf *g, const char *uri, size_t length, rsti_source *source)
 {
     rsti_loader *loader = g->loader;
-    const char *name = rsti_gltf_file_name(g, uri);
+    const char *name = rsti_gltf_file_name(g, RST_FILE_DATA, uri);
     if (!name) return;
     char path[RST_MAX_PATH];
     rst_error error;
-    if (!rsti_find_file(loader, NULL, name, path, &error) ||
+    if (!rsti_find(loader, RST_FILE_DATA, NULL, name, path, &error) ||
         !rsti_source_open(source, path, &error)) {
         if (error.code == RST_ERROR_ARGUMENT)
             rsti_gltf_fail(g, error.code, "%s", error.message);

@@ -47,10 +47,49 @@ static void check_version(gltf *g)
                        least);
 }
 
+// Metadata, sound, physics, behaviour and hints for engines, by the start of their names.
+static bool changes_no_pixel(const char *name)
+{
+    static const char *const starts[] = {"AGI_",
+                                         "ASOBO_asset_optimized",
+                                         "ASOBO_unique_id",
+                                         "CESIUM_primitive_outline",
+                                         "EXT_feature_metadata",
+                                         "EXT_instance_features",
+                                         "EXT_mesh_features",
+                                         "EXT_mesh_manifold",
+                                         "EXT_structural_metadata",
+                                         "FB_geometry_metadata",
+                                         "FB_ngon_encoding",
+                                         "GODOT_",
+                                         "KHR_audio",
+                                         "KHR_collision_shapes",
+                                         "KHR_implicit_shapes",
+                                         "KHR_interactivity",
+                                         "KHR_node_hoverability",
+                                         "KHR_node_selectability",
+                                         "KHR_physics_",
+                                         "KHR_xmp",
+                                         "MOZ_hubs_components",
+                                         "MSFT_audio_emitter",
+                                         "MSFT_lod",
+                                         "OMI_audio",
+                                         "OMI_collider",
+                                         "OMI_link",
+                                         "OMI_physics_",
+                                         "OMI_seat",
+                                         "OMI_spawn_point",
+                                         "VRMC_node_constraint",
+                                         "VRMC_springBone"};
+    for (size_t i = 0; i < RSTI_COUNT_OF(starts); i++)
+        if (strncmp(name, starts[i], strlen(starts[i])) == 0) return true;
+    return false;
+}
+
 static const char *unsupported_name(const cJSON *item)
 {
     const char *name = cJSON_GetStringValue(item);
-    return name && !rst_model_supports_extension(name) ? name : NULL;
+    return name && !rst_model_supports_extension(name) && !changes_no_pixel(name) ? name : NULL;
 }
 
 static void check_extensions(gltf *g)
@@ -137,17 +176,12 @@ static cJSON *parse_json(rsti_loader *loader, rsti_text text)
 // Checks that are quick come before decoding, so that a broken file is refused at once.
 static bool read_document(rsti_loader *loader, rsti_text json, rst_bytes binary_chunk)
 {
-    static void (*const steps[])(gltf *) = {check_version,
-                                            check_extensions,
-                                            index_tables,
-                                            rsti_gltf_read_hierarchy,
-                                            rsti_gltf_choose_uv_sets,
-                                            rsti_gltf_plan_meshes,
-                                            rsti_gltf_add_nodes,
-                                            rsti_gltf_add_skins,
-                                            rsti_gltf_add_clips,
-                                            rsti_gltf_add_parts,
-                                            rsti_gltf_add_materials,
+    static void (*const steps[])(gltf *) = {rsti_gltf_mention_files,  check_version,
+                                            check_extensions,         index_tables,
+                                            rsti_gltf_read_hierarchy, rsti_gltf_choose_uv_sets,
+                                            rsti_gltf_plan_meshes,    rsti_gltf_add_nodes,
+                                            rsti_gltf_add_skins,      rsti_gltf_add_clips,
+                                            rsti_gltf_add_parts,      rsti_gltf_add_materials,
                                             rsti_gltf_move_origin};
     cJSON *root = parse_json(loader, json);
     if (!root) return false;

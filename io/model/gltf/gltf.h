@@ -102,7 +102,7 @@ typedef struct gltf {
     rsti_array primitives; ///< To be decoded, in the order of their parts.
 } gltf;
 
-// ---- gltf_json.c. An object may be NULL, and a null member counts as absent. --------------------
+// ---- json.c. An object may be NULL, and a null member counts as absent. --------------------
 
 /// Records the first error, with the place. Returns false.
 bool rsti_gltf_fail(gltf *g, rst_error_code code, const char *format, ...) RST_PRINTF(3);
@@ -145,7 +145,7 @@ int32_t rsti_gltf_index(gltf *g, const cJSON *object, const char *key, gltf_tabl
 int32_t rsti_gltf_required_index(gltf *g, const cJSON *object, const char *key,
                                  gltf_table_id table);
 
-// ---- gltf_buffer.c ------------------------------------------------------------------------------
+// ---- buffer.c ------------------------------------------------------------------------------
 
 bool rsti_gltf_is_data_uri(const char *uri);
 
@@ -153,17 +153,17 @@ bool rsti_gltf_is_data_uri(const char *uri);
 rst_bytes rsti_gltf_decode_data_uri(gltf *g, const char *uri);
 
 /// The file name that a URI stands for, in scratch memory or the URI itself. NULL on failure.
-const char *rsti_gltf_file_name(gltf *g, const char *uri);
+const char *rsti_gltf_file_name(gltf *g, rst_model_file_kind kind, const char *uri);
 
 /// Reads and decompresses when first asked. NULL for RST_NONE and on failure.
 const gltf_view *rsti_gltf_view(gltf *g, int32_t index);
 
-// ---- gltf_meshopt.c -----------------------------------------------------------------------------
+// ---- meshopt.c -----------------------------------------------------------------------------
 
 /// Decodes EXT_meshopt_compression into scratch memory. `data` is NULL on failure.
 rst_bytes rsti_gltf_decompress(gltf *g, const cJSON *extension, rst_bytes packed);
 
-// ---- gltf_accessor.c ----------------------------------------------------------------------------
+// ---- accessor.c ----------------------------------------------------------------------------
 
 /// The count and type alone, for data that is compressed with the mesh. NULL as below.
 const gltf_accessor *rsti_gltf_describe(gltf *g, int32_t index, uint32_t least, uint32_t most);
@@ -194,6 +194,7 @@ static inline uint32_t rsti_gltf_integer(const gltf_accessor *accessor, size_t i
 
 // ---- The steps of loading, in their order -------------------------------------------------------
 
+void rsti_gltf_mention_files(gltf *g);
 void rsti_gltf_read_hierarchy(gltf *g);
 void rsti_gltf_choose_uv_sets(gltf *g);
 /// Checks the meshes that are shown against the limits, and decodes nothing.

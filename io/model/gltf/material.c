@@ -108,7 +108,7 @@ static rsti_picture find_picture(material_reader *r, int32_t index)
     const cJSON *json = rsti_gltf_visit(g, GLTF_IMAGES, index);
     const char *uri = rsti_gltf_string(g, json, "uri", NULL);
     if (uri && !rsti_gltf_is_data_uri(uri)) {
-        const char *name = rsti_gltf_file_name(g, uri);
+        const char *name = rsti_gltf_file_name(g, RST_FILE_IMAGE, uri);
         if (!g->failed) g->failed = !rsti_textures_find(g->loader, NULL, name, picture);
         return *picture;
     }

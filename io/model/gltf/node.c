@@ -213,7 +213,7 @@ static void add_camera(gltf *g, camera_use use)
     if (sees && (camera.lens.far_plane == 0 || camera.lens.far_plane > camera.lens.near_plane))
         rst_scene_add_camera(g->loader->scene, &camera);
     else if (!g->failed)
-        rsti_warn(g->loader, "cameras[%d] has an impossible lens, and is left out", use.camera);
+        rsti_remark(g->loader, "cameras[%d] has an impossible lens, and is left out", use.camera);
 }
 
 static int by_camera(const void *first, const void *second)

@@ -1,17 +1,16 @@
 // An OBJ file's material libraries, turned into metallic-roughness materials.
+#include "io/model/paths.h"
 #include "io/model/textures.h"
-#include "obj.h"
+#include "library.h"
 
 #include <rastrum/color.h>
 
 #include <math.h>
-#include <stdlib.h>
 
 // The text from after a "newmtl" line to the next.
 typedef struct definition {
     rsti_text text;
-    const char *library, *folder;
-    const char *file_start;
+    const obj_library *library;
 } definition;
 
 typedef struct library_reader {
@@ -19,7 +18,6 @@ typedef struct library_reader {
     obj_material *used;
     size_t used_count;
     definition *definitions; // One for each of `used`; the last of a name holds.
-    bool all_found;
     rsti_textures textures;
 } library_reader;
 
@@ -30,115 +28,25 @@ typedef struct surface {
     rsti_text diffuse_map, opacity_map, emissive_map, normal_map, bump_map;
 } surface;
 
-static bool index_library(library_reader *r, const char *name, const char *path)
+static void index_library(library_reader *r, const obj_library *library)
 {
-    rsti_loader *loader = r->loader;
-    char folder[RST_MAX_PATH];
-    rsti_folder_of(path, folder);
-    definition current = {.library = name,
-                          .folder = rsti_copy_text(loader, rsti_text_from(folder))};
-    if (!current.folder || !rsti_note_file(loader, path)) return false;
-
-    rsti_source source;
-    rsti_text text;
-    if (rsti_source_open(&source, path, loader->error) && rsti_load_text(loader, &source, &text) &&
-        rsti_check_not_placeholder((rst_bytes){text.at, rsti_length(text)}, loader->error))
-        current.file_start = rsti_copy_text(loader, text);
-    rsti_source_close(loader->allocator, &source);
-    if (!current.file_start) {
-        if (loader->error->code == RST_ERROR_MEMORY) return false;
-        rsti_warn(loader, "cannot read material library \"%.200s\": %s; drawn without it", name,
-                  loader->error->message);
-        r->all_found = false;
-        return true;
-    }
-
     definition *open = NULL;
-    for (text = (rsti_text){current.file_start, current.file_start + rsti_length(text)};
-         rsti_length(text);) {
+    for (rsti_text text = library->text; rsti_length(text);) {
         rsti_text line = rsti_obj_next_statement(&text);
         if (rsti_is(rsti_next_word(&line), "newmtl")) {
             const obj_material *used =
                 rsti_obj_find_material(r->used, r->used_count, rsti_trim(line));
             open = used ? &r->definitions[used - r->used] : NULL;
-            current.text.at = text.at;
-            if (open) *open = current;
+            if (open) *open = (definition){text, library};
         }
         if (open) open->text.end = text.at;
     }
-    return true;
-}
-
-static rsti_text without_quotes(rsti_text name)
-{
-    const bool quoted = rsti_length(name) >= 2 && *name.at == '"' && name.end[-1] == '"';
-    return quoted ? (rsti_text){name.at + 1, name.end - 1} : name;
-}
-
-// A name may hold a "#", but one that stands alone starts a comment.
-static rsti_text without_comment(rsti_text text)
-{
-    rsti_text rest = text;
-    for (rsti_text word; rsti_length(word = rsti_next_word(&rest));)
-        if (rsti_is(word, "#")) return rsti_trim((rsti_text){text.at, word.at});
-    return rsti_trim(text);
-}
-
-// An absent library is no failure, but leaves `found` alone.
-static bool try_library(library_reader *r, rsti_text written, bool *found)
-{
-    const char *name = rsti_copy_text(r->loader, without_quotes(written));
-    if (!name) return false;
-    char path[RST_MAX_PATH];
-    rst_error error;
-    if (!rsti_find_file(r->loader, NULL, name, path, &error))
-        return error.code == RST_ERROR_IO ||
-               rst_fail(r->loader->error, error.code, "material library %s", error.message);
-    *found = true;
-    return index_library(r, name, path);
-}
-
-static bool ends_in_mtl(rsti_text word)
-{
-    word = without_quotes(word);
-    return rsti_length(word) > 4 && rsti_is((rsti_text){word.end - 4, word.end}, ".mtl");
-}
-
-// Blanks may be part of a name or separate several, so a name runs to the next ".mtl".
-static bool read_libraries(library_reader *r, rsti_text names)
-{
-    bool found = false;
-    if (!try_library(r, names, &found)) return false;
-    if (found) return true;
-    for (rsti_text rest = without_comment(names); rsti_skip_blanks(&rest);) {
-        rsti_text name = {rest.at, rest.at};
-        while (rsti_length(rest) && !ends_in_mtl(name))
-            name.end = rsti_next_word(&rest).end;
-        found = false;
-        if (!try_library(r, name, &found)) return false;
-        if (found) continue;
-        rsti_warn(r->loader, "cannot open material library \"%.*s\"; drawn without it",
-                  (int)rsti_min(rsti_length(name), 200), name.at);
-        r->all_found = false;
-    }
-    return true;
-}
-
-// Takes up to `most` finite numbers, and returns how many.
-static int take_floats(rsti_text *text, float *values, int most)
-{
-    int count = 0;
-    double number;
-    for (rsti_text rest = *text;
-         count < most && rsti_next_number(&rest, &number) && isfinite((float)number); *text = rest)
-        values[count++] = (float)number;
-    return count;
 }
 
 static bool take_color(rsti_text *line, rst_vec3 *color)
 {
     float channels[3];
-    const int count = take_floats(line, channels, 3);
+    const int count = rsti_obj_take_floats(line, channels, 3);
     if (count == 1) channels[1] = channels[2] = channels[0];
     if (count == 1 || count == 3) *color = (rst_vec3){channels[0], channels[1], channels[2]};
     return count == 1 || count == 3;
@@ -165,52 +73,25 @@ static bool read_statement(surface *s, rsti_text keyword, rsti_text line)
     for (size_t i = 0; i < RSTI_COUNT_OF(targets); i++) {
         if (!rsti_is(keyword, targets[i].keyword)) continue;
         if (targets[i].color) return take_color(&line, targets[i].color);
-        if (targets[i].number) return take_floats(&line, targets[i].number, 1);
+        if (targets[i].number) return rsti_obj_take_floats(&line, targets[i].number, 1);
         if (rsti_skip_blanks(&line)) *targets[i].map = line;
     }
     return true;
-}
-
-// Takes the options before a map's file name. Images here start at the top, and OBJ's at the
-// bottom.
-static void take_map_options(rsti_text *line, rst_material_map *map, float *bump_scale)
-{
-    static const char *const ignored[] = {"-blendu", "-blendv",  "-boost", "-cc",
-                                          "-texres", "-imfchan", "-type",  "-colorspace"};
-    float offset[3] = {0, 0, 0}, scale[3] = {1, 1, 1}, unused[3];
-    for (rsti_text rest = *line;; *line = rest) {
-        const rsti_text option = rsti_next_word(&rest);
-        bool has_one_argument = false;
-        for (size_t i = 0; i < RSTI_COUNT_OF(ignored); i++)
-            has_one_argument |= rsti_is(option, ignored[i]);
-        if (has_one_argument) {
-            rsti_next_word(&rest);
-        } else if (rsti_is(option, "-clamp")) {
-            if (rsti_is(rsti_next_word(&rest), "on"))
-                map->sampler.address_u = map->sampler.address_v = RST_ADDRESS_CLAMP;
-        } else if (rsti_is(option, "-o") || rsti_is(option, "-s")) {
-            take_floats(&rest, rsti_is(option, "-o") ? offset : scale, 3);
-        } else if (rsti_is(option, "-bm")) {
-            take_floats(&rest, bump_scale, 1);
-        } else if (rsti_is(option, "-t") || rsti_is(option, "-mm")) {
-            take_floats(&rest, unused, rsti_is(option, "-t") ? 3 : 2);
-        } else {
-            break;
-        }
-    }
-    map->scale = (rst_vec2){scale[0], scale[1]};
-    map->offset = (rst_vec2){offset[0], 1 - scale[1] - offset[1]};
 }
 
 static bool find_map(library_reader *r, const definition *d, rsti_text line, rst_material *material,
                      rst_map_kind kind, rsti_picture *picture)
 {
     if (!line.at) return true;
-    float bump_scale = 1;
-    take_map_options(&line, &material->maps[kind], &bump_scale);
-    if (kind == RST_MAP_NORMAL) material->normal_scale = bump_scale;
-    const char *name = rsti_copy_text(r->loader, without_quotes(without_comment(line)));
-    return name && rsti_textures_find(r->loader, d->folder, name, picture);
+    const obj_map given = rsti_obj_read_map(line);
+    rst_material_map *map = &material->maps[kind];
+    if (given.clamped) map->sampler.address_u = map->sampler.address_v = RST_ADDRESS_CLAMP;
+    // Images here start at the top, and OBJ's at the bottom.
+    map->scale = (rst_vec2){given.scale[0], given.scale[1]};
+    map->offset = (rst_vec2){given.offset[0], 1 - given.scale[1] - given.offset[1]};
+    if (kind == RST_MAP_NORMAL) material->normal_scale = given.bump_scale;
+    const char *name = rsti_copy_text(r->loader, given.name);
+    return name && rsti_textures_find(r->loader, d->library->folder, name, picture);
 }
 
 static bool request_maps(library_reader *r, const definition *d, const surface *s,
@@ -288,7 +169,7 @@ static bool read_definition(library_reader *r, const definition *d, rst_material
         const rsti_text keyword = rsti_next_word(&line);
         if (read_statement(&s, keyword, line) || warned) continue;
         const rsti_text statement = {keyword.at, line.end};
-        rsti_warn(r->loader, "%.200s: cannot read \"%.*s\"; it is left out", d->library,
+        rsti_warn(r->loader, "%.200s: cannot read \"%.*s\"; it is left out", d->library->name,
                   RSTI_QUOTE(statement));
         warned = true;
     }
@@ -296,60 +177,55 @@ static bool read_definition(library_reader *r, const definition *d, rst_material
     return request_maps(r, d, &s, material, index);
 }
 
-static int by_place(const void *first, const void *second)
+// Blender has two ways to say that there is no material.
+static bool is_undefined(const library_reader *r, size_t index)
 {
-    const rsti_text *a = first, *b = second;
-    return (a->at > b->at) - (a->at < b->at);
+    const rsti_text name = r->used[index].name;
+    return !r->definitions[index].library && rsti_length(name) && !rsti_is(name, "(null)") &&
+           !rsti_is(name, "None");
 }
 
-static int by_text(const void *a, const void *b)
+// A lost library matters only if a material is left without a definition, and then explains that.
+static bool report_losses(const library_reader *r, const rsti_array *libraries)
 {
-    const int order = rsti_compare(*(const rsti_text *)a, *(const rsti_text *)b);
-    return order ? order : by_place(a, b);
-}
-
-// Some exporters repeat the library before every object, so only its last mention counts.
-static bool index_libraries(library_reader *r, const obj_file *file, size_t *count)
-{
-    for (size_t i = 0; i < file->piece_count; i++)
-        *count += file->pieces[i].libraries.count;
-    rsti_text *names = rsti_scratch(r->loader, *count, sizeof *names);
-    if (!names) return false;
-    for (size_t i = 0, added = 0; i < file->piece_count; i++)
-        for (size_t j = 0; j < file->pieces[i].libraries.count; j++)
-            names[added++] = ((const rsti_text *)file->pieces[i].libraries.items)[j];
-    qsort(names, *count, sizeof *names, by_text);
-    size_t distinct = 0;
-    for (size_t i = 0; i < *count; i++)
-        if (i + 1 == *count || rsti_compare(names[i], names[i + 1]) != 0)
-            names[distinct++] = names[i];
-    qsort(names, distinct, sizeof *names, by_place);
-    for (size_t i = 0; i < distinct; i++)
-        if (!read_libraries(r, names[i])) return false;
+    bool needed = false, explained = !libraries->count;
+    for (size_t i = 0; i < r->used_count; i++)
+        needed |= is_undefined(r, i);
+    for (size_t i = 0; i < libraries->count; i++) {
+        const obj_library *library = (const obj_library *)libraries->items + i;
+        if (!library->failure) continue;
+        explained = true;
+        if (library->found)
+            rsti_notify(r->loader, needed ? RST_NOTICE_LOSS : RST_NOTICE_REMARK,
+                        "cannot read material library \"%.200s\": %s; drawn without it",
+                        library->name, library->failure->message);
+        else if (!rsti_do_without(r->loader, needed, "material library", library->name,
+                                  library->failure))
+            return false;
+    }
+    for (size_t i = 0; !explained && i < r->used_count; i++)
+        if (is_undefined(r, i))
+            rsti_warn(r->loader, "no library defines material \"%.*s\"; drawn without it",
+                      RSTI_QUOTE(r->used[i].name));
     return true;
 }
 
 bool rsti_obj_read_materials(const obj_file *file, obj_material *materials, size_t count)
 {
     rsti_loader *loader = file->loader;
-    library_reader r = {
-        .loader = loader, .used = materials, .used_count = count, .all_found = true};
+    library_reader r = {.loader = loader, .used = materials, .used_count = count};
     r.definitions = rsti_scratch(loader, count, sizeof *r.definitions);
     rst_material *defined = rsti_scratch(loader, count, sizeof *defined);
-    size_t library_count = 0;
-    bool ok = r.definitions && defined && index_libraries(&r, file, &library_count);
+    if (!r.definitions || !defined) return false;
+    for (size_t i = 0; i < file->libraries.count; i++)
+        index_library(&r, (const obj_library *)file->libraries.items + i);
+    bool ok = report_losses(&r, &file->libraries);
     int32_t defined_count = 0;
     for (size_t i = 0; ok && i < count; i++) {
-        const rsti_text name = materials[i].name;
-        if (r.definitions[i].library) {
-            materials[i].index = defined_count;
-            ok = read_definition(&r, &r.definitions[i], &defined[defined_count], defined_count);
-            defined_count++;
-        } else if (library_count && r.all_found && rsti_length(name) && !rsti_is(name, "(null)") &&
-                   !rsti_is(name, "None")) { // Blender's two ways to say that there is none.
-            rsti_warn(loader, "no library defines material \"%.*s\"; drawn without it",
-                      RSTI_QUOTE(name));
-        }
+        if (!r.definitions[i].library) continue;
+        materials[i].index = defined_count;
+        ok = read_definition(&r, &r.definitions[i], &defined[defined_count], defined_count);
+        defined_count++;
     }
     ok = ok && rsti_textures_load(loader, &r.textures, defined, (size_t)defined_count);
     rsti_textures_free(loader, &r.textures);

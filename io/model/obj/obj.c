@@ -267,7 +267,9 @@ static bool add_point_cloud(builder *b)
     }
     if (!rsti_draft_add_part(loader, &b->draft, RST_POINTS, RST_NONE)) return false;
     rsti_add_node(loader, NULL, 0);
-    rsti_warn(loader, "the file has no faces; its vertices are drawn as points");
+    // Texture coordinates are of use only to faces, so those have been cut off.
+    rsti_notify(loader, file->counts[OBJ_UVS] ? RST_NOTICE_LOSS : RST_NOTICE_REMARK,
+                "the file has no faces; its vertices are drawn as points");
     return true;
 }
 
@@ -284,7 +286,7 @@ static bool build(builder *b, rsti_source *source)
         return rst_fail(file->loader->error, RST_ERROR_UNSUPPORTED,
                         "the file has only free-form curves and surfaces; export it as a mesh");
     if (has_curves) rsti_warn(file->loader, "free-form curves and surfaces are left out");
-    if (has_short_faces) rsti_warn(file->loader, "faces with too few corners are left out");
+    if (has_short_faces) rsti_remark(file->loader, "faces with too few corners are left out");
     if (!b->run_count) return !file->counts[OBJ_POSITIONS] || add_point_cloud(b);
     if (!rsti_obj_smooth(file, b->runs, b->run_count, &b->made_normals)) return false;
     sort_runs(b);

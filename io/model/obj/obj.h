@@ -59,6 +59,7 @@ typedef struct obj_file {
     rst_vec3 *positions, *normals;
     rst_vec2 *uvs;
     rst_color *colors;
+    rsti_array libraries; ///< Of obj_library.
     bool has_colors, has_levels, has_bad_normals;
     /// A corner has a word for each list that is not empty; this is where.
     size_t corner_words, word_of[OBJ_LIST_COUNT];
@@ -96,7 +97,10 @@ typedef struct obj_material {
     int32_t index; ///< In the scene, or RST_NONE if no library defines it.
 } obj_material;
 
-/// Reads the libraries, and adds to the scene what they define of `materials`, which are in the
+/// Reads the libraries that the pieces name. Those that are lost are reported with the materials.
+bool rsti_obj_read_libraries(obj_file *file);
+
+/// Adds to the scene what the libraries define of `materials`, which are in the
 /// order of rsti_compare.
 bool rsti_obj_read_materials(const obj_file *file, obj_material *materials, size_t count);
 

@@ -68,14 +68,27 @@ static inline statement_type classify(rsti_text *statement)
     return type;
 }
 
+static bool note_library(const obj_file *file, obj_piece *piece, rsti_text statement,
+                         rst_error *error)
+{
+    if (!rsti_is(rsti_next_word(&statement), "mtllib") || !rsti_skip_blanks(&statement))
+        return true;
+    rsti_text *library =
+        rsti_array_extend(file->loader->allocator, &piece->libraries, 1, sizeof *library, error);
+    if (library) *library = rsti_trim(statement);
+    return library != NULL;
+}
+
 static bool count_piece(void *data, size_t index, rst_error *error)
 {
-    (void)error;
-    obj_piece *piece = &((obj_file *)data)->pieces[index];
+    const obj_file *file = data;
+    obj_piece *piece = &file->pieces[index];
     size_t counts[NOTHING + 1] = {0};
     for (rsti_text text = piece->text; text.at < text.end;) {
         rsti_text statement = rsti_obj_next_statement(&text);
-        counts[classify(&statement)]++;
+        const statement_type type = classify(&statement);
+        counts[type]++;
+        if (type == OTHER && !note_library(file, piece, statement, error)) return false;
     }
     memcpy(piece->counts, counts, sizeof piece->counts);
     piece->element_count = counts[FACE] + counts[LINE] + counts[POINT];
@@ -259,7 +272,7 @@ static bool read_element(element_reader *r, statement_type type, rsti_text state
            extend_run(r, flat ? OBJ_FLAT_FACES : OBJ_FACES_WITH_NORMALS, first);
 }
 
-static bool read_other(element_reader *r, rsti_text statement)
+static void read_other(element_reader *r, rsti_text statement)
 {
     static const char *const label_keywords[] = {"o", "g", "usemtl", "s"};
     const rsti_text keyword = rsti_next_word(&statement);
@@ -269,11 +282,6 @@ static bool read_other(element_reader *r, rsti_text statement)
         r->relabelled |= label != OBJ_SMOOTHING;
     }
     r->piece->has_curves |= rsti_is(keyword, "curv") || rsti_is(keyword, "surf");
-    if (!rsti_is(keyword, "mtllib") || !rsti_skip_blanks(&statement)) return true;
-    rsti_text *library = rsti_array_extend(r->file->loader->allocator, &r->piece->libraries, 1,
-                                           sizeof *library, r->error);
-    if (library) *library = rsti_trim(statement);
-    return library != NULL;
 }
 
 static bool read_elements(void *data, size_t index, rst_error *error)
@@ -292,7 +300,8 @@ static bool read_elements(void *data, size_t index, rst_error *error)
         if (type < FACE) {
             r.seen[type]++;
         } else if (type != NOTHING) {
-            ok = type == OTHER ? read_other(&r, statement) : read_element(&r, type, statement);
+            if (type == OTHER) read_other(&r, statement);
+            ok = type == OTHER || read_element(&r, type, statement);
             left--;
         }
     }
@@ -347,7 +356,8 @@ bool rsti_obj_parse(obj_file *file)
 {
     rsti_loader *loader = file->loader;
     if (!cut_into_pieces(file) || !rsti_run_jobs(loader, file->piece_count, count_piece, file) ||
-        !allocate_lists(file) || !rsti_run_jobs(loader, file->piece_count, read_vertices, file))
+        !rsti_obj_read_libraries(file) || !allocate_lists(file) ||
+        !rsti_run_jobs(loader, file->piece_count, read_vertices, file))
         return false;
     for (size_t i = 0; i < file->piece_count; i++) {
         file->has_colors |= file->pieces[i].has_colors;
@@ -370,4 +380,5 @@ void rsti_obj_free(obj_file *file)
         rst_free(allocator, file->pieces[i].libraries.items);
     }
     rst_free(allocator, file->positions);
+    rst_free(allocator, file->libraries.items);
 }

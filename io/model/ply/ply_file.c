@@ -1,3 +1,4 @@
+#include "io/model/paths.h"
 #include "ply.h"
 
 #include <inttypes.h>
@@ -163,7 +164,8 @@ static bool read_header(rsti_loader *loader, ply_file *file, rsti_text *body)
             ok = !looks_like_declaration(line) ||
                  rsti_refuse_word(error, file->text.at, keyword, "\"element\" or \"property\"");
         else if (rsti_is(rsti_next_word(&line), "TextureFile"))
-            file->textures[file->texture_count++] = rsti_trim(line);
+            ok = rsti_mention(loader, RST_FILE_IMAGE, NULL,
+                              file->textures[file->texture_count++] = rsti_trim(line));
     }
     return ok && (has_format || rsti_refuse(error, "the header has no format line"));
 }
