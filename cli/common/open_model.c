@@ -82,8 +82,8 @@ static void pass_file(void *user, const char *path)
     if (options->note_file) options->note_file(options->user, path);
 }
 
-static bool import(const char *path, rst_model_options *given, opened_model *model,
-                   rst_error *error)
+static bool import(const char *path, rst_model_options *given, import_limits limits,
+                   opened_model *model, rst_error *error)
 {
     char program[RST_MAX_PATH], folder[RST_MAX_PATH];
     find_program("rastrum-import", program);
@@ -99,7 +99,7 @@ static bool import(const char *path, rst_model_options *given, opened_model *mod
 
     char *const arguments[] = {program, "--", (char *)path,
                                options.root ? (char *)options.root : folder, NULL};
-    const double seconds = time_limit(path);
+    const double seconds = limits.seconds > 0 ? limits.seconds : time_limit(path);
     program_result result;
     if (check_result(run_program(arguments, seconds, &result), &result, seconds, error))
         model->scene = rst_model_load_memory((rst_bytes){result.output.text, result.output.size},
@@ -115,8 +115,8 @@ static bool import(const char *path, rst_model_options *given, opened_model *mod
     return true;
 }
 
-bool open_model(const char *path, const rst_model_options *given, opened_model *model,
-                rst_error *error)
+bool open_model_within(const char *path, const rst_model_options *given, import_limits limits,
+                       opened_model *model, rst_error *error)
 {
     rst_model_options options = given ? *given : (rst_model_options){0};
     rst_model_format format;
@@ -127,7 +127,13 @@ bool open_model(const char *path, const rst_model_options *given, opened_model *
     if (model->scene) return true;
     // What our own readers refuse is broken, and assimp would only misread it.
     if (format == RST_MODEL_UNKNOWN && failure.code == RST_ERROR_UNSUPPORTED)
-        return import(path, &options, model, error);
+        return import(path, &options, limits, model, error);
     if (error) *error = failure;
     return false;
+}
+
+bool open_model(const char *path, const rst_model_options *options, opened_model *model,
+                rst_error *error)
+{
+    return open_model_within(path, options, (import_limits){0}, model, error);
 }
