@@ -126,6 +126,7 @@ int32_t rst_scene_add_part(rst_scene *scene, const rst_part *part)
         return RST_NONE;
     }
     scene->parts[index] = copy;
+    scene->parts[index].clockwise |= rst_mesh_is_clockwise(copy.mesh);
     store->part_states[index] = state;
     return scene->part_count++;
 }

@@ -121,6 +121,22 @@ typedef struct rsti_item {
 /// Steps to the next item that is shown. False after the last.
 bool rsti_next_item(const rsti_store *store, rsti_item *item);
 
+/// Roughly how far such a walk has come, from 0 to 1.
+static inline float rsti_item_progress(const rsti_store *store, rsti_item item)
+{
+    const int32_t instances = store->scene.nodes[item.node].instance_count;
+    const float within = instances > 0 ? (float)item.instance / (float)instances : 0;
+    return ((float)item.node + within) / (float)store->scene.node_count;
+}
+
+/// For loops of quick steps, which `step` counts from 1: reports progress once in a while. False if
+/// the work is cancelled.
+static inline bool rsti_poll(rst_context *context, const char *activity, size_t step, float done,
+                             rst_error *error)
+{
+    return step % 4096 != 0 || rst_report_progress(context, activity, done, error);
+}
+
 /// The item's posed drawable. `world` receives its node's transform, without the instance's.
 const rsti_drawable *rsti_item_drawable(const rsti_store *store, rsti_item item,
                                         const rsti_affine **world);

@@ -1,1 +1,1 @@
-target_sources(rastrum_core PRIVATE camera.c lights.c queue.c renderer.c shadow.c)
+target_sources(rastrum_core PRIVATE camera.c light_tree.c lights.c queue.c renderer.c shadow.c)

@@ -16,7 +16,20 @@ static const char *lens_fault(rst_lens lens)
         return "the near plane must be finite, and not behind a perspective";
     if (lens.far_plane != 0 && !(lens.far_plane > lens.near_plane))
         return "the far plane must lie beyond the near plane";
+    if (!(lens.aspect_ratio >= 0 && isfinite(lens.aspect_ratio)))
+        return "the lens's aspect ratio must be finite and at least 0";
+    if (!(lens.stretch >= 0 && isfinite(lens.stretch)))
+        return "the lens's stretch must be finite and at least 0";
+    if (!isfinite(lens.shift.x) || !isfinite(lens.shift.y)) return "the lens's shift is not finite";
     return NULL;
+}
+
+rst_lens rst_lens_from_intrinsics(rst_intrinsics intrinsics, int32_t width, int32_t height)
+{
+    return (rst_lens){
+        .field_of_view = 2 * rst_atan2((float)height / 2, (float)intrinsics.fy),
+        .shift = {(float)(intrinsics.cx / width - 0.5), (float)(intrinsics.cy / height - 0.5)},
+        .stretch = (float)(intrinsics.fx / intrinsics.fy)};
 }
 
 bool rsti_camera_init(rsti_camera *camera, const rst_mat4 *view, rst_lens lens, int32_t width,
@@ -28,16 +41,21 @@ bool rsti_camera_init(rsti_camera *camera, const rst_mat4 *view, rst_lens lens, 
         return rst_fail(error, RST_ERROR_ARGUMENT, "a picture cannot be %dx%d", width, height);
 
     const bool perspective = lens.field_of_view > 0;
-    const double half_height = perspective ? rst_tan(lens.field_of_view / 2) : lens.height / 2.0;
+    const double widening = rsti_larger((double)lens.aspect_ratio * height / width, 1);
+    const double half_height =
+        widening * (perspective ? rst_tan(lens.field_of_view / 2) : lens.height / 2.0);
+    const double half_width = half_height * width / height / (lens.stretch > 0 ? lens.stretch : 1);
     const bool fit_near = lens.near_plane == 0 && (perspective || lens.far_plane == 0);
     *camera = (rsti_camera){.view = rsti_affine_from_mat4(view),
                             .perspective = perspective,
-                            .half_width = half_height * width / height,
+                            .half_width = half_width,
                             .half_height = half_height,
                             .near_plane = fit_near ? -INFINITY : lens.near_plane,
                             .far_plane = lens.far_plane == 0 ? INFINITY : lens.far_plane,
                             .width = width,
-                            .height = height};
+                            .height = height,
+                            .centre_x = -2 * half_width * lens.shift.x,
+                            .centre_y = 2 * half_height * lens.shift.y};
     rsti_affine inverse;
     if (!rsti_affine_is_finite(&camera->view) || !rsti_affine_invert(&camera->view, &inverse))
         return rst_fail(error, RST_ERROR_ARGUMENT,
@@ -57,11 +75,13 @@ bool rsti_camera_sees(const rsti_camera *camera, const rsti_affine *box, double 
     if (depths.farthest < camera->near_plane || depths.nearest > camera->far_plane) return false;
     if (camera->perspective && depths.farthest <= 0) return false;
 
-    const double slack = 2 * margin * camera->half_height / camera->height;
     for (int side = 0; side < 4; side++) {
         const bool vertical = side >= 2;
-        const double half = (vertical ? camera->half_height : camera->half_width) + slack;
         const double sign = side % 2 ? -1 : 1;
+        const double half =
+            vertical
+                ? camera->half_height * (1 + 2 * margin / camera->height) - sign * camera->centre_y
+                : camera->half_width * (1 + 2 * margin / camera->width) - sign * camera->centre_x;
         const rst_dvec3 inward = {vertical ? 0 : sign, vertical ? sign : 0,
                                   camera->perspective ? -half : 0};
         if (rsti_box_reach(box, inward) < (camera->perspective ? 0 : -half)) return false;
@@ -74,6 +94,17 @@ void rsti_include_box(rsti_depth_range *range, const rsti_affine *box)
     const rsti_depth_range depths = depths_of(box);
     range->nearest = rsti_smaller(range->nearest, depths.nearest);
     range->farthest = rsti_larger(range->farthest, depths.farthest);
+}
+
+void rsti_narrow_to_subject(rsti_depth_range *range, const rsti_camera *camera,
+                            const rst_box *subject)
+{
+    if (!subject) return;
+    const rsti_affine box = rsti_affine_box(*subject, &camera->view);
+    if (!rsti_camera_sees(camera, &box, 0)) return;
+    const rsti_depth_range depths = depths_of(&box);
+    range->nearest = rsti_larger(range->nearest, depths.nearest);
+    range->farthest = rsti_smaller(range->farthest, depths.farthest);
 }
 
 // The planes keep their distance, which leaves room for what the caller draws around the scene.
@@ -100,10 +131,15 @@ rst_mat4 rsti_camera_projection(const rsti_camera *camera, bool reverse_z)
     const double at_zero = reverse_z ? camera->far_plane : camera->near_plane;
     const double at_one = reverse_z ? camera->near_plane : camera->far_plane;
     const double slope = (camera->perspective ? at_one : 1) / (at_zero - at_one);
-    return (rst_mat4){{{(float)(1 / camera->half_width), 0, 0, 0},
-                       {0, (float)(1 / camera->half_height), 0, 0},
-                       {0, 0, (float)slope, camera->perspective ? -1 : 0},
-                       {0, 0, (float)(slope * at_zero), camera->perspective ? 0 : 1}}};
+    rst_mat4 projection = {{{(float)(1 / camera->half_width), 0, 0, 0},
+                            {0, (float)(1 / camera->half_height), 0, 0},
+                            {0, 0, (float)slope, camera->perspective ? -1 : 0},
+                            {0, 0, (float)(slope * at_zero), camera->perspective ? 0 : 1}}};
+    // The centre is taken off in proportion to W, which is -Z in a perspective and otherwise 1.
+    float *row = projection.m[camera->perspective ? 2 : 3];
+    row[0] = (float)(0 - row[3] * camera->centre_x / camera->half_width);
+    row[1] = (float)(0 - row[3] * camera->centre_y / camera->half_height);
+    return projection;
 }
 
 void rsti_camera_distances(const rsti_camera *camera, rst_image depth)

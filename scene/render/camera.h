@@ -12,6 +12,7 @@ typedef struct rsti_camera {
     double half_width, half_height; ///< For a perspective, at a distance of 1.
     double near_plane, far_plane;   ///< Infinite while they remain to be fitted.
     int32_t width, height;
+    double centre_x, centre_y; ///< Of the picture, from the view axis; in `half_width`'s units.
 } rsti_camera;
 
 /// Distances along the view axis.
@@ -27,6 +28,10 @@ bool rsti_camera_sees(const rsti_camera *camera, const rsti_affine *box, double 
 
 /// Widens `range` to take in a box in view space.
 void rsti_include_box(rsti_depth_range *range, const rsti_affine *box);
+
+/// Narrows `range` to a box in the world (may be NULL), if the camera sees that.
+void rsti_narrow_to_subject(rsti_depth_range *range, const rsti_camera *camera,
+                            const rst_box *subject);
 
 /// Settles the planes that the lens left open.
 void rsti_camera_fit(rsti_camera *camera, rsti_depth_range range);

@@ -30,21 +30,6 @@ static bool place_light(const rsti_store *store, const rst_scene_light *source, 
     return node->shown;
 }
 
-// Roughly what a light gives to a box's surfaces.
-static double brightness_at(const rst_light *light, const rsti_affine *box)
-{
-    const rst_vec3 color = light->color;
-    const double intensity = (double)light->intensity * rst_max(rst_max(color.x, color.y), color.z);
-    if (light->type == RST_LIGHT_DIRECTIONAL) return intensity;
-    const rst_dvec3 offset = rst_dvec3_subtract(box->rows[3], rst_dvec3_from_vec3(light->position));
-    const double distance = rst_dvec3_length(offset);
-    const rst_dvec3 away = rst_dvec3_normalize(offset);
-    const double reach = rsti_box_reach(box, away) - rst_dvec3_dot(box->rows[3], away);
-    if (light->range > 0 && distance - reach > light->range) return 0;
-    const double typical = rsti_larger(distance, rsti_affine_size(box) / 2);
-    return typical > 0 ? intensity / (typical * typical) : 0;
-}
-
 static void limit_lights(rst_light *lights, size_t count, const rsti_store *store,
                          rst_context *context)
 {
@@ -55,7 +40,7 @@ static void limit_lights(rst_light *lights, size_t count, const rsti_store *stor
         rsti_affine_box((rst_box){rst_dvec3_to_vec3(min), rst_dvec3_to_vec3(max)}, &RSTI_IDENTITY);
     double total = 0;
     for (size_t i = 0; i < count; i++)
-        total += brightness_at(&lights[i], &box);
+        total += rsti_light_brightness(&lights[i], &box);
     for (size_t i = 0; total > limit && i < count; i++)
         lights[i].intensity = (float)(lights[i].intensity * (limit / total));
 }
@@ -64,9 +49,9 @@ bool rsti_lights_gather(rsti_lights *lights, const rsti_store *store, rst_contex
                         const rst_render_settings *settings, rst_error *error)
 {
     const rst_scene *scene = &store->scene;
-    rst_light *list =
-        rst_reserve(&rst_context_describe(context)->allocator, lights->lights, &lights->capacity,
-                    (size_t)scene->light_count + 1, sizeof *list, error);
+    const rst_allocator *allocator = &rst_context_describe(context)->allocator;
+    rst_light *list = rst_reserve(allocator, lights->lights, &lights->capacity,
+                                  (size_t)scene->light_count + 1, sizeof *list, error);
     if (!list) return false;
     lights->lights = list;
 
@@ -91,30 +76,27 @@ bool rsti_lights_gather(rsti_lights *lights, const rsti_store *store, rst_contex
                          .ambient = settings->ambient,
                          .exposure = settings->exposure,
                          .tone_curve = settings->tone_curve};
-    return true;
+    return !rsti_lights_overflow(lights) ||
+           rsti_light_tree_build(&lights->tree, list + 1, count - 1, allocator, error);
 }
 
 void rsti_lights_stage(const rsti_lights *lights, const rsti_affine *box, rsti_pbr_stage *stage)
 {
-    rst_light chosen[RST_MAX_PBR_LIGHTS];
-    double brightness[RST_MAX_PBR_LIGHTS];
-    uint32_t count = 0;
-    for (size_t i = 0; i < lights->count; i++) {
-        const double value = i == 0 ? INFINITY : brightness_at(&lights->lights[i], box);
-        uint32_t place = count;
-        if (count < RST_MAX_PBR_LIGHTS) {
-            count++;
-        } else {
-            place = 1;
-            for (uint32_t j = 2; j < count; j++)
-                if (brightness[j] < brightness[place]) place = j;
-            if (!(value > brightness[place])) continue;
-        }
-        chosen[place] = lights->lights[i];
-        brightness[place] = value;
-    }
     rst_pbr_effect effect = lights->effect;
-    effect.lights = chosen;
-    effect.light_count = count;
+    effect.lights = lights->lights;
+    effect.light_count = (uint32_t)lights->count;
+    rst_light chosen[RST_MAX_PBR_LIGHTS];
+    if (rsti_lights_overflow(lights)) {
+        chosen[0] = lights->lights[0];
+        effect.lights = chosen;
+        effect.light_count =
+            1 + rsti_light_tree_choose(&lights->tree, box, chosen + 1, RST_MAX_PBR_LIGHTS - 1);
+    }
     rsti_stage_lighting(stage, &effect);
+}
+
+void rsti_lights_release(rsti_lights *lights, const rst_allocator *allocator)
+{
+    rst_free(allocator, lights->lights);
+    rsti_light_tree_release(&lights->tree, allocator);
 }

@@ -3,6 +3,7 @@
 #define SCENE_LIGHTS_H
 
 #include "effects/pbr/pbr_draw.h"
+#include "light_tree.h"
 #include "scene/graph/store.h"
 
 #include <rastrum/renderer.h>
@@ -10,6 +11,7 @@
 typedef struct rsti_lights {
     rst_light *lights; ///< The first is directional if any is.
     size_t count, capacity;
+    rsti_light_tree tree;  ///< Of all but the first, if they are more than a draw takes.
     rst_pbr_effect effect; ///< The rest of the lighting.
 } rsti_lights;
 
@@ -24,5 +26,7 @@ static inline bool rsti_lights_overflow(const rsti_lights *lights)
 
 /// Lights a stage with as many as it takes: the first, and the brightest at a box in the world.
 void rsti_lights_stage(const rsti_lights *lights, const rsti_affine *box, rsti_pbr_stage *stage);
+
+void rsti_lights_release(rsti_lights *lights, const rst_allocator *allocator);
 
 #endif

@@ -45,9 +45,9 @@ static rst_material plain_material(rst_color color)
 }
 
 bool rsti_queue_fill(rsti_queue *queue, const rsti_store *store, const rsti_camera *camera,
-                     const rst_render_settings *settings, const rst_allocator *allocator,
-                     rst_error *error)
+                     const rst_render_settings *settings, rst_context *context, rst_error *error)
 {
+    const rst_allocator *allocator = &rst_context_describe(context)->allocator;
     queue->store = store;
     queue->plain = plain_material(settings->default_color);
     queue->plain_colored = plain_material((rst_color){255, 255, 255, 255});
@@ -56,7 +56,10 @@ bool rsti_queue_fill(rsti_queue *queue, const rsti_store *store, const rsti_came
     queue->solid.count = queue->blended.count = queue->culled = 0;
     queue->depths = (rsti_depth_range){INFINITY, -INFINITY};
 
+    size_t visited = 0;
     for (rsti_item item = RSTI_BEFORE_FIRST_ITEM; rsti_next_item(store, &item);) {
+        if (!rsti_poll(context, "culling", ++visited, rsti_item_progress(store, item), error))
+            return false;
         rsti_affine box;
         const rsti_drawable *drawable = rsti_place_item(store, item, &box);
         box = rsti_affine_multiply(&box, &camera->view);
@@ -140,6 +143,13 @@ static void start_run(const rsti_queue *queue, const rsti_item *items, size_t li
     if (scene->nodes[item.node].instance_count > 0) gather_instances(queue->store, items, limit, r);
 }
 
+// Whether there is such an item, and the pass has not been cancelled.
+static bool is_wanted(rst_context *context, size_t item, size_t count)
+{
+    return item < count &&
+           rsti_poll(context, "recording", item + 1, (float)item / (float)count, NULL);
+}
+
 // With more lights than a draw takes, each item gets those that matter most to it.
 static void light_item(const rsti_queue *queue, rsti_item item, const rsti_lights *lights,
                        rsti_pbr_stage *stage)
@@ -155,7 +165,7 @@ void rsti_queue_draw_solid(const rsti_queue *queue, rst_context *context, rsti_p
                            const rsti_lights *lights)
 {
     run r;
-    for (size_t i = 0; i < queue->solid.count; i += r.count) {
+    for (size_t i = 0; is_wanted(context, i, queue->solid.count); i += r.count) {
         const rsti_item *item = &queue->solid.items[i];
         start_run(queue, item, rsti_lights_overflow(lights) ? 1 : queue->solid.count - i, &r);
         light_item(queue, *item, lights, stage);
@@ -184,12 +194,12 @@ void rsti_queue_draw_blended(const rsti_queue *queue, rst_context *context, rsti
     // that the order of parts and triangles matters only where something shows through.
     const float opaque = 0.998f;
     run r;
-    for (size_t i = 0; i < queue->blended.count; i++) {
+    for (size_t i = 0; is_wanted(context, i, queue->blended.count); i++) {
         start_run(queue, &queue->blended.items[i], 1, &r);
         if (r.object.material->base_color.w >= opaque)
             draw_coverage(context, stage, r.object, opaque);
     }
-    for (size_t i = 0; i < queue->blended.count; i++) {
+    for (size_t i = 0; is_wanted(context, i, queue->blended.count); i++) {
         const rsti_item *item = &queue->blended.items[queue->back_to_front[i].index];
         start_run(queue, item, 1, &r);
         light_item(queue, *item, lights, stage);
@@ -215,7 +225,7 @@ void rsti_queue_draw_coverage(const rsti_queue *queue, rst_context *context,
     const rsti_items *lists[] = {&queue->solid, &queue->blended};
     run r;
     for (int list = 0; list < 2; list++) {
-        for (size_t i = 0; i < lists[list]->count; i += r.count) {
+        for (size_t i = 0; is_wanted(context, i, lists[list]->count); i += r.count) {
             start_run(queue, &lists[list]->items[i], lists[list]->count - i, &r);
             if (both_sides) r.object.faces = RSTI_FACES_OF_STATE;
             draw_coverage(context, &stage, r.object, 0.5f);

@@ -31,8 +31,7 @@ typedef struct rsti_queue {
 
 /// `queue` is all zeros or was filled before.
 bool rsti_queue_fill(rsti_queue *queue, const rsti_store *store, const rsti_camera *camera,
-                     const rst_render_settings *settings, const rst_allocator *allocator,
-                     rst_error *error);
+                     const rst_render_settings *settings, rst_context *context, rst_error *error);
 
 void rsti_queue_release(rsti_queue *queue, const rst_allocator *allocator);
 

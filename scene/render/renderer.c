@@ -48,7 +48,7 @@ void rst_renderer_destroy(rst_renderer *renderer)
     const rst_allocator *allocator = allocator_of(renderer->context);
     rsti_queue_release(&renderer->queue, allocator);
     rsti_shadows_release(&renderer->shadows, allocator);
-    rst_free(allocator, renderer->lights.lights);
+    rsti_lights_release(&renderer->lights, allocator);
     rst_free(allocator, renderer);
 }
 
@@ -74,13 +74,14 @@ static bool prepare(rst_renderer *r, const rsti_store *store, const rst_render_s
     const char *fault = input_fault(store, settings);
     if (fault) return rst_fail(error, RST_ERROR_ARGUMENT, "%s", fault);
     if (!rsti_camera_init(&r->camera, &settings->view, settings->lens, width, height, error) ||
-        !rsti_queue_fill(&r->queue, store, &r->camera, settings, allocator_of(r->context), error) ||
+        !rsti_queue_fill(&r->queue, store, &r->camera, settings, r->context, error) ||
         !rsti_lights_gather(&r->lights, store, r->context, settings, error) ||
         !rsti_shadows_render(&r->shadows, r->context, store, settings, &r->camera, &r->lights,
                              error))
         return false;
 
     rsti_depth_range depths = r->queue.depths;
+    rsti_narrow_to_subject(&depths, &r->camera, settings->subject);
     if (r->shadows.floor_darkness > 0) {
         const rsti_affine floor_box = rsti_affine_multiply(&r->shadows.floor, &r->camera.view);
         rsti_include_box(&depths, &floor_box);

@@ -20,10 +20,24 @@ static int32_t texels_across(double length, double texel)
     return ((int32_t)(length / texel) + 2 * BORDER_TEXELS + 31) / 32 * 32;
 }
 
+// Shrinks a box in the light's space to the subject, which may be NULL.
+static void narrow_to_subject(const rst_box *subject, const rsti_affine *view, rst_dvec3 *min,
+                              rst_dvec3 *max)
+{
+    if (!subject) return;
+    const rsti_affine box = rsti_affine_box(*subject, view);
+    min->x = rsti_larger(min->x, -rsti_box_reach(&box, (rst_dvec3){-1, 0, 0}));
+    min->y = rsti_larger(min->y, -rsti_box_reach(&box, (rst_dvec3){0, -1, 0}));
+    min->z = rsti_larger(min->z, -rsti_box_reach(&box, (rst_dvec3){0, 0, -1}));
+    max->x = rsti_smaller(max->x, rsti_box_reach(&box, (rst_dvec3){1, 0, 0}));
+    max->y = rsti_smaller(max->y, rsti_box_reach(&box, (rst_dvec3){0, 1, 0}));
+    max->z = rsti_smaller(max->z, rsti_box_reach(&box, (rst_dvec3){0, 0, 1}));
+}
+
 // An orthographic camera around the whole scene, with about `size` texels on its longer side.
 // `frame` receives its place in the world. False if the scene has no extent.
-static bool aim_at_scene(const rsti_store *store, rst_context *context, rst_vec3 direction,
-                         int32_t size, rsti_camera *camera, rsti_affine *frame)
+static bool aim_at_scene(const rsti_store *store, rst_context *context, const rst_box *subject,
+                         rst_vec3 direction, int32_t size, rsti_camera *camera, rsti_affine *frame)
 {
     *frame = rsti_affine_frame((rst_dvec3){0, 0, 0},
                                rst_dvec3_multiply_scalar(rst_dvec3_from_vec3(direction), -1),
@@ -32,9 +46,11 @@ static bool aim_at_scene(const rsti_store *store, rst_context *context, rst_vec3
     rst_dvec3 min, max;
     if (!rsti_affine_invert(frame, &view) || !rsti_scene_box(store, context, &view, &min, &max))
         return false;
+    narrow_to_subject(subject, &view, &min, &max);
     const rst_dvec3 extent = rst_dvec3_subtract(max, min);
     const double texel = rsti_larger(extent.x, extent.y) / size;
-    if (!isnormal(texel) || !isfinite(extent.x + extent.y)) return false;
+    if (!(isnormal(texel) && extent.x >= 0 && extent.y >= 0) || !isfinite(extent.x + extent.y))
+        return false;
 
     const rst_dvec3 centre = rst_dvec3_add(min, rst_dvec3_multiply_scalar(extent, 0.5));
     frame->rows[3] = rsti_transform_direction(centre, frame);
@@ -112,13 +128,13 @@ bool rsti_shadows_render(rsti_shadows *shadows, rst_context *context, const rsti
     rsti_affine frame;
     if (!settings->shadows || lights->count == 0 ||
         lights->lights[0].type != RST_LIGHT_DIRECTIONAL ||
-        !aim_at_scene(store, context, lights->lights[0].direction, map_size(camera), &light,
-                      &frame))
+        !aim_at_scene(store, context, settings->subject, lights->lights[0].direction,
+                      map_size(camera), &light, &frame))
         return true;
 
     const rst_allocator *allocator = &rst_context_describe(context)->allocator;
     if (!prepare_map(shadows, &light, allocator, error) ||
-        !rsti_queue_fill(&shadows->casters, store, &light, settings, allocator, error))
+        !rsti_queue_fill(&shadows->casters, store, &light, settings, context, error))
         return false;
     rst_begin(context, &(rst_pass_desc){.depth_texture = shadows->map});
     rsti_queue_draw_coverage(&shadows->casters, context, &light, true);

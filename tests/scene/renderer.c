@@ -42,6 +42,24 @@ static void the_opaque_pixels_of_a_blended_part_hide_its_later_triangles(void **
     assert_color_near(color_at(s, 0, 0), 255, 0, 0, 255, 0);
 }
 
+// The nearer triangle, which faces the camera, comes first in the mesh.
+static void a_two_sided_blended_part_shows_its_near_side_over_its_far_side(void **state)
+{
+    stage *s = *state;
+    const rst_vertex_pc vertices[] = {{{-3, -3, 1}, RST_RED}, {{3, -3, 1}, RST_RED},
+                                      {{0, 3, 1}, RST_RED},   {{-3, -3, 0}, RST_BLUE},
+                                      {{0, 3, 0}, RST_BLUE},  {{3, -3, 0}, RST_BLUE}};
+    rst_mesh *mesh = rst_mesh_create(
+        &(rst_mesh_desc){.layout = &rst_layout_pc, .vertices = RST_BYTES(vertices)}, NULL);
+    rst_material material = unlit_material(1, 1, 1, 0.5f);
+    material.two_sided = true;
+    show(s, mesh, &material, RST_MAT4_IDENTITY);
+    rst_mesh_release(mesh);
+    render(s);
+    const rst_color color = color_at(s, 0, 0);
+    assert_true(color.b > 40 && color.r > color.b + 30);
+}
+
 static void depth_and_ids_see_through_what_is_mostly_clear(void **state)
 {
     stage *s = *state;
@@ -399,6 +417,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         STAGE_TEST(blended_parts_are_drawn_from_back_to_front),
         STAGE_TEST(the_opaque_pixels_of_a_blended_part_hide_its_later_triangles),
+        STAGE_TEST(a_two_sided_blended_part_shows_its_near_side_over_its_far_side),
         STAGE_TEST(depth_and_ids_see_through_what_is_mostly_clear),
         STAGE_TEST(depth_is_the_distance_along_the_axis_at_pixel_centres),
         STAGE_TEST(ids_agree_with_rays),

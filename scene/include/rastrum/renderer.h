@@ -32,6 +32,9 @@ typedef struct rst_render_settings {
     /// Where that floor lies along the scene's `up`. NULL: at the lowest vertex of the present
     /// pose.
     const float *floor_height;
+    /// Optional: a box in the world around what matters. While it is in view, fitted planes and
+    /// shadows take no account of what lies beyond it, such as a stray point far away.
+    const rst_box *subject;
 } rst_render_settings;
 
 /// An identity view through a 30 degree lens; the studio, and the scene's lights, limited; light

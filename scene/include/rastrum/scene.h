@@ -57,7 +57,23 @@ typedef struct rst_lens {
     /// Distances to the clipping planes. A zero `far_plane` fits it to the scene; if both are zero,
     /// both are fitted, and an orthographic view shows what is behind it too.
     float near_plane, far_plane;
+    /// Optional: the width over the height that the lens was made for. A narrower picture then
+    /// shows more above and below, rather than less at the sides.
+    float aspect_ratio;
+    /// Where the view axis meets the picture: right and down from its centre, in fractions of its
+    /// width and height.
+    rst_vec2 shift;
+    float stretch; ///< Magnifies horizontally, for pixels that are not square. Zero: 1.
 } rst_lens;
+
+/// A calibrated camera's focal lengths and principal point, in pixels. The picture's top left
+/// corner is (0, 0), as in COLMAP: add 0.5 to OpenCV's `cx` and `cy`.
+typedef struct rst_intrinsics {
+    double fx, fy, cx, cy;
+} rst_intrinsics;
+
+/// The lens that gives a picture of that size those intrinsics. Its planes are left to be fitted.
+RST_API rst_lens rst_lens_from_intrinsics(rst_intrinsics intrinsics, int32_t width, int32_t height);
 
 typedef struct rst_scene_camera {
     const char *name;
@@ -89,6 +105,9 @@ typedef struct rst_scene {
     rst_vec3 up; ///< Which way is up: +Y at first. Shadows fall on a floor across it.
     /// For a model that was moved to keep its precision: add this to get the file's coordinates.
     double origin[3];
+    /// The way that the model faces, from which an azimuth of 0 looks at it. Zero, as at first: +Z,
+    /// or what becomes of that when +Y is turned onto `up`.
+    rst_vec3 front;
 } rst_scene;
 
 /// `allocator` may be NULL.
