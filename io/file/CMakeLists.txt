@@ -1,3 +1,3 @@
 if(TARGET rastrum_image)
-    target_sources(rastrum_image PRIVATE file.c)
+    target_sources(rastrum_image PRIVATE file_system.c path.c read.c write.c)
 endif()

@@ -11,14 +11,18 @@ if(NOT (UNIX AND RASTRUM_DEFLATE_FOUND AND RASTRUM_SPNG_FOUND AND RASTRUM_STB_FO
     return()
 endif()
 
-rastrum_add_library(image compare.c decode.c png_decode.c png_encode.c png_unfilter.c stb_decode.c)
+find_package(Threads REQUIRED)
+rastrum_add_library(image
+    bmp_rle_decode.c compare.c decode.c format.c png_decode.c png_encode.c png_unfilter.c
+    stb_decode.c)
 rastrum_public_headers(rastrum_image ../include)
 target_include_directories(rastrum_image SYSTEM PRIVATE ${RASTRUM_STB_FOLDER})
-target_compile_definitions(rastrum_image PRIVATE _XOPEN_SOURCE=700)
+target_compile_definitions(rastrum_image PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
 # The filters and the comparison rely on loops being unrolled and vectorised.
 target_compile_options(rastrum_image PRIVATE $<$<NOT:$<CONFIG:Debug,MinSizeRel>>:-O3>)
 target_link_libraries(rastrum_image
-    PUBLIC rastrum::core PRIVATE PkgConfig::RASTRUM_DEFLATE PkgConfig::RASTRUM_SPNG)
+    PUBLIC rastrum::core
+    PRIVATE PkgConfig::RASTRUM_DEFLATE PkgConfig::RASTRUM_SPNG Threads::Threads)
 
 # The other libjpeg, whose versions start at 6, draws other pixels.
 if(RASTRUM_JPEG_FOUND AND RASTRUM_JPEG_VERSION VERSION_LESS 6)

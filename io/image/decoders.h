@@ -5,17 +5,39 @@
 #include <rastrum/image.h>
 
 typedef struct rsti_decoder {
-    /// Sets the width and height from the header.
+    /// Sets the width and height from the header, and the format if it is not RST_RGBA8_STRAIGHT.
     bool (*measure)(rst_bytes file, rst_image *image, rst_error *error);
     /// Sets the pixels of a measured image whose size is within the limit. They are the caller's to
     /// free even after a failure.
-    bool (*decode)(rst_bytes file, rst_image *image, rst_error *error);
+    bool (*decode)(rst_bytes file, bool lenient, rst_image *image, rst_error *error);
 } rsti_decoder;
 
-extern const rsti_decoder rsti_jpeg_decoder, rsti_png_decoder, rsti_stb_decoder, rsti_webp_decoder;
+extern const rsti_decoder rsti_bmp_rle_decoder, rsti_jpeg_decoder, rsti_png_decoder,
+    rsti_stb_decoder, rsti_webp_decoder;
 
 /// Deflate expands a byte to at most this many. BMP and TGA hold fewer pixels in one.
 enum { RSTI_MAX_EXPANSION = 1032 };
+
+/// Fails with a message that names the file's format and size.
+bool rsti_truncated(rst_bytes file, rst_error *error);
+
+/// Refuses any other format, by name.
+bool rsti_check_png(rst_bytes file, rst_error *error);
+
+/// Whether a BMP is coded in runs, which stb_image does not read.
+bool rsti_bmp_has_runs(rst_bytes file);
+
+/// A PNG with all of its precision.
+typedef struct rsti_png {
+    rst_image image; ///< No pixels after a failure.
+    bool wide;       ///< Each sample takes a uint16_t, whatever the image's format says.
+    bool animated;   ///< The file holds more frames than this one.
+} rsti_png;
+
+rsti_png rsti_png_read(rst_bytes file, rst_error *error);
+
+/// Rounds wide samples to bytes, in place.
+void rsti_png_narrow(rsti_png *png);
 
 enum { RSTI_UNFILTER_ROWS = 8 };
 

@@ -17,6 +17,8 @@ typedef struct jpeg_reader {
     struct jpeg_error_mgr errors;
     struct jpeg_progress_mgr progress;
     jmp_buf failed;
+    bool lenient;
+    bool ran_out; ///< The file ended without its end marker.
     rst_error *error;
 } jpeg_reader;
 
@@ -35,10 +37,25 @@ static _Noreturn void give_up(j_common_ptr state)
 // quirks.
 static void check_warning(j_common_ptr state, int level)
 {
-    const int code = state->err->msg_code;
-    if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER ||
-                      code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
+    jpeg_reader *reader = state->client_data;
+    const int code = level < 0 ? state->err->msg_code : JMSG_NOMESSAGE;
+    // libjpeg supplies an end marker. A Huffman scan that lacks bits then hits it, and says so.
+    if (code == JWRN_JPEG_EOF && reader->lenient && !reader->state.arith_code)
+        reader->ran_out = true;
+    else if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||
+             code == JWRN_MUST_RESYNC)
         give_up(state);
+}
+
+// A file that is cut between two scans draws no warning of its own.
+static bool has_every_scan(const struct jpeg_decompress_struct *state)
+{
+    for (int component = 0; component < state->num_components; component++) {
+        if (!state->comp_info[component].quant_table) return false;
+        for (int i = 0; state->coef_bits && i < DCTSIZE2; i++)
+            if (state->coef_bits[component][i] != 0) return false;
+    }
+    return true;
 }
 
 static void check_scans(j_common_ptr state)
@@ -75,7 +92,8 @@ static bool read_pixels(jpeg_reader *reader, rst_image *image)
         jpeg_read_scanlines(state, &row, 1);
         if (inked) inks_to_colors((rst_color *)row, image->width);
     }
-    return true;
+    return !reader->ran_out || has_every_scan(state) ||
+           rst_fail(reader->error, RST_ERROR_FORMAT, "truncated JPEG: its last scans are missing");
 }
 
 static bool try_reading(jpeg_reader *reader, rst_bytes file, bool with_pixels, rst_image *image)
@@ -89,9 +107,8 @@ static bool try_reading(jpeg_reader *reader, rst_bytes file, bool with_pixels, r
     return !with_pixels || read_pixels(reader, image);
 }
 
-static bool read_jpeg(rst_bytes file, bool with_pixels, rst_image *image, rst_error *error)
+static bool read_jpeg(jpeg_reader reader, rst_bytes file, bool with_pixels, rst_image *image)
 {
-    jpeg_reader reader = {.error = error};
     reader.state.client_data = &reader;
     reader.state.err = jpeg_std_error(&reader.errors);
     reader.errors.error_exit = give_up;
@@ -103,12 +120,12 @@ static bool read_jpeg(rst_bytes file, bool with_pixels, rst_image *image, rst_er
 
 static bool measure(rst_bytes file, rst_image *image, rst_error *error)
 {
-    return read_jpeg(file, false, image, error);
+    return read_jpeg((jpeg_reader){.error = error}, file, false, image);
 }
 
-static bool decode(rst_bytes file, rst_image *image, rst_error *error)
+static bool decode(rst_bytes file, bool lenient, rst_image *image, rst_error *error)
 {
-    return read_jpeg(file, true, image, error);
+    return read_jpeg((jpeg_reader){.lenient = lenient, .error = error}, file, true, image);
 }
 
 const rsti_decoder rsti_jpeg_decoder = {measure, decode};

@@ -1,9 +1,11 @@
 // Screenshots and textures are nearly always plain 8-bit RGB or RGBA. Those are inflated by
 // libdeflate and unfiltered with vectors, several times as fast as libspng, which reads the rest.
+#include "bytes.h"
 #include "decoders.h"
 #include "png_format.h"
 
 #include <libdeflate.h>
+#include <rastrum/image_file.h>
 #include <spng.h>
 #include <string.h>
 
@@ -17,16 +19,12 @@ typedef struct png_layout {
     chunk first_data;
     size_t data_size; ///< Of all IDAT chunks.
     bool unusual;     ///< Has a colour key or an unknown critical chunk.
+    bool animated;
 } png_layout;
-
-static uint32_t big_endian(const uint8_t *bytes)
-{
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
-}
 
 static chunk chunk_at(const uint8_t *start)
 {
-    return (chunk){.type = start + 4, .data = start + 8, .size = big_endian(start)};
+    return (chunk){.type = start + 4, .data = start + 8, .size = rsti_big32(start)};
 }
 
 static bool is_type(chunk part, const char *type)
@@ -44,16 +42,27 @@ static bool out_of_memory(rst_error *error)
     return rst_fail(error, RST_ERROR_MEMORY, "out of memory for decoding a PNG");
 }
 
-static bool check_chunk(rst_bytes file, size_t offset, chunk *part, rst_error *error)
+static bool is_critical(chunk part)
+{
+    return (part.type[0] & 0x20) == 0;
+}
+
+static bool holds_pixels(chunk part)
+{
+    return is_type(part, "tRNS") || (is_critical(part) && !is_type(part, "IEND"));
+}
+
+static bool check_chunk(rst_bytes file, size_t offset, bool lenient, chunk *part, rst_error *error)
 {
     const uint8_t *bytes = file.data;
     if (file.size < offset + CHUNK_OVERHEAD ||
-        big_endian(bytes + offset) > file.size - offset - CHUNK_OVERHEAD) {
-        rst_fail(error, RST_ERROR_FORMAT, "truncated PNG: it ends after %zu bytes", file.size);
+        rsti_big32(bytes + offset) > file.size - offset - CHUNK_OVERHEAD) {
+        rsti_truncated(file, error);
         return false;
     }
     *part = chunk_at(bytes + offset);
-    if (libdeflate_crc32(0, part->type, part->size + 4) == big_endian(part->data + part->size))
+    if (lenient && !holds_pixels(*part)) return true;
+    if (libdeflate_crc32(0, part->type, part->size + 4) == rsti_big32(part->data + part->size))
         return true;
     return rst_fail(error, RST_ERROR_FORMAT, "damaged PNG: wrong checksum in the chunk at byte %zu",
                     offset);
@@ -64,11 +73,11 @@ static bool read_header(rst_bytes file, struct spng_ihdr *header, rst_error *err
     if (file.size >= SIGNATURE_SIZE && memcmp(file.data, PNG_SIGNATURE, SIGNATURE_SIZE) != 0)
         return damaged("its line endings were converted; mark it as binary", error);
     chunk part;
-    if (!check_chunk(file, SIGNATURE_SIZE, &part, error)) return false;
+    if (!check_chunk(file, SIGNATURE_SIZE, false, &part, error)) return false;
     if (!is_type(part, "IHDR") || part.size != HEADER_SIZE) return damaged("no header", error);
     const uint8_t *field = part.data;
     *header = (struct spng_ihdr){
-        big_endian(field), big_endian(field + 4), field[8], field[9], field[10], field[11],
+        rsti_big32(field), rsti_big32(field + 4), field[8], field[9], field[10], field[11],
         field[12]};
     return (header->width | header->height) <= INT32_MAX || damaged("impossible size", error);
 }
@@ -82,23 +91,23 @@ static bool measure(rst_bytes file, rst_image *image, rst_error *error)
     return true;
 }
 
-// Verifies every checksum up to IEND, which libspng does only as far as it reads.
-static bool read_layout(rst_bytes file, png_layout *layout, rst_error *error)
+// Verifies every checksum up to IEND, which libspng does only as far as it reads. A lenient reading
+// stops where the pixel data does.
+static bool read_layout(rst_bytes file, bool lenient, png_layout *layout, rst_error *error)
 {
     if (!read_header(file, &layout->header, error)) return false;
     size_t offset = SIGNATURE_SIZE + CHUNK_OVERHEAD + HEADER_SIZE;
-    for (chunk part; check_chunk(file, offset, &part, error);
-         offset += CHUNK_OVERHEAD + part.size) {
-        const bool critical = (part.type[0] & 0x20) == 0;
+    for (chunk part;; offset += CHUNK_OVERHEAD + part.size) {
+        if (lenient && layout->data_size > 0 && !rsti_holds(file, offset + 4, "IDAT")) return true;
+        if (!check_chunk(file, offset, lenient, &part, error)) return false;
         if (is_type(part, "IEND")) return layout->data_size > 0 || damaged("no pixel data", error);
         if (is_type(part, "IDAT")) {
             if (layout->data_size == 0) layout->first_data = part;
             layout->data_size += part.size;
-        } else if (is_type(part, "tRNS") || (critical && !is_type(part, "PLTE"))) {
-            layout->unusual = true;
         }
+        layout->animated |= is_type(part, "acTL");
+        layout->unusual |= holds_pixels(part) && !is_type(part, "IDAT") && !is_type(part, "PLTE");
     }
-    return false;
 }
 
 static uint8_t *join_data(const png_layout *layout, rst_error *error)
@@ -146,46 +155,77 @@ static bool decode_truecolor(const png_layout *layout, rst_image *image, rst_err
            (rsti_png_unfilter(*image, scanlines, channels) || damaged("unknown filter", error));
 }
 
-static bool decode_with_spng(rst_bytes file, bool wide, rst_image *image, rst_error *error)
+// Leaves 16-bit samples as they are.
+static bool decode_with_spng(rst_bytes file, bool wide, bool lenient, rst_image *image,
+                             rst_error *error)
 {
-    const size_t samples = (size_t)image->width * (size_t)image->height * 4;
-    const size_t size = wide ? samples * 2 : samples;
-    uint8_t *bytes = image->pixels = rst_allocate(NULL, size, 1, error);
-    if (!bytes) return false;
-    spng_ctx *reader = spng_ctx_new(0);
+    const size_t size = (size_t)image->width * (size_t)image->height * (wide ? 8 : 4);
+    image->pixels = rst_allocate(NULL, size, 1, error);
+    if (!image->pixels) return false;
+    spng_ctx *reader = spng_ctx_new(lenient ? SPNG_CTX_IGNORE_ADLER32 : 0);
     if (!reader) return out_of_memory(error);
     int status = spng_set_png_buffer(reader, file.data, file.size);
     if (!status)
-        status = spng_decode_image(reader, bytes, size, wide ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8,
-                                   SPNG_DECODE_TRNS);
+        status = spng_decode_image(reader, image->pixels, size,
+                                   wide ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
     spng_ctx_free(reader);
     if (status == SPNG_EMEM) return out_of_memory(error);
-    if (status) return damaged(spng_strerror(status), error);
-
-    for (size_t i = 0; wide && i < samples; i++) {
-        uint16_t sample;
-        memcpy(&sample, bytes + 2 * i, sizeof sample);
-        bytes[i] = (uint8_t)((sample + 128) / 257);
-    }
-    return true;
+    return !status || damaged(spng_strerror(status), error);
 }
 
-static bool decode(rst_bytes file, rst_image *image, rst_error *error)
+static bool read_png(rst_bytes file, bool lenient, rsti_png *png, rst_error *error)
 {
     png_layout layout = {0};
-    if (!read_layout(file, &layout, error)) return false;
+    if (!read_layout(file, lenient, &layout, error)) return false;
     const struct spng_ihdr *header = &layout.header;
     const uint64_t least_size = (uint64_t)header->width * header->height * header->bit_depth / 8;
     if (least_size / RSTI_MAX_EXPANSION > layout.data_size)
         return damaged("too little pixel data for its size", error);
+    png->wide = header->bit_depth == 16;
+    png->animated = layout.animated;
 
     const bool truecolor = header->color_type == SPNG_COLOR_TYPE_TRUECOLOR ||
                            header->color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
     const bool plain = !layout.unusual && !header->compression_method && !header->filter_method &&
                        !header->interlace_method;
-    if (truecolor && plain && header->bit_depth == 8)
-        return decode_truecolor(&layout, image, error);
-    return decode_with_spng(file, header->bit_depth == 16, image, error);
+    if (truecolor && plain && header->bit_depth == 8) {
+        rst_error failure;
+        if (decode_truecolor(&layout, &png->image, &failure)) return true;
+        if (!lenient) return rst_fail(error, failure.code, "%s", failure.message);
+        // libspng stops at the last row, whatever follows it.
+        rst_image_destroy(png->image);
+    }
+    return decode_with_spng(file, png->wide, lenient, &png->image, error);
+}
+
+void rsti_png_narrow(rsti_png *png)
+{
+    uint8_t *bytes = png->image.pixels;
+    const size_t samples = (size_t)png->image.width * (size_t)png->image.height * 4;
+    for (size_t i = 0; png->wide && i < samples; i++) {
+        uint16_t sample;
+        memcpy(&sample, bytes + 2 * i, sizeof sample);
+        bytes[i] = (uint8_t)((sample + 128) / 257);
+    }
+    png->wide = false;
+}
+
+rsti_png rsti_png_read(rst_bytes file, rst_error *error)
+{
+    rsti_png png = {0};
+    if (rsti_check_png(file, error)) png.image = rst_image_describe(file, error);
+    if (png.image.width == 0 || read_png(file, false, &png, error)) return png;
+    rst_image_destroy(png.image);
+    return (rsti_png){0};
+}
+
+static bool decode(rst_bytes file, bool lenient, rst_image *image, rst_error *error)
+{
+    rsti_png png = {.image = *image};
+    const bool read = read_png(file, lenient, &png, error);
+    if (read) rsti_png_narrow(&png);
+    *image = png.image;
+    return read;
 }
 
 const rsti_decoder rsti_png_decoder = {measure, decode};

@@ -8,6 +8,42 @@
 
 RST_BEGIN_DECLS
 
+/// Formats of files, as opposed to those of pixels. From PFM on they are only recognised.
+typedef enum rst_image_format {
+    RST_IMAGE_UNKNOWN,
+    RST_IMAGE_PNG,
+    RST_IMAGE_JPEG,
+    RST_IMAGE_BMP,
+    RST_IMAGE_TGA,
+    RST_IMAGE_HDR, ///< Radiance RGBE.
+    RST_IMAGE_WEBP,
+    RST_IMAGE_DDS,
+    RST_IMAGE_KTX2,
+    RST_IMAGE_PFM,
+    RST_IMAGE_GIF,
+    RST_IMAGE_TIFF,
+    RST_IMAGE_EXR,
+    RST_IMAGE_PSD,
+    RST_IMAGE_AVIF,
+    RST_IMAGE_JPEG_XL,
+    RST_IMAGE_NETPBM,
+    RST_IMAGE_KTX1,
+} rst_image_format;
+
+/// By the extension, in any case.
+RST_API rst_image_format rst_image_format_of_name(const char *path);
+
+/// By the contents, of which the first 32 bytes are enough.
+RST_API rst_image_format rst_image_format_of_bytes(rst_bytes file);
+
+/// Such as "PNG", or "unknown".
+RST_API const char *rst_image_format_name(rst_image_format format);
+
+/// Whether writing an image of `format` to `path` would destroy no file of another format: the file
+/// is absent, empty, a pipe or a device, or its contents start as that format's do. It never waits
+/// for a pipe. The writers do not ask this themselves.
+RST_API bool rst_image_may_replace(const char *path, rst_image_format format, rst_error *error);
+
 /// Writes a colour image as an 8-bit RGBA PNG with straight alpha, by rst_file_write. The bytes of
 /// an RST_RGBA8_STRAIGHT image are stored as they are. The file holds no date or other metadata.
 RST_API bool rst_png_write(const char *path, rst_image image, rst_error *error);
@@ -28,7 +64,26 @@ RST_API rst_image rst_image_read(const char *path, rst_error *error);
 /// The same for a file in memory.
 RST_API rst_image rst_image_decode(rst_bytes file, rst_error *error);
 
-/// The same, but any format other than PNG is an error.
+/// What becomes of a file that holds floats.
+typedef enum rst_float_decoding {
+    RST_FLOATS_KEPT,      ///< They stay RST_RGBA32F.
+    RST_FLOATS_AS_SRGB,   ///< RST_RGBA8_STRAIGHT on the sRGB curve, for colours.
+    RST_FLOATS_AS_LINEAR, ///< RST_RGBA8_STRAIGHT without a curve, for other data.
+} rst_float_decoding;
+
+/// All zeros decodes as rst_image_decode does.
+typedef struct rst_decode_options {
+    /// Accepts damage that leaves the picture whole, as viewers do: a missing end marker, a bad
+    /// checksum in metadata, data past the last row.
+    bool lenient;
+    rst_float_decoding floats;
+} rst_decode_options;
+
+/// `options` may be NULL.
+RST_API rst_image rst_image_decode_with(rst_bytes file, const rst_decode_options *options,
+                                        rst_error *error);
+
+/// rst_image_decode, but any format other than PNG is an error.
 RST_API rst_image rst_png_decode(rst_bytes file, rst_error *error);
 
 /// An image's size and format with NULL pixels, from its header alone. All zeros on failure.
@@ -40,10 +95,16 @@ RST_API bool rst_image_reads_webp(void);
 /// All of a file or pipe of up to 2 GiB, for rst_bytes_free. `data` is NULL on failure.
 RST_API rst_bytes rst_file_read(const char *path, rst_error *error);
 
-/// Writes a file whole or not at all: beside its place first, then renamed. An older file keeps
-/// its permissions, and one that is read-only is not replaced. A symbolic link is followed and
-/// stays a link. A device or pipe is written to directly. The folder must exist.
+/// Writes a file whole or not at all: it takes its name only when complete. An older file keeps its
+/// permissions, and one that is read-only is not replaced. A symbolic link is followed and stays a
+/// link. A device, a pipe, or a file that cannot be renamed over, such as a mounted one, is written
+/// to directly. The folder must exist.
 RST_API bool rst_file_write(const char *path, rst_bytes contents, rst_error *error);
+
+/// For a signal handler that is about to end the process, and safe to call from one. It waits until
+/// no thread has a temporary file, and later writes of regular files fail. The library installs no
+/// handler itself.
+RST_API void rst_file_stop_writing(void);
 
 /// Frees what the encoders or rst_file_read returned. NULL data is fine.
 RST_API void rst_bytes_free(rst_bytes bytes);

@@ -15,6 +15,7 @@ typedef enum rst_error_code {
     RST_ERROR_FORMAT,      ///< A file is damaged, or is not what it claims to be.
     RST_ERROR_UNSUPPORTED, ///< A valid request that this build or machine cannot serve.
     RST_ERROR_CANCELLED,   ///< The context's progress hook asked to stop.
+    RST_ERROR_MISMATCH,    ///< A picture is not its baseline, or has none.
 } rst_error_code;
 
 /// Filled on failure only.

@@ -1,0 +1,63 @@
+// What paths lead to, and the system calls for files beyond rst_file_read and rst_file_write.
+#ifndef IO_FILE_FILE_SYSTEM_H
+#define IO_FILE_FILE_SYSTEM_H
+
+#include <rastrum/memory.h>
+
+RST_BEGIN_DECLS
+
+typedef enum rsti_file_kind {
+    RSTI_FILE_ABSENT,      ///< Nothing has this name.
+    RSTI_FILE_UNREACHABLE, ///< Such as a link that dangles, or a folder that may not be entered.
+    RSTI_FILE_REGULAR,
+    RSTI_FILE_FOLDER,
+    RSTI_FILE_PIPE,
+    RSTI_FILE_DEVICE, ///< Or a socket.
+} rsti_file_kind;
+
+/// Follows links, and opens nothing.
+RST_API rsti_file_kind rsti_file_kind_of(const char *path);
+
+/// Whether two paths lead to one file or folder.
+RST_API bool rsti_is_same_file(const char *a, const char *b);
+
+/// A new string for free(), or NULL without memory: the absolute path, with the links in its
+/// existing part followed and "." and ".." taken out of the rest. Two names for one place give
+/// equal strings.
+RST_API char *rsti_canonical_path(const char *path);
+
+/// Makes the folders that lead to a file.
+RST_API bool rsti_make_parent_folders(const char *path, rst_error *error);
+
+/// Calls `visit` with each name in a folder but "." and "..", in no order, until it returns false.
+/// The result is false after that too, and `error` is then left to `visit`.
+RST_API bool rsti_list_folder(const char *folder, bool (*visit)(void *user, const char *name),
+                              void *user, rst_error *error);
+
+/// The first bytes of what writing to `path` would destroy, in `buffer`. There are none if the file
+/// is absent or empty, or is no regular file. It never waits for a pipe.
+RST_API bool rsti_file_peek(const char *path, void *buffer, size_t size, rst_bytes *start,
+                            rst_error *error);
+
+/// rst_file_read, except that it refuses a device, and a pipe that nothing opens for writing within
+/// a second.
+RST_API rst_bytes rsti_file_read_promptly(const char *path, rst_error *error);
+
+/// Removes the file that `path` leads to. One that cannot be removed, as when it is mounted, is
+/// emptied.
+bool rsti_file_remove(const char *path, rst_error *error);
+
+/// Opens a regular file for rsti_file_read_at, and returns its descriptor or -1. The messages of
+/// both are the bare cause.
+RST_API int rsti_file_open(const char *path, size_t *size, rst_error *error);
+
+/// Reads exactly `size` bytes. Any number of threads may share the descriptor.
+RST_API bool rsti_file_read_at(int descriptor, size_t offset, size_t size, void *destination,
+                               rst_error *error);
+
+/// -1 is fine.
+RST_API void rsti_file_close(int descriptor);
+
+RST_END_DECLS
+
+#endif
