@@ -23,22 +23,37 @@ RST_INLINE rst_lane3 rsti_transform_point_by_columns(rst_lane3 v, const rst_lane
                          (rst_lane3){columns[0].w, columns[1].w, columns[2].w});
 }
 
-/// -1 where the transform mirrors, otherwise 1.
+/// Of the matrix with these rows, or columns: its inverse transpose times the determinant, which
+/// exists even where that is zero. Returns the determinant.
+RST_INLINE rst_lane rsti_cofactors(rst_lane3 x, rst_lane3 y, rst_lane3 z, rst_lane3 cofactors[3])
+{
+    cofactors[0] = rst_lane3_cross(y, z);
+    cofactors[1] = rst_lane3_cross(z, x);
+    cofactors[2] = rst_lane3_cross(x, y);
+    return rst_lane3_dot(x, cofactors[0]);
+}
+
+/// Returns the handedness: -1 where the transform mirrors, otherwise 1.
+RST_INLINE rst_lane rsti_cofactors_of_columns(const rst_lane4 columns[3], rst_lane3 cofactors[3])
+{
+    return rsti_sign_where(rsti_cofactors(rst_lane4_xyz(columns[0]), rst_lane4_xyz(columns[1]),
+                                          rst_lane4_xyz(columns[2]), cofactors) < 0);
+}
+
 RST_INLINE rst_lane rsti_handedness_of_columns(const rst_lane4 columns[3])
 {
-    const rst_lane3 yz = rst_lane3_cross(rst_lane4_xyz(columns[1]), rst_lane4_xyz(columns[2]));
-    return rsti_sign_where(rst_lane3_dot(rst_lane4_xyz(columns[0]), yz) < 0);
+    rst_lane3 unused[3];
+    return rsti_cofactors_of_columns(columns, unused);
 }
 
 /// By the inverse transpose, apart from the length.
 RST_INLINE rst_lane3 rsti_transform_normal_by_columns(rst_lane3 v, const rst_lane4 columns[3])
 {
-    const rst_lane3 x = rst_lane4_xyz(columns[0]), y = rst_lane4_xyz(columns[1]);
-    const rst_lane3 z = rst_lane4_xyz(columns[2]);
-    const rst_lane3 by_cofactors = {rst_lane3_dot(v, rst_lane3_cross(y, z)),
-                                    rst_lane3_dot(v, rst_lane3_cross(z, x)),
-                                    rst_lane3_dot(v, rst_lane3_cross(x, y))};
-    return rst_lane3_multiply_scalar(by_cofactors, rsti_handedness_of_columns(columns));
+    rst_lane3 c[3];
+    const rst_lane handedness = rsti_cofactors_of_columns(columns, c);
+    return rst_lane3_multiply_scalar(
+        (rst_lane3){rst_lane3_dot(v, c[0]), rst_lane3_dot(v, c[1]), rst_lane3_dot(v, c[2])},
+        handedness);
 }
 
 #endif

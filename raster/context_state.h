@@ -32,6 +32,7 @@ enum { RSTI_PIPELINE_HASH_BITS = 6 };
 typedef struct rsti_precedent {
     const rsti_pipeline *pipeline;
     const rst_state *state; // As it was given.
+    rst_bytes shared_uniforms;
 } rsti_precedent;
 
 // The draws since the pass began or last drew early.
@@ -45,10 +46,6 @@ typedef struct rsti_recording {
     rsti_precedent precedents[1 << RSTI_PIPELINE_HASH_BITS];
     const rsti_geometry *geometry;
     rst_geometry given_geometry;
-    // The latest draw with settings. The context holds their bytes.
-    rsti_draw repeatable;
-    rst_state repeatable_state;
-    size_t settings_size;
 } rsti_recording;
 
 typedef struct rsti_pass {
@@ -74,7 +71,6 @@ struct rst_context {
     rsti_bin_job *jobs;
     size_t draw_capacity, job_capacity;
     rsti_buffer buffers[RSTI_BUFFER_COUNT];
-    _Alignas(64) uint8_t settings[RST_MAX_SETTINGS_SIZE];
 };
 
 // NULL without a hook.

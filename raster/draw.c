@@ -146,10 +146,24 @@ static rsti_precedent *precedent_for(rsti_recording *recording, const rst_draw_d
     return &recording->precedents[key * 0x9E3779B97F4A7C15u >> (64 - RSTI_PIPELINE_HASH_BITS)];
 }
 
-static const rsti_pipeline *record_pipeline(rst_context *context, const rst_draw_desc *desc,
-                                            uint32_t corner_count, bool writes_id, rst_error *error)
+static bool check_shared_sizes(const rst_shader *shader, rst_error *error)
 {
-    rsti_precedent *entry = precedent_for(&context->recording, desc);
+    if (shader->shared_size > RST_MAX_UNIFORM_SIZE)
+        return rst_fail(error, RST_ERROR_LIMIT, "shader.shared_size exceeds the limit of %d bytes",
+                        RST_MAX_UNIFORM_SIZE);
+    if (!shader->shared_size && (shader->prepare_shared || shader->pixel_reads_only_shared))
+        return rst_fail(error, RST_ERROR_ARGUMENT, "shader.shared_size is missing");
+    if (!shader->prepare_shared && shader->shared_size > shader->uniform_size)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "shader.shared_size exceeds uniform_size");
+    if (!shader->prepare && rsti_parameter_size(shader) > shader->uniform_size)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "shader.parameter_size exceeds uniform_size");
+    return true;
+}
+
+static const rsti_pipeline *record_pipeline(rst_context *context, rsti_precedent *entry,
+                                            const rst_draw_desc *desc, uint32_t corner_count,
+                                            bool writes_id, rst_error *error)
+{
     const rsti_pipeline *latest = entry->pipeline;
     if (latest && latest->key.corner_count == corner_count && latest->key.writes_id == writes_id &&
         same_bytes(&latest->key.shader, desc->shader, sizeof *desc->shader) &&
@@ -168,10 +182,13 @@ static const rsti_pipeline *record_pipeline(rst_context *context, const rst_draw
     pipeline->key.state = settled(*given);
     const rst_float_mode mode = rst_float_mode_enter();
     const bool built = rsti_pipeline_build(pipeline, &context->pass.target, error) &&
+                       check_shared_sizes(desc->shader, error) &&
                        bind_textures(context, pipeline, desc, error);
     rst_float_mode_leave(mode);
-    if (built) *entry = (rsti_precedent){pipeline, given};
-    return built ? pipeline : NULL;
+    if (!built) return NULL;
+    entry->pipeline = pipeline;
+    entry->state = given;
+    return pipeline;
 }
 
 static bool check_desc(const rst_draw_desc *desc, rst_error *error)
@@ -187,22 +204,22 @@ static bool check_desc(const rst_draw_desc *desc, rst_error *error)
     if (desc->bones_per_vertex > 4)
         return rst_fail(error, RST_ERROR_ARGUMENT, "bones_per_vertex %u exceeds 4",
                         desc->bones_per_vertex);
-    if (desc->settings.size > RST_MAX_SETTINGS_SIZE)
-        return rst_fail(error, RST_ERROR_LIMIT, "settings: %zu bytes exceed the limit of %d",
-                        desc->settings.size, RST_MAX_SETTINGS_SIZE);
-    if (desc->settings.size && !desc->settings.data)
-        return rst_fail(error, RST_ERROR_ARGUMENT, "settings is NULL but has a size");
     return true;
+}
+
+static inline bool check_bytes(rst_bytes bytes, const char *name, size_t expected, rst_error *error)
+{
+    return (bytes.size == expected && (bytes.data || !expected)) ||
+           rst_fail(error, RST_ERROR_ARGUMENT, "%s has %zu bytes, but the shader takes %zu", name,
+                    bytes.data ? bytes.size : 0, expected);
 }
 
 static bool check_inputs(const rst_draw_desc *desc, const rsti_geometry *geometry, rst_error *error)
 {
     const rst_shader *shader = desc->shader;
-    const size_t expected = rsti_parameter_size(shader);
-    if (desc->uniforms.size != expected || (expected && !desc->uniforms.data))
-        return rst_fail(error, RST_ERROR_ARGUMENT,
-                        "uniforms has %zu bytes, but the shader takes %zu",
-                        desc->uniforms.data ? desc->uniforms.size : 0, expected);
+    if (!check_bytes(desc->uniforms, "uniforms", rsti_parameter_size(shader), error) ||
+        !check_bytes(desc->shared_uniforms, "shared_uniforms", shader->shared_size, error))
+        return false;
     const uint32_t missing =
         shader->attributes & ~(geometry->semantics | geometry->instance_semantics);
     if (missing)
@@ -228,8 +245,23 @@ static const void *copy_bytes(rst_context *context, rst_bytes bytes, rst_error *
     return copy && bytes.size ? memcpy(copy, bytes.data, bytes.size) : copy;
 }
 
-static inline bool append(rst_context *context, const rsti_draw *draw, rst_bytes changes,
-                          rst_error *error)
+static bool record_uniforms(rst_context *context, rsti_precedent *entry, const rst_draw_desc *desc,
+                            rsti_draw *draw, rst_error *error)
+{
+    const rst_bytes given = desc->shared_uniforms;
+    rst_bytes *latest = &entry->shared_uniforms;
+    if (given.size &&
+        (given.size != latest->size || !same_bytes(given.data, latest->data, given.size))) {
+        const void *copy = copy_bytes(context, given, error);
+        if (!copy) return false;
+        *latest = (rst_bytes){copy, given.size};
+    }
+    draw->shared = given.size ? latest->data : NULL;
+    draw->parameters = copy_bytes(context, desc->uniforms, error);
+    return draw->parameters != NULL;
+}
+
+static bool append(rst_context *context, const rsti_draw *draw, rst_error *error)
 {
     rsti_recording *recording = &context->recording;
     const uint64_t primitives =
@@ -242,8 +274,7 @@ static inline bool append(rst_context *context, const rsti_draw *draw, rst_bytes
             if (!draws) return false;
             context->draws = draws;
         }
-        context->draws[recording->draw_count++] =
-            (rsti_draw){draw->pipeline, draw->geometry, draw->parameters, changes};
+        context->draws[recording->draw_count++] = *draw;
         recording->primitive_count += primitives;
         if (draw->pipeline->isa < recording->isa) recording->isa = draw->pipeline->isa;
     }
@@ -276,17 +307,11 @@ static bool record(rst_context *context, const rst_draw_desc *desc, bool writes_
     if (!check_desc(desc, error)) return false;
     rsti_draw draw = {.geometry = record_geometry(context, desc, error)};
     if (!draw.geometry) return false;
-    draw.pipeline = record_pipeline(context, desc, draw.geometry->corner_count, writes_id, error);
-    if (!draw.pipeline || !check_inputs(desc, draw.geometry, error)) return false;
-    draw.parameters = copy_bytes(context, desc->uniforms, error);
-    if (!draw.parameters || !append(context, &draw, (rst_bytes){0}, error)) return false;
-    if (desc->settings.size && draw.geometry == recording->geometry) {
-        recording->repeatable = draw;
-        memcpy(&recording->repeatable_state, state_or_default(desc->state), sizeof(rst_state));
-        recording->settings_size = desc->settings.size;
-        memcpy(context->settings, desc->settings.data, desc->settings.size);
-    }
-    return true;
+    rsti_precedent *entry = precedent_for(recording, desc);
+    draw.pipeline =
+        record_pipeline(context, entry, desc, draw.geometry->corner_count, writes_id, error);
+    return draw.pipeline && check_inputs(desc, draw.geometry, error) &&
+           record_uniforms(context, entry, desc, &draw, error) && append(context, &draw, error);
 }
 
 void rsti_record(rst_context *context, const rst_draw_desc *desc, bool writes_id)
@@ -299,50 +324,6 @@ void rsti_record(rst_context *context, const rst_draw_desc *desc, bool writes_id
     rst_error error;
     if (!record(context, desc, writes_id, &error))
         rst_reject_draw(context, error.code, "%s", error.message);
-}
-
-static bool same_settings(const rst_context *context, const rst_repeat_desc *desc)
-{
-    const rst_bytes settings = desc->settings;
-    if (!settings.data || settings.size != context->recording.settings_size) return false;
-    return desc->same ? desc->same(settings.data, context->settings)
-                      : same_bytes(settings.data, context->settings, settings.size);
-}
-
-static bool repeats(const rst_context *context, const rst_repeat_desc *desc)
-{
-    const rsti_recording *recording = &context->recording;
-    const rsti_pipeline *pipeline = recording->repeatable.pipeline;
-    return pipeline && recording->repeatable.geometry == recording->geometry &&
-           desc->name == pipeline->key.shader.name && desc->geometry &&
-           is_latest_geometry(recording, desc->geometry) && same_settings(context, desc) &&
-           same_state(&recording->repeatable_state, desc->state) &&
-           (desc->textures || !desc->texture_count) &&
-           same_textures(pipeline, desc->textures, desc->texture_count) &&
-           desc->changes.size <= rsti_parameter_size(&pipeline->key.shader) &&
-           (desc->changes.data || !desc->changes.size);
-}
-
-// The caller has only just stored these bytes, and memcpy's wide loads would stall on them.
-static void copy_fresh(uint8_t *to, const uint8_t *from, size_t size)
-{
-    enum { STEP = 16 };
-    size_t done = 0;
-    for (; done + STEP <= size; done += STEP)
-        memcpy(to + done, from + done, STEP);
-    if (done < size) memcpy(to + done, from + done, size - done);
-}
-
-bool rst_draw_again(rst_context *context, const rst_repeat_desc *desc)
-{
-    if (!context || !desc || !context->pass.valid || is_full(context) || is_time_to_poll(context) ||
-        !repeats(context, desc))
-        return false;
-    const size_t size = desc->changes.size;
-    uint8_t *copy = take(context, size, NULL);
-    if (!copy) return false;
-    copy_fresh(copy, desc->changes.data, size);
-    return append(context, &context->recording.repeatable, (rst_bytes){copy, size}, NULL);
 }
 
 void rst_draw(rst_context *context, const rst_draw_desc *desc)

@@ -117,7 +117,8 @@ typedef struct rsti_target_info {
 // The bytes that a draw supplies.
 static inline size_t rsti_parameter_size(const rst_shader *shader)
 {
-    return shader->prepare ? shader->parameter_size : shader->uniform_size;
+    return shader->prepare || shader->prepare_shared ? shader->parameter_size
+                                                     : shader->uniform_size - shader->shared_size;
 }
 
 // Fills all but `textures` from `pipeline->key`. Runs in the default floating-point mode.

@@ -13,8 +13,8 @@ enum { RSTI_TILE_BITS = 6, RSTI_TILE_SIZE = 1 << RSTI_TILE_BITS, RSTI_MAX_SAMPLE
 typedef struct rsti_draw {
     const rsti_pipeline *pipeline;
     const rsti_geometry *geometry;
-    const void *parameters;
-    rst_bytes changes; // To the first bytes of the parameters, which other draws then share.
+    const void *parameters; // The draw's own `uniforms`.
+    const void *shared;     // Its `shared_uniforms`; equal addresses mean equal bytes.
 } rsti_draw;
 
 // A place in the recorded draws.

@@ -1,5 +1,6 @@
 #include "sprite_shader.h"
-#include "effects/plain.h"
+
+#include <rastrum/shader.h>
 
 enum { UV = 0, TINT = 2, SLOT = 6 };
 
@@ -45,6 +46,13 @@ static rst_lane4 sprite_vertex(const rsti_sprite_uniforms *u, const rst_vertex_i
                        u->reverse_z ? place.w - place.z : place.z, place.w};
 }
 
+static void sprite_pixels(const void *uniforms, rst_pixel_batch *batch)
+{
+    (void)uniforms;
+    rst_sample(batch, 0, UV, batch->colors);
+    rst_tint(batch, TINT, batch->colors);
+}
+
 static rst_lane_pair select_pair(rst_mask mask, rst_lane_pair a, rst_lane_pair b)
 {
     return (rst_lane_pair)rst_lane_int_select(mask, (rst_lane_int)a, (rst_lane_int)b);
@@ -82,7 +90,7 @@ static void mixed_pixels(const void *uniforms, rst_pixel_batch *batch)
 
 enum { ATTRIBUTES = 1u << RST_POSITION | 1u << RST_COLOR | 31u << RST_CUSTOM0 };
 
-RST_BATCH_SHADER(rsti_sprite_shader, rsti_sprite_uniforms, sprite_vertex, plain_pixels,
+RST_BATCH_SHADER(rsti_sprite_shader, rsti_sprite_uniforms, sprite_vertex, sprite_pixels,
                  .varying_count = SLOT, .attributes = ATTRIBUTES, .pixel_ignores_uniforms = true);
 
 RST_BATCH_SHADER(rsti_mixed_sprite_shader, rsti_sprite_uniforms, sprite_vertex, mixed_pixels,

@@ -1,4 +1,3 @@
-#include "settings.h"
 #include "surface.h"
 
 #include <rastrum/alpha_test.h>
@@ -27,31 +26,22 @@ static bool find_range(rst_compare function, int32_t reference, rsti_alpha_range
     return false;
 }
 
-static bool same_settings(const void *first, const void *second)
-{
-    const rst_alpha_test_effect *a = first, *b = second;
-    return RSTI_SAME_FIELDS(rst_alpha_test_effect, a, b, view, vertex_color_enabled) &&
-           rsti_same_fog(&a->fog, &b->fog);
-}
-
 void rst_draw_alpha_test(rst_context *context, const rst_alpha_test_effect *effect,
                          const rst_geometry *geometry, const rst_state *state)
 {
     const char *name = "AlphaTestEffect";
     if (!rsti_check_effect(context, name, effect, geometry)) return;
-    const rst_repeat_desc draw =
-        RSTI_REQUEST(name, effect, geometry, state, 1, {effect->texture, effect->sampler});
-    if (rsti_draw_surface_again(context, &draw)) return;
-
-    rsti_surface surface = {
-        .features = {.vertex_color = effect->vertex_color_enabled,
-                     .texture = true,
-                     .alpha_test = effect->alpha_function != RST_COMPARE_ALWAYS},
-        RSTI_COMMON_FIELDS(effect)};
+    rsti_surface surface;
+    rsti_surface_start(&surface, &effect->view, &effect->projection, &effect->fog);
+    surface.features.vertex_color = effect->vertex_color_enabled;
+    surface.features.texture = true;
+    surface.features.alpha_test = effect->alpha_function != RST_COMPARE_ALWAYS;
     if (!find_range(effect->alpha_function, effect->reference_alpha, &surface.alpha_range)) {
         rst_reject_draw(context, RST_ERROR_ARGUMENT, "%s: alpha_function %d is unknown", name,
                         (int)effect->alpha_function);
         return;
     }
-    rsti_draw_surface(context, &surface, &draw);
+    rsti_draw_surface(
+        context, &(rsti_surface_draw){name, geometry, state, {{effect->texture, effect->sampler}}},
+        &surface, &(rsti_surface_object){RSTI_OBJECT_FIELDS(effect)});
 }

@@ -1,4 +1,3 @@
-#include "settings.h"
 #include "surface.h"
 
 #include <rastrum/environment_map.h>
@@ -9,29 +8,27 @@ rst_environment_map_effect rst_environment_map_effect_default(void)
                                         .fresnel_factor = 1, .lighting = rsti_default_lighting()};
 }
 
-static bool same_settings(const void *first, const void *second)
-{
-    const rst_environment_map_effect *a = first, *b = second;
-    return RSTI_SAME_FIELDS(rst_environment_map_effect, a, b, view, lighting.ambient_color) &&
-           rsti_same_lights(&a->lighting, &b->lighting) && rsti_same_fog(&a->fog, &b->fog);
-}
-
 void rst_draw_environment_map(rst_context *context, const rst_environment_map_effect *effect,
                               const rst_geometry *geometry, const rst_state *state)
 {
     const char *name = "EnvironmentMapEffect";
     if (!rsti_check_effect(context, name, effect, geometry)) return;
-    const rst_repeat_desc draw =
-        RSTI_REQUEST(name, effect, geometry, state, 2, {effect->texture, effect->sampler},
-                     {effect->environment_map, effect->environment_sampler});
-    if (rsti_draw_surface_again(context, &draw)) return;
-
-    rsti_surface surface = {.features = {.texture = true, .reflection = true, .lit = true},
-                            RSTI_COMMON_FIELDS(effect),
-                            .emissive_color = effect->emissive_color,
-                            .specular_color = effect->environment_map_specular,
-                            .reflection_amount = effect->environment_map_amount,
-                            .fresnel_factor = effect->fresnel_factor,
-                            .lighting = effect->lighting};
-    rsti_draw_surface(context, &surface, &draw);
+    rsti_surface surface;
+    rsti_surface_start(&surface, &effect->view, &effect->projection, &effect->fog);
+    surface.features.texture = true;
+    surface.features.reflection = true;
+    surface.specular_color = effect->environment_map_specular;
+    surface.reflection_amount = effect->environment_map_amount;
+    surface.fresnel_factor = effect->fresnel_factor;
+    rsti_surface_light_by(&surface, &effect->lighting);
+    rsti_draw_surface(
+        context,
+        &(rsti_surface_draw){name,
+                             geometry,
+                             state,
+                             {{effect->texture, effect->sampler},
+                              {effect->environment_map, effect->environment_sampler}}},
+        &surface,
+        &(rsti_surface_object){RSTI_OBJECT_FIELDS(effect),
+                               .emissive_color = effect->emissive_color});
 }

@@ -16,7 +16,7 @@ RST_INLINE rst_lane3 diffuse_light(const rsti_surface_uniforms *u, rst_lane3 nor
 {
     rst_lane3 sum = rst_lane3_splat(u->unlit);
     for (int i = 0; i < u->light_count; i++)
-        sum = rst_lane3_add_scaled(sum, rst_lane3_splat(u->lights[i].diffuse),
+        sum = rst_lane3_add_scaled(sum, rst_lane3_splat(u->diffuse[i]),
                                    rst_lane_max(toward(&u->lights[i], normal), rst_lane_splat(0)));
     return sum;
 }

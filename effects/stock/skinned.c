@@ -50,28 +50,22 @@ static uint32_t limit_weights(uint32_t count, rst_attribute_format format)
 void rst_draw_skinned(rst_context *context, const rst_skinned_effect *effect,
                       const rst_geometry *geometry, const rst_state *state)
 {
-    rsti_skinned_surface skinned;
+    rsti_skinned_object skinned;
     if (!rsti_check_effect(context, name, effect, geometry) ||
         !read_skin(context, effect, &skinned.skin))
         return;
     skinned.skin.weights_per_vertex = limit_weights(
         effect->weights_per_vertex, rsti_attribute_format_of(geometry, RST_BONE_WEIGHTS));
-    skinned.surface = (rsti_surface){
-        .features = {.texture = true,
-                     .lit = true,
-                     .lit_per_pixel = effect->prefer_per_pixel_lighting,
-                     .specular = rsti_has_highlights(&effect->lighting, effect->specular_color)},
-        RSTI_COMMON_FIELDS(effect),
-        .emissive_color = effect->emissive_color,
-        .specular_color = effect->specular_color,
-        .specular_power = effect->specular_power,
-        .lighting = effect->lighting};
-    // It gives no settings, because the bones may change behind their pointer.
+    skinned.object =
+        (rsti_surface_object){RSTI_OBJECT_FIELDS(effect), .emissive_color = effect->emissive_color};
+    rsti_surface surface;
+    rsti_surface_start(&surface, &effect->view, &effect->projection, &effect->fog);
+    surface.features.texture = true;
+    surface.features.lit_per_pixel = effect->prefer_per_pixel_lighting;
+    surface.specular_color = effect->specular_color;
+    surface.specular_power = effect->specular_power;
+    rsti_surface_light_by(&surface, &effect->lighting);
     rsti_draw_skinned_surface(
-        context, &skinned,
-        &(rst_repeat_desc){.name = name,
-                           .geometry = geometry,
-                           .state = state,
-                           .textures = &(rst_texture_slot){effect->texture, effect->sampler},
-                           .texture_count = 1});
+        context, &(rsti_surface_draw){name, geometry, state, {{effect->texture, effect->sampler}}},
+        &surface, &skinned);
 }

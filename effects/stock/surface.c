@@ -26,12 +26,22 @@ rst_lighting rst_lighting_three_point(void)
                                      {true, {0.4545195f, -0.7660444f, 0.4545195f}, back, back}}};
 }
 
-bool rsti_has_highlights(const rst_lighting *lighting, rst_vec3 specular_color)
+void rsti_surface_light_by(rsti_surface *surface, const rst_lighting *lighting)
 {
-    for (int i = 0; i < RST_DIRECTIONAL_LIGHTS; i++)
-        if (lighting->lights[i].enabled && !is_grey(lighting->lights[i].specular_color, 0))
-            return !is_grey(specular_color, 0);
-    return false;
+    bool shines = false;
+    uint8_t count = 0;
+    for (int i = 0; i < RST_DIRECTIONAL_LIGHTS; i++) {
+        const rst_directional_light *light = &lighting->lights[i];
+        if (!light->enabled) continue;
+        surface->lights[count++] =
+            (rsti_surface_light){light->direction, light->diffuse_color, light->specular_color};
+        shines = shines || !is_grey(light->specular_color, 0);
+    }
+    surface->light_count = count;
+    surface->ambient_color = lighting->ambient_color;
+    rsti_surface_features *has = &surface->features;
+    has->lit = true;
+    has->specular = shines && !has->reflection && !is_grey(surface->specular_color, 0);
 }
 
 // ---- Checks -----------------------------------------------------------------------------------
@@ -70,13 +80,13 @@ static bool check_texture(rst_context *context, const char *effect, const char *
            reject(context, effect, field, cube ? "must be a cube map" : "must not be a cube map");
 }
 
-static bool check_surface(rst_context *context, const rsti_surface *surface,
-                          const rst_repeat_desc *draw)
+static bool check_surface(rst_context *context, const rsti_surface_draw *draw,
+                          const rsti_surface *surface, const rsti_surface_object *object)
 {
     const rsti_surface_features *has = &surface->features;
     const rst_texture_slot *first = draw->textures, *second = first + 1;
     const char *effect = draw->name;
-    return check_matrix(context, effect, "world", &surface->world) &&
+    return check_matrix(context, effect, "world", &object->world) &&
            check_matrix(context, effect, "view", &surface->view) &&
            check_matrix(context, effect, "projection", &surface->projection) &&
            (!has->texture || check_texture(context, effect, "texture", first, false)) &&
@@ -117,12 +127,11 @@ static bool is_plain(const rsti_surface_features *has)
                             has->second_texture || has->reflection);
 }
 
-static bool needs_color(const rsti_surface *surface)
+static bool needs_color(const rsti_surface_features *has, const rsti_surface_object *object)
 {
-    const rsti_surface_features *has = &surface->features;
-    if (color_varies(has) || has->folded || surface->alpha != 1) return true;
+    if (color_varies(has) || has->folded || object->alpha != 1) return true;
     return !has->lit_per_pixel &&
-           !(is_grey(surface->diffuse_color, 1) && is_grey(surface->emissive_color, 0));
+           !(is_grey(object->diffuse_color, 1) && is_grey(object->emissive_color, 0));
 }
 
 static uint8_t add_varyings(rst_shader *shader, bool needed, uint32_t count)
@@ -132,13 +141,13 @@ static uint8_t add_varyings(rst_shader *shader, bool needed, uint32_t count)
     return (uint8_t)(shader->varying_count - count);
 }
 
-static void lay_out_varyings(rsti_surface *surface, rst_shader *shader)
+static void lay_out_varyings(rsti_surface *surface, bool colored, rst_shader *shader)
 {
     const rsti_surface_features *has = &surface->features;
     rsti_surface_varyings *at = &surface->varyings;
     add_varyings(shader, has->texture, 2);
     at->second_uv = add_varyings(shader, has->second_texture, 2);
-    at->color = add_varyings(shader, needs_color(surface), 4);
+    at->color = add_varyings(shader, colored, 4);
     at->reflection = add_varyings(shader, has->reflection, 3);
     at->reflectivity = add_varyings(shader, has->reflection, 1);
     at->specular = add_varyings(shader, has->specular && !has->lit_per_pixel && !has->folded, 3);
@@ -155,54 +164,65 @@ static uint32_t attribute_bits(const rsti_surface_features *has)
            (has->instanced ? 7u << RST_TRANSFORM0 : 0);
 }
 
-// Fits a copy of a shader to the surface, and describes the draw but for its uniforms.
-static rst_draw_desc describe(rsti_surface *surface, const rst_repeat_desc *draw,
-                              rst_shader *shader)
+static const rst_shader *shader_for(const rsti_surface_features *has, bool colored)
 {
+    if (!is_plain(has)) return &rsti_surface_shader;
+    if (!has->texture) return &rsti_colored_surface_shader;
+    return colored ? &rsti_tinted_surface_shader : &rsti_textured_surface_shader;
+}
+
+static size_t recorded_size(const rsti_surface *surface)
+{
+    _Static_assert(offsetof(rsti_surface, fog_color) == offsetof(rsti_surface, unused) + 2,
+                   "the bytes fill whole words");
+    return surface->features.lit
+               ? offsetof(rsti_surface, lights) + surface->light_count * sizeof *surface->lights
+               : offsetof(rsti_surface, specular_color);
+}
+
+// Fits a copy of a shader to the surface. `skin` follows the object, or is NULL.
+static void record(rst_context *context, const rsti_surface_draw *draw, rsti_surface *surface,
+                   const rsti_surface_object *object, const rsti_skin *skin)
+{
+    if (!check_surface(context, draw, surface, object)) return;
     rsti_surface_features *has = &surface->features;
     has->instanced = is_instanced(draw->geometry);
-    lay_out_varyings(surface, shader);
+    has->folded = !skin && can_fold(has);
+    const bool colored = needs_color(has, object);
+    const uint32_t texture_count = has->second_texture || has->reflection ? 2 : has->texture;
 
-    shader->name = draw->name;
-    shader->attributes |= attribute_bits(has);
-    shader->textures = (1u << draw->texture_count) - 1;
-    shader->discards = has->alpha_test;
-    return (rst_draw_desc){.shader = shader,
-                           .geometry = *draw->geometry,
-                           .state = draw->state,
-                           .textures = draw->textures,
-                           .texture_count = draw->texture_count,
-                           .settings = draw->settings};
+    rst_shader shader = skin ? rsti_skinned_shader : *shader_for(has, colored);
+    lay_out_varyings(surface, colored, &shader);
+    shader.name = draw->name;
+    shader.attributes |= attribute_bits(has);
+    shader.textures = (1u << texture_count) - 1;
+    shader.discards = has->alpha_test;
+    shader.shared_size = recorded_size(surface);
+    shader.pixel_reads_only_shared = !shader.pixel_ignores_uniforms && !has->lit_per_pixel;
+    shader.parameter_size = sizeof *object;
+    if (skin) {
+        shader.parameter_size = offsetof(rsti_skinned_object, skin) + rsti_skin_size(skin);
+        shader.uniform_size = offsetof(rsti_skinned_uniforms, skin) + rsti_skin_size(skin);
+    }
+    rst_draw(context, &(rst_draw_desc){.shader = &shader,
+                                       .uniforms = {object, shader.parameter_size},
+                                       .geometry = *draw->geometry,
+                                       .state = draw->state,
+                                       .textures = draw->textures,
+                                       .texture_count = texture_count,
+                                       .bones_per_vertex = skin ? skin->weights_per_vertex : 0,
+                                       .bone_count = skin ? skin->count : 0,
+                                       .shared_uniforms = {surface, shader.shared_size}});
 }
 
-bool rsti_draw_surface_again(rst_context *context, const rst_repeat_desc *draw)
+void rsti_draw_surface(rst_context *context, const rsti_surface_draw *draw, rsti_surface *surface,
+                       const rsti_surface_object *object)
 {
-    return is_set(draw->changes.data) && rst_draw_again(context, draw);
+    record(context, draw, surface, object, NULL);
 }
 
-void rsti_draw_surface(rst_context *context, rsti_surface *surface, const rst_repeat_desc *draw)
+void rsti_draw_skinned_surface(rst_context *context, const rsti_surface_draw *draw,
+                               rsti_surface *surface, const rsti_skinned_object *skinned)
 {
-    if (!check_surface(context, surface, draw)) return;
-    rsti_surface_features *has = &surface->features;
-    has->fog = surface->fog.enabled;
-    has->folded = can_fold(has);
-    rst_shader shader = is_plain(has) ? rsti_plain_surface_shader : rsti_surface_shader;
-    rst_draw_desc desc = describe(surface, draw, &shader);
-    shader.parameter_size = has->lit ? sizeof(*surface) : offsetof(rsti_surface, specular_color);
-    desc.uniforms = (rst_bytes){surface, shader.parameter_size};
-    rst_draw(context, &desc);
-}
-
-void rsti_draw_skinned_surface(rst_context *context, rsti_skinned_surface *skinned,
-                               const rst_repeat_desc *draw)
-{
-    if (!check_surface(context, &skinned->surface, draw)) return;
-    skinned->surface.features.fog = skinned->surface.fog.enabled;
-    rst_shader shader = rsti_skinned_shader;
-    rst_draw_desc desc = describe(&skinned->surface, draw, &shader);
-    shader.parameter_size = offsetof(rsti_skinned_surface, skin) + rsti_skin_size(&skinned->skin);
-    desc.uniforms = (rst_bytes){skinned, shader.parameter_size};
-    desc.bones_per_vertex = skinned->skin.weights_per_vertex;
-    desc.bone_count = skinned->skin.count;
-    rst_draw(context, &desc);
+    record(context, draw, surface, &skinned->object, &skinned->skin);
 }

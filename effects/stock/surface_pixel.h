@@ -2,8 +2,28 @@
 #ifndef EFFECTS_SHADERS_SURFACE_PIXEL_H
 #define EFFECTS_SHADERS_SURFACE_PIXEL_H
 
-#include "effects/plain.h"
 #include "lighting.h"
+
+#include <rastrum/shader.h>
+
+// These three stay in 16 bits throughout. Coordinates come first among the varyings.
+static void colored_pixels(const void *uniforms, rst_pixel_batch *batch)
+{
+    (void)uniforms;
+    rst_interpolate_color(batch, 0, batch->colors);
+}
+
+static void textured_pixels(const void *uniforms, rst_pixel_batch *batch)
+{
+    (void)uniforms;
+    rst_sample(batch, 0, 0, batch->colors);
+}
+
+static void tinted_pixels(const void *uniforms, rst_pixel_batch *batch)
+{
+    textured_pixels(uniforms, batch);
+    rst_tint(batch, 2, batch->colors);
+}
 
 static void base_color(const rsti_surface_uniforms *u, rst_pixel_batch *batch)
 {
@@ -58,7 +78,7 @@ RST_INLINE rst_lane3 reflected(const rsti_surface_uniforms *u, rst_lane4 color, 
 {
     const rst_lane3 mirrored = rst_lane3_multiply_scalar(rst_lane4_xyz(map), color.w);
     return rst_lane3_add_scaled(rst_lane3_lerp(rst_lane4_xyz(color), mirrored, amount),
-                                rst_lane3_splat(u->reflection_specular), map.w * color.w);
+                                rst_lane3_splat(u->surface->specular_color), map.w * color.w);
 }
 
 // The steps that need floats, because the colour may pass 1 before the fog is mixed in.
@@ -93,7 +113,7 @@ static void surface_pixels(const rsti_surface_uniforms *u, rst_pixel_batch *batc
     const rsti_surface_features *has = &u->features;
     const rsti_surface_varyings *at = &u->varyings;
     base_color(u, batch);
-    if (has->alpha_test && !(test_alpha(u->alpha_range, batch) && has->fog)) return;
+    if (has->alpha_test && !(test_alpha(u->surface->alpha_range, batch) && has->fog)) return;
 
     rst_lane_color second_texels[RST_BATCH_VECTORS];
     if (has->second_texture) rst_sample(batch, 1, at->second_uv, second_texels);

@@ -2,12 +2,16 @@
 #include "surface_pixel.h"
 #include "surface_vertex.h"
 
-RST_BATCH_SHADER(rsti_surface_shader, rsti_surface_uniforms, surface_vertex, surface_pixels,
-                 .prepare = rsti_prepare_surface);
+#define SURFACE_SHADER(name, pixels, ignores_uniforms)                                             \
+    RST_BATCH_SHADER(name, rsti_surface_uniforms, surface_vertex, pixels,                          \
+                     .pixel_ignores_uniforms = (ignores_uniforms), .prepare = rsti_prepare_object, \
+                     .prepare_shared = rsti_prepare_surface)
 
-RST_BATCH_SHADER(rsti_plain_surface_shader, rsti_surface_uniforms, surface_vertex, plain_pixels,
-                 .prepare = rsti_prepare_surface, .pixel_ignores_uniforms = true);
+SURFACE_SHADER(rsti_surface_shader, surface_pixels, false);
+SURFACE_SHADER(rsti_colored_surface_shader, colored_pixels, true);
+SURFACE_SHADER(rsti_textured_surface_shader, textured_pixels, true);
+SURFACE_SHADER(rsti_tinted_surface_shader, tinted_pixels, true);
 
 RST_BATCH_SHADER(rsti_skinned_shader, rsti_skinned_uniforms, skinned_vertex, skinned_pixels,
-                 .prepare = rsti_prepare_skinned,
+                 .prepare = rsti_prepare_skinned, .prepare_shared = rsti_prepare_surface,
                  .attributes = 1u << RST_BONE_INDICES | 1u << RST_BONE_WEIGHTS);

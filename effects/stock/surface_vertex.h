@@ -64,11 +64,11 @@ RST_INLINE void store_reflection(const rsti_surface_uniforms *u, rst_lane3 norma
     const rst_lane cosine = rst_lane3_dot(normal, to_eye);
     rst_lane3_store(varyings + u->varyings.reflection,
                     rst_lane3_subtract(rst_lane3_multiply_scalar(normal, 2 * cosine), to_eye));
-    rst_lane amount = rst_lane_splat(u->reflection_amount);
-    if (u->fresnel_factor != 0) {
+    rst_lane amount = rst_lane_splat(u->surface->reflection_amount);
+    const float fresnel_factor = u->surface->fresnel_factor;
+    if (fresnel_factor != 0) {
         const rst_lane grazing = 1 - rst_lane_abs(cosine);
-        amount *=
-            rst_lane_keep(grazing > 0, rst_lane_pow(grazing, rst_lane_splat(u->fresnel_factor)));
+        amount *= rst_lane_keep(grazing > 0, rst_lane_pow(grazing, rst_lane_splat(fresnel_factor)));
     }
     varyings[u->varyings.reflectivity] = rst_lane_saturate(amount);
 }

@@ -1,84 +1,57 @@
-// This runs for every draw, and a scene may have tens of thousands. The vector arithmetic is
-// therefore inline here, where <rastrum/vector.h> would make a call of each operation.
 #include "uniforms.h"
+#include "effects/columns.h"
+
+#include <rastrum/vector.h>
 
 #include <math.h>
-#include <string.h>
 
-static inline rst_vec3 scaled(rst_vec3 v, float factor)
-{
-    return (rst_vec3){v.x * factor, v.y * factor, v.z * factor};
-}
-
-static inline rst_vec3 product(rst_vec3 a, rst_vec3 b)
-{
-    return (rst_vec3){a.x * b.x, a.y * b.y, a.z * b.z};
-}
-
-static inline rst_vec3 sum(rst_vec3 a, rst_vec3 b)
-{
-    return (rst_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-static inline float dot(rst_vec3 a, rst_vec3 b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static inline rst_vec3 cross(rst_vec3 a, rst_vec3 b)
-{
-    return (rst_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static inline float magnitude(rst_vec3 v)
+static float magnitude(rst_vec3 v)
 {
     return fabsf(v.x) + fabsf(v.y) + fabsf(v.z);
 }
 
-static inline rst_vec3 row(const rst_mat4 *matrix, int index)
+static rst_vec3 row(const rst_mat4 *matrix, int index)
 {
     return (rst_vec3){matrix->m[index][0], matrix->m[index][1], matrix->m[index][2]};
 }
 
-// Fills in the cofactors of the upper 3x3 times `factor`, and returns that matrix's determinant.
-static inline float cofactors(const rst_mat4 *matrix, float factor, rst_vec3 rows[3])
+static rst_vec3 first_lane(rst_lane3 v)
 {
-    const rst_vec3 x = scaled(row(matrix, 0), factor), y = scaled(row(matrix, 1), factor),
-                   z = scaled(row(matrix, 2), factor);
-    rows[0] = cross(y, z), rows[1] = cross(z, x), rows[2] = cross(x, y);
-    return dot(x, rows[0]);
+    return (rst_vec3){v.x[0], v.y[0], v.z[0]};
 }
 
-// A factor that keeps products of the upper 3x3 in range, whatever the matrix's scale.
-static inline float unit_factor(const rst_mat4 *matrix)
+// The cofactors of a matrix's upper 3x3, which is first brought near unit size, so that their
+// products stay in range at any scale.
+typedef struct unit_cofactors {
+    rst_lane3 rows[3];
+    float factor, determinant;
+} unit_cofactors;
+
+RST_INLINE unit_cofactors cofactors_of(const rst_mat4 *matrix)
 {
-    return 1 / (magnitude(row(matrix, 0)) + magnitude(row(matrix, 1)) + magnitude(row(matrix, 2)));
+    unit_cofactors c;
+    c.factor =
+        1 / (magnitude(row(matrix, 0)) + magnitude(row(matrix, 1)) + magnitude(row(matrix, 2)));
+    const rst_lane factor = rst_lane_splat(c.factor);
+    c.determinant = rsti_cofactors(
+        rst_lane3_multiply_scalar(rst_lane3_splat(row(matrix, 0)), factor),
+        rst_lane3_multiply_scalar(rst_lane3_splat(row(matrix, 1)), factor),
+        rst_lane3_multiply_scalar(rst_lane3_splat(row(matrix, 2)), factor), c.rows)[0];
+    return c;
 }
 
-// Normals are normalised later, so the determinant matters only by its sign. This also lights a
-// model that has been flattened, whose matrix has no inverse.
-static void prepare_normals(const rst_mat4 *world, rst_vec3 rows[3])
-{
-    if (cofactors(world, unit_factor(world), rows) < 0)
-        for (int i = 0; i < 3; i++)
-            rows[i] = scaled(rows[i], -1);
-}
+// ---- Once for a run of draws ------------------------------------------------------------------
 
 static rst_vec3 eye_position(const rst_mat4 *view)
 {
     if (view->m[0][3] != 0 || view->m[1][3] != 0 || view->m[2][3] != 0 || view->m[3][3] != 1)
         return rst_mat4_get_translation(rst_mat4_inverse(*view));
-    rst_vec3 rows[3];
-    const float factor = unit_factor(view), determinant = cofactors(view, factor, rows);
-    const rst_vec3 offset = scaled(row(view, 3), -factor / determinant);
-    return (rst_vec3){dot(offset, rows[0]), dot(offset, rows[1]), dot(offset, rows[2])};
-}
-
-static void prepare_to_eye(const rsti_surface *surface, rst_vec3 rows[4])
-{
-    for (int i = 0; i < 4; i++)
-        rows[i] = scaled(row(&surface->world, i), -1);
-    rows[3] = sum(rows[3], eye_position(&surface->view));
+    const unit_cofactors c = cofactors_of(view);
+    const rst_lane3 offset =
+        rst_lane3_splat(rst_vec3_multiply_scalar(row(view, 3), -c.factor / c.determinant));
+    return first_lane((rst_lane3){rst_lane3_dot(offset, c.rows[0]),
+                                  rst_lane3_dot(offset, c.rows[1]),
+                                  rst_lane3_dot(offset, c.rows[2])});
 }
 
 // A squared cosine under which the highlight is less than an eighth of a level. It needs no pow,
@@ -94,71 +67,93 @@ static float faint_cosine_squared(float half_power, float brightness)
 
 static void prepare_lights(const rsti_surface *surface, rsti_surface_uniforms *u)
 {
-    const rst_vec3 diffuse = scaled(surface->diffuse_color, surface->alpha);
-    u->unlit = sum(product(surface->lighting.ambient_color, diffuse),
-                   scaled(surface->emissive_color, surface->alpha));
     float brightest = 0;
-    uint8_t count = 0, specular_count = 0;
-    for (int i = 0; i < RST_DIRECTIONAL_LIGHTS; i++) {
-        const rst_directional_light *light = &surface->lighting.lights[i];
-        if (!light->enabled) continue;
-        const rst_vec3 specular = product(light->specular_color, surface->specular_color);
+    uint8_t specular_count = 0;
+    for (uint8_t i = 0; i < surface->light_count; i++) {
+        const rsti_surface_light *light = &surface->lights[i];
+        const rst_vec3 specular = rst_vec3_multiply(light->specular_color, surface->specular_color);
         const float brightness = surface->features.specular ? magnitude(specular) : 0;
-        uint8_t place = count++;
+        uint8_t place = i;
         if (brightness > 0) {
             if (place != specular_count) u->lights[place] = u->lights[specular_count];
             place = specular_count++;
         }
-        u->lights[place] = (rsti_light_uniforms){.to_light = scaled(light->direction, -1),
+        u->lights[place] = (rsti_light_uniforms){.to_light = rst_vec3_negate(light->direction),
                                                  .length_squared_plus_one =
-                                                     dot(light->direction, light->direction) + 1,
-                                                 .diffuse = product(light->diffuse_color, diffuse),
+                                                     rst_vec3_length_squared(light->direction) + 1,
+                                                 .color = light->diffuse_color,
                                                  .specular = specular};
         brightest = brightness > brightest ? brightness : brightest;
     }
-    u->light_count = count;
+    u->light_count = surface->light_count;
     u->specular_light_count = specular_count;
     u->half_power = surface->specular_power / 2;
     u->faint_cosine_squared = faint_cosine_squared(u->half_power, brightest);
 }
 
-static rst_vec4 fog_plane(const rst_mat4 *to_view, const rst_fog *fog)
+void rsti_prepare_surface(const void *shared, void *uniforms)
 {
-    if (fog->start == fog->end) return (rst_vec4){0, 0, 0, 1};
-    const float factor = 1 / (fog->start - fog->end);
-    return (rst_vec4){to_view->m[0][2] * factor, to_view->m[1][2] * factor,
-                      to_view->m[2][2] * factor, (to_view->m[3][2] + fog->start) * factor};
-}
-
-void rsti_prepare_surface(const void *parameters, void *uniforms)
-{
-    const rsti_surface *surface = parameters;
+    const rsti_surface *surface = shared;
     const rsti_surface_features *has = &surface->features;
     rsti_surface_uniforms *u = uniforms;
+    u->surface = surface;
     u->features = *has;
     u->varyings = surface->varyings;
-    u->alpha_range = surface->alpha_range;
+    u->fog_color = surface->fog_color;
+    if (has->lit) prepare_lights(surface, u);
+    if (has->specular || has->reflection) u->eye = eye_position(&surface->view);
+}
 
-    const rst_mat4 to_view = rst_mat4_multiply(surface->world, surface->view);
+// ---- For each draw ----------------------------------------------------------------------------
+
+// Normals are normalised later, so the determinant matters only by its sign. This also lights a
+// model that has been flattened, whose matrix has no inverse.
+static void prepare_normals(const rst_mat4 *world, rst_vec3 rows[3])
+{
+    const unit_cofactors c = cofactors_of(world);
+    const rst_lane sign = rst_lane_splat(c.determinant < 0 ? -1 : 1);
+    for (int i = 0; i < 3; i++)
+        rows[i] = first_lane(rst_lane3_multiply_scalar(c.rows[i], sign));
+}
+
+static void prepare_lit_object(const rsti_surface_object *object, rsti_surface_uniforms *u)
+{
+    prepare_normals(&object->world, u->normal_rows);
+    const rst_vec3 diffuse = rst_vec3_multiply_scalar(object->diffuse_color, object->alpha);
+    u->unlit = rst_vec3_add(rst_vec3_multiply(u->surface->ambient_color, diffuse),
+                            rst_vec3_multiply_scalar(object->emissive_color, object->alpha));
+    for (int i = 0; i < u->light_count; i++)
+        u->diffuse[i] = rst_vec3_multiply(u->lights[i].color, diffuse);
+    if (!u->features.specular && !u->features.reflection) return;
+    for (int i = 0; i < 3; i++)
+        u->to_eye_rows[i] = rst_vec3_negate(row(&object->world, i));
+    u->to_eye_rows[3] = rst_vec3_subtract(u->eye, row(&object->world, 3));
+}
+
+// Fog is (z + start) / (start - end) at the view-space depth z, which is negative in front.
+static rst_vec4 fog_plane(const rst_mat4 *to_view, float start, float end)
+{
+    if (start == end) return (rst_vec4){0, 0, 0, 1};
+    const float factor = 1 / (start - end);
+    return (rst_vec4){to_view->m[0][2] * factor, to_view->m[1][2] * factor,
+                      to_view->m[2][2] * factor, (to_view->m[3][2] + start) * factor};
+}
+
+void rsti_prepare_object(const void *parameters, void *uniforms)
+{
+    const rsti_surface_object *object = parameters;
+    rsti_surface_uniforms *u = uniforms;
+    const rsti_surface *surface = u->surface;
+    const rst_mat4 to_view = rst_mat4_multiply(object->world, surface->view);
     u->to_clip = rst_mat4_multiply(to_view, surface->projection);
-    if (has->fog) {
-        u->fog_plane = fog_plane(&to_view, &surface->fog);
-        u->fog_color = surface->fog.color;
-    }
-    if (!has->lit) {
-        const rst_vec3 color =
-            scaled(sum(surface->diffuse_color, surface->emissive_color), surface->alpha);
-        u->color = (rst_vec4){color.x, color.y, color.z, surface->alpha};
-        return;
-    }
-    u->color = (rst_vec4){1, 1, 1, surface->alpha};
-    prepare_normals(&surface->world, u->normal_rows);
-    prepare_lights(surface, u);
-    if (has->specular || has->reflection) prepare_to_eye(surface, u->to_eye_rows);
-    if (has->reflection) {
-        u->reflection_amount = surface->reflection_amount;
-        u->fresnel_factor = surface->fresnel_factor;
-        u->reflection_specular = surface->specular_color;
+    if (u->features.fog) u->fog_plane = fog_plane(&to_view, surface->fog_start, surface->fog_end);
+    if (u->features.lit) {
+        u->color = (rst_vec4){1, 1, 1, object->alpha};
+        prepare_lit_object(object, u);
+    } else {
+        const rst_vec3 color = rst_vec3_multiply_scalar(
+            rst_vec3_add(object->diffuse_color, object->emissive_color), object->alpha);
+        u->color = (rst_vec4){color.x, color.y, color.z, object->alpha};
     }
 }
 
@@ -169,8 +164,8 @@ size_t rsti_skin_size(const rsti_skin *skin)
 
 void rsti_prepare_skinned(const void *parameters, void *uniforms)
 {
-    const rsti_skinned_surface *skinned = parameters;
+    const rsti_skinned_object *skinned = parameters;
     rsti_skinned_uniforms *u = uniforms;
-    rsti_prepare_surface(&skinned->surface, &u->surface);
+    rsti_prepare_object(&skinned->object, &u->surface);
     memcpy(&u->skin, &skinned->skin, rsti_skin_size(&skinned->skin));
 }

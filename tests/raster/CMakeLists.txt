@@ -11,7 +11,7 @@ target_compile_definitions(raster_fixture PUBLIC _GNU_SOURCE)
 target_link_libraries(raster_fixture PUBLIC raster_test_shaders test_support Threads::Threads m)
 
 foreach(topic allocation clipping coverage cube_and_depth errors float_modes geometry images
-              invariance lines order progress repeats sampling shading states targets textures threads
+              invariance lines order progress sampling shading sharing states targets textures threads
               upright)
     rastrum_add_test(raster-${topic} SOURCES ${topic}.c LIBRARIES raster_fixture)
 endforeach()

@@ -246,14 +246,9 @@ static void submit(input *in, rst_context *context, rst_draw_desc desc)
         desc.geometry.mesh = mesh;
         desc.geometry.vertices = desc.geometry.indices = desc.geometry.indices16 = (rst_bytes){0};
     }
-    desc.settings = (rst_bytes)RST_BYTES(parts);
     rst_draw(context, &desc);
-    const rst_bytes changes = {desc.uniforms.data, parts % (desc.uniforms.size + 1)};
-    const rst_repeat_desc repeat = {
-        desc.shader->name, desc.settings,      &desc.geometry, desc.state,
-        desc.textures,     desc.texture_count, changes};
-    // Whether a repeat is taken depends on pass_memory, which must not change the picture.
-    if (!rst_draw_again(context, &repeat)) rst_draw(context, &desc);
+    // A second draw shares the first's records, unless pass_memory has ended the round.
+    rst_draw(context, &desc);
     rst_mesh_release(mesh);
     free((void *)g.vertices.data), free((void *)g.instances.data);
     free((void *)g.indices.data), free((void *)g.indices16.data);
@@ -268,24 +263,27 @@ static void draw(input *in, rst_context *context, rst_texture *const textures[TE
     const lookup_uniforms lookup = {which % LOOKUP_DEPTH};
     const lookup_uniforms depth_lookup = {LOOKUP_DEPTH + which % 2u};
     const probe_uniforms probe = {which % 7u, byte(in) % RST_MAX_VARYINGS, which % 16u};
+    const rst_vec4 tint = {0.5f, (float)which / 255, 0, 1}, glow = {(float)(which & 3) / 4};
     const struct {
         const rst_shader *shader;
         rst_bytes uniforms;
         bool writes_bits;
-    } kinds[] = {{&paint_shader, RST_BYTES(paint)},
-                 {&color_shader, RST_BYTES(paint)},
-                 {&lookup_shader, RST_BYTES(lookup)},
-                 {&lookup_shader, RST_BYTES(depth_lookup), true},
-                 {&probe_shader, RST_BYTES(probe), true}};
-    const size_t kind = byte(in) % 5u;
+    } kinds[] = {
+        {&paint_shader, RST_BYTES(paint)},       {&color_shader, RST_BYTES(paint)},
+        {&lookup_shader, RST_BYTES(lookup)},     {&lookup_shader, RST_BYTES(depth_lookup), true},
+        {&probe_shader, RST_BYTES(probe), true}, {&split_shader, RST_BYTES(tint)}};
+    const size_t kind = byte(in) % 6u;
 
     rst_shader shader = *kinds[kind].shader;
     shader.discards = bits & 4 || kinds[kind].writes_bits, shader.writes_depth = bits & 8;
     shader.flat_varyings = bits & 2 ? word(in) : 0;
+    shader.pixel_reads_only_shared = shader.shared_size && bits & 32;
     rst_state s = state(in);
     if (kinds[kind].writes_bits) s.keep_channels = RST_CHANNEL_ALL;
     const rst_texture_slot slot = {textures[bits & 1], sampler(in)};
-    submit(in, context, (rst_draw_desc){&shader, kinds[kind].uniforms, .state = &s, &slot, 1});
+    submit(in, context,
+           (rst_draw_desc){&shader, kinds[kind].uniforms, .state = &s, &slot, 1,
+                           .shared_uniforms = {&glow, shader.shared_size}});
 }
 
 static void clear(input *in, rst_context *context)

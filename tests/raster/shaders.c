@@ -39,6 +39,11 @@ static rst_lane4 paint_vertex(const paint_uniforms *u, const rst_vertex_input *i
     return position;
 }
 
+static rst_lane4 glowing(rst_lane4 c, rst_vec4 glow)
+{
+    return (rst_lane4){c.x + glow.x, c.y + glow.y, c.z + glow.z, c.w + glow.w};
+}
+
 static rst_lane4 paint_pixel(const paint_uniforms *u, rst_pixel_input *in, const rst_lane *varyings)
 {
     if (u->holes) {
@@ -50,10 +55,26 @@ static rst_lane4 paint_pixel(const paint_uniforms *u, rst_pixel_input *in, const
     if (u->writes_depth) rst_write_depth(in, varyings[UV + 2]);
     rst_lane4 c = rst_lane4_load(varyings + COLOR);
     if (u->textured) c = rst_lane4_multiply(c, rst_texel(in, 0, UV));
-    return (rst_lane4){c.x + u->glow.x, c.y + u->glow.y, c.z + u->glow.z, c.w + u->glow.w};
+    return glowing(c, u->glow);
 }
 
 RST_SHADER(paint_shader, paint_uniforms, paint_vertex, paint_pixel, .varying_count = VARYING_COUNT);
+
+static rst_lane4 split_vertex(const split_uniforms *u, const rst_vertex_input *in,
+                              rst_lane *varyings)
+{
+    rst_lane4_store(varyings, rst_lane4_splat(u->tint));
+    return rst_attribute4(in, RST_POSITION);
+}
+
+static rst_lane4 split_pixel(const split_uniforms *u, rst_pixel_input *in, const rst_lane *varyings)
+{
+    (void)in;
+    return glowing(rst_lane4_load(varyings), u->glow);
+}
+
+RST_SHADER(split_shader, split_uniforms, split_vertex, split_pixel, .varying_count = 4,
+           .shared_size = sizeof(rst_vec4));
 
 static rst_lane4 probe_vertex(const probe_uniforms *u, const rst_vertex_input *in,
                               rst_lane *varyings)

@@ -24,6 +24,14 @@ typedef struct paint_uniforms {
 /// A vector at a time. RST_CUSTOM0, if present, moves x and y.
 RST_DECLARE_SHADER(paint_shader);
 
+typedef struct split_uniforms {
+    rst_vec4 tint; ///< Each draw's own, for the vertex stage.
+    rst_vec4 glow; ///< Shared, for the pixel stage.
+} split_uniforms;
+
+/// The tint plus the glow.
+RST_DECLARE_SHADER(split_shader);
+
 typedef enum probe_subject {
     PROBE_VARYING,
     PROBE_DDX,

@@ -98,7 +98,6 @@ enum {
     RST_MAX_VARYINGS = 32,
     RST_MAX_TEXTURES = 8,
     RST_MAX_UNIFORM_SIZE = 65536,
-    RST_MAX_SETTINGS_SIZE = 1024,
 };
 
 /// A shader's functions, built for one instruction set by RST_SHADER in <rastrum/shader.h>.
@@ -128,6 +127,16 @@ typedef struct rst_shader {
     /// on any thread, perhaps repeatedly, which takes the work off the thread that records.
     void (*prepare)(const void *parameters, void *uniforms);
     size_t parameter_size;
+
+    /// The size of a draw's `shared_uniforms`. Without `prepare_shared` they are the last bytes of
+    /// the struct that the stages read, and the draw's own `uniforms` are the rest.
+    size_t shared_size;
+    /// Optional: fills part of that struct once for a run of draws, which then supply
+    /// `parameter_size` bytes each. Those go through `prepare`, which may read this part but not
+    /// change it, or else to the struct's start. The struct may point into `shared`.
+    void (*prepare_shared)(const void *shared, void *uniforms);
+    /// The pixel stage reads only the shared part, so that small draws can share its batches.
+    bool pixel_reads_only_shared;
 } rst_shader;
 
 // clang-format off
@@ -157,23 +166,10 @@ typedef struct rst_draw_desc {
     /// For skinning: the first `bones_per_vertex` components of each RST_BONE_INDICES attribute
     /// must be at least 0 and below `bone_count`.
     uint32_t bones_per_vertex, bone_count;
-    /// Optional: what an effect made this description from. See rst_draw_again.
-    rst_bytes settings;
+    /// What many draws have in common, such as the camera and the lights. It is copied and prepared
+    /// once for a run of draws that give the same bytes, padding included.
+    rst_bytes shared_uniforms;
 } rst_draw_desc;
-
-/// A draw as an effect is given it, before it has worked out a description.
-typedef struct rst_repeat_desc {
-    const char *name; ///< The shader's, which is compared as a pointer.
-    /// With the fields below, these must determine the whole description but for `changes`.
-    rst_bytes settings;
-    const rst_geometry *geometry;
-    const rst_state *state;
-    const rst_texture_slot *textures;
-    uint32_t texture_count;
-    rst_bytes changes; ///< Copied. They replace the first bytes of the uniforms.
-    /// Optional: compares two settings of this size, for a struct with padding. Default: memcmp.
-    bool (*same)(const void *a, const void *b);
-} rst_repeat_desc;
 
 /// Zero fields select the defaults, which clear everything as rst_begin does.
 typedef struct rst_clear_desc {
@@ -193,11 +189,6 @@ RST_API void rst_begin(rst_context *context, const rst_pass_desc *desc);
 /// Records a draw. It copies or retains all that it needs, so the caller may change or free its
 /// arguments at once. A primitive with a non-finite position draws nothing.
 RST_API void rst_draw(rst_context *context, const rst_draw_desc *desc);
-
-/// For effects: a shortcut for a run of draws of one mesh that differ only in, say, a matrix.
-/// If `desc` matches the latest draw that had settings, this records that draw again with the
-/// changes. Otherwise it does nothing and returns false, and the effect calls rst_draw.
-RST_API bool rst_draw_again(rst_context *context, const rst_repeat_desc *desc);
 
 /// Clears part of the target, in order with the draws. It counts as a draw in messages.
 RST_API void rst_clear(rst_context *context, const rst_clear_desc *desc);

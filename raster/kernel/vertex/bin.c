@@ -1,5 +1,5 @@
 // Sorts a job's surviving primitives by tile, by counting.
-#include "front.h"
+#include "binner.h"
 
 #include <float.h>
 
@@ -88,6 +88,7 @@ static size_t list_entries(rsti_survivors *survivors, uint32_t *next, int32_t co
     uint32_t index = *next;
     while (index < end && count < RSTI_MAX_ENTRIES - 4 * RST_LANES) {
         const rst_lane_uint tiles = (rst_lane_uint)rst_lane_int_load(survivors->tiles + index);
+        // Bytes: right - left and bottom - top. Neither is negative, so nothing is borrowed.
         const rst_lane_uint extents = (tiles >> 16) - (tiles & 0xFFFF);
         const rst_lane_int corner = (rst_lane_int)((tiles & 0xFF) | (tiles & 0xFF00) << 8);
         const rst_lane_uint firsts =
@@ -101,7 +102,8 @@ static size_t list_entries(rsti_survivors *survivors, uint32_t *next, int32_t co
             continue;
         }
 
-        // Up to two tiles each way need no branches.
+        // Up to two tiles each way need no branches: all four entries are written, and the count
+        // steps over those that are wanted, 1 or 2 in the first row and 0, 1 or 2 in the second.
         const uint32_t small =
             (uint32_t)__builtin_ctz(~(present & rst_mask_bits((extents & 0xFEFE) == 0)));
         for (uint32_t lane = 0; lane < small; lane++) {
@@ -122,23 +124,25 @@ static size_t list_entries(rsti_survivors *survivors, uint32_t *next, int32_t co
                                       (uint8_t)(box >> 24)},
                            columns);
     }
+    RSTI_ASSERT(count + RST_LANES <= sizeof survivors->entries / sizeof *entries);
     *next = index;
     return count;
 }
 
-static void sort_into_bins(rsti_front *front, const rsti_source *sources, size_t count)
+static void sort_into_bins(rsti_binner *binner, const rsti_source *sources, size_t count)
 {
-    const rsti_survivors *survivors = &front->survivors;
+    const rsti_survivors *survivors = &binner->survivors;
     const uint32_t *entries = survivors->entries;
     if (!count) return;
     const rsti_span span = rsti_index_span(entries, (uint32_t)count);
     const uint32_t first_tile = span.low >> 16, tile_count = (span.high >> 16) - first_tile + 1;
+    RSTI_ASSERT(first_tile + tile_count <= (uint32_t)binner->round->tile_count);
     const size_t table_size = (tile_count + 1) * sizeof(uint32_t);
-    rsti_bins *bins = rsti_front_take(front, sizeof *bins + table_size);
-    rsti_primitive *sorted = rsti_front_take(front, count * sizeof *sorted);
+    rsti_bins *bins = rsti_binner_take(binner, sizeof *bins + table_size);
+    rsti_primitive *sorted = rsti_binner_take(binner, count * sizeof *sorted);
     if (!bins || !sorted) return;
     *bins = (rsti_bins){NULL, sources, sorted, first_tile, tile_count};
-    rsti_bin_job *job = front->job;
+    rsti_bin_job *job = binner->job;
     *(job->last ? &job->last->next : &job->first) = bins;
     job->last = bins;
 
@@ -158,17 +162,18 @@ static void sort_into_bins(rsti_front *front, const rsti_source *sources, size_t
             primitive_at(survivors, entries[i] & 0xFFFF);
 }
 
-void rsti_bins_flush(rsti_front *front)
+void rsti_bins_flush(rsti_binner *binner)
 {
     _Static_assert(RSTI_MAX_TILES <= 0x10000 && RSTI_MAX_SURVIVORS <= 0x10000,
                    "an entry holds both");
-    rsti_survivors *survivors = &front->survivors;
+    rsti_survivors *survivors = &binner->survivors;
     const size_t size = survivors->source_count * sizeof(rsti_source);
-    rsti_source *sources = survivors->count ? rsti_front_take(front, size) : NULL;
+    rsti_source *sources = survivors->count ? rsti_binner_take(binner, size) : NULL;
     if (sources) memcpy(sources, survivors->sources, size);
-    for (uint32_t next = 0; next < survivors->count && !front->job->failed;) {
-        sort_into_bins(front, sources, list_entries(survivors, &next, front->round->tile_columns));
-        if (rsti_should_stop(front->round->watch)) front->job->failed = true;
+    for (uint32_t next = 0; next < survivors->count && !binner->job->failed;) {
+        sort_into_bins(binner, sources,
+                       list_entries(survivors, &next, binner->round->tile_columns));
+        if (rsti_should_stop(binner->round->watch)) binner->job->failed = true;
     }
     survivors->count = survivors->source_count = 0;
 }

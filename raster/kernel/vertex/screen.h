@@ -52,7 +52,10 @@ typedef struct rsti_corners {
     rst_lane_int x[3], y[3];
 } rsti_corners;
 
-// Twice the area in square subpixels, positive if clockwise. Its sign is exact.
+// Twice the area in square subpixels, positive if clockwise. Its sign is exact: differences stay
+// under 2^23 and are exact as floats, so each product is under 2^46 and the estimate is off by less
+// than 2^24. Under 2^30 the true value therefore fits `wrapped`; over it the error cannot flip a
+// sign.
 RST_INLINE rst_lane rsti_doubled_area(const rsti_corners *c)
 {
     const rsti_wide_sum area = rsti_sum_of_products(c->x[1] - c->x[0], c->y[2] - c->y[0],
@@ -65,6 +68,8 @@ typedef struct rsti_lane_box {
     rst_lane_int left, top, right, bottom;
 } rsti_lane_box;
 
+// Pixel i has its centre at 256 i + 128, so the first is ceil((least - reach - 128) / 256) and the
+// last floor((most + reach - 128) / 256).
 RST_INLINE void rsti_pixel_range(const rst_lane_int at[3], int32_t reach, int32_t low, int32_t high,
                                  rst_lane_int *first, rst_lane_int *last)
 {

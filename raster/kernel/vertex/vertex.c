@@ -1,20 +1,20 @@
 // Chooses, fetches, shades and projects the vertices of a piece.
-#include "front.h"
+#include "binner.h"
 #include "raster/attribute.h"
 
 enum { BATCH_VERTICES = 128 };
 
-void rsti_vertices_start(rsti_vertex_stage *stage)
+void rsti_vertices_start(rsti_open_piece *open)
 {
-    stage->geometry = NULL;
+    open->geometry = NULL;
     for (int i = 0; i < RST_BATCH_VECTORS; i++) {
-        stage->zeros[i] = rst_lane_splat(0);
-        stage->ones[i] = rst_lane_splat(1);
+        open->zeros[i] = rst_lane_splat(0);
+        open->ones[i] = rst_lane_splat(1);
     }
 }
 
 // `indices` gives each corner's number plus `low`; without it, corners are numbered in order.
-static void list_corners(rsti_vertex_stage *stage, const rsti_geometry *geometry, rsti_piece piece,
+static void list_corners(rsti_open_piece *open, const rsti_geometry *geometry, rsti_piece piece,
                          const uint32_t *indices, uint32_t low)
 {
     const uint32_t step = geometry->step, corner_count = geometry->corner_count;
@@ -29,6 +29,7 @@ static void list_corners(rsti_vertex_stage *stage, const rsti_geometry *geometry
                                  : steps + ((int32_t)(i * step) + k);
         if (corner_count < 3) corners[2] = corners[0];
         if (corner_count < 2) corners[1] = corners[0];
+        // Every other triangle of a strip is turned round, so that all have the first's winding.
         if (corner_count == 3 && step == 1) {
             const rst_lane_int second = corners[1];
             corners[1] = rst_lane_int_select(odd, corners[2], second);
@@ -36,48 +37,48 @@ static void list_corners(rsti_vertex_stage *stage, const rsti_geometry *geometry
         }
         RSTI_UNROLL
         for (int k = 0; k < 3; k++)
-            rst_lane_int_store(stage->corners[k] + i, corners[k]);
+            rst_lane_int_store(open->corners[k] + i, corners[k]);
     }
 }
 
 // Lists `names[0...]`, or `first...` without them.
-static void list_offsets(rsti_vertex_stage *stage, const rsti_geometry *geometry,
+static void list_offsets(rsti_open_piece *open, const rsti_geometry *geometry,
                          const uint32_t *names, uint32_t first)
 {
     const uint32_t stride = geometry->layout->stride, base = geometry->base_vertex;
-    for (uint32_t i = 0; i < stage->vertex_count; i += RST_LANES) {
+    for (uint32_t i = 0; i < open->vertex_count; i += RST_LANES) {
         const rst_lane_uint name = names ? (rst_lane_uint)rst_lane_int_load(names + i)
                                          : (rst_lane_uint)rst_lane_index() + (first + i);
-        rst_lane_int_store(stage->offsets + i, (rst_lane_int)((name + base) * stride));
+        rst_lane_int_store(open->offsets + i, (rst_lane_int)((name + base) * stride));
     }
 }
 
 // Each copy starts where the last ended, and overwrites what that one's last vector spoiled.
-static void repeat_for_instances(rsti_vertex_stage *stage, rsti_piece piece)
+static void repeat_for_instances(rsti_open_piece *open, rsti_piece piece)
 {
-    const uint32_t vertices = stage->vertex_count, primitives = stage->primitive_count;
+    const uint32_t vertices = open->vertex_count, primitives = open->primitive_count;
     for (uint32_t copy = 0; copy < piece.instance_count; copy++) {
         for (uint32_t i = 0; i < vertices; i += RST_LANES) {
-            rst_lane_int_store(stage->instances + copy * vertices + i,
+            rst_lane_int_store(open->instances + copy * vertices + i,
                                rst_lane_int_splat((int32_t)(piece.first_instance + copy)));
             if (copy)
-                rst_lane_int_store(stage->offsets + copy * vertices + i,
-                                   rst_lane_int_load(stage->offsets + i));
+                rst_lane_int_store(open->offsets + copy * vertices + i,
+                                   rst_lane_int_load(open->offsets + i));
         }
         for (uint32_t i = 0; copy && i < primitives; i += RST_LANES) {
             RSTI_UNROLL
             for (int k = 0; k < 3; k++)
                 rst_lane_int_store(
-                    stage->corners[k] + copy * primitives + i,
-                    (rst_lane_int)((rst_lane_uint)rst_lane_int_load(stage->corners[k] + i) +
+                    open->corners[k] + copy * primitives + i,
+                    (rst_lane_int)((rst_lane_uint)rst_lane_int_load(open->corners[k] + i) +
                                    copy * vertices));
         }
     }
-    stage->vertex_count *= piece.instance_count;
-    stage->primitive_count *= piece.instance_count;
+    open->vertex_count *= piece.instance_count;
+    open->primitive_count *= piece.instance_count;
 }
 
-void rsti_vertices_list(rsti_vertex_stage *stage, const rsti_geometry *geometry, rsti_piece piece)
+void rsti_vertices_list(rsti_open_piece *open, const rsti_geometry *geometry, rsti_piece piece)
 {
     const uint32_t position = geometry->first + piece.first_primitive * geometry->step;
     const uint32_t used = rsti_indices_used(geometry, piece.primitive_count);
@@ -85,31 +86,32 @@ void rsti_vertices_list(rsti_vertex_stage *stage, const rsti_geometry *geometry,
     const rsti_span span =
         indices ? rsti_index_span(indices, used) : (rsti_span){position, position + used - 1};
     const bool compact = span.high - span.low < used;
-    stage->primitive_count = piece.primitive_count;
+    open->primitive_count = piece.primitive_count;
     const bool goes_on =
         indices && piece.first_primitive + piece.primitive_count < geometry->primitive_count;
-    stage->next_indices = goes_on ? (uintptr_t)(indices + used) : 0;
-    stage->vertex_count = compact ? span.high - span.low + 1 : used;
-    list_corners(stage, geometry, piece, compact ? indices : NULL, span.low);
+    open->next_indices = goes_on ? (uintptr_t)(indices + used) : 0;
+    open->vertex_count = compact ? span.high - span.low + 1 : used;
+    RSTI_ASSERT((uint64_t)open->vertex_count * piece.instance_count <= RSTI_PIECE_VERTICES);
+    RSTI_ASSERT((uint64_t)piece.primitive_count * piece.instance_count <= RSTI_PIECE_PRIMITIVES);
+    list_corners(open, geometry, piece, compact ? indices : NULL, span.low);
 
     // Where shading the whole span would be more work, each index gets a vertex of its own.
     if (compact) {
-        list_offsets(stage, geometry, geometry->slots ? geometry->slots + span.low : NULL,
-                     span.low);
+        list_offsets(open, geometry, geometry->slots ? geometry->slots + span.low : NULL, span.low);
     } else {
         for (uint32_t i = 0; geometry->slots && i < used; i++)
             // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): slots come with indices.
-            stage->offsets[i] = geometry->slots[indices[i]];
-        list_offsets(stage, geometry, geometry->slots ? stage->offsets : indices, 0);
+            open->offsets[i] = geometry->slots[indices[i]];
+        list_offsets(open, geometry, geometry->slots ? open->offsets : indices, 0);
     }
-    repeat_for_instances(stage, piece);
+    repeat_for_instances(open, piece);
 
-    const uint32_t last = stage->vertex_count - 1;
-    rst_lane_int_store(stage->offsets + last, rst_lane_int_splat((int32_t)stage->offsets[last]));
-    rst_lane_int_store(stage->instances + last,
-                       rst_lane_int_splat((int32_t)stage->instances[last]));
+    // Spare lanes repeat the last vertex, so that they read nothing out of bounds.
+    const uint32_t last = open->vertex_count - 1;
+    rst_lane_int_store(open->offsets + last, rst_lane_int_splat((int32_t)open->offsets[last]));
+    rst_lane_int_store(open->instances + last, rst_lane_int_splat((int32_t)open->instances[last]));
     for (int k = 0; k < 3; k++)
-        rst_lane_int_store(stage->corners[k] + stage->primitive_count, rst_lane_int_splat(0));
+        rst_lane_int_store(open->corners[k] + open->primitive_count, rst_lane_int_splat(0));
 }
 
 static rst_attribute attribute_of(const rsti_geometry *geometry, int semantic)
@@ -119,19 +121,19 @@ static rst_attribute attribute_of(const rsti_geometry *geometry, int semantic)
     return (per_instance ? geometry->instance_layout : geometry->layout)->attributes[semantic];
 }
 
-static void arrange_attributes(rsti_vertex_stage *stage, const rsti_geometry *geometry,
+static void arrange_attributes(rsti_open_piece *open, const rsti_geometry *geometry,
                                uint32_t wanted)
 {
-    stage->geometry = geometry;
-    stage->wanted = wanted;
+    open->geometry = geometry;
+    open->wanted = wanted;
     int next = 0;
     for (int semantic = 0; semantic < RST_SEMANTIC_COUNT; semantic++) {
-        const rst_lane **components = stage->batch.attributes[semantic];
-        components[0] = components[1] = components[2] = stage->zeros;
-        components[3] = stage->ones;
+        const rst_lane **components = open->batch.attributes[semantic];
+        components[0] = components[1] = components[2] = open->zeros;
+        components[3] = open->ones;
         if (!(wanted >> semantic & 1)) continue;
         for (int k = 0; k < rsti_formats[attribute_of(geometry, semantic).format].components; k++)
-            components[k] = stage->fetched[next++];
+            components[k] = open->fetched[next++];
     }
 }
 
@@ -147,29 +149,29 @@ RST_INLINE void fetch_as(rst_lane (*rows)[RST_BATCH_VECTORS], rsti_format format
     }
 }
 
-static void fetch(rsti_vertex_stage *stage, uint32_t first)
+static void fetch(rsti_open_piece *open, uint32_t first)
 {
-    const rsti_geometry *geometry = stage->geometry;
-    const int32_t count = stage->batch.count;
+    const rsti_geometry *geometry = open->geometry;
+    const int32_t count = open->batch.count;
     uint32_t instance_offsets[RST_BATCH_VECTORS * RST_LANES];
     for (int32_t i = 0; i < count; i++) {
-        const rst_lane_int instance = rst_lane_int_load(stage->instances + first + i * RST_LANES);
-        stage->batch.instances[i] = instance;
+        const rst_lane_int instance = rst_lane_int_load(open->instances + first + i * RST_LANES);
+        open->batch.instances[i] = instance;
         if (geometry->instance_layout)
             rst_lane_int_store(
                 instance_offsets + i * RST_LANES,
                 (rst_lane_int)((rst_lane_uint)instance * geometry->instance_layout->stride));
     }
 
-    rst_lane(*rows)[RST_BATCH_VECTORS] = stage->fetched;
-    for (uint32_t left = stage->wanted; left; left &= left - 1) {
+    rst_lane(*rows)[RST_BATCH_VECTORS] = open->fetched;
+    for (uint32_t left = open->wanted; left; left &= left - 1) {
         const int semantic = __builtin_ctz(left);
         const bool per_instance = geometry->instance_semantics >> semantic & 1;
         const rst_attribute attribute = attribute_of(geometry, semantic);
         const rsti_format format = rsti_formats[attribute.format];
         const uint8_t *base =
             (per_instance ? geometry->instances : geometry->vertices) + attribute.offset;
-        const uint32_t *offsets = per_instance ? instance_offsets : stage->offsets + first;
+        const uint32_t *offsets = per_instance ? instance_offsets : open->offsets + first;
         if (format.number == RSTI_FLOAT)
             fetch_as(rows, (rsti_format){RSTI_FLOAT, 32, format.components}, base, offsets, count);
         else if (attribute.format == RST_UNORM8X4)
@@ -185,6 +187,7 @@ static rst_lane_int outside_bits(const rst_lane4 *p, const rsti_pipeline *pipeli
 {
     const rst_lane x = p->x * pipeline->scale[0] + p->w * pipeline->offset[0];
     const rst_lane y = p->y * pipeline->scale[1] + p->w * pipeline->offset[1];
+    // Times zero, a finite number gives zero and any other gives NaN.
     const rst_mask finite = p->x * 0 + p->y * 0 + p->z * 0 + p->w * 0 == 0;
     // Where these products overflow, they say nothing, and the clipper decides.
     const rst_mask sure = x * 0 + y * 0 == 0;
@@ -196,7 +199,7 @@ static rst_lane_int outside_bits(const rst_lane4 *p, const rsti_pipeline *pipeli
            (~finite & RSTI_OUTSIDE_NUMBERS);
 }
 
-static void project(rsti_vertex_stage *stage, const rsti_pipeline *pipeline, rst_pass_info pass,
+static void project(rsti_open_piece *open, const rsti_pipeline *pipeline, rst_pass_info pass,
                     uint32_t first, uint8_t *vertices)
 {
     enum { BAND = RSTI_GUARD_BAND - RSTI_GUARD_MARGIN };
@@ -205,9 +208,9 @@ static void project(rsti_vertex_stage *stage, const rsti_pipeline *pipeline, rst
                            (float)((pass.height + BAND) * RSTI_SUBPIXELS)};
     const size_t size = pipeline->vertex_size;
     const uint32_t varying_count = pipeline->varying_count;
-    for (int32_t i = 0; i < stage->batch.count; i++) {
-        const rst_lane4 p = stage->batch.positions[i];
-        stage->positions[first / RST_LANES + (uint32_t)i] = p;
+    for (int32_t i = 0; i < open->batch.count; i++) {
+        const rst_lane4 p = open->batch.positions[i];
+        open->positions[first / RST_LANES + (uint32_t)i] = p;
         const rst_lane x = p.x / p.w * pipeline->scale[0] + pipeline->offset[0];
         const rst_lane y = p.y / p.w * pipeline->scale[1] + pipeline->offset[1];
         const rst_lane depth = p.z / p.w * pipeline->scale[2] + pipeline->offset[2];
@@ -222,28 +225,28 @@ static void project(rsti_vertex_stage *stage, const rsti_pipeline *pipeline, rst
                                             rst_lane_int_splat(RSTI_UNPROJECTED));
             snapped_y =
                 rst_lane_int_select(inside, rsti_lane_nearest(rst_lane_keep(inside, y)),
-                                    outside_bits(&stage->batch.positions[i], pipeline, low, high));
+                                    outside_bits(&open->batch.positions[i], pipeline, low, high));
         }
         const uint32_t start = first + (uint32_t)i * RST_LANES;
         uint8_t *out = vertices + start * size;
 
         // The last varyings spill into the next vertex, so positions are written after them.
-        const rst_lane_int *varyings = (const rst_lane_int *)stage->batch.varyings[i];
+        const rst_lane_int *varyings = (const rst_lane_int *)open->batch.varyings[i];
         for (uint32_t k = 0; k < varying_count; k += 4)
             rsti_store4_strided(out + sizeof(rsti_screen_vertex) + k * sizeof(float), size,
                                 varyings[k], varyings[k + 1], varyings[k + 2], varyings[k + 3]);
         rsti_store4_strided(out, size, snapped_x, snapped_y, (rst_lane_int)depth,
                             (rst_lane_int)p.w);
 
-        if (start + BATCH_VERTICES >= stage->vertex_count) continue;
+        if (start + BATCH_VERTICES >= open->vertex_count) continue;
         RSTI_UNROLL
         for (uint32_t lane = 0; lane < RST_LANES; lane++)
-            __builtin_prefetch(stage->geometry->vertices +
-                               stage->offsets[start + BATCH_VERTICES + lane]);
+            __builtin_prefetch(open->geometry->vertices +
+                               open->offsets[start + BATCH_VERTICES + lane]);
     }
 }
 
-void rsti_vertices_shade(rsti_vertex_stage *stage, const rsti_round *round, const rsti_draw *draw,
+void rsti_vertices_shade(rsti_open_piece *open, const rsti_round *round, const rsti_draw *draw,
                          const void *uniforms, uint8_t *vertices)
 {
     const rsti_pipeline *pipeline = draw->pipeline;
@@ -251,16 +254,16 @@ void rsti_vertices_shade(rsti_vertex_stage *stage, const rsti_round *round, cons
     const rst_shader *shader = &pipeline->key.shader;
     const uint32_t wanted = shader->attributes ? shader->attributes
                                                : geometry->semantics | geometry->instance_semantics;
-    if (geometry != stage->geometry || wanted != stage->wanted)
-        arrange_attributes(stage, geometry, wanted);
-    stage->batch.textures = pipeline->textures;
+    if (geometry != open->geometry || wanted != open->wanted)
+        arrange_attributes(open, geometry, wanted);
+    open->batch.textures = pipeline->textures;
 
-    for (uint32_t first = 0; first < stage->vertex_count; first += BATCH_VERTICES) {
-        const uint32_t left = stage->vertex_count - first;
-        stage->batch.count = rsti_vectors_for(left < BATCH_VERTICES ? left : BATCH_VERTICES);
+    for (uint32_t first = 0; first < open->vertex_count; first += BATCH_VERTICES) {
+        const uint32_t left = open->vertex_count - first;
+        open->batch.count = rsti_vectors_for(left < BATCH_VERTICES ? left : BATCH_VERTICES);
 
-        fetch(stage, first);
-        shader->code[round->isa - RST_ISA_BASELINE]->vertex(uniforms, &stage->batch);
-        project(stage, pipeline, round->target.pass, first, vertices);
+        fetch(open, first);
+        shader->code[round->isa - RST_ISA_BASELINE]->vertex(uniforms, &open->batch);
+        project(open, pipeline, round->target.pass, first, vertices);
     }
 }

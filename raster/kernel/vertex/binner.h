@@ -1,13 +1,17 @@
 // The first phase of a round, from vertices to primitives sorted by tile.
-#ifndef RASTER_KERNEL_FRONT_H
-#define RASTER_KERNEL_FRONT_H
+#ifndef RASTER_KERNEL_BINNER_H
+#define RASTER_KERNEL_BINNER_H
 
+#include "raster/assert.h"
 #include "raster/clip.h"
 #include "screen.h"
 
 #define rsti_vertices_start RST_VARIANT(rsti_vertices_start)
 #define rsti_vertices_list RST_VARIANT(rsti_vertices_list)
 #define rsti_vertices_shade RST_VARIANT(rsti_vertices_shade)
+#define rsti_uniforms_prepare RST_VARIANT(rsti_uniforms_prepare)
+#define rsti_cull RST_VARIANT(rsti_cull)
+#define rsti_cull_clipped RST_VARIANT(rsti_cull_clipped)
 #define rsti_bins_flush RST_VARIANT(rsti_bins_flush)
 
 enum {
@@ -17,13 +21,16 @@ enum {
     // pieces.
     RSTI_BIN_THRESHOLD = 12288,
     RSTI_SOURCE_THRESHOLD = 2048,
+    // So one piece may add to them: itself and each clipped primitive as a source, and fewer than
+    // RSTI_MAX_CLIPPED survivors for each primitive. Survivors are stored a whole vector at a time.
+    RSTI_MAX_SOURCES = RSTI_SOURCE_THRESHOLD + RSTI_PIECE_PRIMITIVES + 1,
     RSTI_MAX_SURVIVORS = RSTI_BIN_THRESHOLD + RSTI_PIECE_PRIMITIVES * RSTI_MAX_CLIPPED + RST_LANES,
     RSTI_MAX_ENTRIES = 4 * RSTI_BIN_THRESHOLD,
     RSTI_MAX_TILES = (RST_MAX_IMAGE_SIZE / RSTI_TILE_SIZE) * (RST_MAX_IMAGE_SIZE / RSTI_TILE_SIZE),
 };
 
 // The current piece. Its vertices are numbered in the order in which they are shaded.
-typedef struct rsti_vertex_stage {
+typedef struct rsti_open_piece {
     rst_vertex_batch batch;
     rst_lane zeros[RST_BATCH_VECTORS], ones[RST_BATCH_VECTORS];
     rst_lane fetched[RST_SEMANTIC_COUNT * 4][RST_BATCH_VECTORS];
@@ -37,14 +44,14 @@ typedef struct rsti_vertex_stage {
     uint32_t instances[RSTI_PIECE_VERTICES + 2 * RST_LANES];
     int32_t corners[3][RSTI_PIECE_PRIMITIVES + 2 * RST_LANES];
     rst_lane4 positions[RSTI_PIECE_VERTICES / RST_LANES]; // In clip space, for the clipper.
-} rsti_vertex_stage;
+} rsti_open_piece;
 
 // Primitives that survived culling, as the two words of an rsti_primitive, with their tiles.
 typedef struct rsti_survivors {
     uint32_t count, source_count;
     int32_t words[2][RSTI_MAX_SURVIVORS];
     int32_t tiles[RSTI_MAX_SURVIVORS]; // A byte each: left, top, right, bottom.
-    rsti_source sources[RSTI_SOURCE_THRESHOLD + RSTI_PIECE_PRIMITIVES + 1];
+    rsti_source sources[RSTI_MAX_SOURCES];
     union {
         // While binning: for each tile of each primitive, the tile above the place in `words`.
         uint32_t entries[RSTI_MAX_TILES + RSTI_MAX_ENTRIES];
@@ -53,33 +60,56 @@ typedef struct rsti_survivors {
     };
 } rsti_survivors;
 
-typedef struct rsti_front {
+// Of the draw in hand.
+typedef struct rsti_uniforms {
+    const void *for_vertices, *for_pixels;
+    // What the shared part of `scratch` was made from.
+    const rsti_pipeline *pipeline;
+    const void *shared;
+    _Alignas(64) uint8_t scratch[RST_MAX_UNIFORM_SIZE];
+} rsti_uniforms;
+
+// Primitives of one source, by their corners' numbers. The arrays hold whole vectors.
+typedef struct rsti_assembly {
+    const int32_t *corners[3];
+    uint32_t count;
+    uint32_t source;
+} rsti_assembly;
+
+// A worker's scratch for this phase.
+typedef struct rsti_binner {
     const rsti_round *round;
     rsti_bin_job *job;
     rsti_stretch stretch;
-    rsti_vertex_stage vertices;
+    rsti_open_piece piece;
     rsti_survivors survivors;
-    _Alignas(64) uint8_t parameters[RST_MAX_UNIFORM_SIZE], uniforms[RST_MAX_UNIFORM_SIZE];
-} rsti_front;
+    rsti_uniforms uniforms;
+} rsti_binner;
 
 // Marks the job as failed when memory runs out.
-RST_INLINE void *rsti_front_take(rsti_front *front, size_t size)
+RST_INLINE void *rsti_binner_take(rsti_binner *binner, size_t size)
 {
-    void *memory = rsti_arena_take(front->round->arena, &front->stretch, size);
-    if (!memory) front->job->failed = true;
+    void *memory = rsti_arena_take(binner->round->arena, &binner->stretch, size);
+    if (!memory) binner->job->failed = true;
     return memory;
 }
 
-void rsti_vertices_start(rsti_vertex_stage *stage);
+void rsti_vertices_start(rsti_open_piece *open);
 
 // Lists the vertices and the primitives' corners.
-void rsti_vertices_list(rsti_vertex_stage *stage, const rsti_geometry *geometry, rsti_piece piece);
+void rsti_vertices_list(rsti_open_piece *open, const rsti_geometry *geometry, rsti_piece piece);
 
 // Writes whole vectors of shaded vertices.
-void rsti_vertices_shade(rsti_vertex_stage *stage, const rsti_round *round, const rsti_draw *draw,
+void rsti_vertices_shade(rsti_open_piece *open, const rsti_round *round, const rsti_draw *draw,
                          const void *uniforms, uint8_t *vertices);
 
+void rsti_uniforms_prepare(rsti_binner *binner, const rsti_draw *draw);
+
+// Adds to the survivors, in order.
+void rsti_cull(rsti_binner *binner, const rsti_assembly *primitives);
+void rsti_cull_clipped(rsti_binner *binner, const rsti_assembly *primitives, uint32_t index);
+
 // Sorts the survivors by tile into new bins of the job, and empties them.
-void rsti_bins_flush(rsti_front *front);
+void rsti_bins_flush(rsti_binner *binner);
 
 #endif
