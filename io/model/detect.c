@@ -70,7 +70,7 @@ static bool is_listed(rsti_text word, const char *list)
     return false;
 }
 
-rsti_text rsti_extension_of(rsti_text path)
+rsti_text rsti_text_extension(rsti_text path)
 {
     for (const char *at = path.end; at > path.at && at[-1] != '/'; at--)
         if (at[-1] == '.') return (rsti_text){at, path.end};

@@ -11,7 +11,7 @@ typedef struct rsti_identity {
 } rsti_identity;
 
 /// What follows the last dot of a path's last component. It may be empty.
-rsti_text rsti_extension_of(rsti_text path);
+rsti_text rsti_text_extension(rsti_text path);
 
 /// Whether files with this extension are ZIP archives by design.
 bool rsti_names_zip_format(rsti_text extension);

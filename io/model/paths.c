@@ -47,7 +47,7 @@ void rsti_folder_of(const char *path, char folder[RST_MAX_PATH])
     snprintf(folder, RST_MAX_PATH, "%.*s", (int)length, slash ? path : ".");
 }
 
-const char *rsti_base_name(const char *name)
+const char *rsti_written_base_name(const char *name)
 {
     const char *base = name + strlen(name);
     while (base > name && base[-1] != '/' && base[-1] != '\\')
@@ -241,7 +241,7 @@ static bool is_remote(const char *name)
 static bool try_name(search *s, const char *name)
 {
     const bool is_image = s->kind == RST_FILE_IMAGE;
-    if (is_remote(name)) return is_image && try_tail(s, rsti_base_name(name));
+    if (is_remote(name)) return is_image && try_tail(s, rsti_written_base_name(name));
     if (scheme_length(name) == 1) return try_tails(s, name + sizeof "C:" - 1);
     const bool is_uri = rsti_starts_with(rsti_text_from(name), "file:");
     if (is_uri) name += sizeof "file:" - 1;

@@ -17,6 +17,6 @@ bool rsti_do_without(rsti_loader *loader, bool needed, const char *what, const c
                      const rst_error *cause);
 
 /// What follows the last slash or backslash.
-const char *rsti_base_name(const char *name);
+const char *rsti_written_base_name(const char *name);
 
 #endif

@@ -124,7 +124,7 @@ static bool find_library(rsti_loader *loader, const char *name, char path[RST_MA
     if (rsti_find(loader, RST_FILE_DATA, NULL, name, path, error)) return true;
     rst_error second = {0};
     if (error->code != RST_ERROR_MEMORY &&
-        rsti_find(loader, RST_FILE_DATA, NULL, rsti_base_name(name), path, &second))
+        rsti_find(loader, RST_FILE_DATA, NULL, rsti_written_base_name(name), path, &second))
         return true;
     if (second.code == RST_ERROR_MEMORY) *error = second;
     return false;
@@ -171,7 +171,7 @@ static bool replace_lost_library(obj_file *file)
         lost |= !((const obj_library *)file->libraries.items)[i].found;
     if (!lost || !loader->options.path) return true;
 
-    const char *model = rsti_base_name(loader->options.path);
+    const char *model = rsti_written_base_name(loader->options.path);
     rsti_text stem = rsti_text_from(model);
     if (rsti_length(stem) > 3 && rsti_is((rsti_text){stem.end - 3, stem.end}, ".gz")) stem.end -= 3;
     const char *dot = stem.end;

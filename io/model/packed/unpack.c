@@ -15,7 +15,7 @@ static bool is_zip(rst_bytes start)
 static const rsti_zip_entry *entry_with_extension(const rsti_zip *zip, const char *extension)
 {
     for (size_t i = 0; i < zip->count; i++)
-        if (rsti_is(rsti_extension_of(rsti_text_from(zip->entries[i].name)), extension))
+        if (rsti_is(rsti_text_extension(rsti_text_from(zip->entries[i].name)), extension))
             return &zip->entries[i];
     return NULL;
 }
@@ -32,7 +32,7 @@ static bool look_into_zip(rsti_loader *loader, const rsti_source *source, rsti_t
     } else if (entry_with_extension(&zip, "usdc") || entry_with_extension(&zip, "usda")) {
         *extension = rsti_text_from("usdz");
     } else if (entry) {
-        const rsti_text inner = rsti_extension_of(rsti_text_from(entry->name));
+        const rsti_text inner = rsti_text_extension(rsti_text_from(entry->name));
         if (rsti_length(inner)) *extension = inner;
         return rsti_zip_claim(&zip, entry) &&
                rsti_zip_extract(&zip, entry, contents, loader->error);
@@ -45,9 +45,9 @@ static bool look_into_zip(rsti_loader *loader, const rsti_source *source, rsti_t
 // Of "part.stl.gz" and "part.stlz" alike, it is "stl".
 static rsti_text extension_under_gzip(rsti_text name)
 {
-    rsti_text extension = rsti_extension_of(name);
+    rsti_text extension = rsti_text_extension(name);
     if (rsti_is(extension, "gz") || rsti_is(extension, "gzip"))
-        return rsti_extension_of((rsti_text){name.at, extension.at - 1});
+        return rsti_text_extension((rsti_text){name.at, extension.at - 1});
     if (rsti_length(extension) > 3 && rsti_lower(extension.end[-1]) == 'z') extension.end--;
     return extension;
 }
@@ -66,7 +66,7 @@ bool rsti_unpack(rsti_loader *loader, rsti_source *source, const char *path,
     rst_error *error = loader->error;
     limit_by_size(&loader->options.limits.unpacked_bytes, source->size);
     const rst_model_format given = loader->options.format;
-    rsti_text extension = rsti_extension_of(rsti_text_from(path));
+    rsti_text extension = rsti_text_extension(rsti_text_from(path));
     for (int wrappings = 0; wrappings <= MAX_WRAPPINGS; wrappings++) {
         if (!source->size) return rsti_refuse(error, "the file is empty");
         uint8_t bytes[START_SIZE];
