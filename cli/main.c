@@ -1,3 +1,4 @@
+#include "cli/common/interrupts.h"
 #include "cli/common/open_model.h"
 #include "commands.h"
 #include "options/options.h"
@@ -99,6 +100,7 @@ int main(int argc, char **argv)
     // A closed pipe or a size limit then fails the write, which is reported and cleaned up.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    finish_writes_on_interrupt();
     const int status = run(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout))
         command_line_fail(&top_level, "cannot write to standard output");

@@ -1,10 +1,12 @@
 #include "cli/commands.h"
 #include "cli/common/batch.h"
-#include "cli/common/paths.h"
 #include "cli/common/text.h"
-#include "pair.h"
+#include "io/file/file_system.h"
+#include "io/file/path.h"
+#include "operands.h"
 #include "report.h"
 
+#include <rastrum/image_file.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +15,8 @@ static const char usage[] =
     "usage: rastrum compare EXPECTED ACTUAL [DIFF] [options]\n"
     "\n"
     "Compares two PNG files, or the PNG files of two folders, exactly unless told\n"
-    "otherwise. DIFF receives the differing pixels in red. The exit status is 0 if\n"
+    "otherwise. DIFF receives the differing pixels in red; it replaces only an\n"
+    "earlier DIFF, which is removed once the pair passes. The exit status is 0 if\n"
     "all match, 1 if any differs, is new or is missing, and 2 if one is unreadable.\n";
 
 static const char examples[] =
@@ -23,173 +26,176 @@ static const char examples[] =
     "  rastrum compare baselines shots --update\n"
     "  rastrum compare gpu.png cpu.png --tolerance 2 --max-pixels 0.1%\n";
 
+static const struct {
+    const char *status, *counted;
+    int exit_status;
+} outcomes[OUTCOME_COUNT] = {
+    [OUTCOME_SAME] = {"same", "same", 0},
+    [OUTCOME_DIFFERENT] = {"different", "different", EXIT_FAILED},
+    [OUTCOME_SIZE] = {"size", "of another size", EXIT_FAILED},
+    [OUTCOME_NEW] = {"new", "new", EXIT_FAILED},
+    [OUTCOME_MISSING] = {"missing", "missing", EXIT_FAILED},
+    [OUTCOME_UPDATED] = {"updated", "updated", 0},
+    [OUTCOME_SKIPPED] = {"skipped", "skipped", 0},
+    [OUTCOME_ERROR] = {"error", "in error", EXIT_TROUBLE},
+};
+
+static const struct {
+    outcome outcome;
+    const char *detail; ///< NULL for the library's message.
+} verdicts[] = {
+    [RST_VERDICT_SAME] = {OUTCOME_SAME, ""},
+    [RST_VERDICT_ADDED] = {OUTCOME_UPDATED, "baseline added"},
+    [RST_VERDICT_REPLACED] = {OUTCOME_UPDATED, "baseline replaced"},
+    [RST_VERDICT_DIFFERENT] = {OUTCOME_DIFFERENT},
+    [RST_VERDICT_SIZE] = {OUTCOME_SIZE},
+    [RST_VERDICT_NEW] = {OUTCOME_NEW, "no baseline; accept it with --update"},
+    [RST_VERDICT_MISSING] = {OUTCOME_MISSING},
+    [RST_VERDICT_ERROR] = {OUTCOME_ERROR},
+};
+
 typedef struct compare_job {
-    const char *expected, *actual, *diff, *report;
-    bool folders, json, silent;
-    pair_rules rules;
-    char **sections; ///< Of the report, one for each pair.
-    atomic_size_t counts[VERDICT_COUNT];
+    compare_operands operands;
+    bool json, silent;
+    rst_baseline_desc rules; ///< Without the paths.
+    char **sections;         ///< Of the report, one for each pair.
+    atomic_size_t counts[OUTCOME_COUNT];
 } compare_job;
 
 static char *path_of(const compare_job *job, const char *argument, const char *name)
 {
-    return join_path(argument, job->folders ? name : "");
+    return argument ? must(rsti_join_path(argument, job->operands.folders ? name : "")) : NULL;
 }
 
-static void write_diff(const compare_job *job, const char *name, image_pair *pair)
+// What the user names may be a pipe, but one that is merely found in a folder may never end. And
+// below DIFF, a link or a subfolder may lead back to the inputs.
+static bool check_found_files(const compare_job *job, const rst_baseline_desc *desc,
+                              rst_baseline_result *result, rst_error *error)
 {
-    char *path = path_of(job, job->diff, name);
-    rst_error error;
-    if (!write_output(path, pair->picture, &error)) pair_fail(pair, NULL, &error);
-    free(path);
+    const char *const paths[] = {desc->file, desc->baseline, desc->difference};
+    for (size_t i = 0; i < 3 && paths[i]; i++) {
+        if (rsti_file_kind_of(paths[i]) != RSTI_FILE_PIPE) continue;
+        result->culprit = paths[i];
+        return rst_fail(error, RST_ERROR_IO, "a pipe, not a file");
+    }
+    return !desc->difference || !lies_among_inputs(&job->operands, desc->difference) ||
+           rst_fail(error, RST_ERROR_ARGUMENT,
+                    "the difference %.400s would lie inside a folder that is compared",
+                    desc->difference);
+}
+
+static void judge(const compare_job *job, const rst_baseline_desc *desc, image_pair *pair,
+                  rst_error *error)
+{
+    const bool found = job->operands.folders;
+    if (found && rst_image_format_of_name(pair->name) != RST_IMAGE_PNG) {
+        pair->outcome = OUTCOME_SKIPPED;
+        pair->detail = "only PNG files are compared";
+    } else {
+        pair->result.verdict = RST_VERDICT_ERROR;
+        if (!found || check_found_files(job, desc, &pair->result, error))
+            rst_baseline_check(desc, &pair->result, error);
+        pair->outcome = verdicts[pair->result.verdict].outcome;
+        pair->detail = verdicts[pair->result.verdict].detail;
+        if (!pair->detail) pair->detail = error->message;
+    }
+    pair->status = outcomes[pair->outcome].status;
 }
 
 static void print_json(FILE *out, const image_pair *pair)
 {
+    const rst_baseline_result *result = &pair->result;
     fputs("{\"expected\":", out);
-    print_json_string(out, pair->expected.path);
-    print_json_field(out, "actual", pair->actual.path);
-    print_json_field(out, "status", verdict_names[pair->verdict]);
-    const rst_image expected = pair->expected.image, actual = pair->actual.image;
-    if (pair->compared)
-        fprintf(out, ",\"pixels\":%u,\"max_difference\":%d", pair->difference.pixels,
-                pair->difference.max_difference);
-    if (pair->verdict == VERDICT_SIZE)
-        fprintf(out, ",\"expected_size\":[%d,%d],\"actual_size\":[%d,%d]", expected.width,
-                expected.height, actual.width, actual.height);
-    if (pair->verdict == VERDICT_ERROR) print_json_field(out, "message", pair->detail);
+    print_json_string(out, pair->expected);
+    print_json_field(out, "actual", pair->actual);
+    print_json_field(out, "status", pair->status);
+    if (result->compared)
+        fprintf(out, ",\"pixels\":%u,\"max_difference\":%d", result->difference.pixels,
+                result->difference.max_difference);
+    if (pair->outcome == OUTCOME_SIZE)
+        fprintf(out, ",\"expected_size\":[%d,%d],\"actual_size\":[%d,%d]", result->expected.width,
+                result->expected.height, result->actual.width, result->actual.height);
+    if (pair->outcome == OUTCOME_ERROR) print_json_field(out, "message", pair->detail);
     fputs("}\n", out);
+}
+
+static void tell(compare_job *job, batch_task *task, const image_pair *pair)
+{
+    const outcome found = pair->outcome;
+    const int status = outcomes[found].exit_status;
+    job->counts[found]++;
+    if (status)
+        task_fail(task, status, pair->result.culprit, found == OUTCOME_ERROR ? pair->detail : NULL);
+    if (job->operands.report && (status || found == OUTCOME_SKIPPED))
+        job->sections[task->index] = report_section(pair);
+
+    if (job->json) {
+        print_json(task->results, pair);
+    } else if (!job->silent && found != OUTCOME_SAME && found != OUTCOME_ERROR) {
+        fprintf(task->results, "%-10s ", pair->status);
+        print_plain(task->results, pair->name);
+        fprintf(task->results, ": %s\n", pair->detail);
+    }
 }
 
 static void compare_pair(void *user, batch_task *task)
 {
     compare_job *job = user;
-    char *expected = path_of(job, job->expected, task->name);
-    char *actual = path_of(job, job->actual, task->name);
-    image_pair pair = {.expected.path = expected, .actual.path = actual};
-    pair_judge(&pair, &job->rules, task->context);
-    if (job->diff && pair.picture.data) write_diff(job, task->name, &pair);
+    char *expected = path_of(job, job->operands.expected, task->name);
+    char *actual = path_of(job, job->operands.actual, task->name);
+    char *diff = path_of(job, job->operands.diff, task->name);
+    rst_baseline_desc desc = job->rules;
+    desc.baseline = expected;
+    desc.file = actual;
+    desc.difference = diff;
+    desc.context = task->context;
 
-    job->counts[pair.verdict]++;
-    const bool passed = pair.verdict == VERDICT_SAME || pair.verdict == VERDICT_UPDATED;
-    if (pair.verdict == VERDICT_ERROR)
-        task_fail(task, EXIT_TROUBLE, pair.culprit, pair.detail);
-    else if (!passed)
-        task_fail(task, EXIT_FAILED, NULL, NULL);
-    if (job->report && !passed) job->sections[task->index] = report_section(task->name, &pair);
-
-    if (job->json) {
-        print_json(task->results, &pair);
-    } else if (!job->silent && pair.verdict != VERDICT_SAME && pair.verdict != VERDICT_ERROR) {
-        fprintf(task->results, "%-10s ", verdict_names[pair.verdict]);
-        print_plain(task->results, task->name);
-        fprintf(task->results, ": %s\n", pair.detail);
-    }
-    pair_free(&pair);
+    image_pair pair = {task->name, expected, actual};
+    rst_error error;
+    judge(job, &desc, &pair, &error);
+    tell(job, task, &pair);
+    rst_baseline_result_free(&pair.result);
     free(expected);
     free(actual);
+    free(diff);
 }
 
 static char *summarise(const compare_job *job)
 {
-    static const char *const words[VERDICT_COUNT] = {
-        "same", "different", "of another size", "new", "missing", "updated", "in error"};
     text_buffer summary;
     text_buffer_open(&summary);
     const char *separator = "";
-    for (verdict kind = 0; kind < VERDICT_COUNT; kind++) {
+    for (outcome kind = 0; kind < OUTCOME_COUNT; kind++) {
         const size_t count = job->counts[kind];
         if (count == 0) continue;
-        fprintf(summary.stream, "%s%zu %s", separator, count, words[kind]);
+        fprintf(summary.stream, "%s%zu %s", separator, count, outcomes[kind].counted);
         separator = ", ";
     }
     text_buffer_close(&summary);
     return summary.data;
 }
 
-// The names in either folder, once each and in byte order.
-static text_list list_pairs(const compare_job *job, const command_line *line)
-{
-    text_list names = {0};
-    rst_error error;
-    if (!list_png_files(job->actual, job->diff, &names, &error) ||
-        (!is_absent(job->expected) && !list_png_files(job->expected, job->diff, &names, &error)))
-        command_line_fail(line, "%s", error.message);
-    if (names.count == 0)
-        command_line_fail(line, "no PNG files in %s or %s", job->expected, job->actual);
-    sort_text_list(&names);
-    size_t kept = 1;
-    for (size_t i = 1; i < names.count; i++) {
-        if (strcmp(names.items[i], names.items[kept - 1]) != 0)
-            names.items[kept++] = names.items[i];
-        else
-            free(names.items[i]);
-    }
-    names.count = kept;
-    return names;
-}
-
-static void check_output(const compare_job *job, const char *output, const command_line *line)
-{
-    if (!output) return;
-    if (!*output || !strcmp(output, "-"))
-        command_line_fail(line, "the difference and the report need file names");
-    char *place = canonical_path(output), *baseline = canonical_path(job->expected);
-    const bool overlaps = !strcmp(place, baseline) || is_same_file(output, job->actual);
-    free(place);
-    free(baseline);
-    if (overlaps) command_line_fail(line, "%s is an input; it would be overwritten", output);
-}
-
-static void check_diff(const compare_job *job, const command_line *line)
-{
-    if (!job->folders && names_another_format(job->diff))
-        command_line_fail(line, "DIFF, %s, would hold a PNG; end it in .png", job->diff);
-    char *place = canonical_path(job->diff), *baselines = canonical_prefix(job->expected);
-    const bool inside = !strncmp(place, baselines, strlen(baselines));
-    free(place);
-    free(baselines);
-    if (inside)
-        command_line_fail(line, "DIFF, %s, is among the baselines, and could overwrite them",
-                          job->diff);
-}
-
-static void read_operands(compare_job *job, const command_line *line)
-{
-    if (line->operand_count < 2 || line->operand_count > 3 || !*line->operands[0])
-        command_line_fail(line,
-                          "give EXPECTED, ACTUAL and perhaps DIFF; see rastrum compare --help");
-    job->expected = line->operands[0];
-    job->actual = line->operands[1];
-    job->diff = line->operand_count == 3 ? line->operands[2] : NULL;
-    if (is_absent(job->actual)) command_line_fail(line, "no such file or folder: %s", job->actual);
-    job->folders = is_folder(job->actual);
-    if (!is_absent(job->expected) && is_folder(job->expected) != job->folders)
-        command_line_fail(line, "cannot compare a folder with a file: %s and %s", job->expected,
-                          job->actual);
-    if (!strcmp(job->expected, "-")) command_line_fail(line, "the baseline needs a file name");
-    if (job->report && (has_extension(job->report, ".png") || names_another_format(job->report)))
-        command_line_fail(line, "--report writes HTML; end %s in .html", job->report);
-    check_output(job, job->diff, line);
-    check_output(job, job->report, line);
-    if (job->diff) check_diff(job, line);
-}
-
 static bool parse_tolerance(const char *text, void *value, rst_error *error)
 {
-    return parse_int32(text, 0, UINT8_MAX, value, error);
+    int32_t levels;
+    if (!parse_int32(text, 0, UINT8_MAX, &levels, error)) return false;
+    *(uint8_t *)value = (uint8_t)levels;
+    return true;
 }
 
 static bool parse_allowance(const char *text, void *value, rst_error *error)
 {
-    struct pixel_allowance *allowance = value;
+    rst_baseline_desc *rules = value;
     char *end;
     const double amount = strtod(text, &end);
-    *allowance = (struct pixel_allowance){amount, !strcmp(end, "%")};
-    int64_t count;
-    if (allowance->percent ? end != text && amount >= 0 && amount <= 100
-                           : parse_integer(text, 0, INT64_MAX, &count, NULL))
+    const bool percent = !strcmp(end, "%");
+    int64_t count = 0;
+    if (percent ? end != text && amount >= 0 && amount <= 100
+                : parse_integer(text, 0, INT64_MAX, &count, NULL)) {
+        rules->max_percent = percent ? amount : 0;
+        rules->max_pixels = count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
         return true;
+    }
     return rst_fail(error, RST_ERROR_ARGUMENT, "expected a count or a share, such as 20 or 0.1%%");
 }
 
@@ -199,24 +205,26 @@ int compare_command(int count, char **arguments)
     const option options[] = {
         {"tolerance", 0, "LEVELS", parse_tolerance, &job.rules.tolerance,
          "How far a channel may be off, from 0 (default) to 255"},
-        {"max-pixels", 0, "N|P%", parse_allowance, &job.rules.allowance,
+        {"max-pixels", 0, "N|P%", parse_allowance, &job.rules,
          "How many pixels may differ (default 0)"},
         {"update", 0, NULL, NULL, &job.rules.update,
          "Copy ACTUAL over failing or absent baselines"},
-        {"report", 0, "FILE.html", parse_text, &job.report, "Write a page that shows each failure"},
+        {"report", 0, "FILE.html", parse_text, &job.operands.report,
+         "Write a page that shows each failure"},
         {"json", 0, NULL, NULL, &job.json, "Print a line of JSON for each pair"},
         {0}};
     command_line line = {
         .program = PROGRAM, .usage = usage, .examples = examples, .takes_operands = true};
     command_line_add(&line, "Options", options);
     command_line_parse(&line, count, arguments);
-    read_operands(&job, &line);
+    read_operands(&job.operands, &line);
     job.silent = line.quiet;
-    job.rules.wants_picture = job.diff || job.report;
+    job.rules.keep_files = job.operands.report != NULL;
+    const bool folders = job.operands.folders;
 
-    text_list listed = job.folders ? list_pairs(&job, &line) : (text_list){0};
-    const batch_desc pairs = {.names = job.folders ? listed.items : &line.operands[1],
-                              .count = job.folders ? listed.count : 1,
+    text_list listed = folders ? list_images(&job.operands, &line) : (text_list){0};
+    const batch_desc pairs = {.names = folders ? listed.items : &line.operands[1],
+                              .count = folders ? listed.count : 1,
                               .run = compare_pair,
                               .user = &job};
     job.sections = must(calloc(pairs.count, sizeof *job.sections));
@@ -225,7 +233,8 @@ int compare_command(int count, char **arguments)
     char *summary = summarise(&job);
     if (!job.json && !job.silent) puts(summary);
     rst_error error;
-    if (job.report && !report_write(job.report, summary, job.sections, pairs.count, &error)) {
+    if (job.operands.report &&
+        !report_write(job.operands.report, summary, job.sections, pairs.count, &error)) {
         print_diagnostic(PROGRAM, NULL, "error", error.message);
         status = EXIT_TROUBLE;
     }

@@ -1,10 +1,13 @@
 #include "report.h"
 
-#include "cli/common/paths.h"
 #include "cli/common/text.h"
+#include "io/file/file_system.h"
 #include "report_head.h"
 
+#include <rastrum/image_file.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 /// Pictures narrower than this are magnified by the page, and keep their pixels sharp.
 enum { SMALL_WIDTH = 256 };
@@ -25,9 +28,9 @@ static void print_base64(FILE *stream, rst_bytes bytes)
     funlockfile(stream);
 }
 
-static void print_figure(FILE *page, const char *role, rst_image image, rst_bytes file)
+static void print_figure(FILE *page, const char *role, rst_baseline_side image, rst_bytes file)
 {
-    if (!image.pixels || !file.data) return;
+    if (image.width == 0 || !file.data) return;
     fprintf(page,
             "<figure class=\"%s\"><figcaption>%s</figcaption>"
             "<img alt=\"%s\" title=\"%dx%d\"%s src=\"data:image/png;base64,",
@@ -37,30 +40,44 @@ static void print_figure(FILE *page, const char *role, rst_image image, rst_byte
     fputs("\"></figure>\n", page);
 }
 
-char *report_section(const char *name, const image_pair *pair)
+char *report_section(const image_pair *pair)
 {
+    const rst_baseline_result *result = &pair->result;
     text_buffer section;
     text_buffer_open(&section);
     FILE *page = section.stream;
     fputs("<section><h2>", page);
-    print_html(page, name);
-    const char *word = verdict_names[pair->verdict];
-    fprintf(page, "</h2>\n<p><span class=\"verdict %s\">%s</span> ", word, word);
-    if (pair->culprit) {
-        print_html(page, pair->culprit);
+    print_html(page, pair->name);
+    fprintf(page, "</h2>\n<p><span class=\"verdict %s\">%s</span> ", pair->status, pair->status);
+    if (result->culprit) {
+        print_html(page, result->culprit);
         fputs(": ", page);
     }
     print_html(page, pair->detail);
-    fprintf(page, "</p>\n<div class=\"pictures%s\">\n", pair->compared ? " comparable" : "");
-    print_figure(page, "expected", pair->expected.image, pair->expected.file);
-    print_figure(page, "actual", pair->actual.image, pair->actual.file);
-    print_figure(page, "difference", pair->actual.image, pair->picture);
-    if (pair->compared)
+    fprintf(page, "</p>\n<div class=\"pictures%s\">\n", result->compared ? " comparable" : "");
+    print_figure(page, "expected", result->expected, result->expected.file);
+    print_figure(page, "actual", result->actual, result->actual.file);
+    print_figure(page, "difference", result->actual, result->difference_file);
+    if (result->compared)
         fputs("<input class=\"divider\" type=\"range\" step=\"any\" aria-label=\"Divider\">\n",
               page);
     fputs("</div></section>\n", page);
     text_buffer_close(&section);
     return section.data;
+}
+
+bool report_may_replace(const char *path, rst_error *error)
+{
+    char buffer[256] = "";
+    rst_bytes start;
+    if (!rsti_file_peek(path, buffer, sizeof buffer - 1, &start, error)) return false;
+    const char *text = buffer + strspn(buffer, "\xEF\xBB\xBF \t\r\n");
+    return start.size == 0 || !strncasecmp(text, "<!doctype html", 14) ||
+           !strncasecmp(text, "<html", 5) ||
+           rst_fail(
+               error, RST_ERROR_ARGUMENT,
+               "--report writes HTML, and %.400s holds something else; it would be overwritten",
+               path);
 }
 
 bool report_write(const char *path, const char *summary, char *const *sections, size_t count,
@@ -83,7 +100,8 @@ bool report_write(const char *path, const char *summary, char *const *sections, 
         first = false;
     }
     text_buffer_close(&page);
-    const bool written = write_output(path, (rst_bytes){page.data, page.size}, error);
+    const bool written = rsti_make_parent_folders(path, error) &&
+                         rst_file_write(path, (rst_bytes){page.data, page.size}, error);
     free(page.data);
     return written;
 }

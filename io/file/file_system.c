@@ -63,6 +63,16 @@ char *rsti_canonical_path(const char *path)
     return place;
 }
 
+bool rsti_is_same_place(const char *a, const char *b)
+{
+    if (rsti_is_same_file(a, b)) return true;
+    char *first = rsti_canonical_path(a), *second = rsti_canonical_path(b);
+    const bool same = first && second && !strcmp(first, second);
+    free(first);
+    free(second);
+    return same;
+}
+
 bool rsti_make_parent_folders(const char *path, rst_error *error)
 {
     char folder[PATH_MAX];

@@ -21,6 +21,9 @@ RST_API rsti_file_kind rsti_file_kind_of(const char *path);
 /// Whether two paths lead to one file or folder.
 RST_API bool rsti_is_same_file(const char *a, const char *b);
 
+/// The same, but also for a file that is yet to be written.
+RST_API bool rsti_is_same_place(const char *a, const char *b);
+
 /// A new string for free(), or NULL without memory: the absolute path, with the links in its
 /// existing part followed and "." and ".." taken out of the rest. Two names for one place give
 /// equal strings.

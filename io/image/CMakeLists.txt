@@ -13,8 +13,13 @@ endif()
 
 find_package(Threads REQUIRED)
 rastrum_add_library(image
-    bmp_rle_decode.c compare.c decode.c format.c png_decode.c png_encode.c png_unfilter.c
-    stb_decode.c)
+    format.c
+    decode.c bmp_rle_decode.c hdr_decode.c png_decode.c png_unfilter.c stb_decode.c
+    encode.c animation.c stb_encode.c webp_encode.c
+    baseline.c compare.c difference.c)
+# stb's JPEG writer shifts bits out of an int.
+set_source_files_properties(stb_encode.c PROPERTIES
+    COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift-base")
 rastrum_public_headers(rastrum_image ../include)
 target_include_directories(rastrum_image SYSTEM PRIVATE ${RASTRUM_STB_FOLDER})
 target_compile_definitions(rastrum_image PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
@@ -30,7 +35,7 @@ if(RASTRUM_JPEG_FOUND AND RASTRUM_JPEG_VERSION VERSION_LESS 6)
     target_compile_definitions(rastrum_image PRIVATE RSTI_HAS_JPEG)
     target_link_libraries(rastrum_image PRIVATE PkgConfig::RASTRUM_JPEG)
 else()
-    message(WARNING "rastrum: JPEG textures are off: libjpeg-turbo was not found")
+    message(WARNING "rastrum: reading JPEG is off: libjpeg-turbo was not found")
 endif()
 
 if(RASTRUM_WEBP_FOUND)
@@ -38,5 +43,5 @@ if(RASTRUM_WEBP_FOUND)
     target_compile_definitions(rastrum_image PRIVATE RSTI_HAS_WEBP)
     target_link_libraries(rastrum_image PRIVATE PkgConfig::RASTRUM_WEBP)
 else()
-    message(STATUS "rastrum: WebP textures are off: libwebp was not found")
+    message(STATUS "rastrum: WebP is off: libwebp was not found")
 endif()

@@ -1,5 +1,6 @@
-#include <rastrum/compare.h>
+#include "difference.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // Rows are taken in spans that stay in the cache. The loops are written for the vectoriser.
@@ -96,11 +97,48 @@ static rst_difference compare_pixels(rst_image expected, rst_image actual,
     return total;
 }
 
-static bool check_color(rst_image image, const char *name, rst_error *error)
+static int32_t wide_sample(const rsti_png *png, size_t index)
 {
-    return rst_image_check(image, name, error) &&
-           (image.format < RST_FLOAT32 ||
-            rst_fail(error, RST_ERROR_ARGUMENT, "%s: not a colour format", name));
+    const void *samples = png->image.pixels;
+    return png->wide ? ((const uint16_t *)samples)[index] : ((const uint8_t *)samples)[index] * 257;
+}
+
+// Differences are rounded up to whole levels, so that the least one counts.
+static rst_difference compare_wide(const rsti_png *expected, const rsti_png *actual,
+                                   const rst_compare_desc *desc)
+{
+    rst_difference total = {0};
+    for (size_t i = 0; i < (size_t)actual->image.width * (size_t)actual->image.height; i++) {
+        uint8_t narrow[4], levels = 0;
+        const bool visible = wide_sample(expected, 4 * i + 3) || wide_sample(actual, 4 * i + 3);
+        for (size_t channel = 0; channel < 4; channel++) {
+            const int32_t wanted = wide_sample(expected, 4 * i + channel);
+            const int32_t steps = visible ? abs(wanted - wide_sample(actual, 4 * i + channel)) : 0;
+            levels = larger(levels, (uint8_t)((steps + 256) / 257));
+            narrow[channel] = (uint8_t)(wanted >> 8);
+        }
+        const uint8_t excess[4] = {levels > desc->tolerance};
+        total = (rst_difference){total.pixels + excess[0], larger(total.max_difference, levels)};
+        if (desc->picture.pixels)
+            paint_span(narrow, excess, 1, (rst_color *)desc->picture.pixels + i);
+    }
+    return total;
+}
+
+rst_difference rsti_png_compare(const rsti_png *expected, const rsti_png *actual,
+                                const rst_compare_desc *desc)
+{
+    return expected->wide || actual->wide ? compare_wide(expected, actual, desc)
+                                          : compare_pixels(expected->image, actual->image, desc);
+}
+
+bool rsti_check_comparable(rst_image image, const char *name, rst_error *error)
+{
+    if (!rst_image_check(image, name, error)) return false;
+    const rst_format_info *format = rst_format_describe(image.format);
+    return format->type == RST_CHANNELS_BYTE ||
+           rst_fail(error, RST_ERROR_ARGUMENT, "%s: %s is not a colour format of 8 bits a channel",
+                    name, format->name);
 }
 
 static bool same_size(rst_image a, rst_image b)
@@ -116,7 +154,8 @@ bool rst_image_compare(rst_image expected, rst_image actual, const rst_compare_d
     if (!desc) desc = &exact;
     if (!difference) difference = &unwanted;
     *difference = (rst_difference){0};
-    if (!check_color(expected, "expected", error) || !check_color(actual, "actual", error))
+    if (!rsti_check_comparable(expected, "expected", error) ||
+        !rsti_check_comparable(actual, "actual", error))
         return false;
 
     const int32_t area = expected.width * expected.height;
@@ -127,7 +166,7 @@ bool rst_image_compare(rst_image expected, rst_image actual, const rst_compare_d
                         expected.width, expected.height, actual.width, actual.height);
     }
     if (desc->picture.pixels) {
-        if (!check_color(desc->picture, "picture", error)) return false;
+        if (!rsti_check_comparable(desc->picture, "picture", error)) return false;
         if (!same_size(expected, desc->picture))
             return rst_fail(error, RST_ERROR_ARGUMENT, "picture: its size is not %dx%d",
                             expected.width, expected.height);

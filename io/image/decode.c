@@ -43,6 +43,7 @@ static const rsti_decoder *find_decoder(rst_bytes file, rst_error *error)
     case RST_IMAGE_PNG: return &rsti_png_decoder;
     case RST_IMAGE_BMP: return rsti_bmp_has_runs(file) ? &rsti_bmp_rle_decoder : &rsti_stb_decoder;
     case RST_IMAGE_TGA: return &rsti_stb_decoder;
+    case RST_IMAGE_HDR: return &rsti_hdr_decoder;
     case RST_IMAGE_JPEG:
 #ifdef RSTI_HAS_JPEG
         return &rsti_jpeg_decoder;
@@ -80,6 +81,9 @@ static rst_image describe(const rsti_decoder *decoder, rst_bytes file, rst_error
     else if (image.width > RST_MAX_IMAGE_SIZE || image.height > RST_MAX_IMAGE_SIZE)
         rst_fail(error, RST_ERROR_LIMIT, "the %s's size %dx%d exceeds the limit of %d a side", name,
                  image.width, image.height, RST_MAX_IMAGE_SIZE);
+    else if (image.format == RST_RGBA32F && image.width * image.height > RST_MAX_FLOAT_PIXELS)
+        rst_fail(error, RST_ERROR_LIMIT, "the %s's size %dx%d exceeds the limit of %d pixels", name,
+                 image.width, image.height, RST_MAX_FLOAT_PIXELS);
     else
         return image;
     return (rst_image){0};
@@ -90,14 +94,27 @@ rst_image rst_image_describe(rst_bytes file, rst_error *error)
     return describe(find_decoder(file, error), file, error);
 }
 
+// Takes `floats`. Their alpha is straight, as a file's is, and neither copy divides by it.
+static rst_image round_floats(rst_image floats, rst_float_decoding how, rst_error *error)
+{
+    rst_image bytes = rst_image_create(floats.width, floats.height,
+                                       how == RST_FLOATS_AS_SRGB ? RST_SRGB8 : RST_RGBA8, error);
+    if (bytes.pixels && rst_image_copy(bytes, floats, NULL)) bytes.format = RST_RGBA8_STRAIGHT;
+    rst_image_destroy(floats);
+    return bytes;
+}
+
 rst_image rst_image_decode_with(rst_bytes file, const rst_decode_options *options, rst_error *error)
 {
     const rst_decode_options chosen = options ? *options : (rst_decode_options){0};
     const rsti_decoder *decoder = find_decoder(file, error);
     rst_image image = describe(decoder, file, error);
-    if (image.width == 0 || decoder->decode(file, chosen.lenient, &image, error)) return image;
-    rst_image_destroy(image);
-    return (rst_image){0};
+    if (image.width > 0 && !decoder->decode(file, chosen.lenient, &image, error)) {
+        rst_image_destroy(image);
+        return (rst_image){0};
+    }
+    const bool rounds = image.format == RST_RGBA32F && chosen.floats != RST_FLOATS_KEPT;
+    return rounds ? round_floats(image, chosen.floats, error) : image;
 }
 
 rst_image rst_image_decode(rst_bytes file, rst_error *error)

@@ -12,8 +12,8 @@ typedef struct rsti_decoder {
     bool (*decode)(rst_bytes file, bool lenient, rst_image *image, rst_error *error);
 } rsti_decoder;
 
-extern const rsti_decoder rsti_bmp_rle_decoder, rsti_jpeg_decoder, rsti_png_decoder,
-    rsti_stb_decoder, rsti_webp_decoder;
+extern const rsti_decoder rsti_bmp_rle_decoder, rsti_hdr_decoder, rsti_jpeg_decoder,
+    rsti_png_decoder, rsti_stb_decoder, rsti_webp_decoder;
 
 /// Deflate expands a byte to at most this many. BMP and TGA hold fewer pixels in one.
 enum { RSTI_MAX_EXPANSION = 1032 };
@@ -35,9 +35,6 @@ typedef struct rsti_png {
 } rsti_png;
 
 rsti_png rsti_png_read(rst_bytes file, rst_error *error);
-
-/// Rounds wide samples to bytes, in place.
-void rsti_png_narrow(rsti_png *png);
 
 enum { RSTI_UNFILTER_ROWS = 8 };
 

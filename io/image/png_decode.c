@@ -198,7 +198,7 @@ static bool read_png(rst_bytes file, bool lenient, rsti_png *png, rst_error *err
     return decode_with_spng(file, png->wide, lenient, &png->image, error);
 }
 
-void rsti_png_narrow(rsti_png *png)
+static void round_to_bytes(rsti_png *png)
 {
     uint8_t *bytes = png->image.pixels;
     const size_t samples = (size_t)png->image.width * (size_t)png->image.height * 4;
@@ -207,7 +207,6 @@ void rsti_png_narrow(rsti_png *png)
         memcpy(&sample, bytes + 2 * i, sizeof sample);
         bytes[i] = (uint8_t)((sample + 128) / 257);
     }
-    png->wide = false;
 }
 
 rsti_png rsti_png_read(rst_bytes file, rst_error *error)
@@ -223,7 +222,7 @@ static bool decode(rst_bytes file, bool lenient, rst_image *image, rst_error *er
 {
     rsti_png png = {.image = *image};
     const bool read = read_png(file, lenient, &png, error);
-    if (read) rsti_png_narrow(&png);
+    if (read) round_to_bytes(&png);
     *image = png.image;
     return read;
 }

@@ -58,13 +58,15 @@ static void damaged_or_absent_files_never_pass(void **state)
     (void)state;
     expect(0, "cp inputs/png/flipped-bit.png bad.png && cp inputs/png/clean.png good.png && "
               "mkdir empty && : >zero.png");
-    expect_error(2, "bad.png: error: damaged PNG", "rastrum compare bad.png bad.png");
-    expect_error(2, "zero.png: error: the file is empty", "rastrum compare zero.png zero.png");
+    expect_error(2, "bad.png: error: damaged PNG",
+                 "cp bad.png twin.png && rastrum compare twin.png bad.png");
+    expect_error(2, "zero.png: error: the file is empty",
+                 ": >none.png && rastrum compare none.png zero.png");
     expect_error(2, "cube.gltf: error: not a PNG", "rastrum compare cube.gltf good.png --update");
     expect_error(2, "bad.png", "rastrum compare good.png bad.png --update");
     expect_error(2, "bad.png", "rastrum compare out.png bad.png --update");
     expect_error(2, "absent.png", "rastrum compare good.png absent.png");
-    expect_error(2, "no PNG files", "rastrum compare empty empty");
+    expect_error(2, "no PNG files", "rastrum compare absent empty");
     expect_error(2, "a folder with a file", "rastrum compare empty good.png");
     expect_error(2, "is an input", "rastrum compare bad.png good.png ./good.png");
     expect_error(2, "is an input", "rastrum compare good.png bad.png good.png");
@@ -93,7 +95,7 @@ static void folders_pair_by_path_in_byte_order(void **state)
     (void)state;
     make_folders();
     for (int round = 0; round < 2; round++) {
-        expect(1, "rastrum compare old/ new new/diff --threads 4");
+        expect(1, "rastrum compare old/ new diff --threads 4");
         assert_string_equal(printed,
                             "size       Tall.PNG: sizes differ: expected 50x20, actual 50x30\n"
                             "missing    gone.png: a baseline without its image\n"
@@ -101,8 +103,8 @@ static void folders_pair_by_path_in_byte_order(void **state)
                             "different  sub/fox.png: 1 pixel (0.10%), up to 1 level\n"
                             "1 same, 1 different, 1 of another size, 1 new, 1 missing\n");
     }
-    expect(0, "find new/diff -type f && rm -r new/diff");
-    assert_string_equal(printed, "new/diff/sub/fox.png\n");
+    expect(0, "find diff -type f && rm -r diff");
+    assert_string_equal(printed, "diff/sub/fox.png\n");
 
     expect(2, "cp inputs/png/cut.png new/z.png && rastrum compare old/ new --json");
     static const char *const verdicts[] = {"size", "missing", "new", "same", "different", "error"};
@@ -145,8 +147,9 @@ static void the_report_is_self_contained_and_names_stay_text(void **state)
         expect(0, "grep -qF \"base64,$(base64 <%s | tr -d '\\n')\\\"\" pages/report.html",
                embedded[i]);
 
-    expect(0, "rastrum compare old old --report pages/report.html && ! grep -q '<img' pages/*");
-    expect(2, "rastrum compare old old --report cube.gltf/report.html");
+    expect(0, "cp -r old copy && rastrum compare old copy --report pages/report.html && ! grep -q "
+              "'<img' pages/*");
+    expect(2, "rastrum compare old copy --report cube.gltf/report.html");
 }
 
 static void outputs_never_replace_a_model_or_a_baseline(void **state)
@@ -154,7 +157,8 @@ static void outputs_never_replace_a_model_or_a_baseline(void **state)
     (void)state;
     expect(0, "mkdir -p old/sub new && cp inputs/png/clean.png old/a.png && cp old/a.png old/sub &&"
               "cp inputs/png/clear-black.png new/a.png && cp cube.gltf kept.gltf");
-    expect_error(2, "would hold a PNG", "rastrum compare old/a.png new/a.png cube.gltf");
+    expect_error(2, "would hold a PNG", "rastrum compare old/a.png new/a.png d.jpg");
+    expect_error(2, "would be overwritten", "rastrum compare old/a.png new/a.png cube.gltf");
     expect_error(2, "writes HTML", "rastrum compare old new --report cube.gltf");
     expect_error(2, "among the baselines", "rastrum compare old/ new ./old/sub");
     expect(1, "rastrum compare old new older");

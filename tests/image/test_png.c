@@ -255,30 +255,6 @@ static void straight_pixels_are_written_as_they_are_at_any_stride(void **state)
     assert_encodes_as((rst_image){pixels[39], 33, 40, -200, RST_RGBA8_STRAIGHT}, part);
 }
 
-static void a_palette_is_used_for_up_to_256_colours(void **state)
-{
-    (void)state;
-    enum { WIDTH = 61, HEIGHT = 40 };
-    random_state random = {3};
-    static rst_color pixels[WIDTH * HEIGHT];
-    const rst_image image = {pixels, WIDTH, HEIGHT, 0, RST_RGBA8_STRAIGHT};
-    for (int count = 1; count <= 258; count++) {
-        rst_color colors[258];
-        for (int i = 0; i < count; i++)
-            colors[i] = (rst_color){(uint8_t)i, (uint8_t)(i >> 8), (uint8_t)random_bits(&random),
-                                    (uint8_t)(count % 3 ? random_bits(&random) : 255)};
-        const int run = count % 9 + 1;
-        for (int i = 0; i < WIDTH * HEIGHT; i++)
-            pixels[i] = colors[i / run % count];
-        assert_holds(rst_png_encode_indexed(image, NULL), image, count <= 256 ? INDEXED : RGBA,
-                     pixels);
-        assert_encodes_as(image, pixels);
-    }
-    const rst_image premultiplied = {&(rst_color){10, 20, 51, 51}, 1, 1, 0, RST_BGRA8};
-    assert_holds(rst_png_encode_indexed(premultiplied, NULL), premultiplied, INDEXED,
-                 &(rst_color){255, 100, 50, 51});
-}
-
 static void bad_images_are_not_encoded(void **state)
 {
     (void)state;
@@ -304,7 +280,6 @@ int main(void)
         cmocka_unit_test_prestate(a_wrong_adler_checksum_is_refused, &file),
         cmocka_unit_test(premultiplied_pixels_are_written_straight),
         cmocka_unit_test(straight_pixels_are_written_as_they_are_at_any_stride),
-        cmocka_unit_test(a_palette_is_used_for_up_to_256_colours),
         cmocka_unit_test(bad_images_are_not_encoded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

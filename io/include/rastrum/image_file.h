@@ -1,4 +1,5 @@
-/// Image files: PNG out; PNG, JPEG, BMP, TGA and WebP in. Component rastrum::image.
+/// Image files: PNG, JPEG, BMP, TGA, Radiance HDR and WebP out; those, DDS and KTX2 in. Component
+/// rastrum::image.
 /// Any number of threads may call these functions at once. Messages leave out the path, which the
 /// caller knows, except those about writing.
 #ifndef RASTRUM_IMAGE_FILE_H
@@ -51,14 +52,60 @@ RST_API bool rst_png_write(const char *path, rst_image image, rst_error *error);
 /// The same file in memory, for rst_bytes_free. `data` is NULL on failure.
 RST_API rst_bytes rst_png_encode(rst_image image, rst_error *error);
 
-/// The same pixels, but with a palette if they have at most 256 colours, as a picture of
-/// differences does. Such a file is smaller and quicker to make.
-RST_API rst_bytes rst_png_encode_indexed(rst_image image, rst_error *error);
+/// Writes a colour image by rst_file_write, in the format that the extension names: .png, .jpg,
+/// .bmp, .tga, .hdr or .webp. Floats stand for linear light and bytes for sRGB, and each is
+/// converted to what the file holds. JPEG and HDR have no alpha: the first is laid over white, the
+/// second over black. RST_FLOAT32 and RST_UINT32 are refused.
+RST_API bool rst_image_write(const char *path, rst_image image, rst_error *error);
 
-/// Reads any of the formats, told by its contents, as packed RST_RGBA8_STRAIGHT pixels for
-/// rst_image_destroy. `pixels` is NULL on failure. Sides are limited to RST_MAX_IMAGE_SIZE, 16-bit
-/// samples are rounded to nearest, and gamma and colour profiles are ignored. A PNG's checksums are
-/// verified. JPEG and WebP are RST_ERROR_UNSUPPORTED in a build without their libraries.
+/// Zero fields select the defaults.
+typedef struct rst_encode_options {
+    rst_image_format format; ///< Default: PNG.
+    int32_t quality;         ///< From 1 to 100. Default: 92 for JPEG, and lossless for WebP.
+} rst_encode_options;
+
+/// Such a file in memory, for rst_bytes_free. `options` may be NULL. `data` is NULL on failure.
+RST_API rst_bytes rst_image_encode(rst_image image, const rst_encode_options *options,
+                                   rst_error *error);
+
+/// An animated WebP in the making. It holds its frames compressed.
+typedef struct rst_animation rst_animation;
+
+enum { RST_MAX_ANIMATION_FRAMES = 1 << 20 };
+
+/// Zero fields select the defaults.
+typedef struct rst_animation_desc {
+    int32_t frames;          ///< Required.
+    float frames_per_second; ///< Default: 30.
+    int32_t loops;           ///< Default: for ever.
+    int32_t quality;         ///< From 1 to 100. Default: lossless.
+} rst_animation_desc;
+
+RST_API rst_animation *rst_animation_create(const rst_animation_desc *desc, rst_error *error);
+
+/// NULL is fine.
+RST_API void rst_animation_destroy(rst_animation *animation);
+
+/// Encodes a frame at once. Threads may set different frames at the same time, in any order.
+RST_API bool rst_animation_set_frame(rst_animation *animation, int32_t index, rst_image image,
+                                     rst_error *error);
+
+/// By rst_file_write. Every frame must be set, and all to one size.
+RST_API bool rst_animation_write(const char *path, const rst_animation *animation,
+                                 rst_error *error);
+
+/// The same file in memory, for rst_bytes_free. `data` is NULL on failure.
+RST_API rst_bytes rst_animation_encode(const rst_animation *animation, rst_error *error);
+
+/// The most pixels in a file of floats: 16384x8192, which take 2 GiB.
+enum { RST_MAX_FLOAT_PIXELS = 1 << 27 };
+
+/// Reads any of the formats, told by its contents, as packed pixels for rst_image_destroy. They are
+/// RST_RGBA8_STRAIGHT, or RST_RGBA32F from a file that holds floats. `pixels` is NULL on failure.
+/// Sides are limited to RST_MAX_IMAGE_SIZE, 16-bit samples are rounded to nearest, and gamma and
+/// colour profiles are ignored. A PNG's checksums are verified. Of a DDS or KTX2 file this is the
+/// first face or layer of the largest level. JPEG, WebP and Zstandard are RST_ERROR_UNSUPPORTED in
+/// a build without their libraries.
 RST_API rst_image rst_image_read(const char *path, rst_error *error);
 
 /// The same for a file in memory.
@@ -89,7 +136,7 @@ RST_API rst_image rst_png_decode(rst_bytes file, rst_error *error);
 /// An image's size and format with NULL pixels, from its header alone. All zeros on failure.
 RST_API rst_image rst_image_describe(rst_bytes file, rst_error *error);
 
-/// Whether this build reads WebP.
+/// Whether this build reads and writes WebP.
 RST_API bool rst_image_reads_webp(void);
 
 /// All of a file or pipe of up to 2 GiB, for rst_bytes_free. `data` is NULL on failure.
