@@ -20,6 +20,13 @@ const rst_format_info rsti_pixel_formats[RSTI_FORMAT_COUNT] = {
     FORMAT(RST_DXT5, 16, RSTI_COMPRESSED_SIDE, 4, RST_CHANNELS_COMPRESSED, .straight = true),
 };
 
+const rst_pixel_format rsti_texel_formats[RSTI_TEXTURE_FORMAT_COUNT] = {
+    [RST_TEXTURE_RGBA8] = RST_RGBA8,     [RST_TEXTURE_SRGB8] = RST_SRGB8,
+    [RST_TEXTURE_DEPTH] = RST_FLOAT32,   [RST_TEXTURE_RGBA16F] = RST_RGBA16F,
+    [RST_TEXTURE_RGBA32F] = RST_RGBA32F, [RST_TEXTURE_R32F] = RST_R32F,
+    [RST_TEXTURE_R8] = RST_R8,
+};
+
 const rst_format_info *rst_format_describe(rst_pixel_format format)
 {
     return (uint32_t)format < RSTI_FORMAT_COUNT ? &rsti_pixel_formats[format] : NULL;

@@ -3,12 +3,17 @@
 #define RASTER_FORMAT_H
 
 #include <rastrum/cpu.h>
-#include <rastrum/image.h>
+#include <rastrum/texture.h>
 
 enum { RSTI_FORMAT_COUNT = RST_DXT5 + 1, RSTI_COMPRESSED_SIDE = 4, RSTI_LARGEST_PIXEL = 16 };
 
 // By rst_pixel_format, for formats that have been checked.
 extern const rst_format_info rsti_pixel_formats[RSTI_FORMAT_COUNT];
+
+enum { RSTI_TEXTURE_FORMAT_COUNT = RST_TEXTURE_R8 + 1 };
+
+// What a texture stores, by rst_texture_format.
+extern const rst_pixel_format rsti_texel_formats[RSTI_TEXTURE_FORMAT_COUNT];
 
 // The blocks that span so many pixels. A pixel that is not compressed is a block by itself.
 static inline int32_t rsti_blocks_in(rst_pixel_format format, int32_t pixels)

@@ -1,107 +1,92 @@
-#include "format.h"
+// Creates, updates and reads textures.
 #include "texels.h"
 
 #include <rastrum/context.h>
 
-// Images pass through blocks that stay in the cache. A job takes a band of rows.
-enum { BLOCK_WIDTH = 128, BLOCK_HEIGHT = 32, BAND_HEIGHT = 64 };
+// Images pass through blocks that stay in the cache.
+enum { BLOCK_ROW_SIZE = 512, BLOCK_HEIGHT = 32 };
 
+// An image, and where it lies in each of some layers.
 typedef struct transfer {
     const rst_texture *texture;
-    rsti_mip_image surface, previous_level;
-    rst_rect rect;
+    rsti_texel_box box;
     rst_image image;
     bool reading;
 } transfer;
 
-static rst_rect band_of(rst_rect rect, int32_t band)
+static int32_t band_count(const transfer *work)
 {
-    const int32_t top = band * BAND_HEIGHT, left = rect.height - top;
-    return (rst_rect){rect.x, rect.y + top, rect.width, left < BAND_HEIGHT ? left : BAND_HEIGHT};
+    return (work->image.height + BLOCK_HEIGHT - 1) / BLOCK_HEIGHT;
 }
 
-static void run_bands(rst_context *context, rst_job *job, transfer *work)
-{
-    rst_parallel_for(context, (work->rect.height + BAND_HEIGHT - 1) / BAND_HEIGHT, job, work);
-}
-
-static rst_pixel_format stored_format(const rst_texture *texture, rst_pixel_format image_format)
-{
-    if (texture->texels->info.format == RST_TEXTURE_DEPTH) return RST_FLOAT32;
-    return texture->keep_straight && image_format == RST_RGBA8_STRAIGHT ? image_format : RST_RGBA8;
-}
-
-static void transfer_band(void *data, int32_t band)
+static void transfer_band(void *data, int32_t job)
 {
     const transfer *work = data;
-    const rst_rect rows = band_of((rst_rect){0, 0, work->rect.width, work->rect.height}, band);
-    uint32_t words[BLOCK_WIDTH * BLOCK_HEIGHT];
-    for (int32_t y = rows.y; y < rows.y + rows.height; y += BLOCK_HEIGHT) {
-        for (int32_t x = 0; x < rows.width; x += BLOCK_WIDTH) {
-            const rst_image part =
-                rst_image_crop(work->image, (rst_rect){x, y, BLOCK_WIDTH, BLOCK_HEIGHT});
-            const rst_image block = {words, part.width, part.height, BLOCK_WIDTH * sizeof *words,
-                                     stored_format(work->texture, part.format)};
-            const rst_rect place = {work->rect.x + x, work->rect.y + y, part.width, part.height};
-            if (work->reading) {
-                rsti_mip_image_read(work->surface, place, words, BLOCK_WIDTH);
-                rst_image_copy(part, block, NULL);
-            } else {
-                rst_image_copy(block, part, NULL);
-                rsti_mip_image_write(work->surface, place, words, BLOCK_WIDTH);
-            }
+    const rsti_texel_box *box = &work->box;
+    const rsti_texels *texels = work->texture->texels;
+    const rsti_mip_image stored =
+        rsti_mip_image_at(texels, box->layer + job / band_count(work), box->level);
+    const int32_t y = job % band_count(work) * BLOCK_HEIGHT,
+                  width = (int32_t)(BLOCK_ROW_SIZE / rsti_texel_size(texels));
+    _Alignas(64) uint8_t rows[BLOCK_HEIGHT][BLOCK_ROW_SIZE];
+    for (int32_t x = 0; x < work->image.width; x += width) {
+        const rst_image part = rst_image_crop(work->image, (rst_rect){x, y, width, BLOCK_HEIGHT});
+        const rst_image block = {rows, part.width, part.height, BLOCK_ROW_SIZE, stored.format};
+        const rst_rect place = {box->rect.x + x, box->rect.y + y, part.width, part.height};
+        if (work->reading) {
+            rsti_mip_image_read(stored, place, rows, BLOCK_ROW_SIZE);
+            rsti_image_convert(part, block, work->texture->keep_straight);
+        } else {
+            rsti_image_convert(block, part, work->texture->keep_straight);
+            rsti_mip_image_write(stored, place, rows, BLOCK_ROW_SIZE);
         }
     }
 }
 
-static void halve_band(void *data, int32_t band)
+static void run_transfer(rst_context *context, transfer work)
 {
-    const transfer *work = data;
-    rsti_mipmap_kernels[rst_isa_widest() - RST_ISA_BASELINE]->halve(
-        work->previous_level, work->surface, band_of(work->rect, band),
-        work->texture->texels->info.format);
+    rst_parallel_for(context, band_count(&work) * work.box.layer_count, transfer_band, &work);
+    if (!work.reading) rsti_texels_propagate(context, work.texture->texels, work.box);
 }
 
-static void write_levels(rst_context *context, const rst_texture *texture,
-                         rst_texture_region region, rst_image image)
+static rsti_texel_box box_at(rst_texture_region region, rst_image image)
 {
-    const rsti_texels *texels = texture->texels;
-    transfer work = {.texture = texture,
-                     .surface = rsti_mip_image_at(texels, (int32_t)region.face, region.level),
-                     .rect = {region.x, region.y, image.width, image.height},
-                     .image = image};
-    run_bands(context, transfer_band, &work);
-    rsti_texels_fill_borders(texels, region.level, work.rect);
-    for (int32_t level = region.level + 1; level < texels->info.levels; level++) {
-        work.previous_level = work.surface;
-        work.surface = rsti_mip_image_at(texels, (int32_t)region.face, level);
-        work.rect = rsti_halved_rect(work.previous_level, work.surface, work.rect);
-        run_bands(context, halve_band, &work);
-        rsti_texels_fill_borders(texels, level, work.rect);
-    }
+    return (rsti_texel_box){{region.x, region.y, image.width, image.height},
+                            region.level,
+                            rsti_region_layer(region),
+                            1};
 }
 
 static bool check_image(rst_image image, rst_texture_format format, rst_error *error)
 {
     if (!rst_image_check(image, "texture image", error)) return false;
+    const rst_format_info *given = &rsti_pixel_formats[image.format],
+                          *stored = &rsti_pixel_formats[rsti_texel_formats[format]];
     if (format == RST_TEXTURE_DEPTH && image.format != RST_FLOAT32)
         return rst_fail(error, RST_ERROR_ARGUMENT,
-                        "texture image: a depth texture needs format RST_FLOAT32");
-    if (format != RST_TEXTURE_DEPTH && image.format >= RST_FLOAT32)
+                        "texture image: a depth texture needs format RST_FLOAT32, not %s",
+                        given->name);
+    // Single floats are far more often depths, with the texture's format forgotten, than a red
+    // picture.
+    if (given->type == RST_CHANNELS_ID || (image.format == RST_FLOAT32 && stored->channels > 1))
         return rst_fail(error, RST_ERROR_ARGUMENT,
-                        "texture image: a colour texture needs a colour format");
+                        "texture image: format %s does not fit a texture of %s", given->name,
+                        stored->name);
     return true;
 }
 
-static bool check_desc(const rst_texture_desc *desc, rst_error *error)
+static bool check_shape(const rst_texture_desc *desc, rst_error *error)
 {
-    if (!desc) return rst_fail(error, RST_ERROR_ARGUMENT, "the texture's description is NULL");
-    if ((uint32_t)desc->format > RST_TEXTURE_DEPTH)
-        return rst_fail(error, RST_ERROR_ARGUMENT, "texture: unknown format %d", (int)desc->format);
     const int32_t width = desc->image.width, height = desc->image.height;
-    if (desc->image.pixels ? !check_image(desc->image, desc->format, error)
-                           : !rsti_image_check_shape(desc->image, "texture", error))
-        return false;
+    if (desc->layers < 0)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "texture: layers %d is negative", desc->layers);
+    if (desc->layers > RST_MAX_LAYERS)
+        return rst_fail(error, RST_ERROR_LIMIT, "texture: layers %d exceeds the limit of %d",
+                        desc->layers, RST_MAX_LAYERS);
+    if (desc->volume && !desc->layers)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "texture: a volume needs layers");
+    if (desc->cube && desc->layers)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "texture: a cube map cannot have layers");
     if (desc->cube && width != height)
         return rst_fail(error, RST_ERROR_ARGUMENT,
                         "texture: a cube map's faces must be square, not %dx%d", width, height);
@@ -111,15 +96,32 @@ static bool check_desc(const rst_texture_desc *desc, rst_error *error)
     return true;
 }
 
+static bool check_desc(const rst_texture_desc *desc, rst_error *error)
+{
+    if (!desc) return rst_fail(error, RST_ERROR_ARGUMENT, "the texture's description is NULL");
+    if ((uint32_t)desc->format >= RSTI_TEXTURE_FORMAT_COUNT)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "texture: unknown format %d", (int)desc->format);
+    const rst_image size = {.width = desc->image.width, .height = desc->image.height};
+    return (desc->image.pixels ? check_image(desc->image, desc->format, error)
+                               : rsti_image_check_shape(size, "texture", error)) &&
+           check_shape(desc, error);
+}
+
+static rst_texture_info info_of(const rst_texture_desc *desc)
+{
+    rst_texture_info info = {desc->image.width, desc->image.height, 1,           desc->format,
+                             desc->cube,        desc->layers,       desc->volume};
+    const int32_t sizes = info.width | info.height | (info.volume ? info.layers : 0);
+    while (desc->mipmaps && sizes >> info.levels)
+        info.levels++;
+    return info;
+}
+
 rst_texture *rst_texture_create(const rst_texture_desc *desc, rst_error *error)
 {
     if (!check_desc(desc, error)) return NULL;
-    rst_texture_info info = {desc->image.width, desc->image.height, 1, desc->format, desc->cube};
-    while (desc->mipmaps && (info.width | info.height) >> info.levels)
-        info.levels++;
-
     const bool blank = !desc->image.pixels;
-    rsti_texels *texels = rsti_texels_create(info, &desc->allocator, blank || info.cube, error);
+    rsti_texels *texels = rsti_texels_create(info_of(desc), &desc->allocator, blank, error);
     rst_texture *texture =
         texels ? rst_allocate(&desc->allocator, 1, sizeof *texture, error) : NULL;
     if (!texture) {
@@ -128,8 +130,9 @@ rst_texture *rst_texture_create(const rst_texture_desc *desc, rst_error *error)
     }
     *texture = (rst_texture){.texels = texels, .keep_straight = desc->keep_straight};
     atomic_init(&texture->references, 1);
-    for (rst_cube_face face = 0; !blank && face < (info.cube ? 6u : 1u); face++)
-        write_levels(NULL, texture, (rst_texture_region){.face = face}, desc->image);
+    rsti_texel_box all = box_at((rst_texture_region){0}, desc->image);
+    all.layer_count = rsti_layer_count(&texels->info, 0);
+    if (!blank) run_transfer(NULL, (transfer){texture, all, desc->image});
     return texture;
 }
 
@@ -152,25 +155,46 @@ rst_texture_info rst_texture_describe(const rst_texture *texture)
     return texture ? texture->texels->info : (rst_texture_info){0};
 }
 
-static bool check_region(const rst_texture *texture, rst_texture_region region, rst_image image,
-                         rst_error *error)
+bool rsti_texture_check_region(const rst_texture *texture, rst_texture_region region,
+                               const char *name, rst_error *error)
+{
+    const rst_texture_info *info = &texture->texels->info;
+    if (region.level < 0 || region.level >= info->levels)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "%s: no level %d in a texture of %d", name,
+                        region.level, info->levels);
+    if ((uint32_t)region.face >= (info->cube ? RSTI_CUBE_FACES : 1u))
+        return rst_fail(error, RST_ERROR_ARGUMENT, "%s: the texture has no face %d", name,
+                        (int)region.face);
+    const int32_t layers = info->cube ? 1 : rsti_layer_count(info, region.level);
+    if (region.layer < 0 || region.layer >= layers)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "%s: no layer %d in level %d, which has %d",
+                        name, region.layer, region.level, layers);
+    return true;
+}
+
+static bool check_transfer(const rst_texture *texture, rst_texture_region region, rst_image image,
+                           rst_error *error)
 {
     if (!texture) return rst_fail(error, RST_ERROR_ARGUMENT, "texture is NULL");
-    const rst_texture_info info = texture->texels->info;
-    if (!check_image(image, info.format, error)) return false;
-    if (region.level < 0 || region.level >= info.levels)
-        return rst_fail(error, RST_ERROR_ARGUMENT, "region: no level %d in a texture of %d",
-                        region.level, info.levels);
-    if ((uint32_t)region.face >= (info.cube ? 6u : 1u))
-        return rst_fail(error, RST_ERROR_ARGUMENT, "region: the texture has no face %d",
-                        (int)region.face);
-    const rsti_mip_image surface = rsti_mip_image_at(texture->texels, 0, region.level);
-    if (region.x < 0 || region.x > surface.width - image.width || region.y < 0 ||
-        region.y > surface.height - image.height)
+    if (!check_image(image, texture->texels->info.format, error) ||
+        !rsti_texture_check_region(texture, region, "region", error))
+        return false;
+    const rsti_mip_image level = rsti_mip_image_at(texture->texels, 0, region.level);
+    if (region.x < 0 || region.x > level.width - image.width || region.y < 0 ||
+        region.y > level.height - image.height)
         return rst_fail(error, RST_ERROR_ARGUMENT,
                         "region: %dx%d texels at (%d, %d) lie outside the level's %dx%d",
-                        image.width, image.height, region.x, region.y, surface.width,
-                        surface.height);
+                        image.width, image.height, region.x, region.y, level.width, level.height);
+    return true;
+}
+
+bool rsti_texture_unshare(rst_texture *texture, rst_error *error)
+{
+    if (atomic_load(&texture->texels->references) == 1) return true;
+    rsti_texels *copy = rsti_texels_copy(texture->texels, error);
+    if (!copy) return false;
+    rsti_texels_release(texture->texels);
+    texture->texels = copy;
     return true;
 }
 
@@ -178,14 +202,9 @@ bool rsti_texture_update(rst_context *context, rst_texture *texture,
                          const rst_texture_region *region, rst_image image, rst_error *error)
 {
     const rst_texture_region place = region ? *region : (rst_texture_region){0};
-    if (!check_region(texture, place, image, error)) return false;
-    if (atomic_load(&texture->texels->references) > 1) {
-        rsti_texels *copy = rsti_texels_copy(texture->texels, error);
-        if (!copy) return false;
-        rsti_texels_release(texture->texels);
-        texture->texels = copy;
-    }
-    write_levels(context, texture, place, image);
+    if (!check_transfer(texture, place, image, error) || !rsti_texture_unshare(texture, error))
+        return false;
+    run_transfer(context, (transfer){texture, box_at(place, image), image});
     return true;
 }
 
@@ -199,13 +218,10 @@ bool rst_texture_read(const rst_texture *texture, const rst_texture_region *regi
                       rst_error *error)
 {
     const rst_texture_region place = region ? *region : (rst_texture_region){0};
-    if (!check_region(texture, place, image, error)) return false;
-    transfer work = {.texture = texture,
-                     .surface =
-                         rsti_mip_image_at(texture->texels, (int32_t)place.face, place.level),
-                     .rect = {place.x, place.y, image.width, image.height},
-                     .image = image,
-                     .reading = true};
-    run_bands(NULL, transfer_band, &work);
+    if (!check_transfer(texture, place, image, error)) return false;
+    if (rsti_pixel_formats[image.format].type == RST_CHANNELS_COMPRESSED)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "texture image: format %s cannot be written",
+                        rsti_pixel_formats[image.format].name);
+    run_transfer(NULL, (transfer){texture, box_at(place, image), image, .reading = true});
     return true;
 }

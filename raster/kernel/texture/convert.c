@@ -89,8 +89,14 @@ static void convert_vectors(conversion c, uint8_t *to, const uint8_t *from, size
                  from_step = (size_t)c.from->size * RST_LANES;
     for (size_t i = 0; c.in_bytes && i < count; i++)
         convert_bytes(&c, to + i * to_step, from + i * from_step);
-    for (size_t i = 0; !c.in_bytes && i < count; i++)
-        convert_floats(&c, to + i * to_step, from + i * from_step);
+    for (size_t i = 0; !c.in_bytes && i < count; i++) {
+        // Bytes survive the trip through linear light, so opaque ones need not make it.
+        if (c.decodes && c.encodes &&
+            all_opaque((rst_lane_uint)rst_lane_int_load(from + i * from_step)))
+            memmove(to + i * to_step, from + i * from_step, sizeof(rst_lane_int));
+        else
+            convert_floats(&c, to + i * to_step, from + i * from_step);
+    }
 }
 
 static void convert_row(const conversion *c, uint8_t *to, const uint8_t *from, size_t width)

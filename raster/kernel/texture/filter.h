@@ -1,37 +1,106 @@
 // Reads and filters one mip level for a batch: all the addresses first, then all the texels.
-#ifndef RASTER_KERNEL_FILTER_H
-#define RASTER_KERNEL_FILTER_H
+#ifndef RASTER_KERNEL_TEXTURE_FILTER_H
+#define RASTER_KERNEL_TEXTURE_FILTER_H
 
+#include "locate.h"
 #include "raster/kernel/srgb.h"
-#include "raster/kernel/vertex/screen.h"
 
-#define rsti_locate RST_VARIANT(rsti_locate)
-#define rsti_filter_colors RST_VARIANT(rsti_filter_colors)
+#define rsti_filter RST_VARIANT(rsti_filter)
 #define rsti_filter_depths RST_VARIANT(rsti_filter_depths)
+#define rsti_read_places RST_VARIANT(rsti_read_places)
+#define rsti_read_floats RST_VARIANT(rsti_read_floats)
+#define rsti_read_singles RST_VARIANT(rsti_read_singles)
 
-typedef struct rsti_lookup {
-    const rst_bound_texture *texture;
-    int32_t count;
-    const rst_lane2 *uv;
-    const rst_lane_int *faces;  // Words from the first face. NULL unless a cube map.
-    const rst_lane_int *levels; // NULL: the finest allowed.
-    const rst_mask *point;      // Where to take the nearest texel. NULL: by `mag_filter`.
-} rsti_lookup;
+// A batch's filtered texels: 16-bit colours or floats, whichever is not NULL.
+typedef struct rsti_results {
+    rst_lane_color *colors;
+    rst_lane4 *floats;
+} rsti_results;
 
-// Each pixel's top left texel, in words, and its weights in 256ths: x in byte 0, y in byte 1.
-typedef struct rsti_places {
-    _Alignas(64) uint32_t offsets[RST_BATCH_VECTORS * RST_LANES];
-    rst_lane_int weights[RST_BATCH_VECTORS];
-    const uint32_t *words;
-    bool centred; // Every weight is zero, as with a point filter or a texel to each pixel.
-} rsti_places;
+typedef union rsti_result_room {
+    rst_lane_color colors[RST_BATCH_VECTORS];
+    rst_lane4 floats[RST_BATCH_VECTORS];
+} rsti_result_room;
 
-void rsti_locate(const rsti_lookup *lookup, rsti_places *found);
+// Textures of bytes are filtered in 16 bits, and the others in floats. That is their native form.
+RST_INLINE bool rsti_filters_floats(const rsti_texels *texels)
+{
+    return rsti_pixel_formats[texels->format].type != RST_CHANNELS_BYTE;
+}
 
-void rsti_filter_colors(const rsti_lookup *lookup, rst_lane_color *colors);
+RST_INLINE rsti_results rsti_native_room(const rsti_texels *texels, rsti_result_room *room)
+{
+    return rsti_filters_floats(texels) ? (rsti_results){.floats = room->floats}
+                                       : (rsti_results){.colors = room->colors};
+}
 
-// With `references`, filters the results of comparing them with the texels.
+// Where to filter so that rsti_deliver can fill `wanted`: there, if it has the native form.
+RST_INLINE rsti_results rsti_native_results(const rsti_texels *texels, rsti_results wanted,
+                                            rsti_result_room *room)
+{
+    return rsti_filters_floats(texels) == (wanted.floats != NULL) ? wanted
+                                                                  : rsti_native_room(texels, room);
+}
+
+RST_INLINE void rsti_deliver(rsti_results wanted, rsti_results native, int32_t count)
+{
+    for (int32_t i = 0; wanted.floats && native.colors && i < count; i++)
+        wanted.floats[i] = rst_lane_color_unpack(native.colors[i]);
+    for (int32_t i = 0; wanted.colors && native.floats && i < count; i++)
+        wanted.colors[i] = rst_lane_color_pack(native.floats[i]);
+}
+
+// These two give the native form.
+void rsti_filter(const rsti_lookup *lookup, rsti_results results);
+void rsti_read_places(const rsti_texels *texels, const rsti_places *found, int32_t count,
+                      rsti_results results);
+
+// For one float to a texel. With `references`, it filters the results of comparing them with the
+// texels.
 void rsti_filter_depths(const rsti_lookup *lookup, const rst_lane3 *references, rst_lane *values);
+
+// filter_floats.c: rsti_read_places for floats and halves, and the core of rsti_filter_depths.
+void rsti_read_floats(const rsti_texels *texels, const rsti_places *found, int32_t count,
+                      rst_lane4 *results);
+void rsti_read_singles(const rsti_places *found, int32_t count, const rst_lane3 *references,
+                       uint32_t comparison, rst_lane *values);
+
+// 1 where `reference` stands to `texel` in one of the ways that `comparison` passes, otherwise 0.
+RST_INLINE rst_lane rsti_compare_texel(rst_lane reference, rst_lane texel, uint32_t comparison)
+{
+    const rst_lane less = rst_lane_splat(comparison & RSTI_LESS ? 1.0f : 0.0f),
+                   equal = rst_lane_splat(comparison & RSTI_EQUAL ? 1.0f : 0.0f),
+                   greater = rst_lane_splat(comparison & RSTI_GREATER ? 1.0f : 0.0f);
+    return rst_lane_select(reference < texel, less,
+                           rst_lane_select(reference == texel, equal, greater));
+}
+
+// Top left, top right, bottom left, bottom right, for texels of four bytes.
+RST_INLINE void rsti_load_footprints(rst_lane_int words[4], const uint8_t *texels,
+                                     const uint32_t *offsets)
+{
+    rsti_load2(&words[0], &words[1], texels, offsets, 4);
+    rsti_load2(&words[2], &words[3], texels + RSTI_STRIP_PITCH * 4, offsets, 4);
+}
+
+// Byte `index` of a place's weights, from 0 to 255/256.
+RST_INLINE rst_lane rsti_weight_as_float(rst_lane_int weights, int index)
+{
+    return rst_lane_from_int(weights >> 8 * index & 0xFF) * (1.0f / 256);
+}
+
+// Equal ends give exactly their value, and an end with no weight has no say, even if it is
+// infinite. Unlike a + (b - a) * weight, it does not turn one infinite end into NaN.
+RST_INLINE rst_lane rsti_mix(rst_lane a, rst_lane b, rst_lane weight)
+{
+    return rst_lane_select((weight == 0) | (a == b), a, a * (1 - weight) + b * weight);
+}
+
+RST_INLINE rst_lane4 rsti_mix4(rst_lane4 a, rst_lane4 b, rst_lane weight)
+{
+    return (rst_lane4){rsti_mix(a.x, b.x, weight), rsti_mix(a.y, b.y, weight),
+                       rsti_mix(a.z, b.z, weight), rsti_mix(a.w, b.w, weight)};
+}
 
 // `weight` is in 65536ths. Equal ends give exactly their value.
 RST_INLINE rst_lane_pair rsti_pair_lerp(rst_lane_pair a, rst_lane_pair b, rst_lane_pair weight)
@@ -43,6 +112,18 @@ RST_INLINE rst_lane_color rsti_color_lerp(rst_lane_color a, rst_lane_color b, rs
 {
     return (rst_lane_color){rsti_pair_lerp(a.red_blue, b.red_blue, weight),
                             rsti_pair_lerp(a.green_alpha, b.green_alpha, weight)};
+}
+
+// Moves vector `i` of `results` toward vector `k` of `other`, by a weight in 256ths.
+RST_INLINE void rsti_blend_results(rsti_results results, int32_t i, rsti_results other, int32_t k,
+                                   rst_lane_int weight)
+{
+    if (results.floats)
+        results.floats[i] =
+            rsti_mix4(results.floats[i], other.floats[k], rsti_weight_as_float(weight, 0));
+    else
+        results.colors[i] = rsti_color_lerp(results.colors[i], other.colors[k],
+                                            rsti_pair_spread_byte(weight, 0) << 8);
 }
 
 // Bytes times weights in 256ths are exact in 16 bits.

@@ -2,10 +2,29 @@
 #ifndef RASTER_KERNEL_SAMPLE_H
 #define RASTER_KERNEL_SAMPLE_H
 
-#include "raster/kernel/vertex/screen.h"
+#include "filter.h"
 
+#define rsti_sample_levels RST_VARIANT(rsti_sample_levels)
 #define rsti_sample_footprints RST_VARIANT(rsti_sample_footprints)
-#define rsti_sample_cube_gradient RST_VARIANT(rsti_sample_cube_gradient)
+#define rsti_sample_gradients RST_VARIANT(rsti_sample_gradients)
+#define rsti_sample_gradients3 RST_VARIANT(rsti_sample_gradients3)
+
+// Bits, so that a function can accept several. Arrays and volumes are layered.
+enum { RSTI_FLAT = 1, RSTI_CUBE = 2, RSTI_LAYERED = 4 };
+
+RST_INLINE uint32_t rsti_shape_of(const rst_bound_texture *texture)
+{
+    const rst_texture_info *info = &texture->texels->info;
+    return info->cube ? RSTI_CUBE : info->layers ? RSTI_LAYERED : RSTI_FLAT;
+}
+
+RST_INLINE void rsti_results_clear(rsti_results results, int32_t count)
+{
+    if (count > 0 && results.floats)
+        memset(results.floats, 0, (size_t)count * sizeof *results.floats);
+    if (count > 0 && results.colors)
+        memset(results.colors, 0, (size_t)count * sizeof *results.colors);
+}
 
 // The squared length, in texels, of a change of coordinates.
 RST_INLINE rst_lane rsti_squared_texels(const rst_bound_texture *texture, rst_lane2 change)
@@ -21,12 +40,16 @@ RST_INLINE rst_lane rsti_footprint(const rst_bound_texture *texture, rst_lane2 d
     return rst_lane_max(rsti_squared_texels(texture, ddx), rsti_squared_texels(texture, ddy));
 }
 
-// For a flat texture without anisotropy.
-void rsti_sample_footprints(const rst_bound_texture *texture, int32_t count, const rst_lane2 *uv,
-                            const rst_lane *footprints, rst_lane_color *texels);
+// detail.c: these choose the lookup's levels, and give results in either form. `levels` may be NULL
+// for 0. Only gradients can be anisotropic.
+void rsti_sample_levels(const rsti_lookup *lookup, const rst_lane *levels, rsti_results results);
+void rsti_sample_footprints(const rsti_lookup *lookup, const rst_lane *footprints,
+                            rsti_results results);
+void rsti_sample_gradients(const rsti_lookup *lookup, const rst_lane2 *ddx, const rst_lane2 *ddy,
+                           rsti_results results);
 
-void rsti_sample_cube_gradient(const rst_bound_texture *texture, int32_t count,
-                               const rst_lane3 *directions, const rst_lane3 *ddx,
-                               const rst_lane3 *ddy, rst_lane_color *texels);
+// sample.c: rst_sample_gradient3. It reads the gradients only if the texture `needs_level`.
+void rsti_sample_gradients3(const rst_bound_texture *texture, int32_t count, const rst_lane3 *uvw,
+                            const rst_lane3 *ddx, const rst_lane3 *ddy, rsti_results results);
 
 #endif

@@ -54,7 +54,10 @@ typedef struct rsti_batch {
     bool by_blocks; // Single, and each vector is one fragment's block, so `pixels` is not filled.
     bool located;   // The columns, picks and offsets are filled.
 
-    int32_t cached_count, cached_keys[RSTI_CACHED_SAMPLINGS];
+    // What rst_texel has sampled, by slot and first varying.
+    int32_t cached_count, cached_latest;
+    uint64_t cached_keys[RSTI_CACHED_SAMPLINGS];
+    rst_lane4 uncached;
     rst_lane4 cached[RSTI_CACHED_SAMPLINGS][RST_BATCH_VECTORS];
 } rsti_batch;
 

@@ -4,7 +4,6 @@
 // instead of 4,096 pixels. At a texel to a pixel, texels are then loaded in runs of four. Otherwise
 // each row of texels is filtered across once, into a table that the rows of pixels share. The
 // arithmetic is that of filter.c, and gives the same bits.
-#include "raster/kernel/texture/filter.h"
 #include "raster/kernel/texture/sample.h"
 #include "varying.h"
 
@@ -144,7 +143,7 @@ static bool find_runs(struct rsti_upright_runs *runs, const axes *a)
         runs->starts[block][1] = (uint32_t)(copied ? first : second);
         runs->from_first[block] = starts == first;
     }
-    runs->words = a->found.words;
+    runs->words = (const uint32_t *)a->found.texels;
     for (int32_t y = 0; y < RSTI_TILE_SIZE; y++)
         runs->rows[y] = row_offset(a, y);
     return true;
@@ -213,7 +212,7 @@ static bool fill_table(struct rsti_upright_table *table, const axes *a, bool srg
     const int32_t vectors = (a->box.right - a->box.left + 1) * row_count / RSTI_BLOCK_HEIGHT;
     if (!row_count || vectors > 2 * a->block_count) return false;
     table->pitch = row_count * RSTI_BLOCK_WIDTH;
-    const uint32_t *words = a->found.words;
+    const uint32_t *words = (const uint32_t *)a->found.texels;
     for (int32_t block = a->box.left; block <= a->box.right; block++) {
         const int32_t x = block * RSTI_BLOCK_WIDTH, start = block * table->pitch;
         const rst_lane_int columns = repeated_across(a->found.offsets + x);
@@ -274,7 +273,8 @@ static struct rsti_read_ahead plan_read_ahead(const axes *a)
     if (a->box.right < RSTI_BLOCK_COLUMNS - 1 || lines > MOST_LINES)
         return (struct rsti_read_ahead){0};
     const uintptr_t step = (uintptr_t)(across < 0 ? -a->strip_words : a->strip_words) * 4;
-    const uint32_t *top = a->found.words + column_offset(a, LAST) + (down < 0 ? down : 0);
+    const uint32_t *top =
+        (const uint32_t *)a->found.texels + column_offset(a, LAST) + (down < 0 ? down : 0);
     return (struct rsti_read_ahead){.run = (uintptr_t)top + step,
                                     .step = step,
                                     .run_lines = run_lines,
@@ -308,8 +308,8 @@ static __attribute__((noinline)) rsti_upright_form prepare(rsti_tile *tile)
     const rst_bound_texture *texture = upright->texture;
     axes a;
     a.block_count = (int32_t)(tile->batch.last_fragment - tile->batch.first_fragment);
-    if (a.block_count * RST_LANES < FEWEST_PIXELS ||
-        texture->texels->info.format == RST_TEXTURE_DEPTH ||
+    if (a.block_count * RST_LANES < FEWEST_PIXELS || rsti_filters_floats(texture->texels) ||
+        rsti_texel_size(texture->texels) != 4 || rsti_has_border(texture) ||
         !is_upright(tile, upright->first_varying) ||
         !keeps_to_finest_level(tile, texture, upright->first_varying))
         return RSTI_UPRIGHT_UNFIT;
@@ -323,7 +323,7 @@ static __attribute__((noinline)) rsti_upright_form prepare(rsti_tile *tile)
 }
 
 bool rsti_upright_sample(rsti_tile *tile, const rst_bound_texture *texture, int32_t first_varying,
-                         rst_lane_color *colors)
+                         rsti_results wanted)
 {
     // There is room for one sampling, which goes to the shader's first request.
     rsti_upright *upright = &tile->upright;
@@ -335,12 +335,14 @@ bool rsti_upright_sample(rsti_tile *tile, const rst_bound_texture *texture, int3
     if (upright->form == RSTI_UPRIGHT_UNFIT || upright->texture != texture ||
         upright->first_varying != first_varying)
         return false;
+    rst_lane_color room[RST_BATCH_VECTORS], *colors = wanted.colors ? wanted.colors : room;
     if (upright->form == RSTI_UPRIGHT_TABLE)
         read_table(tile, colors);
     else if (is_srgb(texture))
         read_runs(tile, colors, true);
     else
         read_runs(tile, colors, false);
+    rsti_deliver(wanted, (rsti_results){.colors = colors}, tile->batch.shader.count);
     read_ahead(&upright->ahead);
     return true;
 }

@@ -3,6 +3,7 @@
 #define RASTER_KERNEL_TILE_UPRIGHT_H
 
 #include "blocks.h"
+#include "raster/kernel/texture/filter.h"
 
 #define rsti_upright_sample RST_VARIANT(rsti_upright_sample)
 
@@ -48,6 +49,6 @@ typedef struct rsti_upright {
 
 // rst_sample for a batch of blocks. False if the texture does not lie square to them.
 bool rsti_upright_sample(rsti_tile *tile, const rst_bound_texture *texture, int32_t first_varying,
-                         rst_lane_color *colors);
+                         rsti_results wanted);
 
 #endif

@@ -1,0 +1,269 @@
+// Chooses mip levels and anisotropic taps (Direct3D 11.3, 7.18.11), and blends what they give.
+#include "sample.h"
+
+// Levels of detail are counted in 256ths of a level.
+enum { LEVEL = 256 };
+
+// Half of log2, which is log2 of the square root: the float's exponent, plus a cubic fitted to the
+// log2 of its mantissa. It is good to a tenth of a 256th, and exact at powers of two.
+RST_INLINE rst_lane detail_of(rst_lane squared_texels)
+{
+    const rst_lane_int bits = (rst_lane_int)rst_lane_max(squared_texels, rst_lane_splat(0));
+    const rst_lane t = (rst_lane)((bits & 0x7FFFFF) | 0x3F800000) - 1;
+    const rst_lane whole = rst_lane_from_int((bits >> 23) - 127);
+    return (whole + t * (1.4246408f + t * (-0.589406562f + t * 0.165561549f))) * (LEVEL / 2.0f);
+}
+
+// A lookup with its levels, and the weights of the next ones in 256ths.
+typedef struct leveled {
+    rsti_lookup lookup;
+    rst_lane_int levels[RST_BATCH_VECTORS], weights[RST_BATCH_VECTORS];
+    rst_mask point[RST_BATCH_VECTORS];
+} leveled;
+
+typedef enum measure { SQUARED_TEXELS, LEVELS } measure;
+
+// `sizes` may be NULL for level 0.
+RST_INLINE void choose_levels(leveled *chosen, const rsti_lookup *lookup, const rst_lane *sizes,
+                              measure unit)
+{
+    const rst_bound_texture *texture = lookup->texture;
+    const rst_sampler *sampler = &texture->sampler;
+    const float bias = sampler->level_bias * LEVEL;
+    const float finest = (float)(texture->finest * LEVEL),
+                coarsest = (float)(texture->coarsest * LEVEL);
+    const bool mixed = sampler->min_filter != sampler->mag_filter,
+               nearest = sampler->mip_filter == RST_MIP_POINT;
+    const int32_t point_when_magnified = -(sampler->mag_filter == RST_FILTER_POINT);
+    const int32_t rounding = nearest ? LEVEL / 2 : 0, fraction = nearest ? 0 : LEVEL - 1;
+    for (int32_t i = 0, count = lookup->count; i < count; i++) {
+        const rst_lane detail = bias + (unit == SQUARED_TEXELS ? detail_of(sizes[i])
+                                        : sizes                ? sizes[i] * LEVEL
+                                                               : rst_lane_splat(0));
+        const rst_lane_int clamped = rsti_lane_nearest(rst_lane_clamp(detail, finest, coarsest));
+        if (mixed) chosen->point[i] = ((detail > 0.5f) | (clamped > 0)) ^ point_when_magnified;
+        chosen->levels[i] = (clamped + rounding) >> 8;
+        chosen->weights[i] = clamped & fraction;
+    }
+    chosen->lookup = *lookup;
+    chosen->lookup.levels = chosen->levels;
+    chosen->lookup.point = mixed ? chosen->point : NULL;
+}
+
+// Some of a lookup's vectors, for work that the others do not need.
+typedef struct subset {
+    rsti_lookup lookup;
+    int32_t vectors[RST_BATCH_VECTORS + 1];
+    rst_lane2 uv[RST_BATCH_VECTORS];
+    rst_lane_int layers[RST_BATCH_VECTORS], levels[RST_BATCH_VECTORS];
+    rst_lane w[RST_BATCH_VECTORS];
+    rst_mask point[RST_BATCH_VECTORS];
+} subset;
+
+// Makes the lookup of the first `count` of `vectors`. The caller fills `levels`.
+RST_INLINE void gather_subset(subset *part, const rsti_lookup *whole, int32_t count)
+{
+    part->lookup = *whole;
+    part->lookup.levels = part->levels;
+    if (count == whole->count) return;
+    for (int32_t k = 0; k < count; k++) {
+        const int32_t i = part->vectors[k];
+        part->uv[k] = whole->uv[i];
+        if (whole->layers) part->layers[k] = whole->layers[i];
+        if (whole->w) part->w[k] = whole->w[i];
+        if (whole->point) part->point[k] = whole->point[i];
+    }
+    part->lookup = (rsti_lookup){whole->texture,
+                                 count,
+                                 part->uv,
+                                 whole->layers ? part->layers : NULL,
+                                 whole->w ? part->w : NULL,
+                                 part->levels,
+                                 whole->point ? part->point : NULL};
+}
+
+// Filters the lookup's levels, and blends in the next for the vectors that have any weight there.
+static void filter_levels(const rsti_lookup *lookup, const rst_lane_int *weights,
+                          rsti_results results)
+{
+    rsti_filter(lookup, results);
+    subset part;
+    int32_t count = 0;
+    for (int32_t i = 0; i < lookup->count; i++) {
+        const rst_mask weighty = weights[i] > 0;
+        part.vectors[count] = i;
+        part.levels[count] = lookup->levels[i] - weighty; // A mask is -1 where it holds.
+        count += rst_mask_any(weighty);
+    }
+    if (!count) return;
+    gather_subset(&part, lookup, count);
+    rsti_result_room room;
+    const rsti_results next = rsti_native_room(lookup->texture->texels, &room);
+    rsti_filter(&part.lookup, next);
+    for (int32_t k = 0; k < count; k++)
+        rsti_blend_results(results, part.vectors[k], next, k, weights[part.vectors[k]]);
+}
+
+RST_INLINE void sample_as(const rsti_lookup *lookup, const rst_lane *sizes, measure unit,
+                          rsti_results wanted)
+{
+    rsti_result_room room;
+    const rsti_results results = rsti_native_results(lookup->texture->texels, wanted, &room);
+    if (lookup->texture->needs_level) {
+        leveled chosen;
+        choose_levels(&chosen, lookup, sizes, unit);
+        filter_levels(&chosen.lookup, chosen.weights, results);
+    } else {
+        rsti_filter(lookup, results);
+    }
+    rsti_deliver(wanted, results, lookup->count);
+}
+
+void rsti_sample_footprints(const rsti_lookup *lookup, const rst_lane *footprints,
+                            rsti_results results)
+{
+    sample_as(lookup, footprints, SQUARED_TEXELS, results);
+}
+
+void rsti_sample_levels(const rsti_lookup *lookup, const rst_lane *levels, rsti_results results)
+{
+    sample_as(lookup, levels, LEVELS, results);
+}
+
+// ---- Anisotropy -------------------------------------------------------------------------------
+
+// Taps lie evenly along the footprint's longer side.
+typedef struct taps {
+    rst_lane2 step;
+    rst_lane count;
+} taps;
+
+// A pixel's footprint is a parallelogram. Its width across the longer side is its area over that
+// side's length, and the level is the one whose texels are that wide, or as wide as the most taps
+// need to fill the length. `footprint` receives the square of that width.
+RST_INLINE taps plan_taps(const rst_bound_texture *texture, rst_lane2 ddx, rst_lane2 ddy,
+                          rst_lane *footprint)
+{
+    const rst_texture_info *info = &texture->texels->info;
+    const float most = (float)texture->sampler.anisotropy;
+    const rst_lane across = rsti_squared_texels(texture, ddx),
+                   down = rsti_squared_texels(texture, ddy);
+    const rst_mask wide = across > down;
+    const rst_lane longer = rst_lane_select(wide, across, down);
+    const rst_lane area = (ddx.x * ddy.y - ddx.y * ddy.x) * (float)(info->width * info->height);
+    *footprint = rst_lane_max(area / longer * area, longer * (1 / (most * most)));
+    // Taps closer together than a texel add nothing, nor does one for the last 16th of a tap.
+    const rst_lane ratio = rst_lane_clamp(
+        rst_lane_sqrt(longer / rst_lane_max(*footprint, rst_lane_splat(1))), 1, most);
+    const rst_lane count = -rst_lane_floor(1.0f / 16 - ratio), share = 1 / count;
+    const rst_mask spread = count > 1;
+    return (taps){{rst_lane_keep(spread, rst_lane_select(wide, ddx.x, ddy.x) * share),
+                   rst_lane_keep(spread, rst_lane_select(wide, ddx.y, ddy.y) * share)},
+                  count};
+}
+
+// Sums of 16-bit colours are whole numbers below 2^24, and so exact as floats.
+RST_INLINE rst_lane4 tap_as_floats(rsti_results results, int32_t k)
+{
+    if (results.floats) return results.floats[k];
+    const rst_lane_uint red_blue = (rst_lane_uint)results.colors[k].red_blue,
+                        green_alpha = (rst_lane_uint)results.colors[k].green_alpha;
+    return (rst_lane4){rst_lane_from_int((rst_lane_int)(red_blue & 0xFFFF)),
+                       rst_lane_from_int((rst_lane_int)(green_alpha & 0xFFFF)),
+                       rst_lane_from_int((rst_lane_int)(red_blue >> 16)),
+                       rst_lane_from_int((rst_lane_int)(green_alpha >> 16))};
+}
+
+RST_INLINE rst_lane_pair nearest_pair(rst_lane low, rst_lane high)
+{
+    return (rst_lane_pair)((rst_lane_uint)rsti_lane_nearest(low) |
+                           (rst_lane_uint)rsti_lane_nearest(high) << 16);
+}
+
+RST_INLINE void store_mean(rsti_results results, int32_t i, rst_lane4 sum, rst_lane count)
+{
+    const rst_lane share = 1 / count;
+    const rst_lane4 mean = {sum.x * share, sum.y * share, sum.z * share, sum.w * share};
+    if (results.floats)
+        results.floats[i] = mean;
+    else
+        results.colors[i] =
+            (rst_lane_color){nearest_pair(mean.x, mean.z), nearest_pair(mean.y, mean.w)};
+}
+
+RST_INLINE rst_lane add_where(rst_mask mask, rst_lane sum, rst_lane term)
+{
+    return rst_lane_select(mask, sum + term, sum);
+}
+
+// Takes the taps in rounds: each round has one tap of every vector that still has one.
+static void filter_taps(const leveled *chosen, const taps *plans, rsti_results results)
+{
+    const rsti_lookup *lookup = &chosen->lookup;
+    rst_lane4 sums[RST_BATCH_VECTORS];
+    for (int32_t tap = 0;; tap++) {
+        subset part;
+        rst_lane2 places[RST_BATCH_VECTORS];
+        rst_lane_int weights[RST_BATCH_VECTORS];
+        int32_t count = 0;
+        for (int32_t i = 0; i < lookup->count; i++) {
+            if (!rst_mask_any(plans[i].count > (float)tap)) continue;
+            const rst_lane steps = (float)tap + 0.5f - plans[i].count * 0.5f;
+            places[count] = (rst_lane2){lookup->uv[i].x + plans[i].step.x * steps,
+                                        lookup->uv[i].y + plans[i].step.y * steps};
+            part.levels[count] = chosen->levels[i];
+            weights[count] = chosen->weights[i];
+            part.vectors[count++] = i;
+        }
+        if (!count) break;
+        gather_subset(&part, lookup, count);
+        part.lookup.uv = places;
+        filter_levels(&part.lookup, weights, results);
+        for (int32_t k = 0; k < count; k++) {
+            const rst_lane4 texel = tap_as_floats(results, k);
+            const rst_mask counted = plans[part.vectors[k]].count > (float)tap;
+            rst_lane4 *sum = &sums[part.vectors[k]];
+            *sum = tap == 0 ? texel
+                            : (rst_lane4){add_where(counted, sum->x, texel.x),
+                                          add_where(counted, sum->y, texel.y),
+                                          add_where(counted, sum->z, texel.z),
+                                          add_where(counted, sum->w, texel.w)};
+        }
+    }
+    for (int32_t i = 0; i < lookup->count; i++)
+        store_mean(results, i, sums[i], plans[i].count);
+}
+
+static void sample_anisotropic(const rsti_lookup *lookup, const rst_lane2 *ddx,
+                               const rst_lane2 *ddy, rsti_results wanted)
+{
+    taps plans[RST_BATCH_VECTORS];
+    rst_lane footprints[RST_BATCH_VECTORS];
+    rst_mask spread = {0};
+    for (int32_t i = 0; i < lookup->count; i++) {
+        plans[i] = plan_taps(lookup->texture, ddx[i], ddy[i], &footprints[i]);
+        spread |= plans[i].count > 1;
+    }
+    leveled chosen;
+    choose_levels(&chosen, lookup, footprints, SQUARED_TEXELS);
+    rsti_result_room room;
+    const rsti_results results = rsti_native_results(lookup->texture->texels, wanted, &room);
+    if (rst_mask_any(spread))
+        filter_taps(&chosen, plans, results);
+    else
+        filter_levels(&chosen.lookup, chosen.weights, results);
+    rsti_deliver(wanted, results, lookup->count);
+}
+
+void rsti_sample_gradients(const rsti_lookup *lookup, const rst_lane2 *ddx, const rst_lane2 *ddy,
+                           rsti_results results)
+{
+    if (lookup->texture->sampler.anisotropy > 1) {
+        sample_anisotropic(lookup, ddx, ddy, results);
+        return;
+    }
+    rst_lane footprints[RST_BATCH_VECTORS];
+    for (int32_t i = 0; i < lookup->count; i++)
+        footprints[i] = rsti_footprint(lookup->texture, ddx[i], ddy[i]);
+    rsti_sample_footprints(lookup, footprints, results);
+}
