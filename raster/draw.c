@@ -120,7 +120,7 @@ static bool same_textures(const rsti_pipeline *pipeline, const rst_texture_slot 
 static bool bind_textures(rst_context *context, rsti_pipeline *pipeline, const rst_draw_desc *desc,
                           rst_error *error)
 {
-    for (uint32_t i = 0; i < RST_MAX_TEXTURES; i++) {
+    for (uint32_t i = 0; i < desc->texture_count || (uint64_t)desc->shader->textures >> i; i++) {
         const rst_texture_slot *slot =
             i < desc->texture_count && desc->textures[i].texture ? &desc->textures[i] : NULL;
         if (!slot && desc->shader->textures >> i & 1)

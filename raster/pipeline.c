@@ -41,8 +41,9 @@ bool rsti_texture_bind(struct rst_bound_texture *bound, const rst_texture_slot *
     const enum_field fields[] = {FIELD(sampler, min_filter, RST_FILTER_POINT),
                                  FIELD(sampler, mag_filter, RST_FILTER_POINT),
                                  FIELD(sampler, mip_filter, RST_MIP_NONE),
-                                 FIELD(sampler, address_u, RST_ADDRESS_MIRROR),
-                                 FIELD(sampler, address_v, RST_ADDRESS_MIRROR),
+                                 FIELD(sampler, address_u, RST_ADDRESS_BORDER),
+                                 FIELD(sampler, address_v, RST_ADDRESS_BORDER),
+                                 FIELD(sampler, address_w, RST_ADDRESS_BORDER),
                                  FIELD(sampler, compare, RST_COMPARE_NOT_EQUAL)};
     if (!check_enums("sampler", fields, sizeof fields / sizeof *fields, error)) return false;
     if (sampler->anisotropy < 0 || sampler->anisotropy > RST_MAX_ANISOTROPY)
@@ -53,6 +54,9 @@ bool rsti_texture_bind(struct rst_bound_texture *bound, const rst_texture_slot *
                         sampler->finest_level);
     if (!isfinite(sampler->level_bias))
         return rst_fail(error, RST_ERROR_ARGUMENT, "sampler.level_bias is not finite");
+    const rst_vec4 border = sampler->border_color;
+    if (isnan(border.x) || isnan(border.y) || isnan(border.z) || isnan(border.w))
+        return rst_fail(error, RST_ERROR_ARGUMENT, "sampler.border_color is not a number");
 
     const int32_t last = slot->texture->texels->info.levels - 1;
     *bound = (struct rst_bound_texture){
@@ -81,9 +85,6 @@ static bool check_shader(const rst_shader *shader, rst_error *error)
                         RST_MAX_UNIFORM_SIZE);
     if (shader->attributes >> RST_SEMANTIC_COUNT)
         return rst_fail(error, RST_ERROR_ARGUMENT, "shader.attributes names an unknown attribute");
-    if (shader->textures >> RST_MAX_TEXTURES)
-        return rst_fail(error, RST_ERROR_ARGUMENT, "shader.textures names a slot past %d",
-                        RST_MAX_TEXTURES - 1);
     return true;
 }
 

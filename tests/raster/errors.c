@@ -165,7 +165,7 @@ static void bad_shaders_and_uniforms_are_refused(void **state)
     REFUSED("uniform_size",
             a.desc.uniforms.size = a.shader.uniform_size = RST_MAX_UNIFORM_SIZE + 1);
     REFUSED("attributes", a.shader.attributes = 1u << RST_SEMANTIC_COUNT);
-    REFUSED("textures", a.shader.textures = 1u << RST_MAX_TEXTURES);
+    REFUSED("slot 31", a.shader.textures = 1u << (RST_MAX_TEXTURES - 1));
     REFUSED("uniforms", a.desc.uniforms.size -= 4);
     REFUSED("uniforms", a.desc.uniforms.data = NULL);
 }
@@ -212,12 +212,18 @@ static void missing_textures_and_bad_samplers_are_refused(void **state)
     const struct {
         const char *field;
         rst_sampler sampler;
-    } cases[] = {
-        {"min_filter", {.min_filter = 2}},   {"mag_filter", {.mag_filter = 2}},
-        {"mip_filter", {.mip_filter = 3}},   {"address_u", {.address_u = 3}},
-        {"address_v", {.address_v = 3}},     {"anisotropy", {.anisotropy = -1}},
-        {"anisotropy", {.anisotropy = 17}},  {"finest_level", {.finest_level = -1}},
-        {"level_bias", {.level_bias = NAN}}, {"textures[1].sampler.compare", {.compare = 9}}};
+    } cases[] = {{"min_filter", {.min_filter = 2}},
+                 {"mag_filter", {.mag_filter = 2}},
+                 {"mip_filter", {.mip_filter = 3}},
+                 {"address_u", {.address_u = 4}},
+                 {"address_v", {.address_v = 4}},
+                 {"anisotropy", {.anisotropy = -1}},
+                 {"anisotropy", {.anisotropy = 17}},
+                 {"finest_level", {.finest_level = -1}},
+                 {"level_bias", {.level_bias = NAN}},
+                 {"address_w", {.address_w = 4}},
+                 {"border_color", {.border_color = {.y = NAN}}},
+                 {"textures[1].sampler.compare", {.compare = 9}}};
     rst_texture *texture = make_texture((rst_texture_desc){{NULL, 1, 1}});
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         REFUSED(cases[i].field, a.slots[1] = (rst_texture_slot){texture, cases[i].sampler});
@@ -381,7 +387,13 @@ static void bad_textures_and_regions_are_refused(void **state)
                  {"4097", {{NULL, RST_MAX_CUBE_SIZE + 1, RST_MAX_CUBE_SIZE + 1}, .cube = true}},
                  {"square", {{NULL, 4, 5}, .cube = true}},
                  {"stride", {{c->colors, 4, 4, 8}}},
-                 {"format", {{NULL, 4, 4}, RST_TEXTURE_DEPTH + 1}},
+                 {"format", {{NULL, 4, 4}, RST_TEXTURE_R8 + 1}},
+                 {"layers", {{NULL, 4, 4}, .layers = -1}},
+                 {"layers", {{NULL, 4, 4}, .layers = RST_MAX_LAYERS + 1}},
+                 {"layers", {{NULL, 4, 4}, .volume = true}},
+                 {"layers", {{NULL, 4, 4}, .cube = true, .layers = 6}},
+                 {"layers", {{NULL, 2048, 2048}, .layers = RST_MAX_LAYERS}},
+                 {"RST_UINT32", {{c->ids, 4, 4, 0, RST_UINT32}, RST_TEXTURE_R32F}},
                  {"RST_FLOAT32", {{c->colors, 4, 4}, RST_TEXTURE_DEPTH}},
                  {"format", {{c->depths, 4, 4, 0, RST_FLOAT32}}}};
     for (size_t i = 0; i < COUNT_OF(descs); i++) {
@@ -399,6 +411,8 @@ static void bad_textures_and_regions_are_refused(void **state)
                    {"outside", {0, 0, 2}},
                    {"level", {0, 0, 4}},
                    {"level", {0, 0, -1}},
+                   {"layer", {.layer = 1}},
+                   {"layer", {.layer = -1}},
                    {"face", {0, 0, 0, RST_FACE_NEGATIVE_X}}};
     rst_texture *texture = make_texture((rst_texture_desc){{NULL, 8, 8}, .mipmaps = true});
     resize(c, 4, 4);

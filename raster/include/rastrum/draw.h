@@ -96,7 +96,7 @@ typedef struct rst_geometry {
 
 enum {
     RST_MAX_VARYINGS = 32,
-    RST_MAX_TEXTURES = 8,
+    RST_MAX_TEXTURES = 32,
     RST_MAX_UNIFORM_SIZE = 65536,
 };
 
