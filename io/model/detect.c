@@ -87,23 +87,12 @@ static bool is_text(rsti_text text)
     return !memchr(text.at, '\0', rsti_length(text));
 }
 
-// Moves past the first `mark`.
-static bool find(rsti_text *text, const char *mark)
-{
-    for (; text->at < text->end; text->at++)
-        if (rsti_starts_with(*text, mark)) {
-            text->at += strlen(mark);
-            return true;
-        }
-    return false;
-}
-
 // XML's signature is its first element.
 static rsti_text after_prolog(rsti_text text)
 {
     while (rsti_skip_blanks(&text) &&
            (rsti_starts_with(text, "<?") || rsti_starts_with(text, "<!")))
-        find(&text, rsti_starts_with(text, "<!--") ? "-->" : ">");
+        rsti_skip_past(&text, rsti_starts_with(text, "<!--") ? "-->" : ">");
     return text;
 }
 
@@ -114,7 +103,8 @@ static bool is_old_fbx(rsti_text file)
         return rsti_length(file) >= VERSION_OFFSET + 4 &&
                rsti_load32((const uint8_t *)file.at + VERSION_OFFSET) < FBX_2011;
     double version;
-    return find(&file, "FBXVersion:") && rsti_next_number(&file, &version) && version < FBX_2011;
+    return rsti_skip_past(&file, "FBXVersion:") && rsti_next_number(&file, &version) &&
+           version < FBX_2011;
 }
 
 // "BLENDER-v279" is 2.79. From 5.0 on, the header's length follows the word. In 3.1 the vertices
@@ -137,7 +127,8 @@ static const known_format *variant_of(const known_format *format, rsti_text file
     if (rsti_is(usual, "zst") && rsti_starts_with(extension, "blend")) return &new_blend;
     if (rsti_starts_with(usual, "step") &&
         (rsti_is(extension, "ifc") ||
-         (find(&file, "FILE_SCHEMA") && find(&file, "'") && rsti_starts_with(file, "IFC"))))
+         (rsti_skip_past(&file, "FILE_SCHEMA") && rsti_skip_past(&file, "'") &&
+          rsti_starts_with(file, "IFC"))))
         return &ifc;
     return format;
 }
@@ -152,7 +143,7 @@ static const known_format *format_by_signature(rsti_text file, rsti_text extensi
             return variant_of(&known_formats[i], start, extension);
     }
     // A text FBX need not start with its comment.
-    const bool is_fbx = rsti_is(extension, "fbx") && find(&file, "FBXHeaderExtension:");
+    const bool is_fbx = rsti_is(extension, "fbx") && rsti_skip_past(&file, "FBXHeaderExtension:");
     return is_fbx ? variant_of(&known_formats[0], file, extension) : NULL;
 }
 

@@ -9,7 +9,7 @@ static const struct {
     [RST_MODEL_UNKNOWN] = {"unknown", NULL},  [RST_MODEL_GLTF] = {"glTF", rsti_read_gltf},
     [RST_MODEL_GLB] = {"GLB", rsti_read_glb}, [RST_MODEL_OBJ] = {"OBJ", rsti_read_obj},
     [RST_MODEL_STL] = {"STL", rsti_read_stl}, [RST_MODEL_PLY] = {"PLY", rsti_read_ply},
-    [RST_MODEL_3MF] = {"3MF", NULL},          [RST_MODEL_UNSUPPORTED] = {"unsupported", NULL},
+    [RST_MODEL_3MF] = {"3MF", rsti_read_3mf}, [RST_MODEL_UNSUPPORTED] = {"unsupported", NULL},
 };
 
 const char *rst_model_format_name(rst_model_format format)
@@ -25,7 +25,6 @@ static bool read_model(rsti_loader *loader, rsti_source *source, const char *pat
                         (int)loader->options.format);
     rsti_identity identity = {0};
     const bool ok = rsti_unpack(loader, source, path, &identity);
-    if (identity.format == RST_MODEL_3MF) identity.format = RST_MODEL_UNKNOWN;
     if (loader->options.found_format) *loader->options.found_format = identity.format;
     if (!ok) return false;
     if (!formats[identity.format].read)

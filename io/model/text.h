@@ -54,6 +54,17 @@ static inline bool rsti_starts_with(rsti_text text, const char *prefix)
     return true;
 }
 
+/// Moves past the first `mark`, in either case, or else to the end.
+static inline bool rsti_skip_past(rsti_text *text, const char *mark)
+{
+    for (; text->at < text->end; text->at++)
+        if (rsti_starts_with(*text, mark)) {
+            text->at += strlen(mark);
+            return true;
+        }
+    return false;
+}
+
 static inline bool rsti_is(rsti_text text, const char *word)
 {
     return rsti_length(text) == strlen(word) && rsti_starts_with(text, word);

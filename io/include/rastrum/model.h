@@ -79,7 +79,7 @@ typedef struct rst_model_options {
 /// buffer that is remote or outside the root, RST_ERROR_ARGUMENT.
 ///
 /// A model so far out that floats would lose its detail, as survey data is, is moved: see the
-/// scene's `origin`. The scene's `up` is +Z for STL and +Y otherwise.
+/// scene's `origin`. The scene's `up` is +Z for STL and 3MF, and +Y otherwise.
 RST_API rst_scene *rst_model_load(const char *path, const rst_model_options *options,
                                   rst_error *error);
 

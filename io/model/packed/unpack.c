@@ -12,24 +12,17 @@ static bool is_zip(rst_bytes start)
     return start.size >= 4 && memcmp(start.data, "PK\3\4", 4) == 0;
 }
 
-static const rsti_zip_entry *entry_with_extension(const rsti_zip *zip, const char *extension)
-{
-    for (size_t i = 0; i < zip->count; i++)
-        if (rsti_is(rsti_text_extension(rsti_text_from(zip->entries[i].name)), extension))
-            return &zip->entries[i];
-    return NULL;
-}
-
 // Either extracts the archive's one model, or names the format that the archive as a whole has.
 static bool look_into_zip(rsti_loader *loader, const rsti_source *source, rsti_text *extension,
                           rsti_source *contents)
 {
     rsti_zip zip;
     if (!rsti_zip_open(loader, source, &zip)) return false;
-    const rsti_zip_entry *entry = zip.count == 1 ? zip.entries : entry_with_extension(&zip, "amf");
-    if (entry_with_extension(&zip, "model")) {
+    const rsti_zip_entry *entry =
+        zip.count == 1 ? zip.entries : rsti_zip_find_extension(&zip, "amf");
+    if (rsti_zip_find_extension(&zip, "model")) {
         *extension = rsti_text_from("3mf");
-    } else if (entry_with_extension(&zip, "usdc") || entry_with_extension(&zip, "usda")) {
+    } else if (rsti_zip_find_extension(&zip, "usdc") || rsti_zip_find_extension(&zip, "usda")) {
         *extension = rsti_text_from("usdz");
     } else if (entry) {
         const rsti_text inner = rsti_text_extension(rsti_text_from(entry->name));

@@ -3,6 +3,8 @@
 #include "zip.h"
 #include "gzip.h"
 
+#include "io/model/detect.h"
+
 #include <libdeflate.h>
 #include <stdlib.h>
 
@@ -159,6 +161,14 @@ const rsti_zip_entry *rsti_zip_find(const rsti_zip *zip, const char *name)
 {
     const rsti_zip_entry key = {.name = name};
     return bsearch(&key, zip->entries, zip->count, sizeof key, by_name);
+}
+
+const rsti_zip_entry *rsti_zip_find_extension(const rsti_zip *zip, const char *extension)
+{
+    for (size_t i = 0; i < zip->count; i++)
+        if (rsti_is(rsti_text_extension(rsti_text_from(zip->entries[i].name)), extension))
+            return &zip->entries[i];
+    return NULL;
 }
 
 static bool refuse_entry(const rsti_zip_entry *entry, rst_error *error)

@@ -28,6 +28,9 @@ void rsti_zip_normalize(char *name);
 /// The entry with a normalized name, or NULL.
 const rsti_zip_entry *rsti_zip_find(const rsti_zip *zip, const char *name);
 
+/// The first entry whose name ends in a dot and `extension`, or NULL.
+const rsti_zip_entry *rsti_zip_find_extension(const rsti_zip *zip, const char *extension);
+
 /// Counts an entry against the limit on unpacked bytes. It must precede rsti_zip_extract.
 bool rsti_zip_claim(rsti_zip *zip, const rsti_zip_entry *entry);
 
