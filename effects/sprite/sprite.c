@@ -1,5 +1,5 @@
 #include "effects/sort.h"
-#include "sprite_shader.h"
+#include "instance.h"
 
 #include <rastrum/matrix.h>
 #include <rastrum/sprite.h>
@@ -18,6 +18,12 @@ struct rst_sprite_batch {
     rst_state state;
     rst_sampler sampler;
     rst_mat4 transform;
+
+    // A user's shader, if it has code. Its textures follow the first of `slots`, and are retained.
+    rst_shader shader;
+    uint8_t *uniforms;
+    size_t uniform_size, uniform_capacity;
+    uint32_t user_texture_count;
 
     // The sprites that wait. Each run of one texture holds one reference to it.
     rsti_sprite_instance *sprites;
@@ -96,12 +102,23 @@ static void drop_waiting(rst_sprite_batch *batch)
     batch->count = batch->runs = 0;
 }
 
+// Drops what waits, and what `begin` was given.
+static void close_batch(rst_sprite_batch *batch)
+{
+    drop_waiting(batch);
+    for (; batch->user_texture_count > 0; batch->user_texture_count--)
+        rst_texture_release(batch->slots[batch->user_texture_count].texture);
+    batch->shader.code[0] = NULL;
+    batch->open = false;
+}
+
 void rst_sprite_batch_destroy(rst_sprite_batch *batch)
 {
     if (!batch) return;
     const rst_allocator allocator = batch->allocator;
-    drop_waiting(batch);
+    close_batch(batch);
     rst_mesh_release(batch->square);
+    rst_free(&allocator, batch->uniforms);
     rst_free(&allocator, batch->sprites);
     rst_free(&allocator, batch->textures);
     rst_free(&allocator, batch->entries);
@@ -133,14 +150,50 @@ static rst_state settled(rst_state state)
     return state;
 }
 
+// NULL if there is none.
+static const char *shader_fault(const rst_sprite_batch_desc *desc)
+{
+    const rst_shader *shader = desc->shader;
+    if (!shader)
+        return desc->uniforms.size || desc->texture_count ? "uniforms and textures need a shader"
+                                                          : NULL;
+    if (!shader->code[0] || shader->attributes != RST_SPRITE_ATTRIBUTES ||
+        shader->shared_size != RST_SPRITE_PLACEMENT_SIZE || shader->prepare_shared ||
+        shader->pixel_reads_only_shared)
+        return "shader must be defined by RST_SPRITE_SHADER, without shared uniforms";
+    if (desc->uniforms.size > RST_MAX_UNIFORM_SIZE) return "uniforms exceed RST_MAX_UNIFORM_SIZE";
+    if (desc->uniforms.size && !desc->uniforms.data) return "uniforms is NULL but has a size";
+    if (desc->texture_count >= RST_MAX_TEXTURES) return "texture_count leaves no slot for sprites";
+    if (desc->texture_count && !desc->textures) return "textures is NULL but has a count";
+    return NULL;
+}
+
+static bool take_shader(rst_sprite_batch *batch, const rst_sprite_batch_desc *desc)
+{
+    const char *fault = shader_fault(desc);
+    if (fault) return reject(batch, RST_ERROR_ARGUMENT, fault);
+    if (!desc->shader) return true;
+    batch->uniform_size = desc->uniforms.size;
+    if (desc->uniforms.size) {
+        uint8_t *copy = rst_reserve(&batch->allocator, batch->uniforms, &batch->uniform_capacity,
+                                    desc->uniforms.size, 1, NULL);
+        if (!copy) return reject(batch, RST_ERROR_MEMORY, "out of memory");
+        batch->uniforms = memcpy(copy, desc->uniforms.data, desc->uniforms.size);
+    }
+    memcpy(&batch->shader, desc->shader, sizeof batch->shader);
+    batch->user_texture_count = desc->texture_count;
+    for (uint32_t i = 0; i < desc->texture_count; i++) {
+        batch->slots[1 + i] = desc->textures[i];
+        rst_texture_retain(desc->textures[i].texture);
+    }
+    return true;
+}
+
 void rst_sprite_batch_begin(rst_sprite_batch *batch, const rst_sprite_batch_desc *desc)
 {
     const rst_sprite_batch_desc given = desc ? *desc : (rst_sprite_batch_desc){0};
-    if (batch->open) {
-        reject(batch, RST_ERROR_ARGUMENT, "begin was called again before end");
-        drop_waiting(batch);
-    }
-    batch->open = false;
+    if (batch->open) reject(batch, RST_ERROR_ARGUMENT, "begin was called again before end");
+    close_batch(batch);
     if ((unsigned)given.sort > RST_SORT_FRONT_TO_BACK) {
         rst_reject_draw(batch->context, RST_ERROR_ARGUMENT, "SpriteBatch: sort %d is unknown",
                         (int)given.sort);
@@ -150,6 +203,7 @@ void rst_sprite_batch_begin(rst_sprite_batch *batch, const rst_sprite_batch_desc
         reject(batch, RST_ERROR_ARGUMENT, "transform is all zeros");
         return;
     }
+    if (!take_shader(batch, &given)) return;
     batch->open = true;
     batch->sort = given.sort;
     batch->state = settled(given.state ? *given.state : (rst_state){0});
@@ -173,16 +227,21 @@ static void record_gathered(rst_sprite_batch *batch)
         uniforms.texture_sizes[i] = (rst_vec4){(float)info.width, (float)info.height};
     }
     const rst_bytes sprites = {batch->gathered, batch->gathered_count * sizeof(*batch->gathered)};
-    rst_draw(batch->context,
-             &(rst_draw_desc){.shader = batch->slot_count > 1 ? &rsti_mixed_sprite_shader
-                                                              : &rsti_sprite_shader,
-                              .uniforms = RST_BYTES(uniforms),
-                              .geometry = {.mesh = batch->square,
-                                           .instance_layout = &instance_layout,
-                                           .instances = sprites},
-                              .state = &batch->state,
-                              .textures = batch->slots,
-                              .texture_count = batch->slot_count});
+    rst_draw_desc draw = {.shader = batch->slot_count > 1 ? &rsti_mixed_sprite_shader
+                                                          : &rsti_sprite_shader,
+                          .uniforms = RST_BYTES(uniforms),
+                          .geometry = {.mesh = batch->square,
+                                       .instance_layout = &instance_layout,
+                                       .instances = sprites},
+                          .state = &batch->state,
+                          .textures = batch->slots,
+                          .texture_count = batch->slot_count + batch->user_texture_count};
+    if (batch->shader.code[0]) {
+        draw.shader = &batch->shader;
+        draw.uniforms = (rst_bytes){batch->uniforms, batch->uniform_size};
+        draw.shared_uniforms = (rst_bytes){&uniforms, RST_SPRITE_PLACEMENT_SIZE};
+    }
+    rst_draw(batch->context, &draw);
     batch->gathered_count = batch->slot_count = 0;
 }
 
@@ -196,7 +255,8 @@ static void gather(rst_sprite_batch *batch, rst_texture *texture,
         slot++;
     const bool ends_long_run =
         slot == 1 && batch->slot_count == 1 && batch->gathered_count >= LONG_RUN;
-    if (slot == RST_MAX_TEXTURES || batch->gathered_count == SPRITES_PER_DRAW || ends_long_run) {
+    const uint8_t most_slots = batch->shader.code[0] ? 1 : RSTI_MIXED_SLOTS;
+    if (slot == most_slots || batch->gathered_count == SPRITES_PER_DRAW || ends_long_run) {
         record_gathered(batch);
         slot = 0;
     }
@@ -303,6 +363,5 @@ void rst_sprite_batch_end(rst_sprite_batch *batch)
 {
     if (!batch->open) reject(batch, RST_ERROR_ARGUMENT, "end was called without begin");
     record_waiting(batch);
-    drop_waiting(batch);
-    batch->open = false;
+    close_batch(batch);
 }

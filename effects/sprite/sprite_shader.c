@@ -1,8 +1,8 @@
-#include "sprite_shader.h"
+#include "instance.h"
 
-#include <rastrum/shader.h>
+#include <rastrum/sprite_shader.h>
 
-enum { UV = 0, TINT = 2, SLOT = 6 };
+enum { UV = RST_SPRITE_UV, TINT = RST_SPRITE_TINT, SLOT = RST_SPRITE_VARYINGS };
 
 static rst_lane2 rotated(rst_lane2 v, rst_lane radians)
 {
@@ -46,6 +46,14 @@ static rst_lane4 sprite_vertex(const rsti_sprite_uniforms *u, const rst_vertex_i
                        u->reverse_z ? place.w - place.z : place.z, place.w};
 }
 
+rst_lane4 rst_sprite_vertex(const void *placement, const rst_vertex_input *in, rst_lane *varyings)
+{
+    rsti_sprite_uniforms u;
+    memcpy(&u, placement, RST_SPRITE_PLACEMENT_SIZE);
+    u.slot_count = 1;
+    return sprite_vertex(&u, in, varyings);
+}
+
 static void sprite_pixels(const void *uniforms, rst_pixel_batch *batch)
 {
     (void)uniforms;
@@ -74,7 +82,7 @@ static void mixed_pixels(const void *uniforms, rst_pixel_batch *batch)
     rst_interpolate(batch, SLOT, 1);
     const float first = batch->varyings[0][SLOT][0];
     rst_sample(batch, (int32_t)first, UV, batch->colors);
-    for (int32_t slot = 0; slot < RST_MAX_TEXTURES && batch->textures[slot]; slot++) {
+    for (int32_t slot = 0; slot < RSTI_MIXED_SLOTS && batch->textures[slot]; slot++) {
         if ((float)slot == first || !shows_slot(batch, (float)slot)) continue;
         rst_lane_color texels[RST_BATCH_VECTORS];
         rst_sample(batch, slot, UV, texels);
@@ -88,11 +96,10 @@ static void mixed_pixels(const void *uniforms, rst_pixel_batch *batch)
     rst_tint(batch, TINT, batch->colors);
 }
 
-enum { ATTRIBUTES = 1u << RST_POSITION | 1u << RST_COLOR | 31u << RST_CUSTOM0 };
-
 RST_BATCH_SHADER(rsti_sprite_shader, rsti_sprite_uniforms, sprite_vertex, sprite_pixels,
-                 .varying_count = SLOT, .attributes = ATTRIBUTES, .pixel_ignores_uniforms = true);
+                 .varying_count = SLOT, .attributes = RST_SPRITE_ATTRIBUTES,
+                 .pixel_ignores_uniforms = true);
 
 RST_BATCH_SHADER(rsti_mixed_sprite_shader, rsti_sprite_uniforms, sprite_vertex, mixed_pixels,
-                 .varying_count = SLOT + 1, .flat_varyings = 1u << SLOT, .attributes = ATTRIBUTES,
-                 .pixel_ignores_uniforms = true);
+                 .varying_count = SLOT + 1, .flat_varyings = 1u << SLOT,
+                 .attributes = RST_SPRITE_ATTRIBUTES, .pixel_ignores_uniforms = true);

@@ -154,19 +154,35 @@ static const rsti_stored_glyph *stored_glyph(rst_font *font, uint32_t glyph, rst
     return rsti_atlas_add(&font->atlas, glyph, &image, error);
 }
 
+// Changing a page that recorded draws rely on copies it. So when one glyph is new, all that the
+// rest of the text needs are stored before any more is drawn. A failure comes up again in its turn.
+static const rsti_stored_glyph *store_ahead(rst_font *font, text_cursor cursor, rst_error *error)
+{
+    const uint32_t first = cursor.glyph;
+    if (!stored_glyph(font, first, error)) return NULL;
+    while (next_glyph(&cursor) && stored_glyph(font, cursor.glyph, error))
+        continue;
+    return rsti_atlas_find(&font->atlas, first);
+}
+
 static void submit_glyphs(rst_sprite_batch *batch, const rst_text *text)
 {
     rst_sprite sprite = {.position = text->position,
                          .scale = text->scale,
                          .rotation = text->rotation,
                          .layer_depth = text->layer_depth,
-                         .tint = text->color};
-    const rst_vec2 origin = {whole_pixels(text->origin.x),
-                             whole_pixels(text->origin.y) -
-                                 whole_pixels(text->font->source.ascent)};
+                         .tint = text->color,
+                         .flip_horizontally = text->flip_horizontally,
+                         .flip_vertically = text->flip_vertically};
+    const rst_vec2 origin = {whole_pixels(text->origin.x), whole_pixels(text->origin.y)};
+    const float ascent = whole_pixels(text->font->source.ascent);
+    const rst_vec2 size = text->flip_horizontally || text->flip_vertically
+                              ? rst_font_measure(text->font, text->string)
+                              : (rst_vec2){0, 0};
     for (text_cursor cursor = {&text->font->source, text->string}; next_glyph(&cursor);) {
         rst_error error;
-        const rsti_stored_glyph *stored = stored_glyph(text->font, cursor.glyph, &error);
+        const rsti_stored_glyph *stored = rsti_atlas_find(&text->font->atlas, cursor.glyph);
+        if (!stored) stored = store_ahead(text->font, cursor, &error);
         if (!stored) {
             rst_reject_draw(rst_sprite_batch_context(batch), error.code, "text: %s", error.message);
             return;
@@ -174,8 +190,11 @@ static void submit_glyphs(rst_sprite_batch *batch, const rst_text *text)
         if (!stored->page) continue;
         sprite.texture = stored->page;
         sprite.source = stored->source;
-        sprite.origin = (rst_vec2){origin.x - (cursor.pen.x + (float)stored->offset.x),
-                                   origin.y - (cursor.pen.y + (float)stored->offset.y)};
+        rst_vec2 corner = {cursor.pen.x + (float)stored->offset.x,
+                           cursor.pen.y + ascent + (float)stored->offset.y};
+        if (text->flip_horizontally) corner.x = size.x - corner.x - (float)stored->source.width;
+        if (text->flip_vertically) corner.y = size.y - corner.y - (float)stored->source.height;
+        sprite.origin = (rst_vec2){origin.x - corner.x, origin.y - corner.y};
         rst_sprite_batch_draw(batch, sprite);
     }
 }

@@ -6,6 +6,7 @@ rastrum_add_test(effects-formulas SOURCES test_formulas.c formulas.c LIBRARIES e
 foreach(name stock sprites text shapes)
     rastrum_add_test(effects-${name} SOURCES test_${name}.c LIBRARIES effects_canvas)
 endforeach()
+rastrum_add_shaders(test-effects-sprites sprite_shaders.c)
 rastrum_add_test(effects-user-shaders SOURCES test_user_shaders.c LIBRARIES effects_canvas)
 rastrum_add_shaders(test-effects-user-shaders probe.c)
 

@@ -1,5 +1,6 @@
 #include "canvas.h"
 #include "ledger.h"
+#include "sprite_shaders.h"
 
 #include <math.h>
 #include <string.h>
@@ -261,6 +262,60 @@ static void only_immediate_sprites_come_before_a_later_draw(void **state)
     }
 }
 
+static void a_users_shader_gets_each_sprite_its_uniforms_and_further_textures(void **state)
+{
+    rst_color holes[SHEET_WIDTH * SHEET_HEIGHT];
+    for (size_t i = 0; i < COUNT_OF(holes); i++)
+        holes[i] = i % 3 ? RST_WHITE : (rst_color){0};
+    const rst_texture_slot mask = {texture_of(SHEET_WIDTH, SHEET_HEIGHT, holes), RST_POINT_CLAMP};
+    const mask_uniforms uniforms = {3, 5, 9};
+    rst_sprite sprites[4];
+    for (int i = 0; i < 4; i++) {
+        sprites[i] = rst_sprite_at(create_sheet(), (rst_vec2){(float)(10 * i), 7});
+        if (i == 3) sprites[i].tint.g = 0;
+    }
+    for (rst_sprite_sort sort = RST_SORT_DEFERRED; sort <= RST_SORT_TEXTURE; sort++) {
+        paint(*state, draw_list,
+              &(sprite_list){
+                  sprites, 4, {sort, .shader = &mask_shader, RST_BYTES(uniforms), &mask, 1}});
+        for (int i = 0; i < 4 * SHEET_WIDTH * SHEET_HEIGHT; i++) {
+            const int sprite = i % 4, x = i / 4 % SHEET_WIDTH, y = i / 4 / SHEET_WIDTH;
+            const rst_color t = sheet_texel(x, y);
+            const rst_color shown = {(uint8_t)(t.r + 3), (uint8_t)(sprite == 3 ? 5 : t.g + 5),
+                                     (uint8_t)(t.b + 9), 255};
+            assert_pixel(*state, 10 * sprite + x, 7 + y, i / 4 % 3 ? shown : (rst_color){0});
+        }
+    }
+    for (int i = 0; i < 4; i++)
+        rst_texture_release(sprites[i].texture);
+    rst_texture_release(mask.texture);
+}
+
+static void begin_copies_the_shaders_inputs_and_end_forgets_them(void **state)
+{
+    canvas *target = *state;
+    rst_context *context = canvas_begin(target);
+    rst_sprite_batch *batch = rst_sprite_batch_create(context, NULL);
+    rst_texture *sheet = create_sheet();
+    const rst_texture_slot unused = {create_sheet()};
+    rst_vec2 shift = {2.0f / SHEET_WIDTH, 1.0f / SHEET_HEIGHT};
+    rst_sprite_batch_begin(
+        batch,
+        &(rst_sprite_batch_desc){
+            .sampler = &RST_POINT_WRAP, .shader = &shift_shader, RST_BYTES(shift), &unused, 1});
+    shift.x = 0;
+    rst_texture_release(unused.texture);
+    rst_sprite_batch_draw(batch, rst_sprite_at(sheet, (rst_vec2){0, 0}));
+    rst_sprite_batch_end(batch);
+    const rst_sprite plain = rst_sprite_at(sheet, (rst_vec2){20, 0});
+    submit(batch, &(sprite_list){&plain, 1});
+    rst_sprite_batch_destroy(batch);
+    rst_texture_release(sheet);
+    assert_true(rst_end(context, NULL));
+    assert_pixel(target, 6, 1, sheet_texel(1, 2));
+    assert_pixel(target, 26, 1, sheet_texel(6, 1));
+}
+
 static void misuse_is_reported_by_the_pass(void **state)
 {
     canvas *target = *state;
@@ -271,11 +326,20 @@ static void misuse_is_reported_by_the_pass(void **state)
         rst_texture_create(&(rst_texture_desc){.image = {NULL, 1, 1}, .cube = true}, NULL);
     const rst_sprite missing[] = {rst_sprite_at(NULL, good.position), good};
     const rst_sprite cubic = rst_sprite_at(cube, good.position);
+    rst_shader foreign = shift_shader;
+    foreign.attributes = 0;
     const struct {
         sprite_list list;
         const char *message;
     } rows[] = {{{&good, 1, {(rst_sprite_sort)5}}, "sort 5 is unknown"},
                 {{&good, 1, {.transform = &(rst_mat4){{{0}}}}}, "transform is all zeros"},
+                {{&good, 1, {.shader = &foreign}}, "defined by RST_SPRITE_SHADER"},
+                {{&good, 1, {.uniforms = RST_BYTES(good.scale)}}, "need a shader"},
+                {{&good, 1, {.shader = &shift_shader}}, "0 bytes, but the shader takes 8"},
+                {{&good, 1, {.shader = &shift_shader, .texture_count = 1}}, "textures is NULL"},
+                {{&good, 1, {.shader = &shift_shader, .texture_count = RST_MAX_TEXTURES}},
+                 "no slot for sprites"},
+                {{&good, 1, {.shader = &mask_shader, {&good, 3}}}, "slot 1 is missing"},
                 {{&cubic, 1}, "must not be a cube map"},
                 {{missing, 2}, "texture is NULL"}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
@@ -354,6 +418,8 @@ int main(void)
         CANVAS_TEST(every_sort_mode_is_stable),
         CANVAS_TEST(sprites_that_take_turns_among_textures_match_separate_draws),
         CANVAS_TEST(only_immediate_sprites_come_before_a_later_draw),
+        CANVAS_TEST(a_users_shader_gets_each_sprite_its_uniforms_and_further_textures),
+        CANVAS_TEST(begin_copies_the_shaders_inputs_and_end_forgets_them),
         CANVAS_TEST(misuse_is_reported_by_the_pass),
         CANVAS_TEST(any_allocation_may_fail),
     };

@@ -251,9 +251,35 @@ static void the_callers_rounding_mode_does_not_change_text(void **state)
     assert_true(pictures[0] != 0 && pictures[0] == pictures[1]);
 }
 
+static void flipped_text_is_the_mirror_image_within_its_measure(void **state)
+{
+    canvas *target = *state;
+    static rst_color upright[CANVAS_HEIGHT][CANVAS_WIDTH];
+    rst_text text =
+        rst_text_at(rst_font_create(NULL, NULL), "Fjord\nRg", (rst_vec2){14, 7}, RST_WHITE);
+    text.origin = (rst_vec2){4, 3};
+    const rst_vec2 size = rst_font_measure(text.font, text.string);
+    const int across = 2 * 10 + (int)size.x - 1, down = 2 * 4 + (int)size.y - 1;
+    assert_true(across < CANVAS_WIDTH && down < CANVAS_HEIGHT);
+    paint(target, draw_text, &text);
+    assert_true(painted_bounds(target).height > 20);
+    memcpy(upright, target->pixels, sizeof upright);
+    for (int flips = 1; flips < 4; flips++) {
+        text.flip_horizontally = flips & 1;
+        text.flip_vertically = flips & 2;
+        paint(target, draw_text, &text);
+        for (int y = 0; y <= down; y++)
+            for (int x = 0; x <= across; x++)
+                assert_pixel(target, x, y,
+                             upright[flips & 2 ? down - y : y][flips & 1 ? across - x : x]);
+    }
+    rst_font_destroy(text.font);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        CANVAS_TEST(flipped_text_is_the_mirror_image_within_its_measure),
         CANVAS_TEST(text_follows_advances_kerning_tabs_and_lines),
         CANVAS_TEST(text_turns_and_scales_about_its_origin),
         cmocka_unit_test(utf8_is_decoded_as_unicode_recommends),

@@ -44,7 +44,20 @@ typedef struct rst_sprite_batch_desc {
     const rst_state *state;
     const rst_sampler *sampler; ///< Default: RST_LINEAR_CLAMP.
     const rst_mat4 *transform;  ///< Applied to positions, in pixels: a 2D camera.
+
+    /// Optional: one that RST_SPRITE_SHADER of <rastrum/sprite_shader.h> defined.
+    const rst_shader *shader;
+    rst_bytes uniforms;
+    /// For the shader's slots from 1 on. Slot 0 holds each sprite's texture.
+    const rst_texture_slot *textures;
+    uint32_t texture_count;
 } rst_sprite_batch_desc;
+
+/// What the batch and RST_SPRITE_SHADER agree on.
+enum {
+    RST_SPRITE_ATTRIBUTES = 1 << RST_POSITION | 1 << RST_COLOR | 31 << RST_CUSTOM0,
+    RST_SPRITE_PLACEMENT_SIZE = 96,
+};
 
 /// Collects sprites into few draws. One thread uses it at a time.
 typedef struct rst_sprite_batch rst_sprite_batch;

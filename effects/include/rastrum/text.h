@@ -42,6 +42,8 @@ typedef struct rst_text {
     float rotation; ///< Radians, clockwise, about `origin`.
     float layer_depth;
     rst_color color;
+    /// Mirror the whole text within the rectangle that rst_font_measure gives, as XNA does.
+    bool flip_horizontally, flip_vertically;
 } rst_text;
 
 /// Upright text at the font's own size, with its top left corner at `position`.

@@ -1,9 +1,9 @@
 // A sprite is one instance of a unit square. It is recorded as it was given, and the vertex stage
 // does all of the arithmetic, on the context's threads.
-#ifndef EFFECTS_SPRITE_SHADER_H
-#define EFFECTS_SPRITE_SHADER_H
+#ifndef EFFECTS_SPRITE_INSTANCE_H
+#define EFFECTS_SPRITE_INSTANCE_H
 
-#include <rastrum/draw.h>
+#include <rastrum/sprite.h>
 
 typedef struct rsti_sprite_instance {
     rst_vec2 position, origin;               // RST_CUSTOM0
@@ -14,13 +14,19 @@ typedef struct rsti_sprite_instance {
     rst_color tint;                          // RST_COLOR
 } rsti_sprite_instance;
 
+// The most textures among which the sprites of one draw take turns.
+enum { RSTI_MIXED_SLOTS = 8 };
+
 typedef struct rsti_sprite_uniforms {
     rst_mat4 transform;
     int32_t viewport_width, viewport_height;
-    bool reverse_z;
+    int32_t reverse_z;
     int32_t slot_count;
-    rst_vec4 texture_sizes[RST_MAX_TEXTURES]; // In x and y.
+    rst_vec4 texture_sizes[RSTI_MIXED_SLOTS]; // In x and y.
 } rsti_sprite_uniforms;
+
+_Static_assert(offsetof(rsti_sprite_uniforms, texture_sizes[1]) == RST_SPRITE_PLACEMENT_SIZE,
+               "a user's shader gets the uniforms of one slot, as its shared ones");
 
 RST_DECLARE_SHADER(rsti_sprite_shader);
 // For sprites that take turns among several slots, and would otherwise need a draw each.

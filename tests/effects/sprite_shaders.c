@@ -1,0 +1,26 @@
+#include "sprite_shaders.h"
+
+#include <rastrum/sprite_shader.h>
+
+static rst_lane4 mask_pixel(const mask_uniforms *u, rst_pixel_input *in, const rst_lane *varyings)
+{
+    const rst_lane4 mask = rst_texel(in, 1, RST_SPRITE_UV);
+    rst_discard(in, mask.w == 0);
+    const rst_lane4 c = rst_lane4_multiply(rst_sprite_color(in, varyings), mask);
+    return (rst_lane4){c.x + (float)u->red / 255, c.y + (float)u->green / 255,
+                       c.z + (float)u->blue / 255, c.w};
+}
+
+RST_SPRITE_SHADER(mask_shader, mask_uniforms, mask_pixel, .discards = true, .textures = 3);
+
+static void shift_pixels(const rst_vec2 *shift, rst_pixel_batch *batch)
+{
+    rst_lane2 uv[RST_BATCH_VECTORS];
+    rst_interpolate(batch, RST_SPRITE_UV, 2);
+    for (int32_t i = 0; i < batch->count; i++)
+        uv[i] = (rst_lane2){batch->varyings[i][RST_SPRITE_UV] + shift->x,
+                            batch->varyings[i][RST_SPRITE_UV + 1] + shift->y};
+    if (batch->count > 0) rst_sample_at(batch->textures[0], batch->count, uv, NULL, batch->colors);
+}
+
+RST_SPRITE_BATCH_SHADER(shift_shader, rst_vec2, shift_pixels);
