@@ -10,6 +10,19 @@ static bool is_depth(const float *depth)
     return within;
 }
 
+static rsti_solid_uniforms values_for(const rst_context *context, const rst_clear_desc *clear)
+{
+    rsti_solid_uniforms uniforms = {0};
+    const rst_float_mode mode = rst_float_mode_enter();
+    for (int32_t i = 0; i < rst_pass_describe(context).color_targets; i++) {
+        const rst_image image = context->pass.attachments.items[RSTI_FIRST_COLOR + i].image;
+        uniforms.values[i] =
+            clear->value ? *clear->value : rsti_value_of_bytes(clear->color, image.format);
+    }
+    rst_float_mode_leave(mode);
+    return uniforms;
+}
+
 void rst_clear(rst_context *context, const rst_clear_desc *desc)
 {
     const rst_clear_desc clear = desc ? *desc : (rst_clear_desc){0};
@@ -28,9 +41,10 @@ void rst_clear(rst_context *context, const rst_clear_desc *desc)
                     .reference = clear.stencil},
         .scissor_enabled = clear.rect != NULL,
         .scissor = clear.rect ? *clear.rect : (rst_rect){0}};
+    const rsti_solid_uniforms uniforms = values_for(context, &clear);
     const rst_draw_desc draw = {
         .shader = &rsti_solid_shader,
-        .uniforms = RST_BYTES(clear.color),
+        .uniforms = RST_BYTES(uniforms),
         .geometry = {.layout = &rst_layout_p, .vertices = RST_BYTES(corners)},
         .state = &state};
     rsti_record(context, &draw, !clear.keep_depth);

@@ -14,8 +14,6 @@ typedef struct rsti_buffer {
 typedef enum rsti_buffer_name {
     RSTI_SCRATCH,
     RSTI_KEPT_PLANES,
-    RSTI_TEXTURE_COLOR,
-    RSTI_TEXTURE_DEPTH,
     RSTI_BUFFER_COUNT
 } rsti_buffer_name;
 
@@ -50,8 +48,7 @@ typedef struct rsti_recording {
 
 typedef struct rsti_pass {
     bool open, valid;
-    rst_pass_desc desc; // With images standing in for its textures.
-    rsti_target_info target;
+    rsti_attachments attachments;
     size_t draw_number;
     rst_error error; // The first.
     rst_statistics statistics;

@@ -181,7 +181,7 @@ static const rsti_pipeline *record_pipeline(rst_context *context, rsti_precedent
     memcpy(given, state_or_default(desc->state), sizeof *given);
     pipeline->key.state = settled(*given);
     const rst_float_mode mode = rst_float_mode_enter();
-    const bool built = rsti_pipeline_build(pipeline, &context->pass.target, error) &&
+    const bool built = rsti_pipeline_build(pipeline, &context->pass.attachments, error) &&
                        check_shared_sizes(desc->shader, error) &&
                        bind_textures(context, pipeline, desc, error);
     rst_float_mode_leave(mode);

@@ -97,6 +97,9 @@ static bool check_shader(const rst_shader *shader, rst_error *error)
     FIELD(state, face.compare, RST_COMPARE_NOT_EQUAL),                                            \
         FIELD(state, face.pass, RST_STENCIL_INVERT), FIELD(state, face.fail, RST_STENCIL_INVERT), \
         FIELD(state, face.depth_fail, RST_STENCIL_INVERT)
+#define TARGET_FIELDS(state, target)                      \
+    FIELD(state, target.blend, RST_BLEND_STRAIGHT_ALPHA), \
+        FIELD(state, target.keep_channels, RST_CHANNEL_ALL)
 // NOLINTEND(bugprone-macro-parentheses)
 
 static bool check_state(const rst_state *state, rst_error *error)
@@ -109,7 +112,10 @@ static bool check_state(const rst_state *state, rst_error *error)
                                  FIELD(state, depth_compare, RST_COMPARE_NOT_EQUAL),
                                  STENCIL_FIELDS(state, stencil.front),
                                  STENCIL_FIELDS(state, stencil.back),
-                                 FIELD(state, cull, RST_CULL_COUNTER_CLOCKWISE)};
+                                 FIELD(state, cull, RST_CULL_COUNTER_CLOCKWISE),
+                                 TARGET_FIELDS(state, more_targets[0]),
+                                 TARGET_FIELDS(state, more_targets[1]),
+                                 TARGET_FIELDS(state, more_targets[2])};
     if (!check_enums("state", fields, sizeof fields / sizeof *fields, error)) return false;
     if (!isfinite(state->depth_bias))
         return rst_fail(error, RST_ERROR_ARGUMENT, "state.depth_bias is not finite");
@@ -118,6 +124,9 @@ static bool check_state(const rst_state *state, rst_error *error)
     if (!(state->point_size >= 0 && state->point_size <= RST_MAX_POINT_SIZE))
         return rst_fail(error, RST_ERROR_ARGUMENT, "state.point_size is outside 0 to %d",
                         RST_MAX_POINT_SIZE);
+    if (!(state->line_width >= 0 && state->line_width <= RST_MAX_LINE_WIDTH))
+        return rst_fail(error, RST_ERROR_ARGUMENT, "state.line_width is outside 0 to %d",
+                        RST_MAX_LINE_WIDTH);
     const rst_viewport *viewport = &state->viewport;
     if (viewport->width < 0 || viewport->height < 0)
         return rst_fail(error, RST_ERROR_ARGUMENT, "state.viewport has negative size %dx%d",
@@ -178,8 +187,12 @@ static void build_shape(rsti_pipeline *pipeline, rst_pass_info pass)
         pipeline->shape = RSTI_POINT;
         pipeline->reach = pipeline->point_reach = (int32_t)(size * (RSTI_SUBPIXELS / 2.0f) + 0.5f);
     } else if (corners == 2 || pipeline->wireframe) {
-        pipeline->shape = pipeline->multisampled ? RSTI_WIDE_LINE : RSTI_LINE;
-        pipeline->reach = pipeline->multisampled ? RSTI_WIDE_LINE_REACH : RSTI_SUBPIXELS / 2;
+        // Without antialiasing, a thinner rectangle would leave gaps.
+        const bool wide = pipeline->multisampled || state->line_width > 1;
+        const float width = state->line_width > 0 ? state->line_width : 1.4f;
+        pipeline->shape = wide ? RSTI_WIDE_LINE : RSTI_LINE;
+        pipeline->line_reach = width * (RSTI_SUBPIXELS / 2.0f);
+        pipeline->reach = wide ? (int32_t)pipeline->line_reach + 1 : RSTI_SUBPIXELS / 2;
     }
     if (pipeline->multisampled) pipeline->reach += RSTI_SAMPLE_REACH;
 }
@@ -194,8 +207,7 @@ static void build_tests(rsti_pipeline *pipeline, rst_pass_info pass)
                      (comparison & RSTI_GREATER ? RSTI_LESS : 0);
     pipeline->depth_comparison = state->depth == RST_DEPTH_NONE ? RSTI_ALWAYS : comparison;
     pipeline->writes_depth = state->depth == RST_DEPTH_DEFAULT;
-    pipeline->biased =
-        pipeline->key.corner_count == 3 && (state->depth_bias != 0 || state->slope_depth_bias != 0);
+    pipeline->biased = state->depth_bias != 0 || state->slope_depth_bias != 0;
 
     for (int side = 0; side < 2; side++) {
         const rst_stencil_face face =
@@ -210,56 +222,6 @@ static void build_tests(rsti_pipeline *pipeline, rst_pass_info pass)
     }
 }
 
-// `half` selects one half of a pair; `constant` is that channel of the blend constant.
-static void add_factor(rsti_factor_masks *masks, rst_blend_factor factor, uint32_t half,
-                       uint8_t constant)
-{
-    // Each factor is followed by its inverse in the enumeration, and one is the inverse of zero.
-    if (factor % 2) masks->invert |= half;
-    switch (factor - factor % 2) {
-    case RST_FACTOR_SOURCE_COLOR: masks->source |= half; break;
-    case RST_FACTOR_SOURCE_ALPHA: masks->source_alpha |= half; break;
-    case RST_FACTOR_DESTINATION_COLOR: masks->destination |= half; break;
-    case RST_FACTOR_DESTINATION_ALPHA: masks->destination_alpha |= half; break;
-    case RST_FACTOR_CONSTANT: masks->constant |= half & constant * 0x01000100u; break;
-    case RST_FACTOR_SOURCE_ALPHA_SATURATION: masks->saturation |= half; break;
-    default: break;
-    }
-    masks->varies = masks->source | masks->source_alpha | masks->destination |
-                    masks->destination_alpha | masks->saturation;
-}
-
-static void build_blend(rsti_pipeline *pipeline)
-{
-    const rst_state *state = &pipeline->key.state;
-    const rst_color constant = state->blend_constant;
-    const uint8_t constants[4] = {constant.r, constant.g, constant.b, constant.a};
-
-    for (uint32_t channel = 0; channel < 4; channel++) {
-        if (state->keep_channels >> channel & 1) pipeline->kept_bytes |= 0xFFu << 8 * channel;
-        const bool straight = state->blend == RST_BLEND_STRAIGHT_ALPHA;
-        if (state->blend != RST_BLEND_CUSTOM && !straight) continue;
-
-        const bool alpha = channel == 3;
-        const rst_blend_equation over = {alpha ? RST_FACTOR_ONE : RST_FACTOR_SOURCE_ALPHA,
-                                         RST_FACTOR_INVERSE_SOURCE_ALPHA};
-        const rst_blend_equation equation = straight ? over
-                                            : alpha  ? state->alpha_blend
-                                                     : state->color_blend;
-        rsti_blend_masks *masks = &pipeline->blend_masks[channel % 2];
-        const uint32_t half = channel < 2 ? 0xFFFFu : 0xFFFF0000u;
-        masks->functions[equation.function] |= half;
-        for (int side = 0; side < 2; side++) {
-            rst_blend_factor factor = side ? equation.destination : equation.source;
-            if (equation.function >= RST_FUNCTION_MIN ||
-                (alpha && factor == RST_FACTOR_SOURCE_ALPHA_SATURATION))
-                factor = RST_FACTOR_ONE;
-            add_factor(side ? &masks->destination : &masks->source, factor, half,
-                       constants[channel]);
-        }
-    }
-}
-
 static void build_early_tests(rsti_pipeline *pipeline)
 {
     // A late draw may skip only what is sure to fail later, with no effect on the stencil.
@@ -271,26 +233,37 @@ static void build_early_tests(rsti_pipeline *pipeline)
     pipeline->claims = pipeline->hides && !pipeline->late;
 }
 
-bool rsti_pipeline_build(rsti_pipeline *pipeline, const rsti_target_info *target, rst_error *error)
+static uint32_t attachments_used(const rsti_pipeline *pipeline)
+{
+    const bool uses_depth = pipeline->writes_depth || pipeline->depth_comparison != RSTI_ALWAYS;
+    return (uint32_t)uses_depth << RSTI_DEPTH | (uint32_t)pipeline->uses_stencil << RSTI_STENCIL |
+           (uint32_t)pipeline->writes_id << RSTI_IDS | pipeline->outputs.attachments;
+}
+
+bool rsti_pipeline_build(rsti_pipeline *pipeline, const rsti_attachments *attachments,
+                         rst_error *error)
 {
     const rst_shader *shader = &pipeline->key.shader;
-    if (!check_shader(shader, error) || !check_state(&pipeline->key.state, error)) return false;
+    const rst_state *state = &pipeline->key.state;
+    if (!check_shader(shader, error) || !check_state(state, error)) return false;
     pipeline->isa = RST_ISA_BASELINE;
     while (pipeline->isa < RST_ISA_AVX512 && shader->code[pipeline->isa + 1 - RST_ISA_BASELINE])
         pipeline->isa++;
-    build_viewport(pipeline, target->pass);
-    build_shape(pipeline, target->pass);
-    build_tests(pipeline, target->pass);
-    build_blend(pipeline);
+    build_viewport(pipeline, attachments->pass);
+    build_shape(pipeline, attachments->pass);
+    build_tests(pipeline, attachments->pass);
+    rsti_outputs_build(&pipeline->outputs, state, attachments);
 
-    if (!target->has_color) pipeline->kept_bytes = UINT32_MAX;
-    pipeline->writes_id = target->has_ids && pipeline->key.writes_id;
-    pipeline->hides = pipeline->key.state.blend == RST_BLEND_OPAQUE && pipeline->kept_bytes == 0;
-    pipeline->late = shader->discards || shader->writes_depth;
-    pipeline->shades = pipeline->late || pipeline->kept_bytes != UINT32_MAX;
+    pipeline->writes_id = attachments->items[RSTI_IDS].stored && pipeline->key.writes_id;
+    pipeline->attachments = attachments_used(pipeline);
+    pipeline->hides = pipeline->outputs.replace;
+    pipeline->discards = shader->discards || state->alpha_to_coverage;
+    pipeline->late = pipeline->discards || shader->writes_depth;
+    pipeline->shades = pipeline->late || pipeline->outputs.attachments;
+    // A query counts what passes in the order of drawing.
     pipeline->reorders = pipeline->late && !shader->writes_depth &&
-                         (pipeline->hides || !target->has_color) && pipeline->writes_depth &&
-                         !pipeline->uses_stencil &&
+                         (pipeline->hides || !pipeline->outputs.count) && pipeline->writes_depth &&
+                         !pipeline->uses_stencil && !state->samples_passed &&
                          pipeline->depth_comparison == (RSTI_LESS | RSTI_EQUAL);
     build_early_tests(pipeline);
     pipeline->varying_count = pipeline->shades ? shader->varying_count : 0;

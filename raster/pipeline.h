@@ -3,6 +3,7 @@
 #ifndef RASTER_PIPELINE_H
 #define RASTER_PIPELINE_H
 
+#include "outputs.h"
 #include "texels.h"
 
 #include <rastrum/draw.h>
@@ -15,8 +16,6 @@ enum {
     RSTI_GUARD_BAND = 4096,
     // No sample is farther from its pixel's centre, in subpixels along either axis.
     RSTI_SAMPLE_REACH = 96,
-    // Half the width of a multisampled line, in subpixels.
-    RSTI_WIDE_LINE_REACH = 180,
 };
 
 // Pixels, with both ends included.
@@ -35,7 +34,7 @@ enum {
 typedef enum rsti_shape {
     RSTI_TRIANGLE,
     RSTI_LINE,      // By the diamond-exit rule.
-    RSTI_WIDE_LINE, // A rectangle, when multisampled.
+    RSTI_WIDE_LINE, // A rectangle.
     RSTI_POINT,
 } rsti_shape;
 
@@ -52,19 +51,6 @@ typedef struct rsti_stencil_face {
     rst_stencil_operation pass, fail, depth_fail;
     bool writes; // Any of them does more than keep.
 } rsti_stencil_face;
-
-// Blending works on red and blue together, and on green and alpha. These are masks for the 16-bit
-// halves of such a pair, so that one formula serves every equation.
-typedef struct rsti_factor_masks {
-    uint32_t source, source_alpha, destination, destination_alpha, saturation;
-    uint32_t constant, invert;
-    bool varies; // Any of the first five is set.
-} rsti_factor_masks;
-
-typedef struct rsti_blend_masks {
-    rsti_factor_masks source, destination;
-    uint32_t functions[RST_FUNCTION_MAX + 1];
-} rsti_blend_masks;
 
 // What rst_draw was given, in one piece for comparing.
 typedef struct rsti_pipeline_key {
@@ -86,6 +72,7 @@ typedef struct rsti_pipeline {
     rsti_shape shape;
     bool wireframe, multisampled;
     int32_t point_reach; // Half a point's side, in subpixels.
+    float line_reach;    // Half a wide line's width, likewise.
     int32_t reach;       // How far beyond its vertices a primitive can cover a pixel's centre.
 
     // Tiles hold depth negated in a pass with reverse Z, so that less is always nearer.
@@ -96,11 +83,12 @@ typedef struct rsti_pipeline {
     bool uses_stencil, writes_id;
     rsti_stencil_face stencil[2]; // Front, back.
 
-    rsti_blend_masks blend_masks[2]; // For RST_BLEND_CUSTOM: red and blue, green and alpha.
-    uint32_t kept_bytes;             // A mask of the channels that are not written.
+    rsti_outputs outputs;
+    uint32_t attachments; // A bit for each that the draw reads or writes.
 
     bool shades;   // Runs the pixel stage.
     bool hides;    // Replaces whatever colour lies under it.
+    bool discards; // By the shader, or by alpha to coverage.
     bool late;     // The pixel stage must run before depth and stencil are tested.
     bool reorders; // Late, but any order of drawing gives the same picture.
 
@@ -108,11 +96,6 @@ typedef struct rsti_pipeline {
     uint32_t early_comparison;
     bool writes_depth_early, claims;
 } rsti_pipeline;
-
-typedef struct rsti_target_info {
-    rst_pass_info pass;
-    bool has_color, has_ids;
-} rsti_target_info;
 
 // The bytes that a draw supplies.
 static inline size_t rsti_parameter_size(const rst_shader *shader)
@@ -122,7 +105,8 @@ static inline size_t rsti_parameter_size(const rst_shader *shader)
 }
 
 // Fills all but `textures` from `pipeline->key`. Runs in the default floating-point mode.
-bool rsti_pipeline_build(rsti_pipeline *pipeline, const rsti_target_info *target, rst_error *error);
+bool rsti_pipeline_build(rsti_pipeline *pipeline, const rsti_attachments *attachments,
+                         rst_error *error);
 
 // Does not retain the texels.
 bool rsti_texture_bind(struct rst_bound_texture *bound, const rst_texture_slot *slot,

@@ -1,8 +1,6 @@
 // Divides recorded draws into rounds and jobs, and runs the kernels on them.
 #include "context_state.h"
 
-#include <string.h>
-
 enum {
     // Jobs are measured in primitives, and a piece costs about this many more.
     PIECE_COST = 24,
@@ -138,72 +136,49 @@ static bool chain_bins(rsti_round *round, const rsti_bin_job *jobs, int32_t coun
     return true;
 }
 
-static rsti_plane_link link_to_caller(rst_image image, bool wanted)
+static bool link_rounds(rst_context *context, rsti_round *round, bool last)
 {
-    return (rsti_plane_link){wanted && image.pixels ? RSTI_LINK_CALLER : RSTI_LINK_NONE, {image}};
+    const rsti_attachments *attachments = round->attachments;
+    const rst_pass_info pass = attachments->pass;
+    round->resumes = context->pass.statistics.rounds++ > 0;
+    round->suspends = !last;
+    if (!round->resumes && last) return true;
+    const uint64_t words = (uint64_t)pass.width * (uint64_t)pass.height *
+                           (uint64_t)(pass.samples * attachments->plane_count);
+    round->kept = rsti_context_buffer(context, RSTI_KEPT_PLANES, words * sizeof *round->kept);
+    return round->kept != NULL;
 }
 
-static void link_target(rsti_plane_link links[RSTI_PLANE_COUNT], const rst_pass_desc *desc,
-                        bool color, bool depth)
+// The widest instruction set that the draws and the store shader all have.
+static rst_isa common_isa(const rst_context *context)
 {
-    links[RSTI_PLANE_COLOR] = link_to_caller(desc->color, color);
-    links[RSTI_PLANE_DEPTH] = link_to_caller(desc->depth, depth);
-    links[RSTI_PLANE_STENCIL] = (rsti_plane_link){RSTI_LINK_NONE};
-    links[RSTI_PLANE_ID] = link_to_caller(desc->ids, depth);
-}
-
-static bool link_kept(rst_context *context, rsti_plane_link links[RSTI_PLANE_COUNT])
-{
-    const rsti_target_info *target = &context->pass.target;
-    const rst_pass_info pass = target->pass;
-    const bool present[RSTI_PLANE_COUNT] = {target->has_color, true, true, target->has_ids};
-    const uint64_t words = (uint64_t)pass.width * (uint64_t)pass.height;
-    const int32_t images = (2 + target->has_color + target->has_ids) * pass.samples;
-    uint32_t *next =
-        rsti_context_buffer(context, RSTI_KEPT_PLANES, words * (uint64_t)images * sizeof *next);
-    if (!next) return false;
-    for (int plane = 0; plane < RSTI_PLANE_COUNT; plane++) {
-        links[plane].kind = present[plane] ? RSTI_LINK_KEPT : RSTI_LINK_NONE;
-        for (int32_t sample = 0; present[plane] && sample < pass.samples; sample++, next += words)
-            links[plane].images[sample] = (rst_image){next, pass.width, pass.height, 0, RST_UINT32};
-    }
-    return true;
-}
-
-static bool link_planes(rst_context *context, rsti_round *round, bool last)
-{
-    const rst_pass_desc *desc = &context->pass.desc;
-    if (context->pass.statistics.rounds++ == 0)
-        link_target(round->from, desc, desc->keep_color, desc->keep_depth);
-    else if (!link_kept(context, round->from))
-        return false;
-    if (last) link_target(round->to, desc, true, true);
-    return last || link_kept(context, round->to);
+    const rst_store_shader *shader = context->pass.attachments.store_shader;
+    rst_isa isa = context->recording.isa;
+    while (shader && !shader->code[isa - RST_ISA_BASELINE])
+        isa--;
+    return isa;
 }
 
 static bool prepare(rst_context *context, rsti_round *round, schedule *plan)
 {
-    const rst_pass_info pass = context->pass.target.pass;
+    const rst_pass_info pass = context->pass.attachments.pass;
     const int32_t columns = (pass.width + RSTI_TILE_SIZE - 1) / RSTI_TILE_SIZE;
     *round =
-        (rsti_round){.target = context->pass.target,
+        (rsti_round){.attachments = &context->pass.attachments,
                      .tile_columns = columns,
                      .tile_count = columns * ((pass.height + RSTI_TILE_SIZE - 1) / RSTI_TILE_SIZE),
-                     .isa = context->recording.isa,
+                     .isa = common_isa(context),
                      .draws = context->draws,
                      .arena = &context->round_arena,
                      .watch = rsti_context_watch(context)};
-    const float far_plane = pass.reverse_z ? 0 : 1;
-    memcpy(&round->clear_words[RSTI_PLANE_COLOR], &context->pass.desc.clear, sizeof(uint32_t));
-    memcpy(&round->clear_words[RSTI_PLANE_DEPTH], &far_plane, sizeof(uint32_t));
 
     *plan = (schedule){.round = round,
                        .bin = rsti_bin_kernels[round->isa - RST_ISA_BASELINE],
                        .tile = rsti_tile_kernels[round->isa - RST_ISA_BASELINE]};
     // The phases take turns, so they share their scratch.
-    const size_t larger = plan->bin->scratch_size > plan->tile->scratch_size
-                              ? plan->bin->scratch_size
-                              : plan->tile->scratch_size;
+    const size_t for_tiles =
+        plan->tile->scratch_size + (size_t)round->attachments->plane_count * plan->tile->plane_size;
+    const size_t larger = plan->bin->scratch_size > for_tiles ? plan->bin->scratch_size : for_tiles;
     plan->scratch_size = (larger + 63) & ~(size_t)63;
     const size_t threads = (size_t)context->workers;
     plan->ranges =
@@ -241,7 +216,7 @@ bool rsti_render(rst_context *context, bool last)
         const bool binned = run_phase(context, &plan, context->jobs, job_count, from, middle) &&
                             chain_bins(&round, context->jobs, job_count);
         finished = binned && next.draw == context->recording.draw_count;
-        const bool ready = binned && link_planes(context, &round, last && finished) &&
+        const bool ready = binned && link_rounds(context, &round, last && finished) &&
                            run_phase(context, &plan, NULL, round.tile_count, middle, to);
         rsti_arena_reset(round.arena);
         // Clipping, and primitives that reach many tiles, can take far more than the estimate.

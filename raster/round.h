@@ -8,7 +8,7 @@
 #include "pipeline.h"
 #include "progress.h"
 
-enum { RSTI_TILE_BITS = 6, RSTI_TILE_SIZE = 1 << RSTI_TILE_BITS, RSTI_MAX_SAMPLES = 4 };
+enum { RSTI_TILE_BITS = 6, RSTI_TILE_SIZE = 1 << RSTI_TILE_BITS };
 
 typedef struct rsti_draw {
     const rsti_pipeline *pipeline;
@@ -76,32 +76,16 @@ typedef struct rsti_bin_job {
     bool failed;             // For lack of memory, or by cancelling.
 } rsti_bin_job;
 
-typedef enum rsti_plane {
-    RSTI_PLANE_COLOR,
-    RSTI_PLANE_DEPTH,
-    RSTI_PLANE_STENCIL,
-    RSTI_PLANE_ID,
-    RSTI_PLANE_COUNT
-} rsti_plane;
-
-typedef enum rsti_link_kind { RSTI_LINK_NONE, RSTI_LINK_CALLER, RSTI_LINK_KEPT } rsti_link_kind;
-
-// Where one plane of the tiles comes from or goes to. `images` is the caller's, or a sample each
-// of what is kept between rounds, which passes unconverted.
-typedef struct rsti_plane_link {
-    rsti_link_kind kind;
-    rst_image images[RSTI_MAX_SAMPLES];
-} rsti_plane_link;
-
 typedef struct rsti_round {
-    rsti_target_info target;
+    const rsti_attachments *attachments;
     int32_t tile_columns, tile_count;
     rst_isa isa;
     const rsti_draw *draws;
     rsti_arena *arena;
     rsti_watch *watch; // NULL without a progress hook.
-    uint32_t clear_words[RSTI_PLANE_COUNT];
-    rsti_plane_link from[RSTI_PLANE_COUNT], to[RSTI_PLANE_COUNT];
+    // A pass of several rounds keeps an image of words for each sample of each plane between them.
+    bool resumes, suspends; // Another round came before; will come after.
+    uint32_t *kept;
     const rsti_bins *bins;
 } rsti_round;
 
@@ -114,7 +98,7 @@ typedef struct rsti_bin_kernel {
 } rsti_bin_kernel;
 
 typedef struct rsti_tile_kernel {
-    size_t scratch_size;
+    size_t scratch_size, plane_size; // The scratch has room for the pass's planes at its end.
     void (*start)(void *scratch, const rsti_round *round);
     void (*run)(void *scratch, int32_t tile);
 } rsti_tile_kernel;

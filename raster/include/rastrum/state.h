@@ -105,7 +105,7 @@ enum { RST_MAX_POINT_SIZE = 1024, RST_MAX_LINE_WIDTH = 1024, RST_MAX_COLOR_TARGE
 
 /// How one more colour target is written. RST_BLEND_CUSTOM shares the state's equations.
 typedef struct rst_target_blend {
-    rst_blend blend;
+    rst_blend blend; ///< Default: the first target's.
     uint32_t keep_channels;
 } rst_target_blend;
 
@@ -139,8 +139,7 @@ typedef struct rst_state {
     /// The first output's alpha decides how many of a pixel's samples are drawn; with one sample,
     /// it is drawn from 0.5 up. They get the colour at full strength: divided by alpha, and opaque.
     bool alpha_to_coverage;
-    /// The second to fourth colour targets follow `more_targets`, not `blend` and `keep_channels`.
-    bool independent_blend;
+    /// The second to fourth colour targets. One that is all zeros is written as the first is.
     rst_target_blend more_targets[RST_MAX_COLOR_TARGETS - 1];
     /// An occlusion query. By rst_end, the number of samples that passed the draw's tests has been
     /// added to this counter, which any number of the pass's draws may share.

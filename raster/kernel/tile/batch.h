@@ -7,7 +7,10 @@
 #define rsti_gradients_compute RST_VARIANT(rsti_gradients_compute)
 #define rsti_batch_locate RST_VARIANT(rsti_batch_locate)
 #define rsti_fragments_test_late RST_VARIANT(rsti_fragments_test_late)
-#define rsti_fragments_merge RST_VARIANT(rsti_fragments_merge)
+#define rsti_outputs_begin RST_VARIANT(rsti_outputs_begin)
+#define rsti_outputs_end RST_VARIANT(rsti_outputs_end)
+#define rsti_merge_bytes RST_VARIANT(rsti_merge_bytes)
+#define rsti_merge_floats RST_VARIANT(rsti_merge_floats)
 
 enum { RSTI_BATCH_PIXELS = RST_BATCH_VECTORS * RST_LANES };
 
@@ -71,7 +74,12 @@ void rsti_batch_locate(rsti_tile *tile);
 // that passed in `sample_pairs`.
 void rsti_fragments_test_late(rsti_tile *tile);
 
-// blend.c: writes the batch's colours to the tile.
-void rsti_fragments_merge(rsti_tile *tile);
+// output.c: readies the batch for the pixel stage; then tests it, if late, and merges it.
+void rsti_outputs_begin(rsti_batch *batch);
+void rsti_outputs_end(rsti_tile *tile);
+
+// blend_bytes.c and blend_floats.c: write the batch's `colors`, or these values, to one target.
+void rsti_merge_bytes(rsti_tile *tile, const rsti_output *output);
+void rsti_merge_floats(rsti_tile *tile, const rsti_output *output, const rst_lane4 *values);
 
 #endif

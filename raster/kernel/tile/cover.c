@@ -107,9 +107,8 @@ RST_INLINE uint32_t test_anything(rsti_tile *tile, size_t number, uint32_t tag, 
     if (!pipeline->late) return rsti_test_and_write(tile, number, tag, sample, lanes, depth);
     const uint32_t comparison = pipeline->early_comparison;
     if (comparison == RSTI_ALWAYS) return lanes;
-    return lanes &
-           rsti_depth_passing(comparison, depth,
-                              (rst_lane)*rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], tag));
+    return lanes & rsti_depth_passing(comparison, depth,
+                                      (rst_lane)*rsti_block(tile->planes[RSTI_DEPTH][sample], tag));
 }
 
 // The blocks follow the end of the fragments, and get their lanes there.
@@ -152,7 +151,7 @@ RST_INLINE void test_blocks_as(rsti_tile *tile, uint32_t count, rsti_edge_form f
             rsti_choice chosen;
             uint32_t passed;
             if (test == OPAQUE_TEST || test == LESS_EQUAL_TEST) {
-                rst_lane_int *stored = rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], tag);
+                rst_lane_int *stored = rsti_block(tile->planes[RSTI_DEPTH][sample], tag);
                 chosen = rsti_choose_less_equal(outside, depth, (rst_lane)*stored);
                 passed = rsti_choice_bits(chosen);
                 if (writes_depth) *stored = rsti_chosen_or(chosen, (rst_lane_int)depth, *stored);
@@ -239,26 +238,44 @@ static void keep_blocks(rsti_fragments *fragments, uint32_t count)
     fragments->count += count;
 }
 
+void rsti_fragments_count_passed(rsti_tile *tile, uint32_t first, uint32_t count)
+{
+    rsti_fragments *fragments = &tile->fragments;
+    const rsti_pipeline *pipeline = tile->chunk.pipeline;
+    const bool by_samples = tile->samples > 1 || pipeline->late;
+    uint64_t passed = 0;
+    for (uint32_t i = first; !by_samples && i < first + count; i++)
+        passed += rsti_bits_count(fragments->lanes[i]);
+    for (int32_t sample = 0; by_samples && sample < tile->samples; sample++)
+        for (uint32_t i = first; i < first + count; i++)
+            passed += rsti_bits_count(*rsti_sample_lanes(fragments, i, sample));
+    // The caller's counter is a plain integer, which C11's atomics cannot address.
+    if (passed) __atomic_fetch_add(pipeline->key.state.samples_passed, passed, __ATOMIC_RELAXED);
+}
+
 void rsti_chunk_cover(rsti_tile *tile)
 {
     const rsti_chunk *chunk = &tile->chunk;
     const rsti_pipeline *pipeline = chunk->pipeline;
     const bool late = pipeline->late;
     const test_form test = choose_test(chunk);
+    const bool counts = pipeline->key.state.samples_passed && !late;
     // A tile's first primitive has nothing to hide.
     const bool claims = pipeline->claims && (chunk->first_entry || chunk->count > 1);
     const bool all_pass = chunk->form == RSTI_NO_EDGES && test == NO_TEST && tile->samples == 1 &&
-                          pipeline->shades && !claims;
+                          pipeline->shades && !claims && !counts;
     rsti_fragments *fragments = &tile->fragments;
     for (uint32_t next = 0; next < chunk->count;) {
         if (fragments->count + MAX_BLOCKS > RSTI_MAX_FRAGMENTS) rsti_fragments_shade(tile);
         const uint32_t count =
             list_blocks(tile, &next, late ? LATE_BLOCK_THRESHOLD : BLOCK_THRESHOLD,
                         fragments->tags + fragments->count);
+        RSTI_ASSERT(count <= MAX_BLOCKS && fragments->count + count <= RSTI_MAX_FRAGMENTS);
         if (all_pass) {
             keep_blocks(fragments, count);
         } else {
             test_blocks(tile, count, test);
+            if (counts) rsti_fragments_count_passed(tile, fragments->count, count);
             if (pipeline->shades)
                 rsti_fragments_compact(tile, fragments->count, fragments->count + count);
         }

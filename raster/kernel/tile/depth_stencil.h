@@ -46,7 +46,7 @@ RST_INLINE void rsti_write_id(rsti_tile *tile, const rsti_pipeline *pipeline, ui
                               int32_t sample, rsti_choice chosen)
 {
     if (pipeline->writes_id)
-        rsti_store_chosen(rsti_block(tile->planes[RSTI_PLANE_ID][sample], tag), chosen,
+        rsti_store_chosen(rsti_block(tile->planes[RSTI_IDS][sample], tag), chosen,
                           rst_lane_int_splat((int32_t)pipeline->key.state.id));
 }
 
@@ -55,7 +55,7 @@ RST_INLINE uint32_t rsti_test_and_write(rsti_tile *tile, size_t number, uint32_t
                                         int32_t sample, uint32_t lanes, rst_lane depth)
 {
     const rsti_pipeline *pipeline = tile->chunk.pipeline;
-    rst_lane_int *stored = rsti_block(tile->planes[RSTI_PLANE_DEPTH][sample], tag);
+    rst_lane_int *stored = rsti_block(tile->planes[RSTI_DEPTH][sample], tag);
     uint32_t passed = lanes;
     if (pipeline->depth_comparison != RSTI_ALWAYS)
         passed &= rsti_depth_passing(pipeline->depth_comparison, depth, (rst_lane)*stored);
@@ -63,7 +63,7 @@ RST_INLINE uint32_t rsti_test_and_write(rsti_tile *tile, size_t number, uint32_t
     if (pipeline->uses_stencil) {
         const rst_stencil *stencil = &pipeline->key.state.stencil;
         const rsti_stencil_face *face = &pipeline->stencil[tile->chunk.back_facing[number] & 1];
-        rst_lane_int *place = rsti_block(tile->planes[RSTI_PLANE_STENCIL][sample], tag);
+        rst_lane_int *place = rsti_block(tile->planes[RSTI_STENCIL][sample], tag);
         const rst_lane_int value = *place & ~stencil->ignore_bits;
         const rst_lane_int reference =
             rst_lane_int_splat(stencil->reference & ~stencil->ignore_bits);

@@ -5,6 +5,7 @@
 #include "chunk.h"
 
 #define rsti_fragments_compact RST_VARIANT(rsti_fragments_compact)
+#define rsti_fragments_count_passed RST_VARIANT(rsti_fragments_count_passed)
 #define rsti_fragments_shade RST_VARIANT(rsti_fragments_shade)
 
 enum { RSTI_MAX_FRAGMENTS = RST_LANES == 4 ? 32768 : 16384 };
@@ -37,6 +38,9 @@ _Static_assert(RSTI_MAX_FRAGMENTS <= 0xFFFF && RSTI_MAX_ENTRIES <= 0x7FFF,
 // shade.c: keeps, of the fragments from `first` to `end`, those that have a sample; they become the
 // end of the list. With four samples, this is what sets `lanes`.
 void rsti_fragments_compact(rsti_tile *tile, uint32_t first, uint32_t end);
+
+// cover.c: adds the samples of fragments that have just been tested to the chunk's query.
+void rsti_fragments_count_passed(rsti_tile *tile, uint32_t first, uint32_t count);
 
 // shade.c: shades and merges all fragments. The entries stay.
 void rsti_fragments_shade(rsti_tile *tile);

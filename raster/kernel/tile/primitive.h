@@ -87,7 +87,7 @@ RST_INLINE rst_lane3 rsti_depth_plane(const rsti_primitives *p, const rsti_pipel
         // A wireframe's edges take the slope of their triangle.
         rst_lane2 of_triangle[2];
         rsti_triangle_steps(p, of_triangle);
-        const rst_lane2 slope = rsti_depth_steps(p, of_triangle);
+        const rst_lane2 slope = pipeline->wireframe ? rsti_depth_steps(p, of_triangle) : steps;
         const rst_lane steepest = rst_lane_max(rst_lane_abs(slope.x), rst_lane_abs(slope.y));
         const rst_state *state = &pipeline->key.state;
         origin += pipeline->depth_sign * (state->depth_bias + state->slope_depth_bias * steepest);

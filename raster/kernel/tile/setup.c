@@ -49,13 +49,12 @@ static void point_edges(const rsti_primitives *p, int32_t reach, edge edges[4])
     edges[3] = top_left_edge(zero, zero - 1, x, y + reach);
 }
 
-static void wide_line_edges(const rsti_primitives *p, edge edges[4])
+static void wide_line_edges(const rsti_primitives *p, float reach, edge edges[4])
 {
     const rsti_corners *c = &p->at;
     const rst_lane_int dx = c->x[1] - c->x[0], dy = c->y[1] - c->y[0];
     const rst_lane x = rst_lane_from_int(dx), y = rst_lane_from_int(dy);
-    const rst_lane scale =
-        0.7f * RSTI_SUBPIXELS / rst_lane_sqrt(rst_lane_max(x * x + y * y, rst_lane_splat(1)));
+    const rst_lane scale = reach / rst_lane_sqrt(rst_lane_max(x * x + y * y, rst_lane_splat(1)));
     const rst_lane_int side_x = rsti_lane_nearest(y * scale),
                        side_y = rsti_lane_nearest(-x * scale);
     edges[0] = top_left_edge(-dy, dx, c->x[0] + side_x, c->y[0] + side_y);
@@ -131,6 +130,8 @@ RST_INLINE edge_traits store_edge(rsti_edges *out, uint32_t first, edge e, int32
     const rst_mask cuts = origin - slack + loss * RSTI_TILE_SIZE - loss < 0;
     const rst_lane_int x_step = cuts & e.x_step, y_step = cuts & e.y_step;
     const rst_mask wide = (rst_lane_uint)((x_step + 0x8000) | (y_step + 0x8000)) > 0xFFFF;
+    // The high steps, which are what is left after 8 bits, must fit 16-bit halves.
+    RSTI_ASSERT(rst_mask_all((absolute(e.x_step) | absolute(e.y_step)) < 1 << 23));
     const rst_lane_uint low = ((rst_lane_uint)x_step & 0xFFFF) | (rst_lane_uint)y_step << 16;
     const rst_lane_uint high =
         ((rst_lane_uint)(x_step >> 8) & 0xFFFF) | (rst_lane_uint)(y_step >> 8) << 16;
@@ -198,7 +199,7 @@ RST_INLINE void set_up(rsti_tile *tile, bool triangles, int32_t samples)
             if (pipeline->shape == RSTI_LINE)
                 diamond_edges(&p, edges);
             else if (pipeline->shape == RSTI_WIDE_LINE)
-                wide_line_edges(&p, edges);
+                wide_line_edges(&p, pipeline->line_reach, edges);
             else
                 point_edges(&p, pipeline->point_reach, edges);
         }
@@ -225,9 +226,14 @@ static int32_t clamp(int32_t value, int32_t low, int32_t high)
 void rsti_chunk_setup(rsti_tile *tile)
 {
     rsti_chunk *chunk = &tile->chunk;
+    RSTI_ASSERT(chunk->count > 0 && chunk->count <= RSTI_CHUNK_SIZE);
     const rsti_box box = tile->box, bounds = chunk->pipeline->bounds;
     chunk->scissored = bounds.left > box.left || bounds.top > box.top || bounds.right < box.right ||
                        bounds.bottom < box.bottom;
+    // A tile at the target's edge draws beyond it, where nothing is stored; a query would count it.
+    if (chunk->pipeline->key.state.samples_passed)
+        chunk->scissored |=
+            box.right - box.left < RSTI_TILE_SIZE - 1 || box.bottom - box.top < RSTI_TILE_SIZE - 1;
     chunk->bounds = (rsti_box){clamp(bounds.left, box.left, box.right) - box.left,
                                clamp(bounds.top, box.top, box.bottom) - box.top,
                                clamp(bounds.right, box.left, box.right) - box.left,

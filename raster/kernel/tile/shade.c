@@ -75,6 +75,7 @@ static void list_visible(rsti_tile *tile)
         count += rsti_bits_count(starts);
     }
     runs[count] = (int32_t)end;
+    RSTI_ASSERT(count <= tile->entries.count);
     tile->visible.count = count;
 }
 
@@ -91,7 +92,8 @@ static bool take_blocks(rsti_tile *tile)
     const uint32_t count = left < RST_BATCH_VECTORS ? left : RST_BATCH_VECTORS;
     const uint32_t *lanes = tile->fragments.lanes + batch->first_fragment;
     const rsti_pipeline *pipeline = batch->pipeline;
-    const bool masks_blocks = tile->samples == 1 && !pipeline->late && !pipeline->kept_bytes;
+    const bool masks_blocks =
+        tile->samples == 1 && !pipeline->late && !pipeline->outputs.keep_some_bytes;
     uint32_t spare = masks_blocks ? count * RST_LANES / SPARE_SHARE : 0;
     for (uint32_t i = 0; i < count; i += RST_LANES) {
         uint32_t partial =
@@ -130,6 +132,7 @@ RST_INLINE uint32_t pack(rsti_tile *tile, uint32_t rank, uint32_t end, bool sing
                               (rsti_lane_x() | rsti_lane_y() << 8) + first_pixel);
         count = after;
     }
+    RSTI_ASSERT(count > 0 && count <= RSTI_BATCH_PIXELS && rank <= INT16_MAX);
     rst_lane_int_store(batch->pixels + count, rst_lane_int_splat(batch->pixels[count - 1]));
     batch->fragment_count = (uint32_t)i - batch->first_fragment;
     batch->shader.count = rsti_vectors_for((uint32_t)count);
@@ -143,13 +146,9 @@ static void run_pixel_stage(rsti_tile *tile, const void *uniforms)
     if (tile->rows_prefetched < RSTI_TILE_SIZE) rsti_target_prefetch(tile);
     batch->located = false;
     batch->cached_count = 0;
-    for (int32_t i = 0; shader->discards && i < batch->shader.count; i++)
-        batch->shader.discarded[i] = rst_lane_int_splat(0);
-    for (int32_t i = 0; shader->writes_depth && i < batch->shader.count; i++)
-        batch->shader.depths[i] = rst_pixel_position(&(rst_pixel_input){&batch->shader, i}).z;
+    rsti_outputs_begin(batch);
     shader->code[tile->round->isa - RST_ISA_BASELINE]->pixel(uniforms, &batch->shader);
-    if (batch->pipeline->late) rsti_fragments_test_late(tile);
-    if (batch->pipeline->kept_bytes != UINT32_MAX) rsti_fragments_merge(tile);
+    rsti_outputs_end(tile);
 }
 
 static const rsti_source *source_at(const rsti_tile *tile, uint32_t rank)
@@ -166,6 +165,7 @@ static void need_gradients(rsti_tile *tile, uint32_t first, uint32_t end)
     while ((end - first) % RST_LANES && end < tile->visible.count &&
            source_at(tile, end)->pipeline == tile->batch.pipeline)
         end++;
+    RSTI_ASSERT(end - first <= RSTI_BATCH_PIXELS + RST_LANES);
     gradients->first = first;
     gradients->end = end;
     rsti_gradients_compute(tile, false);
@@ -201,6 +201,8 @@ static void shade_group(rsti_tile *tile, uint32_t rank, uint32_t end)
     batch->pipeline = source->pipeline;
     batch->shader.varying_count = (int32_t)source->pipeline->varying_count;
     batch->shader.textures = source->pipeline->textures;
+    batch->shader.output_count = source->pipeline->outputs.count;
+    batch->shader.takes_floats = source->pipeline->outputs.targets[0].floats;
     while (batch->first_fragment < last_fragment) {
         uint32_t last = rank;
         batch->by_blocks = rank + 1 == end && take_blocks(tile);

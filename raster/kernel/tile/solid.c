@@ -2,21 +2,21 @@
 
 #include <rastrum/shader.h>
 
-static rst_lane4 vertex(const rst_color *color, const rst_vertex_input *in,
+static rst_lane4 vertex(const rsti_solid_uniforms *u, const rst_vertex_input *in,
                         const rst_lane *varyings)
 {
-    (void)color, (void)varyings;
+    (void)u, (void)varyings;
     return rst_attribute4(in, RST_POSITION);
 }
 
-static void pixels(const rst_color *color, rst_pixel_batch *batch)
+static void pixels(const rsti_solid_uniforms *u, rst_pixel_batch *batch)
 {
-    const rst_lane_uint zero = {0};
-    const rst_lane_color packed = {
-        (rst_lane_pair)(zero + ((uint32_t)color->r << 8 | (uint32_t)color->b << 24)),
-        (rst_lane_pair)(zero + ((uint32_t)color->g << 8 | (uint32_t)color->a << 24))};
-    for (int32_t i = 0; i < batch->count; i++)
-        batch->colors[i] = packed;
+    for (int32_t target = 0; target < batch->output_count; target++) {
+        const rst_lane4 value = rst_lane4_splat(u->values[target]);
+        for (rst_pixel_input in = {batch, 0}; in.index < batch->count; in.index++)
+            rst_write_output(&in, target, value);
+    }
 }
 
-RST_BATCH_SHADER(rsti_solid_shader, rst_color, vertex, pixels, .attributes = 1u << RST_POSITION);
+RST_BATCH_SHADER(rsti_solid_shader, rsti_solid_uniforms, vertex, pixels,
+                 .attributes = 1u << RST_POSITION);

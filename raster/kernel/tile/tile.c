@@ -49,24 +49,23 @@ static void gather(rsti_entries *entries, reader *at, const rsti_pipeline *pipel
         *at = read_from(at->bins->next, at->tile);
     }
     entries->count = (uint32_t)(entry - entries->items);
+    RSTI_ASSERT(entries->count > 0 && entries->count <= RSTI_MAX_ENTRIES);
     const rsti_entry last = entry[-1];
     for (int i = 0; i < RST_LANES; i++)
         entry[i] = last;
 }
 
-static void need_plane(rsti_tile *tile, rsti_plane plane, bool needed)
+// `wanted` has a bit for each.
+static void need_attachments(rsti_tile *tile, uint32_t wanted)
 {
-    if (needed && !(tile->loaded >> plane & 1)) rsti_plane_load(tile, plane);
+    for (wanted &= ~tile->loaded; wanted; wanted &= wanted - 1)
+        rsti_attachment_load(tile, __builtin_ctz(wanted));
 }
 
 static void draw_entries(rsti_tile *tile, uint32_t first, uint32_t end)
 {
     const rsti_pipeline *pipeline = tile->entries.items[first].source->pipeline;
-    need_plane(tile, RSTI_PLANE_COLOR, pipeline->kept_bytes != UINT32_MAX);
-    need_plane(tile, RSTI_PLANE_DEPTH,
-               pipeline->writes_depth || pipeline->depth_comparison != RSTI_ALWAYS);
-    need_plane(tile, RSTI_PLANE_STENCIL, pipeline->uses_stencil);
-    need_plane(tile, RSTI_PLANE_ID, pipeline->writes_id);
+    need_attachments(tile, pipeline->attachments);
     rsti_chunk *chunk = &tile->chunk;
     chunk->pipeline = pipeline;
     for (; first < end && !rsti_should_stop(tile->round->watch); first += RSTI_CHUNK_SIZE) {
@@ -132,7 +131,7 @@ static void start(void *scratch, const rsti_round *round)
 {
     rsti_tile *tile = scratch;
     tile->round = round;
-    tile->samples = round->target.pass.samples;
+    tile->samples = round->attachments->pass.samples;
     tile->claims_ready = tile->entries.reordered = tile->fragments.may_be_hidden = false;
     tile->entries.count = tile->fragments.count = 0;
     tile->entries.first_order = 0;
@@ -141,6 +140,7 @@ static void start(void *scratch, const rsti_round *round)
                       y = i / RSTI_BLOCK_COLUMNS * RSTI_BLOCK_HEIGHT;
         tile->positions[i] = (rsti_block_position){x | y << 16, x | y << 8, (float)x, (float)y};
     }
+    rsti_fills_prepare(tile);
 }
 
 static rsti_box box_of(const rsti_round *round, int32_t index, int32_t count)
@@ -148,7 +148,7 @@ static rsti_box box_of(const rsti_round *round, int32_t index, int32_t count)
     const int32_t left = index % round->tile_columns * RSTI_TILE_SIZE,
                   top = index / round->tile_columns * RSTI_TILE_SIZE;
     const int32_t right = left + count * RSTI_TILE_SIZE, bottom = top + RSTI_TILE_SIZE;
-    const rst_pass_info pass = round->target.pass;
+    const rst_pass_info pass = round->attachments->pass;
     return (rsti_box){left, top, (right < pass.width ? right : pass.width) - 1,
                       (bottom < pass.height ? bottom : pass.height) - 1};
 }
@@ -169,9 +169,36 @@ static void clear_empty_run(rsti_tile *tile, int32_t index)
     while (column + count < round->tile_columns && (column + count) % LONGEST_RUN &&
            is_empty(round, index + count))
         count++;
-    for (rsti_plane plane = 0; plane < RSTI_PLANE_COUNT; plane++)
-        if (round->from[plane].kind == RSTI_LINK_NONE)
-            rsti_plane_fill_target(tile, plane, box_of(round, index, count));
+    for (int32_t number = 0; number < round->attachments->count; number++)
+        if (rsti_home_before(round, number) == RSTI_NOWHERE)
+            rsti_attachment_fill(tile, number, box_of(round, index, count));
+}
+
+// A store shader reads every colour target, unless all are still their clear values.
+static void need_store_inputs(rsti_tile *tile)
+{
+    const rsti_round *round = tile->round;
+    const uint32_t colors = ((1u << round->attachments->pass.color_targets) - 1)
+                            << RSTI_FIRST_COLOR;
+    if (round->attachments->store_shader && !round->suspends &&
+        (round->resumes || tile->loaded & colors))
+        need_attachments(tile, colors);
+}
+
+// What was never loaded either stays where it is, or is filled in; an empty tile already was.
+static void store(rsti_tile *tile, bool empty)
+{
+    const rsti_round *round = tile->round;
+    need_store_inputs(tile);
+    for (int32_t number = 0; number < round->attachments->count; number++) {
+        const rsti_home from = rsti_home_before(round, number), to = rsti_home_after(round, number);
+        if (to == RSTI_NOWHERE || !round->attachments->items[number].plane_count) continue;
+        if (from != RSTI_NOWHERE && from != to) need_attachments(tile, 1u << number);
+        if (tile->loaded >> number & 1)
+            rsti_attachment_store(tile, number);
+        else if (!empty && from == RSTI_NOWHERE)
+            rsti_attachment_fill(tile, number, tile->box);
+    }
 }
 
 static void run(void *scratch, int32_t index)
@@ -186,23 +213,9 @@ static void run(void *scratch, int32_t index)
         draw_primitives(tile, first);
     else
         clear_empty_run(tile, index);
-
-    for (rsti_plane plane = 0; plane < RSTI_PLANE_COUNT; plane++) {
-        const rsti_link_kind from = round->from[plane].kind, to = round->to[plane].kind;
-        if (to == RSTI_LINK_NONE) continue;
-        need_plane(tile, plane, from != RSTI_LINK_NONE && from != to);
-        if (tile->loaded >> plane & 1)
-            rsti_plane_store(tile, plane);
-        else if (first.bins && from == RSTI_LINK_NONE)
-            rsti_plane_fill_target(tile, plane, tile->box);
-    }
+    store(tile, !first.bins);
 }
 
-const rsti_tile_kernel RST_VARIANT(rsti_tile_kernel) = {sizeof(rsti_tile), start, run};
-
-#if RST_LANES == 4
-extern const rsti_tile_kernel
-    RST_VARIANT_NAMES(rsti_tile_kernel); // NOLINT(readability-redundant-declaration)
-const rsti_tile_kernel *const rsti_tile_kernels[RST_ISA_COUNT] = {
-    RST_VARIANT_ADDRESSES(rsti_tile_kernel)};
-#endif
+const rsti_tile_kernel RST_VARIANT(rsti_tile_kernel) = {sizeof(rsti_tile), sizeof(rsti_plane),
+                                                        start, run};
+RST_VARIANT_TABLE(rsti_tile_kernel, rsti_tile_kernels, rsti_tile_kernel);

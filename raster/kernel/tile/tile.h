@@ -9,22 +9,17 @@
 
 #include "batch.h"
 #include "fragments.h"
+#include "planes.h"
 #include "upright.h"
-
-#define rsti_plane_load RST_VARIANT(rsti_plane_load)
-#define rsti_plane_store RST_VARIANT(rsti_plane_store)
-#define rsti_plane_fill_target RST_VARIANT(rsti_plane_fill_target)
-#define rsti_target_prefetch RST_VARIANT(rsti_target_prefetch)
 
 struct rsti_tile {
     rsti_batch batch; // First, so that a shader's batch leads to its tile.
     const rsti_round *round;
     rsti_box box;    // In the target.
-    uint32_t loaded; // A bit for each plane.
+    uint32_t loaded; // A bit for each attachment.
     int32_t samples;
     bool claims_ready;
     int32_t rows_prefetched;
-    rst_lane_int planes[RSTI_PLANE_COUNT][RSTI_MAX_SAMPLES][RSTI_PLANE_BLOCKS];
     // The visibility buffer: the order of the last opaque primitive to pass. Orders go on rising
     // from tile to tile, so it needs no clearing.
     rst_lane_int claims[RSTI_MAX_SAMPLES][RSTI_PLANE_BLOCKS];
@@ -35,6 +30,10 @@ struct rsti_tile {
     rsti_fragments fragments;
     rsti_visible visible;
     rsti_block_position positions[RSTI_TILE_BLOCKS];
+    rst_store_batch store_batch;
+    rst_lane_int fills[RSTI_MAX_ATTACHMENTS]; // Cleared pixels, as the targets store them.
+    uint8_t staging[RSTI_TILE_SIZE * RSTI_TILE_SIZE * RSTI_LARGEST_PIXEL];
+    rsti_plane planes[];
 };
 
 RST_INLINE const rsti_block_position *rsti_position_of(const rsti_tile *tile, uint32_t tag)
@@ -43,13 +42,5 @@ RST_INLINE const rsti_block_position *rsti_position_of(const rsti_tile *tile, ui
     return (const rsti_block_position *)((const uint8_t *)tile->positions +
                                          rsti_tag_offset(tag) / scale);
 }
-
-// tile_memory.c. A plane that was never loaded is stored without passing through the tile.
-void rsti_plane_load(rsti_tile *tile, rsti_plane plane);
-void rsti_plane_store(rsti_tile *tile, rsti_plane plane);
-void rsti_plane_fill_target(rsti_tile *tile, rsti_plane plane, rsti_box box);
-
-// tile_memory.c: starts fetching the next few rows of the colour target, ahead of the store.
-void rsti_target_prefetch(rsti_tile *tile);
 
 #endif

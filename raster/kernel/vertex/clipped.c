@@ -23,7 +23,7 @@ void rsti_cull_clipped(rsti_binner *binner, const rsti_assembly *primitives, uin
         corners[k] = clip_corner(binner, &source, primitives->corners[k][index]);
     _Alignas(16) uint8_t clipped[RSTI_MAX_CLIPPED * RSTI_MAX_VERTEX_SIZE];
     const int32_t count =
-        (int32_t)rsti_clip(pipeline, binner->round->target.pass, corners, clipped);
+        (int32_t)rsti_clip(pipeline, binner->round->attachments->pass, corners, clipped);
     if (!count) return;
 
     // A fan, or for a wireframe each edge with the next vertex, which gives the edge its facing.

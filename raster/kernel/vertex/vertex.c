@@ -264,6 +264,6 @@ void rsti_vertices_shade(rsti_open_piece *open, const rsti_round *round, const r
 
         fetch(open, first);
         shader->code[round->isa - RST_ISA_BASELINE]->vertex(uniforms, &open->batch);
-        project(open, pipeline, round->target.pass, first, vertices);
+        project(open, pipeline, round->attachments->pass, first, vertices);
     }
 }

@@ -1,4 +1,5 @@
-// Spreads a batch's colours back over their blocks, and blends them in 16 bits.
+// Spreads a batch's colours back over their blocks, and blends them in 16 bits into a target that
+// the tile holds as bytes.
 #include "tile.h"
 
 RST_INLINE rst_lane_int to_bytes(rst_lane_color color)
@@ -59,10 +60,12 @@ RST_INLINE rst_lane_pair blend_pair(const rsti_blend_masks *masks, const operand
            masked(d + excess, functions[RST_FUNCTION_MAX]);
 }
 
+// `whole` masks the halves that take the source as it is, whatever the preset.
 RST_INLINE rst_lane_pair blend_preset(rst_lane_pair source, rst_lane_pair destination,
-                                      rst_lane_pair alpha, rst_blend mode)
+                                      rst_lane_pair alpha, rst_blend mode, uint32_t whole)
 {
-    if (mode != RST_BLEND_ALPHA) source = rsti_pair_multiply_high(source + 1, alpha);
+    if (mode != RST_BLEND_ALPHA)
+        source = rsti_pair_multiply_high(source + 1, (rst_lane_pair)((rst_lane_uint)alpha | whole));
     if (mode != RST_BLEND_ADDITIVE) destination = rsti_pair_multiply_high(destination, ~alpha);
     return rsti_pair_add_saturated(source, destination);
 }
@@ -75,15 +78,16 @@ RST_INLINE rst_lane_int blend(rst_lane_color source, rst_lane_int stored, rst_bl
     const rst_lane_pair alpha = rsti_pair_spread_high(source.green_alpha);
     if (mode != RST_BLEND_CUSTOM)
         return to_bytes((rst_lane_color){
-            blend_preset(source.red_blue, under.red_blue, as_factor(alpha), mode),
-            blend_preset(source.green_alpha, under.green_alpha, as_factor(alpha), mode)});
+            blend_preset(source.red_blue, under.red_blue, as_factor(alpha), mode, 0),
+            blend_preset(source.green_alpha, under.green_alpha, as_factor(alpha), mode,
+                         mode == RST_BLEND_STRAIGHT_ALPHA ? 0xFFFF0000u : 0)});
     const rst_lane_pair alpha_under = rsti_pair_spread_high(under.green_alpha);
     const rst_lane_pair saturation = lesser(alpha, RST_LANE_COLOR_ONE - alpha_under);
     return to_bytes((rst_lane_color){
-        blend_pair(&pipeline->blend_masks[0],
+        blend_pair(&pipeline->outputs.masks[0],
                    &(operands){source.red_blue, under.red_blue, alpha, alpha_under, saturation}),
-        blend_pair(&pipeline->blend_masks[1], &(operands){source.green_alpha, under.green_alpha,
-                                                          alpha, alpha_under, saturation})});
+        blend_pair(&pipeline->outputs.masks[1], &(operands){source.green_alpha, under.green_alpha,
+                                                            alpha, alpha_under, saturation})});
 }
 
 typedef enum coverage {
@@ -92,8 +96,8 @@ typedef enum coverage {
     BY_SAMPLES,
 } coverage;
 
-RST_INLINE void merge_as(rsti_tile *tile, rst_blend mode, coverage how, int32_t samples,
-                         int32_t kept_bytes)
+RST_INLINE void merge_as(rsti_tile *tile, rsti_plane plane, rst_blend mode, coverage how,
+                         int32_t samples, int32_t kept_bytes)
 {
     const rsti_batch *batch = &tile->batch;
     const rsti_pipeline *pipeline = batch->pipeline;
@@ -115,7 +119,7 @@ RST_INLINE void merge_as(rsti_tile *tile, rst_blend mode, coverage how, int32_t 
     for (size_t i = batch->first_fragment, end = i + batch->fragment_count; i < end; i++) {
         const uint32_t tag = fragments->tags[i], lanes = fragments->lanes[i];
         if (how == BY_BLOCKS) {
-            rst_lane_int *block = rsti_block(tile->planes[RSTI_PLANE_COLOR][0], tag);
+            rst_lane_int *block = rsti_block(plane[0], tag);
             *block = rsti_chosen_or(rsti_choose_bits(lanes),
                                     blend(*colors++, *block, mode, pipeline), *block);
             continue;
@@ -131,7 +135,7 @@ RST_INLINE void merge_as(rsti_tile *tile, rst_blend mode, coverage how, int32_t 
         {
             const uint32_t written =
                 how == BY_SAMPLES && has_samples ? *rsti_sample_lanes(fragments, i, sample) : lanes;
-            rst_lane_int *block = rsti_block(tile->planes[RSTI_PLANE_COLOR][sample], tag);
+            rst_lane_int *block = rsti_block(plane[sample], tag);
             rst_lane_int result =
                 mode == RST_BLEND_OPAQUE ? first : blend(source, *block, mode, pipeline);
             if (kept_bytes) result = (result & ~kept_bytes) | (*block & kept_bytes);
@@ -146,29 +150,33 @@ RST_INLINE void merge_as(rsti_tile *tile, rst_blend mode, coverage how, int32_t 
     }
 }
 
-RST_INLINE void merge_by_coverage(rsti_tile *tile, rst_blend mode)
+RST_INLINE void merge_by_coverage(rsti_tile *tile, const rsti_output *output, rst_blend mode)
 {
-    const rsti_batch *batch = &tile->batch;
-    const rsti_pipeline *pipeline = batch->pipeline;
-    if (mode == RST_BLEND_OPAQUE && pipeline->hides && tile->samples > 1)
-        merge_as(tile, mode, BY_SAMPLES, RSTI_MAX_SAMPLES, 0);
-    else if (mode == RST_BLEND_OPAQUE && pipeline->hides && pipeline->late)
-        merge_as(tile, mode, BY_SAMPLES, 1, 0);
-    else if (tile->samples > 1 || pipeline->late || pipeline->kept_bytes)
-        merge_as(tile, mode, BY_SAMPLES, tile->samples, (int32_t)pipeline->kept_bytes);
-    else if (batch->by_blocks)
-        merge_as(tile, mode, BY_BLOCKS, 1, 0);
+    const bool late = tile->batch.pipeline->late;
+    const bool replaces = mode == RST_BLEND_OPAQUE && !output->kept_bytes;
+    rsti_plane *plane = &tile->planes[output->plane];
+    if (replaces && tile->samples > 1)
+        merge_as(tile, *plane, mode, BY_SAMPLES, RSTI_MAX_SAMPLES, 0);
+    else if (replaces && late)
+        merge_as(tile, *plane, mode, BY_SAMPLES, 1, 0);
+    else if (tile->samples > 1 || late || output->kept_bytes)
+        merge_as(tile, *plane, mode, BY_SAMPLES, tile->samples, (int32_t)output->kept_bytes);
+    else if (tile->batch.by_blocks)
+        merge_as(tile, *plane, mode, BY_BLOCKS, 1, 0);
     else
-        merge_as(tile, mode, BY_LANES, 1, 0);
+        merge_as(tile, *plane, mode, BY_LANES, 1, 0);
 }
 
-void rsti_fragments_merge(rsti_tile *tile)
+void rsti_merge_bytes(rsti_tile *tile, const rsti_output *output)
 {
-    switch (tile->batch.pipeline->key.state.blend) {
-    case RST_BLEND_OPAQUE: merge_by_coverage(tile, RST_BLEND_OPAQUE); break;
-    case RST_BLEND_ALPHA: merge_by_coverage(tile, RST_BLEND_ALPHA); break;
-    case RST_BLEND_ADDITIVE: merge_by_coverage(tile, RST_BLEND_ADDITIVE); break;
-    case RST_BLEND_NON_PREMULTIPLIED: merge_by_coverage(tile, RST_BLEND_NON_PREMULTIPLIED); break;
-    default: merge_by_coverage(tile, RST_BLEND_CUSTOM); break;
+    switch (output->blend) {
+    case RST_BLEND_OPAQUE: merge_by_coverage(tile, output, RST_BLEND_OPAQUE); break;
+    case RST_BLEND_ALPHA: merge_by_coverage(tile, output, RST_BLEND_ALPHA); break;
+    case RST_BLEND_ADDITIVE: merge_by_coverage(tile, output, RST_BLEND_ADDITIVE); break;
+    case RST_BLEND_NON_PREMULTIPLIED:
+        merge_by_coverage(tile, output, RST_BLEND_NON_PREMULTIPLIED);
+        break;
+    case RST_BLEND_STRAIGHT_ALPHA: merge_by_coverage(tile, output, RST_BLEND_STRAIGHT_ALPHA); break;
+    default: merge_by_coverage(tile, output, RST_BLEND_CUSTOM); break;
     }
 }
