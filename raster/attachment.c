@@ -1,6 +1,7 @@
 #include "attachment.h"
 
 #include <rastrum/color.h>
+#include <rastrum/vector.h>
 #include <string.h>
 
 static bool is_given(rst_image image)

@@ -86,13 +86,10 @@ static const rst_state *state_or_default(const rst_state *state)
     return state ? state : &defaults;
 }
 
-// Chooses as XNA does where the effect has not, so that no later step meets an _AUTO.
+// Chooses as XNA does where the effect has not, so that only `more_targets` are left _AUTO.
 static rst_state settled(rst_state state)
 {
     if (state.blend == RST_BLEND_AUTO) state.blend = RST_BLEND_OPAQUE;
-    for (int i = 0; i < RST_MAX_COLOR_TARGETS - 1; i++)
-        if (state.more_targets[i].blend == RST_BLEND_AUTO)
-            state.more_targets[i].blend = RST_BLEND_OPAQUE;
     if (state.depth == RST_DEPTH_AUTO) state.depth = RST_DEPTH_DEFAULT;
     if (state.cull == RST_CULL_AUTO) state.cull = RST_CULL_COUNTER_CLOCKWISE;
     return state;

@@ -5,14 +5,15 @@ rastrum_configure_target(raster_test_shaders)
 rastrum_add_shaders(raster_test_shaders shaders.c)
 target_link_libraries(raster_test_shaders PUBLIC rastrum::core)
 
-add_library(raster_fixture STATIC fixture.c guarded.c lookup.c reference.c scene.c)
+add_library(raster_fixture STATIC fixture.c guarded.c lookup.c reference.c reference_color.c
+            scene.c)
 rastrum_configure_target(raster_fixture)
 target_compile_definitions(raster_fixture PUBLIC _GNU_SOURCE)
 target_link_libraries(raster_fixture PUBLIC raster_test_shaders test_support Threads::Threads m)
 
-foreach(topic allocation clipping coverage cube_and_depth errors float_modes geometry images
-              invariance lines order progress sampling shading sharing states targets textures threads
-              upright)
+foreach(topic allocation attachments clipping coverage cube_and_depth errors float_modes
+              geometry images invariance lines order progress queries sampling shading sharing states
+              targets textures threads upright)
     rastrum_add_test(raster-${topic} SOURCES ${topic}.c LIBRARIES raster_fixture)
 endforeach()
 target_link_libraries(test-raster-threads PRIVATE ${CMAKE_DL_LIBS})

@@ -183,9 +183,7 @@ rst_geometry loose(const vertex *vertices, uint32_t count, rst_primitive primiti
 rst_draw_desc describe(const drawing *d, rst_shader *shader)
 {
     const paint_uniforms *paint = &d->paint;
-    const bool plain = !paint->holes && !paint->writes_depth && !paint->textured &&
-                       paint->glow.x + paint->glow.y + paint->glow.z + paint->glow.w == 0;
-    *shader = plain ? color_shader : paint_shader;
+    *shader = is_plain(paint) ? color_shader : paint_shader;
     shader->discards = paint->holes != 0;
     shader->writes_depth = paint->writes_depth;
     shader->flat_varyings = d->flat ? 0xF : 0;

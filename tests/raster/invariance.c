@@ -104,13 +104,15 @@ static void a_pass_for_each_draw_gives_the_same_bits_as_one_for_all(void **state
         canvas *expected = scene_picture(&s);
         resize(c, s.desc.width, s.desc.height);
         rst_pass_desc pass = with_all_images(c, s.pass);
+        pass.stencil = rst_image_create(c->width, c->height, RST_R8, NULL);
         for (int32_t i = 0; i < s.desc.steps; i++) {
-            pass.keep_color = pass.keep_depth = i > 0;
+            pass.keep_color = pass.keep_depth = pass.keep_stencil = i > 0;
             rst_begin(c->context, &pass);
             scene_submit(c, &s.steps[i], AS_LOOSE_VERTICES);
             end(c);
         }
         assert_true(same_picture(c, expected, true));
+        rst_image_destroy(pass.stencil);
         canvas_destroy(expected);
         scene_destroy(s);
     }

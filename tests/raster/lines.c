@@ -96,7 +96,7 @@ static void a_wireframe_is_the_edges_of_the_triangles_that_culling_leaves(void *
         check_scattered(*state, RST_TRIANGLES, 3, wires, 1);
 }
 
-static void depth_bias_moves_wireframes_but_not_lines_or_points(void **state)
+static void depth_bias_moves_wireframes_lines_and_points(void **state)
 {
     canvas *c = *state;
     const vertex v[] = {at(c, 2.5, 2.5, 0.25, RED), at(c, 50.5, 2.5, 0.5, RED),
@@ -107,7 +107,8 @@ static void depth_bias_moves_wireframes_but_not_lines_or_points(void **state)
         begin_checked(c, with_all_images(c, (rst_pass_desc){0}));
         draw(c, &(drawing){v, 3, primitives[i], biased});
         end(c);
-        assert_near(c->depths[2 * 64 + 2], i ? 0.25 : 0.375 + 3 * 0.25 / 48, 1e-6);
+        assert_near(c->depths[2 * 64 + 2],
+                    primitives[i] == RST_POINTS ? 0.375 : 0.375 + 3 * 0.25 / 48, 1e-6);
     }
 }
 
@@ -208,6 +209,34 @@ static void multisampled_lines_are_rectangles_1_4_pixels_wide(void **state)
     }
 }
 
+static void wide_lines_are_rectangles_that_end_at_their_vertices(void **state)
+{
+    canvas *c = *state;
+    rst_state wide = summing;
+    wide.line_width = 5;
+    begin(c, (rst_pass_desc){0});
+    draw_line(c, at(c, 10, 20.5, 0, RED), at(c, 40, 20.5, 0, RED), wide);
+    end(c);
+    assert_int_equal(count_pixels(c, RED), 30 * 5);
+    check_pixels(c, (rst_rect){10, 18, 30, 5}, RED, 0, __FILE__, __LINE__);
+
+    const float widths[] = {0.25f, 1, 1.5f, 2, 9, 100, RST_MAX_LINE_WIDTH};
+    resize(c, 131, 70);
+    for (size_t trial = 0; trial < 8 * COUNT_OF(widths); trial++) {
+        vertex ends[3];
+        for (int i = 0; i < 3; i++) {
+            const double x = random_step(&c->random, 1, 130, trial & 4 ? 2 : 256);
+            const double y = random_step(&c->random, 1, 69, trial & 4 ? 2 : 256);
+            ends[i] = at(c, x, y, 0.5, random_color(&c->random));
+        }
+        wide.line_width = widths[trial / 8], wide.wireframe = true;
+        note(c, "width %g, trial %zu", wide.line_width, trial);
+        begin_checked(c, with_all_images(c, (rst_pass_desc){.samples = trial & 1 ? 4 : 1}));
+        draw(c, &(drawing){ends, 3, trial & 2 ? RST_LINE_STRIP : RST_TRIANGLES, wide});
+        end(c);
+    }
+}
+
 static void points_are_squares_under_the_top_left_rule(void **state)
 {
     canvas *c = *state;
@@ -252,12 +281,13 @@ int main(void)
         CANVAS_TEST(random_lines_follow_the_diamond_exit_rule),
         CANVAS_TEST(a_line_strip_is_its_segments),
         CANVAS_TEST(a_wireframe_is_the_edges_of_the_triangles_that_culling_leaves),
-        CANVAS_TEST(depth_bias_moves_wireframes_but_not_lines_or_points),
+        CANVAS_TEST(depth_bias_moves_wireframes_lines_and_points),
         CANVAS_TEST(lines_interpolate_with_perspective_and_test_depth),
         CANVAS_TEST(clipped_lines_get_new_ends_and_attributes),
         CANVAS_TEST(very_long_lines_cross_the_whole_target),
         CANVAS_TEST(a_clipped_wireframe_is_the_outline_of_what_remains),
         CANVAS_TEST(multisampled_lines_are_rectangles_1_4_pixels_wide),
+        CANVAS_TEST(wide_lines_are_rectangles_that_end_at_their_vertices),
         CANVAS_TEST(points_are_squares_under_the_top_left_rule),
         CANVAS_TEST(points_outside_the_depth_range_or_behind_the_eye_are_dropped),
     };

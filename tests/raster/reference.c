@@ -1,6 +1,7 @@
 #include "reference.h"
 
 #include "check.h"
+#include "reference_color.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,17 +12,23 @@ enum { PIXEL = 256, HALF = PIXEL / 2 };
 const rst_point sample_offsets[4] = {{-2, -6}, {6, -2}, {-6, 2}, {2, 6}};
 
 typedef struct sample {
-    uint8_t color[4];
-    uint8_t slack[4]; ///< How many levels the renderer may differ by.
     uint8_t stencil;
     bool depth_is_exact;
     float depth;
     uint32_t id;
 } sample;
 
+typedef struct query {
+    const uint64_t *counter;
+    uint64_t expected;
+} query;
+
 struct reference {
     rst_pass_desc pass;
-    int32_t width, height, sample_count;
+    int32_t width, height, sample_count, target_count;
+    reference_target targets[RST_MAX_COLOR_TARGETS];
+    reference_color *colors[RST_MAX_COLOR_TARGETS]; ///< Numbered as `samples`.
+    query queries[8];
     sample samples[];
 };
 
@@ -32,8 +39,9 @@ typedef struct corner {
 } corner;
 
 typedef struct fragment {
-    double color[4], depth;
-    bool color_is_exact, depth_is_exact, back_facing;
+    source_color colors[RST_MAX_COLOR_TARGETS];
+    double depth;
+    bool depth_is_exact, back_facing;
 } fragment;
 
 typedef struct box {
@@ -67,7 +75,7 @@ static sample *samples_at(reference *r, int64_t x, int64_t y)
     return r->samples + (y * r->width + x) * r->sample_count;
 }
 
-// ---- Tests and blending -----------------------------------------------------------------------
+// ---- Tests ------------------------------------------------------------------------------------
 
 bool reference_compare(rst_compare compare, double incoming, double stored)
 {
@@ -99,62 +107,15 @@ static void apply_stencil(sample *s, const rst_stencil *stencil, rst_stencil_ope
     s->stencil = (uint8_t)((old & stencil->keep_bits) | (results[operation] & ~stencil->keep_bits));
 }
 
-static rst_blend_equation equation_for(const rst_state *state, int channel)
+static query *query_for(reference *r, const uint64_t *counter)
 {
-    static const rst_blend_equation presets[] = {
-        [RST_BLEND_AUTO] = {RST_FACTOR_ONE, RST_FACTOR_ZERO},
-        [RST_BLEND_OPAQUE] = {RST_FACTOR_ONE, RST_FACTOR_ZERO},
-        [RST_BLEND_ALPHA] = {RST_FACTOR_ONE, RST_FACTOR_INVERSE_SOURCE_ALPHA},
-        [RST_BLEND_ADDITIVE] = {RST_FACTOR_SOURCE_ALPHA, RST_FACTOR_ONE},
-        [RST_BLEND_NON_PREMULTIPLIED] = {RST_FACTOR_SOURCE_ALPHA, RST_FACTOR_INVERSE_SOURCE_ALPHA},
-    };
-    if (state->blend == RST_BLEND_STRAIGHT_ALPHA)
-        return presets[channel == 3 ? RST_BLEND_ALPHA : RST_BLEND_NON_PREMULTIPLIED];
-    if (state->blend != RST_BLEND_CUSTOM) return presets[state->blend];
-    return channel == 3 ? state->alpha_blend : state->color_blend;
+    query *q = r->queries;
+    while (q->counter && q->counter != counter)
+        if (++q == r->queries + COUNT_OF(r->queries)) abort();
+    return q;
 }
 
-/// Colours and the factor run from 0 to 255.
-static double factor_value(rst_blend_factor factor, int channel, const double source[4],
-                           const uint8_t destination[4], rst_color constant)
-{
-    const uint8_t constants[] = {constant.r, constant.g, constant.b, constant.a};
-    switch (factor) {
-    case RST_FACTOR_ZERO: return 0;
-    case RST_FACTOR_ONE: return 255;
-    case RST_FACTOR_SOURCE_COLOR: return source[channel];
-    case RST_FACTOR_INVERSE_SOURCE_COLOR: return 255 - source[channel];
-    case RST_FACTOR_SOURCE_ALPHA: return source[3];
-    case RST_FACTOR_INVERSE_SOURCE_ALPHA: return 255 - source[3];
-    case RST_FACTOR_DESTINATION_COLOR: return destination[channel];
-    case RST_FACTOR_INVERSE_DESTINATION_COLOR: return 255 - destination[channel];
-    case RST_FACTOR_DESTINATION_ALPHA: return destination[3];
-    case RST_FACTOR_INVERSE_DESTINATION_ALPHA: return 255 - destination[3];
-    case RST_FACTOR_CONSTANT: return constants[channel];
-    case RST_FACTOR_INVERSE_CONSTANT: return 255 - constants[channel];
-    default: return channel == 3 ? 255 : fmin(source[3], 255 - destination[3]);
-    }
-}
-
-static void blend(sample *s, const rst_state *state, const fragment *f)
-{
-    const sample old = *s;
-    for (int c = 0; c < 4; c++) {
-        if (state->keep_channels >> c & 1) continue;
-        const rst_blend_equation e = equation_for(state, c);
-        const bool weighs = e.function != RST_FUNCTION_MIN && e.function != RST_FUNCTION_MAX;
-        const rst_color k = state->blend_constant;
-        const double fs = weighs ? factor_value(e.source, c, f->color, old.color, k) / 255 : 1;
-        const double fd = weighs ? factor_value(e.destination, c, f->color, old.color, k) / 255 : 1;
-        const double a = f->color[c] * fs, b = old.color[c] * fd;
-        const double results[] = {a + b, a - b, b - a, a < b ? a : b, a > b ? a : b};
-        const bool exact = f->color_is_exact && (fs == 0 || fs == 1) && (fd == 0 || fd == 1);
-        s->color[c] = (uint8_t)floor(clamp(results[e.function], 0, 255) + 0.5);
-        s->slack[c] = (uint8_t)least((int64_t)ceil(old.slack[c] * fd) + !exact, 255);
-    }
-}
-
-static void merge(const reference *r, sample *s, const rst_state *state, const fragment *f)
+static void merge(reference *r, sample *s, const rst_state *state, const fragment *f)
 {
     const rst_stencil *stencil = &state->stencil;
     const rst_stencil_face face =
@@ -174,7 +135,9 @@ static void merge(const reference *r, sample *s, const rst_state *state, const f
         if (state->depth == RST_DEPTH_AUTO || state->depth == RST_DEPTH_DEFAULT)
             s->depth = (float)f->depth, s->depth_is_exact = f->depth_is_exact;
         s->id = state->id;
-        blend(s, state, f);
+        if (state->samples_passed) query_for(r, state->samples_passed)->expected++;
+        for (int32_t t = 0; t < r->target_count; t++)
+            color_blend(&r->colors[t][s - r->samples], &r->targets[t], state, f->colors[t]);
     }
 }
 
@@ -215,6 +178,19 @@ static box box_around(const job *j, const corner c[3], int64_t margin)
                  least(bottom / PIXEL + 1, j->bounds.bottom)};
 }
 
+/// Whether the sample is drawn, and then in what colour.
+static bool cover_by_alpha(source_color *color, int32_t sample_count, int index)
+{
+    static const int turns[] = {0, 2, 3, 1};
+    const double alpha = clamp(color->levels[3] / 255, 0, 1);
+    if (alpha < (sample_count == 1 ? 0.5 : (turns[index] + 0.5) / 4)) return false;
+    for (int c = 0; c < 3; c++)
+        color->levels[c] /= alpha;
+    color->levels[3] = 255;
+    color->constant &= alpha == 1;
+    return true;
+}
+
 /// `centre` and `here` weigh the corners, on the screen, at the pixel's centre and at the sample.
 static void shade(const job *j, const corner c[3], const double centre[3], const double here[3],
                   int64_t x, int64_t y, int index)
@@ -224,20 +200,27 @@ static void shade(const job *j, const corner c[3], const double centre[3], const
 
     const double q = centre[0] / c[0].w + centre[1] / c[1].w + centre[2] / c[2].w;
     const double b1 = centre[1] / c[1].w / q, b2 = centre[2] / c[2].w / q;
-    fragment f = {.color_is_exact = true, .back_facing = j->back_facing};
+    source_color color = {.constant = true, .packed = is_plain(paint)};
     for (int i = 0; i < 4; i++) {
         const double d1 = c[1].color[i] - c[0].color[i], d2 = c[2].color[i] - c[0].color[i];
-        const double level = clamp(c[0].color[i] + b1 * d1 + b2 * d2, 0, 1) * 255;
-        const bool whole = d1 == 0 && d2 == 0 && fabs(level - rint(level)) < 1e-3;
-        f.color[i] = whole ? rint(level) : level;
-        f.color_is_exact &= whole;
+        color.levels[i] = (c[0].color[i] + b1 * d1 + b2 * d2) * 255;
+        if (color.packed) color.levels[i] = clamp(color.levels[i], 0, 255);
+        color.constant &= d1 == 0 && d2 == 0;
     }
+    fragment f = {.back_facing = j->back_facing};
+    for (int t = 0; t < j->r->target_count; t++) {
+        f.colors[t] = color;
+        for (int i = 0; i < 4 && t; i++)
+            f.colors[t].levels[i] = paint->writes_all_targets ? color.levels[(i + t) % 4] : 0;
+    }
+    if (j->d->state.alpha_to_coverage && !cover_by_alpha(&color, j->r->sample_count, index)) return;
+    f.colors[0] = color;
+
     f.depth = c[0].z + here[1] * (c[1].z - c[0].z) + here[2] * (c[2].z - c[0].z) + j->bias;
     f.depth_is_exact = c[0].z == c[1].z && c[0].z == c[2].z;
-    if (paint->writes_depth) {
-        const double a = j->viewport.min_depth, b = j->viewport.max_depth;
-        f.depth = clamp(c[0].written_depth, fmin(a, b), fmax(a, b)), f.depth_is_exact = true;
-    }
+    if (paint->writes_depth) f.depth = c[0].written_depth, f.depth_is_exact = true;
+    const double a = j->viewport.min_depth, b = j->viewport.max_depth;
+    f.depth = clamp(f.depth, fmin(a, b), fmax(a, b));
     merge(j->r, samples_at(j->r, x, y) + index, &j->d->state, &f);
 }
 
@@ -305,10 +288,48 @@ static bool meets_diamond(int64_t x, int64_t y, int64_t dx, int64_t dy, bool ste
     return enter <= leave;
 }
 
+/// The share of the way along the line at which it comes nearest to a point.
+static double share_along(const corner c[3], int64_t x, int64_t y)
+{
+    const int64_t dx = c[1].x - c[0].x, dy = c[1].y - c[0].y;
+    return (double)((x - c[0].x) * dx + (y - c[0].y) * dy) / (double)(dx * dx + dy * dy);
+}
+
+// A rectangle that ends at the vertices. Its sides pass through points of the subpixel grid.
+static void draw_wide_line(const job *j, const corner c[3], double width)
+{
+    const int64_t dx = c[1].x - c[0].x, dy = c[1].y - c[0].y;
+    if (!dx && !dy) return;
+    const double scale = width * HALF / hypot((double)dx, (double)dy);
+    const int64_t nx = llrint((double)dy * scale), ny = llrint((double)-dx * scale);
+    const corner starts[4] = {{c[0].x + nx, c[0].y + ny}, c[1], {c[0].x - nx, c[0].y - ny}, c[0]};
+    const int64_t ways[4][2] = {{dx, dy}, {-dy, dx}, {-dx, -dy}, {dy, -dx}};
+    const box b = box_around(j, c, llrint(width * HALF) + PIXEL);
+    for (int64_t y = b.top; y < b.bottom; y++)
+        for (int64_t x = b.left; x < b.right; x++)
+            for (int i = 0; i < j->r->sample_count; i++) {
+                const rst_point p = position_of(j, x, y, i);
+                bool inside = true;
+                for (int k = 0; k < 4; k++) {
+                    const corner end = {starts[k].x + ways[k][0], starts[k].y + ways[k][1]};
+                    inside &= inside_edge(&starts[k], &end, 1, p);
+                }
+                if (!inside) continue;
+                const double t = clamp(share_along(c, x * PIXEL + HALF, y * PIXEL + HALF), 0, 1);
+                const double u = share_along(c, p.x, p.y);
+                shade(j, c, (double[]){1 - t, t, 0}, (double[]){1 - u, u, 0}, x, y, i);
+            }
+}
+
 // A pixel takes the values of the line's nearest point.
 static void draw_line(const job *j, corner from, corner to)
 {
     const corner c[3] = {from, to, from};
+    const double width = j->d->state.line_width;
+    if (width > 1 || (j->r->sample_count == 4 && !j->d->state.no_antialiasing)) {
+        draw_wide_line(j, c, width > 0 ? width : 1.4f);
+        return;
+    }
     const int64_t dx = to.x - from.x, dy = to.y - from.y;
     const bool steep = llabs(dy) > llabs(dx);
     const box b = box_around(j, c, PIXEL);
@@ -318,12 +339,21 @@ static void draw_line(const job *j, corner from, corner to)
             if (llabs(sx * dy - sy * dx) > HALF * most(llabs(dx), llabs(dy))) continue;
             if (!meets_diamond(sx, sy, dx, dy, steep)) continue;
             if (meets_diamond(sx + dx, sy + dy, 0, 0, steep)) continue;
-            const double t =
-                clamp((double)-(sx * dx + sy * dy) / (double)(dx * dx + dy * dy), 0, 1);
+            const double t = clamp(share_along(c, x * PIXEL + HALF, y * PIXEL + HALF), 0, 1);
             const double weights[3] = {1 - t, t, 0};
             for (int i = 0; i < j->r->sample_count; i++)
                 shade(j, c, weights, weights, x, y, i);
         }
+}
+
+static void draw_segment(job j, const vertex *first)
+{
+    const corner from = project(&j, first, first), to = project(&j, first + 1, first);
+    const double dx = (double)(to.x - from.x) / PIXEL, dy = (double)(to.y - from.y) / PIXEL;
+    if (dx == 0 && dy == 0) return;
+    const double slope = fabs(to.z - from.z) * fmax(fabs(dx), fabs(dy)) / (dx * dx + dy * dy);
+    j.bias += j.d->state.slope_depth_bias * slope;
+    draw_line(&j, from, to);
 }
 
 static void draw_point(const job *j, corner centre)
@@ -360,7 +390,7 @@ static void draw_triangle(job j, const vertex *first, const vertex *second, cons
     const double dz1 = c[1].z - c[0].z, dz2 = c[2].z - c[0].z;
     const double slope =
         fmax(fabs(right[1] * dz1 + right[2] * dz2), fabs(down[1] * dz1 + down[2] * dz2));
-    j.bias = state->depth_bias + state->slope_depth_bias * slope;
+    j.bias += state->slope_depth_bias * slope;
 
     if (!state->wireframe) fill_triangle(&j, c);
     for (int i = 0; i < 3 && state->wireframe; i++)
@@ -375,6 +405,9 @@ void reference_draw(reference *r, const drawing *d)
     if (p->min_depth == 0 && p->max_depth == 0) p->max_depth = 1;
     j.bounds = intersect(j.bounds, (rst_rect){p->x, p->y, p->width, p->height});
     if (d->state.scissor_enabled) j.bounds = intersect(j.bounds, d->state.scissor);
+    j.bias = d->state.depth_bias;
+    const uint64_t *counter = d->state.samples_passed;
+    if (counter && !query_for(r, counter)->counter) *query_for(r, counter) = (query){counter};
 
     for (uint32_t i = 0; i < d->count; i++) {
         const vertex *v = d->vertices + i;
@@ -384,7 +417,7 @@ void reference_draw(reference *r, const drawing *d)
         if (d->primitive == RST_TRIANGLE_STRIP && left >= 3)
             draw_triangle(j, v, v + 1 + odd, v + 2 - odd);
         if ((d->primitive == RST_LINE_STRIP || (d->primitive == RST_LINES && !odd)) && left >= 2)
-            draw_line(&j, project(&j, v, v), project(&j, v + 1, v));
+            draw_segment(j, v);
         if (d->primitive == RST_POINTS) draw_point(&j, project(&j, v, v));
     }
 }
@@ -393,7 +426,10 @@ void reference_draw(reference *r, const drawing *d)
 
 void reference_clear(reference *r, const rst_clear_desc *clear)
 {
-    const uint8_t color[] = {clear->color.r, clear->color.g, clear->color.b, clear->color.a};
+    reference_color colors[RST_MAX_COLOR_TARGETS];
+    for (int32_t t = 0; t < r->target_count; t++)
+        colors[t] = clear->value ? color_of_value(&r->targets[t], *clear->value)
+                                 : color_of_bytes(&r->targets[t], clear->color);
     const float far_plane = r->pass.reverse_z ? 0 : 1;
     box b = {0, 0, r->width, r->height};
     if (clear->rect) b = intersect(b, *clear->rect);
@@ -401,8 +437,12 @@ void reference_clear(reference *r, const rst_clear_desc *clear)
         for (int64_t x = b.left; x < b.right; x++)
             for (int i = 0; i < r->sample_count; i++) {
                 sample *s = samples_at(r, x, y) + i;
-                for (int c = 0; c < 4; c++)
-                    if (!(clear->keep_channels >> c & 1)) s->color[c] = color[c], s->slack[c] = 0;
+                for (int32_t k = 0; k < 4 * r->target_count; k++) {
+                    const int32_t t = k / 4, c = k % 4;
+                    if (clear->keep_channels >> c & 1) continue;
+                    r->colors[t][s - r->samples].levels[c] = colors[t].levels[c];
+                    r->colors[t][s - r->samples].slack[c] = colors[t].slack[c];
+                }
                 if (!clear->keep_stencil) s->stencil = clear->stencil;
                 if (clear->keep_depth) continue;
                 s->depth = clear->depth ? *clear->depth : far_plane;
@@ -411,13 +451,28 @@ void reference_clear(reference *r, const rst_clear_desc *clear)
 }
 
 /// Leaves `value` alone if the pass lacks the image.
-static void read_pixel(rst_image image, int32_t x, int32_t y, void *value)
+static void read_pixel(rst_image image, int32_t x, int32_t y, void *value, ptrdiff_t size)
 {
     if (!image.pixels) return;
-    const ptrdiff_t stride = image.stride ? image.stride : 4 * image.width;
-    const uint8_t *p = (const uint8_t *)image.pixels + y * stride + 4 * x;
-    const uint8_t exchanged[] = {p[2], p[1], p[0], p[3]};
-    memcpy(value, image.format == RST_BGRA8 ? exchanged : p, 4);
+    const ptrdiff_t stride = image.stride ? image.stride : size * image.width;
+    memcpy(value, (const uint8_t *)image.pixels + y * stride + size * x, (size_t)size);
+}
+
+static void add_target(reference *r, rst_color_target desc, rst_color default_clear)
+{
+    const int32_t t = r->target_count++, count = r->width * r->height * r->sample_count;
+    const reference_target *target = &r->targets[t];
+    r->targets[t] = target_describe(desc.image, t, r->pass.store_shader);
+    r->colors[t] = malloc((size_t)count * sizeof *r->colors[t]);
+    if (!r->colors[t]) abort();
+    const rst_vec4 v = desc.clear;
+    const reference_color clear = v.x != 0 || v.y != 0 || v.z != 0 || v.w != 0
+                                      ? color_of_value(target, v)
+                                      : color_of_bytes(target, default_clear);
+    for (int32_t i = 0; i < count; i++) {
+        const div_t place = div(i / r->sample_count, r->width);
+        r->colors[t][i] = desc.keep ? color_of_pixel(target, place.rem, place.quot) : clear;
+    }
 }
 
 reference *reference_begin(const rst_pass_desc *pass, int32_t width, int32_t height)
@@ -426,44 +481,55 @@ reference *reference_begin(const rst_pass_desc *pass, int32_t width, int32_t hei
     reference *r = calloc(1, sizeof *r + (size_t)(width * height * sample_count) * sizeof(sample));
     if (!r) abort();
     r->pass = *pass, r->width = width, r->height = height, r->sample_count = sample_count;
-    reference_clear(r, &(rst_clear_desc){.color = pass->clear});
+    reference_clear(r, &(rst_clear_desc){0});
+    rst_color_target *targets = r->pass.targets;
+    if (pass->color.pixels) targets[0].image = pass->color;
+    targets[0].keep |= pass->keep_color;
+    for (int t = 0; t < RST_MAX_COLOR_TARGETS; t++)
+        if (targets[t].image.pixels || targets[t].transient)
+            add_target(r, targets[t], t ? (rst_color){0} : pass->clear);
     for (int32_t y = 0; y < height; y++)
         for (int32_t x = 0; x < width; x++)
             for (int i = 0; i < sample_count; i++) {
                 sample *s = samples_at(r, x, y) + i;
-                if (pass->keep_color) read_pixel(pass->color, x, y, s->color);
-                if (pass->keep_depth) read_pixel(pass->depth, x, y, &s->depth);
-                if (pass->keep_depth) read_pixel(pass->ids, x, y, &s->id);
+                if (pass->keep_depth) read_pixel(pass->depth, x, y, &s->depth, sizeof s->depth);
+                if (pass->keep_depth) read_pixel(pass->ids, x, y, &s->id, sizeof s->id);
+                if (pass->keep_stencil) read_pixel(pass->stencil, x, y, &s->stencil, 1);
             }
     return r;
 }
 
-static bool agrees(const char *what, int32_t x, int32_t y, double actual, double expected,
-                   double tolerance)
+/// What squash_shader does. It changes no more than its inputs do.
+static void squash(reference *r, ptrdiff_t number)
 {
-    if (fabs(actual - expected) <= tolerance) return true;
-    print_error("%s at (%d, %d) is %.9g, not within %g of %.9g\n", what, x, y, actual, tolerance,
-                expected);
-    return false;
+    const double share = ((const squash_uniforms *)r->pass.store_uniforms)->share_of_second;
+    reference_color *first = &r->colors[0][number], second = {0};
+    if (r->target_count > 1) second = r->colors[1][number];
+    if (r->target_count > 1 && r->targets[1].single)
+        second = (reference_color){{second.levels[0], 0, 0, 255}, {second.slack[0]}};
+    for (int c = 0; c < 4; c++) {
+        first->levels[c] /= 1 + fabs(first->levels[c]) / 255;
+        first->levels[c] += share * second.levels[c];
+        first->slack[c] += share * second.slack[c];
+    }
 }
 
 static bool pixel_agrees(reference *r, int32_t x, int32_t y)
 {
-    static const char *const channels[] = {"red", "green", "blue", "alpha"};
     const sample *s = samples_at(r, x, y);
     sample drawn = *s;
-    read_pixel(r->pass.color, x, y, drawn.color);
-    read_pixel(r->pass.depth, x, y, &drawn.depth);
-    read_pixel(r->pass.ids, x, y, &drawn.id);
-    bool ok = agrees("id", x, y, drawn.id, s->id, 0);
-    ok &= agrees("depth", x, y, drawn.depth, s->depth, s->depth_is_exact ? 0 : 1e-4);
-    for (int c = 0; c < 4 && r->pass.color.pixels; c++) {
-        double sum = 0, slack = 0;
-        for (int i = 0; i < r->sample_count; i++)
-            sum += s[i].color[c], slack += s[i].slack[c];
-        ok &= agrees(channels[c], x, y, drawn.color[c], sum / r->sample_count,
-                     slack / r->sample_count + 0.5);
-    }
+    read_pixel(r->pass.depth, x, y, &drawn.depth, sizeof drawn.depth);
+    read_pixel(r->pass.ids, x, y, &drawn.id, sizeof drawn.id);
+    read_pixel(r->pass.stencil, x, y, &drawn.stencil, 1);
+    bool ok = value_agrees("id", x, y, drawn.id, s->id, 0);
+    ok &= value_agrees("stencil", x, y, drawn.stencil, s->stencil, 0);
+    ok &= value_agrees("depth", x, y, drawn.depth, s->depth, s->depth_is_exact ? 0 : 1e-4);
+    for (int i = 0; i < r->sample_count && r->pass.store_shader; i++)
+        squash(r, s + i - r->samples);
+    for (int32_t t = 0; t < r->target_count; t++)
+        if (r->targets[t].image.pixels)
+            ok &=
+                color_agrees(&r->targets[t], x, y, &r->colors[t][s - r->samples], r->sample_count);
     return ok;
 }
 
@@ -473,6 +539,11 @@ bool reference_end(reference *r)
     for (int32_t y = 0; y < r->height && ok; y++)
         for (int32_t x = 0; x < r->width && ok; x++)
             ok = pixel_agrees(r, x, y);
+    for (size_t i = 0; i < COUNT_OF(r->queries) && r->queries[i].counter; i++)
+        ok &= value_agrees("samples passed", 0, 0, (double)*r->queries[i].counter,
+                           (double)r->queries[i].expected, 0);
+    for (int32_t t = 0; t < r->target_count; t++)
+        free(r->colors[t]);
     free(r);
     return ok;
 }

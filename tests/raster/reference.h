@@ -1,6 +1,7 @@
 // A plain renderer that shares no code with rastrum: one sample of one primitive after another,
 // with 64-bit integers for coverage and doubles for the rest. It neither clips nor samples, so
-// vertices must have w > 0 and 0 <= z <= w, and lie within a few thousand pixels.
+// vertices must have w > 0 and lie within a few thousand pixels, and depth is clamped. Its targets
+// are images, its only store shader is squash_shader, and its queries' counters start at zero.
 #ifndef TESTS_RASTER_REFERENCE_H
 #define TESTS_RASTER_REFERENCE_H
 

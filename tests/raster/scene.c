@@ -45,7 +45,7 @@ static rst_state random_state_of(random_state *random, const scene_desc *desc, i
         state.depth_compare = random_between(random, 0, RST_COMPARE_NOT_EQUAL);
     if (one_in(random, 2 * odds))
         state.keep_channels = one_in(random, 2) ? 15 : random_bits(random) % 16;
-    if (one_in(random, odds) && !desc->resumable) state.stencil = random_stencil(random);
+    if (one_in(random, odds)) state.stencil = random_stencil(random);
     state.cull = one_in(random, 4) ? random_between(random, 0, 1) : RST_CULL_NONE;
     state.scissor_enabled = one_in(random, 8), state.scissor = random_rect(random, desc);
     if (one_in(random, 12))
@@ -53,6 +53,14 @@ static rst_state random_state_of(random_state *random, const scene_desc *desc, i
     state.wireframe = one_in(random, 20);
     state.no_antialiasing = one_in(random, 10);
     state.point_size = (float)random_int(random, 0, 9);
+    state.line_width = one_in(random, 2) ? 0 : (float)random_step(random, 0.5, 7, 4);
+    state.alpha_to_coverage = one_in(random, 2 * odds);
+    for (int i = 0; i < RST_MAX_COLOR_TARGETS - 1 && desc->for_any_targets; i++) {
+        if (one_in(random, 2 * odds))
+            state.more_targets[i].blend = random_between(random, 0, RST_BLEND_STRAIGHT_ALPHA);
+        if (one_in(random, 2 * odds))
+            state.more_targets[i].keep_channels = random_bits(random) % 16;
+    }
     state.id = random_bits(random) % 1000;
     return state;
 }
@@ -107,8 +115,12 @@ static drawing random_drawing(random_state *random, const scene *s, int32_t odds
                                     {bits >> 1 & 1, bits >> 2 & 1, (bits >> 3) % 3, (bits >> 7) % 3,
                                      (bits >> 11) % 3, bits >> 15 & 3 ? 1 : 8}};
         if (one_in(random, 8)) d.state.depth_bias = -0.01f, d.state.slope_depth_bias = 1;
-    } else if (d.state.wireframe || d.primitive == RST_LINES || d.primitive == RST_LINE_STRIP) {
-        d.state.no_antialiasing = true;
+    } else if (one_in(random, 8)) {
+        d.state.depth_bias = (float)random_step(random, -0.25, 0.25, 8);
+    }
+    if (s->desc.for_any_targets) {
+        d.paint.writes_all_targets = !one_in(random, 4);
+        if (one_in(random, 3)) d.paint.glow.y = random_float(random, -2, 20);
     }
 
     const double sizes[] = {1, 2.5, 6, 6, 20, 20, 70, 70, 1500};

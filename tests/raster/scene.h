@@ -8,11 +8,13 @@ typedef struct scene_desc {
     uint64_t seed;
     int32_t width, height, steps;
     uint32_t largest_draw; ///< In primitives.
-    /// Adds what the reference renderer lacks or might round otherwise: textures, clipping, sloping
-    /// depths and wide lines.
+    /// Adds what the reference renderer lacks or might round otherwise: textures, clipping and
+    /// sloping depths.
     bool rich;
-    /// Leaves out stencil and multisampling, which do not last from one pass to the next.
+    /// Leaves out multisampling, which does not last from one pass to the next.
     bool resumable;
+    /// Adds colours beyond 0 to 1, and outputs and blending for further targets.
+    bool for_any_targets;
 } scene_desc;
 
 typedef struct scene_step {

@@ -55,10 +55,27 @@ static rst_lane4 paint_pixel(const paint_uniforms *u, rst_pixel_input *in, const
     if (u->writes_depth) rst_write_depth(in, varyings[UV + 2]);
     rst_lane4 c = rst_lane4_load(varyings + COLOR);
     if (u->textured) c = rst_lane4_multiply(c, rst_texel(in, 0, UV));
-    return glowing(c, u->glow);
+    c = glowing(c, u->glow);
+    if (u->writes_all_targets) {
+        rst_write_output(in, 1, (rst_lane4){c.y, c.z, c.w, c.x});
+        rst_write_output(in, 2, (rst_lane4){c.z, c.w, c.x, c.y});
+        rst_write_output(in, 3, (rst_lane4){c.w, c.x, c.y, c.z});
+    }
+    return c;
 }
 
 RST_SHADER(paint_shader, paint_uniforms, paint_vertex, paint_pixel, .varying_count = VARYING_COUNT);
+
+static rst_lane4 squash(const squash_uniforms *u, const rst_lane4 *targets)
+{
+    rst_lane first[4], second[4];
+    rst_lane4_store(first, targets[0]), rst_lane4_store(second, targets[1]);
+    for (int c = 0; c < 4; c++)
+        first[c] = first[c] / (1 + rst_lane_abs(first[c])) + u->share_of_second * second[c];
+    return rst_lane4_load(first);
+}
+
+RST_STORE_SHADER(squash_shader, squash_uniforms, squash);
 
 static rst_lane4 split_vertex(const split_uniforms *u, const rst_vertex_input *in,
                               rst_lane *varyings)

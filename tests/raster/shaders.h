@@ -15,14 +15,30 @@ RST_DECLARE_SHADER(color_shader);
 enum { HOLE_PERIOD = 13, HOLE_SLANT = 5 };
 
 typedef struct paint_uniforms {
-    rst_vec4 glow;     ///< Added to the colour.
-    int32_t holes;     ///< Bit `(x + HOLE_SLANT * y) % HOLE_PERIOD` discards pixel (x, y).
-    bool writes_depth; ///< From `uv.z`.
-    bool textured;     ///< Multiplies by slot 0 at `uv`.
+    rst_vec4 glow;           ///< Added to the colour.
+    int32_t holes;           ///< Bit `(x + HOLE_SLANT * y) % HOLE_PERIOD` discards pixel (x, y).
+    bool writes_depth;       ///< From `uv.z`.
+    bool textured;           ///< Multiplies by slot 0 at `uv`.
+    bool writes_all_targets; ///< Channel c of target t gets the colour's channel (c + t) % 4.
 } paint_uniforms;
+
+/// Whether color_shader would do.
+static inline bool is_plain(const paint_uniforms *paint)
+{
+    return !paint->holes && !paint->writes_depth && !paint->textured &&
+           !paint->writes_all_targets && paint->glow.x == 0 && paint->glow.y == 0 &&
+           paint->glow.z == 0 && paint->glow.w == 0;
+}
 
 /// A vector at a time. RST_CUSTOM0, if present, moves x and y.
 RST_DECLARE_SHADER(paint_shader);
+
+typedef struct squash_uniforms {
+    float share_of_second;
+} squash_uniforms;
+
+/// Stores x / (1 + |x|) of the first target's channels, plus a share of the second's.
+RST_DECLARE_STORE_SHADER(squash_shader);
 
 typedef struct split_uniforms {
     rst_vec4 tint; ///< Each draw's own, for the vertex stage.

@@ -194,18 +194,18 @@ RST_INLINE void rst_write_depth(rst_pixel_input *in, rst_lane depth)
         pixels((const uniforms *)u, batch);                                                 \
     }                                                                                       \
     const rst_shader_code RST_VARIANT(name) = {name##_vertex_stage, name##_pixel_stage};    \
-    RSTI_SHADER_TABLE(name, uniforms, __VA_ARGS__)
+    RST_SHADER_TABLE(name, uniforms, __VA_ARGS__)
 
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-redundant-declaration)
 #if RST_LANES == 4
-#define RSTI_SHADER_TABLE(shader, uniforms, ...)                        \
+#define RST_SHADER_TABLE(shader, uniforms, ...)                         \
     extern const rst_shader_code RST_VARIANT_NAMES(shader);             \
     const rst_shader shader = {.name = #shader,                         \
                                .code = {RST_VARIANT_ADDRESSES(shader)}, \
                                .uniform_size = sizeof(uniforms),        \
                                __VA_ARGS__}
 #else
-#define RSTI_SHADER_TABLE(shader, uniforms, ...) _Static_assert(true, #shader)
+#define RST_SHADER_TABLE(shader, uniforms, ...) _Static_assert(true, #shader)
 #endif
 // NOLINTEND(bugprone-macro-parentheses,readability-redundant-declaration)
 
