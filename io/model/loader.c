@@ -106,6 +106,8 @@ typedef struct job_run {
     rsti_job *job;
     void *data;
     rst_error *error;
+    rst_context *context;
+    size_t count;
     atomic_int_least32_t first_failure;
     atomic_flag reporting;
 } job_run;
@@ -114,7 +116,9 @@ static void run_job(void *data, int32_t index)
 {
     job_run *run = data;
     rst_error error = {0};
-    if (index > atomic_load(&run->first_failure) || run->job(run->data, (size_t)index, &error))
+    if (index > atomic_load(&run->first_failure) ||
+        (rst_report_progress(run->context, "reading", (float)index / (float)run->count, &error) &&
+         run->job(run->data, (size_t)index, &error)))
         return;
     while (atomic_flag_test_and_set(&run->reporting)) {
     }
@@ -127,8 +131,9 @@ static void run_job(void *data, int32_t index)
 
 bool rsti_run_jobs(rsti_loader *loader, size_t count, rsti_job *job, void *data)
 {
-    job_run run = {job, data, loader->error, INT32_MAX, ATOMIC_FLAG_INIT};
-    rst_parallel_for(count > 1 ? loader->options.context : NULL, (int32_t)count, run_job, &run);
+    rst_context *context = loader->options.context;
+    job_run run = {job, data, loader->error, context, count, INT32_MAX, ATOMIC_FLAG_INIT};
+    rst_parallel_for(count > 1 ? context : NULL, (int32_t)count, run_job, &run);
     return atomic_load(&run.first_failure) == INT32_MAX;
 }
 

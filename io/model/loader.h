@@ -54,7 +54,8 @@ bool rsti_check_nodes(rsti_loader *loader, uint64_t count);
 
 typedef bool rsti_job(void *data, size_t index, rst_error *error);
 
-/// Runs jobs on the context's threads. Of those that fail, the lowest index is reported.
+/// Runs jobs on the context's threads, telling its progress hook of each. Of those that fail, the
+/// lowest index is reported.
 bool rsti_run_jobs(rsti_loader *loader, size_t count, rsti_job *job, void *data);
 
 /// Adds a root that shows the scene's parts from `first_part` on.
