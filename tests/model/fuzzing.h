@@ -19,11 +19,14 @@ static inline void check_message(void *user, const char *message)
 /// Loads, and then reads every vertex and key that the scene holds.
 static inline void fuzz_model(rst_bytes file, rst_model_format format, const char *root)
 {
-    const rst_model_options options = {
-        .root = root,
-        .format = format,
-        .warn = check_message,
-        .limits = {.primitives = 1 << 18, .geometry_bytes = 1 << 24, .texels = 1 << 18}};
+    const rst_model_options options = {.root = root,
+                                       .format = format,
+                                       .warn = check_message,
+                                       .limits = {.primitives = 1 << 18,
+                                                  .geometry_bytes = 1 << 24,
+                                                  .texels = 1 << 18,
+                                                  .nodes = 1 << 16,
+                                                  .unpacked_bytes = 1 << 22}};
     rst_error error = {0};
     rst_scene *scene = rst_model_load_memory(file, &options, &error);
     if (!scene) {

@@ -8,6 +8,8 @@
 
 void *rsti_3mf_append(rsti_3mf *reader, rsti_array *array, size_t item_size)
 {
+    // A few bytes of XML can ask for hundreds here.
+    if (!rsti_claim_geometry(reader->loader, 1, item_size)) return NULL;
     void *item =
         rsti_array_extend(reader->loader->allocator, array, 1, item_size, reader->loader->error);
     return item ? memset(item, 0, item_size) : NULL;

@@ -205,7 +205,8 @@ typedef struct rsti_3mf {
     bool warned_of_property, warned_of_layers;
 } rsti_3mf;
 
-/// Adds an item of zeros to one of the reader's arrays, and returns it or NULL.
+/// Adds an item of zeros to one of the reader's arrays, and returns it or NULL. It counts as
+/// geometry.
 void *rsti_3mf_append(rsti_3mf *reader, rsti_array *array, size_t item_size);
 
 /// Sets `entry` to the part that a value names, or NULL, and `path` to the name.

@@ -44,7 +44,10 @@ static bool measure_uses(builder *b, const rsti_3mf_use *uses, size_t count, uin
         if (!object)
             return rsti_refuse(loader->error, "object %u is used, but not defined",
                                (unsigned)uses[i].object.number);
-        if (!is_shown(&uses[i], object)) continue;
+        if (!is_shown(&uses[i], object)) {
+            sum->nodes++; // It is still visited for each copy of its holder.
+            continue;
+        }
         if (object->state == RSTI_3MF_OPEN)
             return rsti_refuse(loader->error, "object %u is among its own components",
                                (unsigned)object->id.number);

@@ -23,7 +23,9 @@ rst_color rsti_3mf_to_srgb(rst_vec4 c)
 
 static rst_vec4 mix(rst_vec4 below, rst_vec4 above)
 {
-    return rst_vec4_lerp(below, (rst_vec4){above.x, above.y, above.z, 1}, above.w);
+    const float hidden = above.w, seen = 1 - hidden;
+    return (rst_vec4){seen * below.x + hidden * above.x, seen * below.y + hidden * above.y,
+                      seen * below.z + hidden * above.z, seen * below.w + hidden};
 }
 
 rst_vec4 rsti_3mf_blend_colors(const rsti_3mf_look *look, const rst_vec4 *colors)
@@ -116,7 +118,8 @@ static bool decode(rsti_loader *loader, rsti_3mf_resource *texture)
     rst_error cause;
     const rst_image described = rst_image_describe(file, &cause);
     if (!claim_texels(loader, described.width, described.height)) return false;
-    if (described.width) texture->image = rst_image_decode(file, &cause);
+    const rst_decode_options options = {.lenient = true, .floats = RST_FLOATS_AS_SRGB};
+    if (described.width) texture->image = rst_image_decode_with(file, &options, &cause);
     if (texture->image.pixels) return true;
     if (cause.code == RST_ERROR_LIMIT || cause.code == RST_ERROR_MEMORY)
         return rst_fail(loader->error, cause.code, "texture \"%.200s\": %s", texture->path,

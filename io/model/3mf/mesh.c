@@ -49,7 +49,7 @@ static bool read_vertices(const rsti_3mf *reader, rsti_3mf_stretch *stretch, rst
     return true;
 }
 
-// Nearly every writer spells the corners just so, and this doubles the speed of reading them.
+// Nearly every writer spells the corners just so.
 static inline void take_usual_corners(rsti_text *text, uint32_t corners[3])
 {
     static const char starts[3][6] = {" v1=\"", " v2=\"", " v3=\""};
@@ -178,6 +178,17 @@ static void gather_mesh(rsti_3mf_object *object, const rsti_3mf_stretch *stretch
     }
 }
 
+// Starting a thread takes longer than parsing a small model.
+static bool read_stretches(rsti_3mf *reader)
+{
+    enum { SMALL = 64 << 10 };
+    if (reader->zip.claimed > SMALL)
+        return rsti_run_jobs(reader->loader, reader->stretches.count, read_stretch, reader);
+    for (size_t i = 0; i < reader->stretches.count; i++)
+        if (!read_stretch(reader, i, reader->loader->error)) return false;
+    return true;
+}
+
 bool rsti_3mf_read_meshes(rsti_3mf *reader)
 {
     rsti_loader *loader = reader->loader;
@@ -186,7 +197,7 @@ bool rsti_3mf_read_meshes(rsti_3mf *reader)
     for (size_t i = 0; i < reader->objects.count; i++)
         if (objects[i].stretches.count)
             choose_anchor(&objects[i], &stretches[objects[i].stretches.first]);
-    bool ok = rsti_run_jobs(loader, reader->stretches.count, read_stretch, reader);
+    bool ok = read_stretches(reader);
     for (size_t i = 0; i < reader->objects.count; i++) {
         if (!objects[i].stretches.count) continue;
         const rsti_3mf_stretch *own = &stretches[objects[i].stretches.first];

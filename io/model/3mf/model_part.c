@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { STRETCH_SIZE = 128 << 10 };
+enum { STRETCH_SIZE = 128 << 10, MAX_RESOURCES = 1 << 20 };
 
 typedef struct part_reader {
     rsti_3mf *reader;
@@ -153,7 +153,6 @@ static void read_cura_setting(const part_reader *p, const rsti_xml_element *sett
 static bool read_object(part_reader *p, const rsti_xml_element *element, rsti_3mf_id id)
 {
     rsti_3mf *reader = p->reader;
-    if (!rsti_check_nodes(reader->loader, reader->objects.count + 1)) return false;
     rsti_3mf_object *object = rsti_3mf_append(reader, &reader->objects, sizeof *object);
     if (!object) return false;
     *object = (rsti_3mf_object){.id = id,
@@ -193,6 +192,10 @@ static bool read_resource(part_reader *p, const rsti_xml_element *element)
         [RSTI_3MF_TRANSLUCENT] = "translucentdisplayproperties"};
     const rsti_3mf_id id = {p->file, rsti_3mf_index_in(element, "id")};
     if (id.number == RSTI_3MF_ABSENT) return true;
+    if (p->reader->objects.count + p->reader->resources.count == MAX_RESOURCES)
+        return rst_fail(p->reader->loader->error, RST_ERROR_LIMIT,
+                        "too large: more than the limit of %d objects and other resources",
+                        MAX_RESOURCES);
     if (rsti_xml_is(element->name, "object")) return read_object(p, element, id);
     for (rsti_3mf_kind kind = 0; kind < RSTI_3MF_KIND_COUNT; kind++) {
         if (!rsti_xml_is(element->name, names[kind])) continue;

@@ -135,6 +135,8 @@ static char *put_utf8(char *out, uint32_t code)
 
 char *rsti_xml_copy_value(rsti_loader *loader, rsti_text value)
 {
+    enum { MAX_LENGTH = 1024 };
+    if (rsti_length(value) > MAX_LENGTH) value.end = value.at + MAX_LENGTH;
     char *copy = rsti_scratch(loader, rsti_length(value) + 1, 1);
     for (char *out = copy; copy && value.at != value.end;) {
         const uint32_t code = *value.at == '&' ? take_reference(&value) : 0;

@@ -32,7 +32,7 @@ bool rsti_xml_next_stretch(rsti_xml *xml, const rsti_xml_element *parent, size_t
 /// a colon stands for any prefix, or none.
 rsti_text rsti_xml_attribute(const rsti_xml_element *element, const char *name);
 
-/// A value with its references replaced, in the loader's scratch memory.
+/// A value's first kilobyte with its references replaced, in the loader's scratch memory.
 char *rsti_xml_copy_value(rsti_loader *loader, rsti_text value);
 
 /// Moves from the "<" of a comment, an instruction, character data or an end tag to after its end.
