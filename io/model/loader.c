@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_WARNINGS = 100 };
+enum { MAX_WARNINGS = 100, BYTES_PER_POLL = 1 << 18 };
 
 void rsti_make_printable(char *message)
 {
@@ -83,10 +83,18 @@ static bool claim(uint64_t *used, uint64_t limit, uint64_t count, uint64_t each,
     return true;
 }
 
+bool rsti_poll_loader(rsti_loader *loader)
+{
+    return rst_report_progress(loader->options.context, "building", 0, loader->error);
+}
+
+// The work that follows a claim is in proportion to it.
 bool rsti_claim_geometry(rsti_loader *loader, uint64_t count, uint64_t each)
 {
+    const uint64_t polls = loader->geometry_bytes / BYTES_PER_POLL;
     return claim(&loader->geometry_bytes, loader->options.limits.geometry_bytes, count, each,
-                 "bytes of geometry", loader->error);
+                 "bytes of geometry", loader->error) &&
+           (loader->geometry_bytes / BYTES_PER_POLL == polls || rsti_poll_loader(loader));
 }
 
 bool rsti_claim_primitives(rsti_loader *loader, uint64_t count, uint64_t each)

@@ -47,6 +47,17 @@ const char *rsti_note_file(rsti_loader *loader, const char *path);
 /// Reports the files, and frees all but the scene.
 void rsti_finish(rsti_loader *loader);
 
+/// Lets the context's hook cancel, from long work on the loading thread. Jobs and claims of
+/// geometry do this by themselves.
+bool rsti_poll_loader(rsti_loader *loader);
+
+/// Other libraries take their memory from malloc. While one works, a block of about its size stands
+/// in for it, untouched, so that an allocator with a budget has its say. For rst_free.
+static inline void *rsti_stand_in(const rst_allocator *allocator, uint64_t size, rst_error *error)
+{
+    return rst_allocate(allocator, size < SIZE_MAX ? (size_t)size : SIZE_MAX, 1, error);
+}
+
 /// Count `count` items of `each` against a limit, before they are made.
 bool rsti_claim_geometry(rsti_loader *loader, uint64_t count, uint64_t each);
 bool rsti_claim_primitives(rsti_loader *loader, uint64_t count, uint64_t each);

@@ -9,10 +9,14 @@
 // Every format's header fits, unless a JPEG carries unusually much metadata.
 enum { IMAGE_HEADER_SIZE = 4096 };
 
+// The pictures that a texture may be made of.
+typedef enum layer { PICTURE, OPACITY, ROUGHNESS, METAL, LAYER_COUNT } layer;
+
 typedef struct texture_job {
     const rsti_texture_request *request; // The first of a run of equal ones.
     size_t request_count;
-    bool mipmaps;
+    bool mipmaps, may_have_cut_outs; // For any of them.
+    rst_image sizes[LAYER_COUNT];    // All zeros for a picture that is absent or damaged.
     uint64_t texels;
     rst_texture *texture;
     rst_alpha_mode alpha_mode;
@@ -56,9 +60,11 @@ void rsti_textures_free(rsti_loader *loader, rsti_textures *textures)
     rst_free(loader->allocator, textures->requests.items);
 }
 
-static bool is_srgb(rst_map_kind map)
+static const rsti_picture *picture_of(const rsti_texture_request *request, layer which)
 {
-    return map == RST_MAP_BASE_COLOR || map == RST_MAP_EMISSIVE;
+    const rsti_picture *const pictures[] = {&request->picture, &request->opacity,
+                                            &request->roughness, &request->metal};
+    return pictures[which];
 }
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
@@ -72,9 +78,13 @@ static int compare_pictures(const rsti_picture *a, const rsti_picture *b)
 
 static int compare_textures(const rsti_texture_request *a, const rsti_texture_request *b)
 {
-    int order = compare_pictures(&a->picture, &b->picture);
-    if (!order) order = compare_pictures(&a->opacity, &b->opacity);
-    if (!order) order = ORDER(is_srgb(a->map), is_srgb(b->map));
+    for (layer which = PICTURE; which < LAYER_COUNT; which++) {
+        const rsti_picture *first = picture_of(a, which), *second = picture_of(b, which);
+        const int order = compare_pictures(first, second);
+        if (order) return order;
+        if (first->channel != second->channel) return ORDER(first->channel, second->channel);
+    }
+    const int order = ORDER(rst_map_is_srgb(a->map), rst_map_is_srgb(b->map));
     return order ? order : ORDER(a->may_be_heights, b->may_be_heights);
 }
 
@@ -113,35 +123,55 @@ static bool open_picture(const rst_allocator *allocator, const rsti_picture *pic
     return rsti_check_not_placeholder((rst_bytes){source->bytes, source->size}, error);
 }
 
-static bool measure(const rst_allocator *allocator, const rsti_picture *picture, size_t read_size,
-                    uint64_t *texels, rst_error *error)
+static rst_image measure_start(const rst_allocator *allocator, const rsti_picture *picture,
+                               size_t read_size, rst_error *error)
 {
     rsti_source source;
-    rst_image image = {0};
+    rst_image size = {0};
     if (open_picture(allocator, picture, read_size, &source, error))
-        image = rst_image_describe((rst_bytes){source.bytes, source.size}, error);
+        size = rst_image_describe((rst_bytes){source.bytes, source.size}, error);
     rsti_source_close(allocator, &source);
-    *texels += (uint64_t)image.width * (uint64_t)image.height;
-    return image.width > 0;
+    return size;
+}
+
+static rst_image measure(const rst_allocator *allocator, const rsti_picture *picture,
+                         rst_error *error)
+{
+    const rst_image size = measure_start(allocator, picture, IMAGE_HEADER_SIZE, NULL);
+    return size.width ? size : measure_start(allocator, picture, SIZE_MAX, error);
+}
+
+bool rsti_picture_is_readable(const rst_allocator *allocator, const rsti_picture *picture)
+{
+    return is_present(picture) && measure(allocator, picture, NULL).width > 0;
+}
+
+static uint64_t texels_of(rst_image image)
+{
+    return (uint64_t)image.width * (uint64_t)image.height;
 }
 
 static rst_image decode(const rst_allocator *allocator, const rsti_picture *picture,
-                        rst_error *error)
+                        rst_map_kind map, rst_error *error)
 {
+    const rst_decode_options options = {.lenient = true,
+                                        .floats = rst_map_is_srgb(map) ? RST_FLOATS_AS_SRGB
+                                                                       : RST_FLOATS_AS_LINEAR};
     rsti_source source;
     rst_image image = {0};
     if (open_picture(allocator, picture, SIZE_MAX, &source, error))
-        image = rst_image_decode((rst_bytes){source.bytes, source.size}, error);
+        image = rst_image_decode_with((rst_bytes){source.bytes, source.size}, &options, error);
     rsti_source_close(allocator, &source);
     return image;
 }
 
 // Damage is left for a warning, but a limit or a lack of memory fails the model.
-static bool note_damage(texture_job *job, const rsti_picture *picture, rst_error *error)
+static bool note_damage(texture_job *job, layer which, rst_error *error)
 {
-    job->damaged = picture->name;
+    job->damaged = picture_of(job->request, which)->name;
+    job->sizes[which] = (rst_image){0};
     if (job->damage.code != RST_ERROR_LIMIT && job->damage.code != RST_ERROR_MEMORY) return true;
-    return rst_fail(error, job->damage.code, "texture \"%.200s\": %s", picture->name,
+    return rst_fail(error, job->damage.code, "texture \"%.200s\": %s", job->damaged,
                     job->damage.message);
 }
 
@@ -149,83 +179,97 @@ static bool measure_job(void *data, size_t index, rst_error *error)
 {
     const texture_batch *batch = data;
     texture_job *job = &batch->jobs[index];
-    const rsti_picture *pictures[] = {&job->request->picture, &job->request->opacity};
-    for (size_t i = 0; i < 2; i++)
-        if (is_present(pictures[i]) &&
-            !measure(batch->allocator, pictures[i], IMAGE_HEADER_SIZE, &job->texels, NULL) &&
-            !measure(batch->allocator, pictures[i], SIZE_MAX, &job->texels, &job->damage))
-            return note_damage(job, pictures[i], error);
+    for (layer which = PICTURE; which < LAYER_COUNT; which++) {
+        const rsti_picture *picture = picture_of(job->request, which);
+        if (!is_present(picture)) continue;
+        job->sizes[which] = measure(batch->allocator, picture, &job->damage);
+        job->texels += texels_of(job->sizes[which]);
+        if (!job->sizes[which].width && !note_damage(job, which, error)) return false;
+    }
     return true;
 }
 
-// Heights are grey, while most normals point out of the surface, which is blue.
-static bool looks_like_normals(rst_image image)
+// Layers that name one picture share its pixels.
+static bool decode_layers(const rst_allocator *allocator, texture_job *job,
+                          rst_image images[LAYER_COUNT], rst_error *error)
 {
-    const rst_color *texels = image.pixels;
-    const size_t count = (size_t)image.width * (size_t)image.height;
-    size_t blue = 0;
-    for (size_t i = 0; i < count; i++)
-        blue += texels[i].b >= 128 && 2 * texels[i].b > texels[i].r + texels[i].g + 64;
-    return blue > count / 4;
+    for (layer which = PICTURE; which < LAYER_COUNT; which++) {
+        const rsti_picture *picture = picture_of(job->request, which);
+        if (!job->sizes[which].width) continue;
+        if (which && images[which - 1].pixels &&
+            !compare_pictures(picture, picture_of(job->request, which - 1)))
+            images[which] = images[which - 1];
+        else
+            images[which] = decode(allocator, picture, job->request->map, &job->damage);
+        if (!images[which].pixels && !note_damage(job, which, error)) return false;
+    }
+    return true;
 }
 
-// `opacity` may be `image` itself, or of another size. A cut-out is masked rather than blended,
-// which needs no sorting.
-static rst_alpha_mode apply_opacity(rst_image image, rst_image opacity, bool whiten)
+// An image to gather loose pictures in: white, and as fine as any of them.
+static rst_image make_canvas(const rst_image images[LAYER_COUNT], rst_error *error)
 {
-    const rst_color *source = opacity.pixels;
-    bool has_alpha = image.pixels == opacity.pixels && !whiten;
-    for (size_t i = 0; i < (size_t)opacity.width * (size_t)opacity.height && !has_alpha; i++)
-        has_alpha = source[i].a < 255;
-    size_t partial = 0, clear = 0;
-    for (int32_t y = 0; y < image.height; y++) {
-        rst_color *row = rst_image_row(image, y);
-        source = rst_image_row(opacity, y * opacity.height / image.height);
-        for (int32_t x = 0; x < image.width; x++) {
-            const rst_color texel = source[x * opacity.width / image.width];
-            if (whiten) row[x] = (rst_color){255, 255, 255, 255};
-            row[x].a = has_alpha ? texel.a : texel.g;
-            clear += row[x].a < 16;
-            partial += row[x].a >= 16 && row[x].a < 240;
-        }
+    int32_t width = 0, height = 0;
+    for (layer which = PICTURE; which < LAYER_COUNT; which++) {
+        if (images[which].width > width) width = images[which].width;
+        if (images[which].height > height) height = images[which].height;
     }
-    return partial > clear / 4 ? RST_ALPHA_BLEND : clear ? RST_ALPHA_MASK : RST_ALPHA_OPAQUE;
+    const rst_image canvas = rst_image_create(width, height, RST_RGBA8_STRAIGHT, error);
+    if (canvas.pixels) memset(canvas.pixels, 255, (size_t)texels_of(canvas) * sizeof(rst_color));
+    return canvas;
+}
+
+static void gather_layers(texture_job *job, const rst_image images[LAYER_COUNT], rst_image canvas)
+{
+    // A grey picture is right in any channel, and one that holds both follows glTF.
+    static const rsti_channel places[LAYER_COUNT] = {[OPACITY] = RSTI_CHANNEL_ALPHA,
+                                                     [ROUGHNESS] = RSTI_CHANNEL_GREEN,
+                                                     [METAL] = RSTI_CHANNEL_BLUE};
+    for (layer which = OPACITY; which < LAYER_COUNT; which++) {
+        if (!images[which].pixels) continue;
+        rsti_channel from = picture_of(job->request, which)->channel;
+        if (!from && which == OPACITY && images[which].pixels != canvas.pixels)
+            from = rsti_opacity_channel(images[which]);
+        rsti_copy_channel(canvas, places[which], images[which], from ? from : places[which]);
+    }
+    if (images[OPACITY].pixels || job->may_have_cut_outs)
+        job->alpha_mode = rsti_alpha_mode_of(canvas, !images[OPACITY].pixels);
+}
+
+static bool make_texture(const rst_allocator *allocator, texture_job *job,
+                         const rst_image images[LAYER_COUNT], rst_error *error)
+{
+    const rsti_texture_request *request = job->request;
+    const bool is_loose = !images[PICTURE].pixels;
+    if (is_loose && !images[OPACITY].pixels && !images[ROUGHNESS].pixels && !images[METAL].pixels)
+        return true;
+    if (request->may_be_heights && !rsti_looks_like_normals(images[PICTURE])) return true;
+    const rst_image canvas = is_loose ? make_canvas(images, error) : images[PICTURE];
+    if (!canvas.pixels) return false;
+    gather_layers(job, images, canvas);
+    const rst_texture_desc desc = {.image = canvas,
+                                   .format = rst_map_is_srgb(request->map) ? RST_TEXTURE_SRGB8
+                                                                           : RST_TEXTURE_RGBA8,
+                                   .mipmaps = job->mipmaps,
+                                   .keep_straight = true,
+                                   .allocator = *allocator};
+    job->texture = rst_texture_create(&desc, error);
+    if (is_loose) rst_image_destroy(canvas);
+    return job->texture != NULL;
 }
 
 static bool decode_job(void *data, size_t index, rst_error *error)
 {
     const texture_batch *batch = data;
     texture_job *job = &batch->jobs[index];
-    const rsti_texture_request *request = job->request;
-    if (job->damaged || (!is_present(&request->picture) && !is_present(&request->opacity)))
-        return true;
-    const bool has_colors = is_present(&request->picture);
-    const rsti_picture *main_picture = has_colors ? &request->picture : &request->opacity;
-    const rst_image image = decode(batch->allocator, main_picture, &job->damage);
-    if (!image.pixels) return note_damage(job, main_picture, error);
-
-    bool ok = true;
-    if (is_present(&request->opacity)) {
-        const bool separate = compare_pictures(main_picture, &request->opacity) != 0;
-        const rst_image opacity =
-            separate ? decode(batch->allocator, &request->opacity, &job->damage) : image;
-        if (opacity.pixels)
-            job->alpha_mode = apply_opacity(image, opacity, !has_colors);
-        else
-            ok = note_damage(job, &request->opacity, error);
-        if (separate) rst_image_destroy(opacity);
-    }
-    if (ok && (!request->may_be_heights || looks_like_normals(image))) {
-        const rst_texture_desc desc = {.image = image,
-                                       .format = is_srgb(request->map) ? RST_TEXTURE_SRGB8
-                                                                       : RST_TEXTURE_RGBA8,
-                                       .mipmaps = job->mipmaps,
-                                       .keep_straight = true,
-                                       .allocator = *batch->allocator};
-        job->texture = rst_texture_create(&desc, error);
-        ok = job->texture != NULL;
-    }
-    rst_image_destroy(image);
+    rst_image images[LAYER_COUNT] = {{0}};
+    void *stand_in = rsti_stand_in(batch->allocator, job->texels * sizeof(rst_color), error);
+    const bool ok = stand_in && decode_layers(batch->allocator, job, images, error) &&
+                    make_texture(batch->allocator, job, images, error);
+    for (layer which = PICTURE; which < LAYER_COUNT; which++)
+        if (!which || images[which].pixels != images[which - 1].pixels)
+            rst_image_destroy(images[which]);
+    rst_free(batch->allocator, stand_in);
     return ok;
 }
 
@@ -243,6 +287,7 @@ static bool plan_jobs(rsti_loader *loader, rsti_textures *textures, const rst_ma
         texture_job *job = &batch->jobs[batch->job_count - 1];
         const rst_material_map *map = &materials[requests[i].material].maps[requests[i].map];
         job->request_count++;
+        job->may_have_cut_outs |= requests[i].may_have_cut_outs;
         job->mipmaps |= map->sampler.mip_filter != RST_MIP_NONE;
     }
     if (!rsti_run_jobs(loader, batch->job_count, measure_job, batch)) return false;
@@ -258,19 +303,32 @@ static bool plan_jobs(rsti_loader *loader, rsti_textures *textures, const rst_ma
                     texels, loader->options.limits.texels);
 }
 
+// These factors are usually 1, for the map to mark a few places: alone they spoil it all.
+static void adjust_to_loss(rst_material *material, rst_map_kind map)
+{
+    if (map == RST_MAP_EMISSIVE) material->emissive = (rst_vec3){0, 0, 0};
+    if (map == RST_MAP_METALLIC_ROUGHNESS) material->metallic = 0;
+    if (map == RST_MAP_SPECULAR_GLOSSINESS)
+        material->specular_glossiness =
+            (rst_specular_glossiness){true, {0.04f, 0.04f, 0.04f}, 0.5f};
+}
+
 static void deliver(rsti_loader *loader, const texture_job *job, rst_material *materials)
 {
     if (job->damaged)
         rsti_warn(loader, "cannot read texture \"%.200s\": %s; drawn without it", job->damaged,
                   job->damage.message);
     for (size_t i = 0; i < job->request_count; i++) {
-        rst_material *material = &materials[job->request[i].material];
-        material->maps[job->request[i].map].texture = job->texture;
-        if (job->alpha_mode > material->alpha_mode) material->alpha_mode = job->alpha_mode;
-        if (job->texture) continue;
-        // These factors are usually 1, for the map to mark a few places: alone they spoil it all.
-        if (job->request[i].map == RST_MAP_EMISSIVE) material->emissive = (rst_vec3){0, 0, 0};
-        if (job->request[i].map == RST_MAP_METALLIC_ROUGHNESS) material->metallic = 0;
+        const rsti_texture_request *request = &job->request[i];
+        rst_material *material = &materials[request->material];
+        material->maps[request->map].texture = job->texture;
+        if ((request->may_have_cut_outs || job->sizes[OPACITY].width) &&
+            job->alpha_mode > material->alpha_mode)
+            material->alpha_mode = job->alpha_mode;
+        if (job->sizes[ROUGHNESS].width) material->roughness = 1;
+        if (job->sizes[METAL].width) material->metallic = 1;
+        if (!job->texture && !request->roughness.name && !request->metal.name)
+            adjust_to_loss(material, request->map);
     }
 }
 

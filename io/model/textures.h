@@ -2,6 +2,7 @@
 #ifndef MODEL_TEXTURES_H
 #define MODEL_TEXTURES_H
 
+#include "loose_maps.h"
 #include "source.h"
 
 /// An encoded image, which must last until rsti_textures_load. All zeros is none.
@@ -9,15 +10,20 @@ typedef struct rsti_picture {
     const char *name; ///< For messages.
     const char *path; ///< From rsti_textures_find, or NULL for `bytes`.
     rst_bytes bytes;
+    rsti_channel channel; ///< For a picture of opacity, roughness or metal.
 } rsti_picture;
 
 typedef struct rsti_texture_request {
     int32_t material;
     rst_map_kind map;
     rsti_picture picture;
-    /// Gives the alpha: its own, or its grey if it is opaque. It also sets the alpha mode.
+    bool may_be_heights;    ///< The picture is left out unless it looks like a normal map.
+    bool may_have_cut_outs; ///< Its alpha sets the alpha mode, if that outlines shapes.
+    /// Gives the picture its alpha, and sets the alpha mode.
     rsti_picture opacity;
-    bool may_be_heights; ///< The picture is left out unless it looks like a normal map.
+    /// In place of `picture`, for RST_MAP_METALLIC_ROUGHNESS. Each that is read replaces the
+    /// material's factor.
+    rsti_picture roughness, metal;
 } rsti_texture_request;
 
 /// It starts as all zeros.
@@ -29,6 +35,9 @@ typedef struct rsti_textures {
 /// reach is a warning, and leaves `picture` empty.
 bool rsti_textures_find(rsti_loader *loader, const char *folder, const char *name,
                         rsti_picture *picture);
+
+/// Whether a picture's header is sound, and of a kind that this build decodes.
+bool rsti_picture_is_readable(const rst_allocator *allocator, const rsti_picture *picture);
 
 /// Ask even for a picture that was not found, so that the material is adjusted to its absence.
 bool rsti_textures_request(rsti_loader *loader, rsti_textures *textures,

@@ -250,7 +250,8 @@ static void damage_is_refused_by_its_field(void **state)
            "nodes[0]: \"scale\" must be 3 finite");
     refuse("", SQUARE "'nodes':[{}]", "no geometry");
     refuse("", SQUARE NODE "}\n{", "line 2: the JSON is not valid");
-    refuse("", SQUARE NODE ",'extensionsRequired':['KHR_texture_basisu']", "KHR_texture_basisu");
+    refuse("", SQUARE NODE ",'extensionsRequired':['KHR_techniques_webgl']",
+           "KHR_techniques_webgl");
     refuse("{'bufferView':0,'byteOffset':18446744073709551608,'componentType':5126,'type':'VEC3','"
            "count':3}",
            FOURTH NODE, "accessors[4]: \"byteOffset\"");

@@ -149,6 +149,21 @@ static rst_bytes read_range(gltf *g, const cJSON *json)
     return (rst_bytes){0};
 }
 
+// A compressed view's own range is a plain copy, if its buffer has any data.
+static rst_bytes read_view(gltf *g, const cJSON *json)
+{
+    const cJSON *compression = rsti_gltf_extension(json, "KHR_meshopt_compression");
+    if (!compression) compression = rsti_gltf_extension(json, "EXT_meshopt_compression");
+    const rst_bytes range = read_range(g, compression ? compression : json);
+    if (!compression || g->failed) return range;
+    if (!rsti_gltf_can_decompress(range)) {
+        const int32_t plain = rsti_gltf_index(g, json, "buffer", GLTF_BUFFERS);
+        if (plain != RST_NONE && rsti_gltf_member(g->tables[GLTF_BUFFERS].items[plain], "uri"))
+            return read_range(g, json);
+    }
+    return rsti_gltf_decompress(g, compression, range);
+}
+
 const gltf_view *rsti_gltf_view(gltf *g, int32_t index)
 {
     if (index == RST_NONE || g->failed) return NULL;
@@ -156,11 +171,9 @@ const gltf_view *rsti_gltf_view(gltf *g, int32_t index)
     if (view->bytes.data) return view;
     const gltf_place caller = g->place;
     const cJSON *json = rsti_gltf_visit(g, GLTF_VIEWS, index);
-    const cJSON *compression = rsti_gltf_extension(json, "EXT_meshopt_compression");
     view->stride = rsti_gltf_size(g, json, "byteStride", 0);
     if (view->stride > 252) rsti_gltf_fail(g, RST_ERROR_FORMAT, "\"byteStride\" exceeds 252");
-    view->bytes = read_range(g, compression ? compression : json);
-    if (compression && !g->failed) view->bytes = rsti_gltf_decompress(g, compression, view->bytes);
+    view->bytes = read_view(g, json);
     g->place = caller;
     return g->failed ? NULL : view;
 }

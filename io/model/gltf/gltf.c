@@ -4,33 +4,11 @@
 #include "io/model/readers.h"
 #include "io/model/text.h"
 
-#include <rastrum/image_file.h>
-
 #include <errno.h>
 #include <inttypes.h>
 #include <locale.h>
 
 enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
-
-bool rst_model_supports_extension(const char *name)
-{
-    static const char *const names[] = {
-        "EXT_mesh_gpu_instancing",
-        "EXT_meshopt_compression",
-#ifdef RASTRUM_HAS_DRACO
-        "KHR_draco_mesh_compression",
-#endif
-        "KHR_lights_punctual",
-        "KHR_materials_emissive_strength",
-        "KHR_materials_pbrSpecularGlossiness",
-        "KHR_materials_unlit",
-        "KHR_mesh_quantization",
-        "KHR_texture_transform",
-    };
-    for (size_t i = 0; i < RSTI_COUNT_OF(names); i++)
-        if (strcmp(name, names[i]) == 0) return true;
-    return strcmp(name, "EXT_texture_webp") == 0 && rst_image_reads_webp();
-}
 
 static void check_version(gltf *g)
 {
@@ -45,65 +23,6 @@ static void check_version(gltf *g)
     else if (strcmp(least, "2.0") > 0)
         rsti_gltf_fail(g, RST_ERROR_UNSUPPORTED, "the file needs glTF %.20s; 2.0 is supported",
                        least);
-}
-
-// Metadata, sound, physics, behaviour and hints for engines, by the start of their names.
-static bool changes_no_pixel(const char *name)
-{
-    static const char *const starts[] = {"AGI_",
-                                         "ASOBO_asset_optimized",
-                                         "ASOBO_unique_id",
-                                         "CESIUM_primitive_outline",
-                                         "EXT_feature_metadata",
-                                         "EXT_instance_features",
-                                         "EXT_mesh_features",
-                                         "EXT_mesh_manifold",
-                                         "EXT_structural_metadata",
-                                         "FB_geometry_metadata",
-                                         "FB_ngon_encoding",
-                                         "GODOT_",
-                                         "KHR_audio",
-                                         "KHR_collision_shapes",
-                                         "KHR_implicit_shapes",
-                                         "KHR_interactivity",
-                                         "KHR_node_hoverability",
-                                         "KHR_node_selectability",
-                                         "KHR_physics_",
-                                         "KHR_xmp",
-                                         "MOZ_hubs_components",
-                                         "MSFT_audio_emitter",
-                                         "MSFT_lod",
-                                         "OMI_audio",
-                                         "OMI_collider",
-                                         "OMI_link",
-                                         "OMI_physics_",
-                                         "OMI_seat",
-                                         "OMI_spawn_point",
-                                         "VRMC_node_constraint",
-                                         "VRMC_springBone"};
-    for (size_t i = 0; i < RSTI_COUNT_OF(starts); i++)
-        if (strncmp(name, starts[i], strlen(starts[i])) == 0) return true;
-    return false;
-}
-
-static const char *unsupported_name(const cJSON *item)
-{
-    const char *name = cJSON_GetStringValue(item);
-    return name && !rst_model_supports_extension(name) && !changes_no_pixel(name) ? name : NULL;
-}
-
-static void check_extensions(gltf *g)
-{
-    const cJSON *required = rsti_gltf_array(g, g->root, "extensionsRequired");
-    const cJSON *used = rsti_gltf_array(g, g->root, "extensionsUsed"), *item;
-    cJSON_ArrayForEach (item, required)
-        if (unsupported_name(item))
-            rsti_gltf_fail(g, RST_ERROR_UNSUPPORTED,
-                           "the required extension %.80s is not supported; export without it",
-                           item->valuestring);
-    cJSON_ArrayForEach (item, used)
-        if (!g->failed && unsupported_name(item))
-            rsti_warn(g->loader, "the optional extension %.80s is ignored", item->valuestring);
 }
 
 static void *make_states(gltf *g, gltf_table_id table, size_t size)
@@ -173,23 +92,33 @@ static cJSON *parse_json(rsti_loader *loader, rsti_text text)
     return NULL;
 }
 
+// cJSON makes an item for each value, and copies the strings.
+static uint64_t parsed_size(rsti_text json)
+{
+    uint64_t values = 0;
+    for (const char *at = json.at; at < json.end; at++)
+        values += (uint64_t)((*at == ',') | (*at == '[') | (*at == '{'));
+    return rsti_length(json) + values * (sizeof(cJSON) + 32);
+}
+
 // Checks that are quick come before decoding, so that a broken file is refused at once.
 static bool read_document(rsti_loader *loader, rsti_text json, rst_bytes binary_chunk)
 {
-    static void (*const steps[])(gltf *) = {rsti_gltf_mention_files,  check_version,
-                                            check_extensions,         index_tables,
-                                            rsti_gltf_read_hierarchy, rsti_gltf_choose_uv_sets,
-                                            rsti_gltf_plan_meshes,    rsti_gltf_add_nodes,
-                                            rsti_gltf_add_skins,      rsti_gltf_add_clips,
-                                            rsti_gltf_add_parts,      rsti_gltf_add_materials,
+    static void (*const steps[])(gltf *) = {rsti_gltf_mention_files,    check_version,
+                                            rsti_gltf_check_extensions, index_tables,
+                                            rsti_gltf_read_hierarchy,   rsti_gltf_choose_uv_sets,
+                                            rsti_gltf_plan_meshes,      rsti_gltf_add_nodes,
+                                            rsti_gltf_add_skins,        rsti_gltf_add_clips,
+                                            rsti_gltf_add_parts,        rsti_gltf_add_materials,
                                             rsti_gltf_move_origin};
-    cJSON *root = parse_json(loader, json);
-    if (!root) return false;
+    void *stand_in = rsti_stand_in(loader->allocator, parsed_size(json), loader->error);
+    cJSON *root = stand_in ? parse_json(loader, json) : NULL;
     gltf g = {.loader = loader,
               .root = root,
+              .failed = !root,
               .binary_chunk = binary_chunk,
               .data_size = rsti_length(json)};
-    for (size_t i = 0; i < RSTI_COUNT_OF(steps) && !g.failed; i++) {
+    for (size_t i = 0; i < RSTI_COUNT_OF(steps) && gltf_try(&g, rsti_poll_loader(loader)); i++) {
         g.place = (gltf_place){0};
         steps[i](&g);
     }
@@ -197,6 +126,7 @@ static bool read_document(rsti_loader *loader, rsti_text json, rst_bytes binary_
         rsti_source_close(loader->allocator, &g.buffers[i]);
     rst_free(loader->allocator, g.primitives.items);
     cJSON_Delete(root);
+    rst_free(loader->allocator, stand_in);
     return !g.failed;
 }
 

@@ -40,6 +40,19 @@ typedef struct gltf_place {
     int32_t index;
 } gltf_place;
 
+/// Floats that the JSON has at `path`, and a struct at `offset`.
+typedef struct gltf_field {
+    const char *path; ///< Keys between slashes.
+    uint32_t offset, count;
+} gltf_field;
+
+#define GLTF_FIELD(path, type, member)                                            \
+    {                                                                             \
+        path, offsetof(type, member), sizeof((type *)0)->member / (sizeof(float)) \
+    }
+
+#define GLTF_VISIBLE "extensions/KHR_node_visibility/visible"
+
 typedef enum gltf_component {
     GLTF_INT8 = 5120,
     GLTF_UINT8,
@@ -119,6 +132,8 @@ const cJSON *rsti_gltf_visit(gltf *g, gltf_table_id table, int32_t index);
 
 gltf_table rsti_gltf_table(gltf *g, const cJSON *object, const char *key);
 const cJSON *rsti_gltf_member(const cJSON *object, const char *key);
+/// Follows keys between slashes.
+const cJSON *rsti_gltf_follow(const cJSON *object, const char *path);
 const cJSON *rsti_gltf_extension(const cJSON *object, const char *name);
 const cJSON *rsti_gltf_array(gltf *g, const cJSON *object, const char *key);
 const char *rsti_gltf_string(gltf *g, const cJSON *object, const char *key, const char *fallback);
@@ -130,6 +145,9 @@ float rsti_gltf_float(gltf *g, const cJSON *object, const char *key, float fallb
 /// These leave `values` alone if the member is absent.
 void rsti_gltf_doubles(gltf *g, const cJSON *object, const char *key, double *values, size_t count);
 void rsti_gltf_floats(gltf *g, const cJSON *object, const char *key, void *values, size_t count);
+
+/// Reads those that are present of `fields`, which end with a NULL path, into a struct.
+void rsti_gltf_fields(gltf *g, const cJSON *object, const gltf_field *fields, void *into);
 
 /// In place of a fallback: the member must be there.
 #define GLTF_REQUIRED SIZE_MAX
@@ -160,7 +178,10 @@ const gltf_view *rsti_gltf_view(gltf *g, int32_t index);
 
 // ---- meshopt.c -----------------------------------------------------------------------------
 
-/// Decodes EXT_meshopt_compression into scratch memory. `data` is NULL on failure.
+/// Whether this build has the codec that `packed` needs.
+bool rsti_gltf_can_decompress(rst_bytes packed);
+
+/// Decodes either meshopt extension into scratch memory. `data` is NULL on failure.
 rst_bytes rsti_gltf_decompress(gltf *g, const cJSON *extension, rst_bytes packed);
 
 // ---- accessor.c ----------------------------------------------------------------------------
@@ -195,6 +216,7 @@ static inline uint32_t rsti_gltf_integer(const gltf_accessor *accessor, size_t i
 // ---- The steps of loading, in their order -------------------------------------------------------
 
 void rsti_gltf_mention_files(gltf *g);
+void rsti_gltf_check_extensions(gltf *g);
 void rsti_gltf_read_hierarchy(gltf *g);
 void rsti_gltf_choose_uv_sets(gltf *g);
 /// Checks the meshes that are shown against the limits, and decodes nothing.

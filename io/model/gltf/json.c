@@ -39,6 +39,24 @@ const cJSON *rsti_gltf_member(const cJSON *object, const char *key)
     return cJSON_IsNull(value) ? NULL : value;
 }
 
+// Follows all keys of `path` but the last, which it leaves there.
+static const cJSON *holder_of(const cJSON *object, const char **path)
+{
+    for (const char *slash; object && (slash = strchr(*path, '/')); *path = slash + 1) {
+        const size_t length = (size_t)(slash - *path);
+        object = cJSON_IsObject(object) ? object->child : NULL;
+        while (object && (strncmp(object->string, *path, length) != 0 || object->string[length]))
+            object = object->next;
+    }
+    return object;
+}
+
+const cJSON *rsti_gltf_follow(const cJSON *object, const char *path)
+{
+    object = holder_of(object, &path);
+    return rsti_gltf_member(object, path);
+}
+
 const cJSON *rsti_gltf_extension(const cJSON *object, const char *name)
 {
     return rsti_gltf_member(rsti_gltf_member(object, "extensions"), name);
@@ -131,6 +149,19 @@ void rsti_gltf_floats(gltf *g, const cJSON *object, const char *key, void *value
     float *next = values;
     for (const cJSON *item = first_number(g, object, key, count); item; item = item->next)
         *next++ = (float)item->valuedouble;
+}
+
+void rsti_gltf_fields(gltf *g, const cJSON *object, const gltf_field *fields, void *into)
+{
+    for (const gltf_field *field = fields; field->path; field++) {
+        const char *key = field->path;
+        const cJSON *holder = holder_of(object, &key);
+        float *values = (float *)((uint8_t *)into + field->offset);
+        if (field->count == 1)
+            *values = rsti_gltf_float(g, holder, key, *values);
+        else
+            rsti_gltf_floats(g, holder, key, values, field->count);
+    }
 }
 
 size_t rsti_gltf_size(gltf *g, const cJSON *object, const char *key, size_t fallback)

@@ -3,6 +3,7 @@
 #include "gltf.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct camera_use {
@@ -206,7 +207,11 @@ static void add_camera(gltf *g, camera_use use)
     camera.lens.height = type ? 2 * rsti_gltf_float(g, lens, "ymag", 0) : 0;
     camera.lens.near_plane = rsti_gltf_float(g, lens, "znear", 0);
     camera.lens.far_plane = rsti_gltf_float(g, lens, "zfar", 0);
-    if (camera.lens.height < 0) camera.lens.height = -camera.lens.height;
+    camera.lens.height = fabsf(camera.lens.height);
+    const float aspect_ratio =
+        type ? fabsf(2 * rsti_gltf_float(g, lens, "xmag", 0)) / camera.lens.height
+             : rsti_gltf_float(g, lens, "aspectRatio", 0);
+    if (aspect_ratio > 0 && isfinite(aspect_ratio)) camera.lens.aspect_ratio = aspect_ratio;
     const bool sees = type ? camera.lens.height > 0 && camera.lens.near_plane >= 0
                            : camera.lens.field_of_view > 0 && camera.lens.field_of_view < 3.1415f &&
                                  camera.lens.near_plane > 0;
@@ -235,7 +240,8 @@ void rsti_gltf_add_nodes(gltf *g)
         rst_node node = rst_node_default();
         node.name = rsti_gltf_name(json);
         node.parent = state->parent;
-        node.hidden = !state->shown && !state->leads_to_shown;
+        node.hidden = (!state->shown && !state->leads_to_shown) ||
+                      cJSON_IsFalse(rsti_gltf_follow(json, GLTF_VISIBLE));
         read_transform(g, json, state, &node);
         if (state->shown && state->mesh != RST_NONE)
             attach_mesh(g, json, state->mesh, &node, &drawn);

@@ -119,6 +119,9 @@ static bool make_mesh(const rst_allocator *allocator, gltf_primitive *primitive,
 // Several times what it achieves on a flat, regular grid.
 enum { MAX_DRACO_ITEMS_PER_BYTE = 4096 };
 
+// Roughly what its decoder holds for each corner and each vertex.
+enum { DRACO_BYTES_PER_ITEM = 32 };
+
 // Points a copy of an accessor at decoded data. The stream has the say on the count and the type.
 static bool redirect(gltf_accessor *copy, const gltf_accessor **accessor, rsti_draco_array array)
 {
@@ -182,9 +185,11 @@ bool rsti_gltf_decode_primitive(const rst_allocator *allocator, gltf_primitive *
         const size_t corners = 3 * rsti_gltf_shape_count(primitive);
         const size_t most = rsti_min(corners + primitive->attributes[RST_POSITION]->count,
                                      primitive->draco.size * MAX_DRACO_ITEMS_PER_BYTE);
-        rsti_draco *draco = rsti_draco_decode(primitive->draco, most, error);
+        void *stand_in = rsti_stand_in(allocator, (uint64_t)most * DRACO_BYTES_PER_ITEM, error);
+        rsti_draco *draco = stand_in ? rsti_draco_decode(primitive->draco, most, error) : NULL;
         const bool ok = draco && make_draco_mesh(allocator, primitive, draco, error);
         rsti_draco_free(draco);
+        rst_free(allocator, stand_in);
         return ok;
     }
 #endif

@@ -29,6 +29,15 @@ int rsti_obj_take_floats(rsti_text *text, float *values, int most)
     return count;
 }
 
+// "m" is for matte.
+static rsti_channel channel_named(rsti_text letter)
+{
+    static const char *const letters[] = {"l", "r", "g", "b", "m"};
+    for (size_t channel = 0; channel < RSTI_COUNT_OF(letters); channel++)
+        if (rsti_is(letter, letters[channel])) return (rsti_channel)channel;
+    return RSTI_CHANNEL_USUAL;
+}
+
 obj_map rsti_obj_read_map(rsti_text line)
 {
     static const char *const ignored[] = {"-blendu", "-blendv", "-boost",     "-cc",
@@ -43,8 +52,7 @@ obj_map rsti_obj_read_map(rsti_text line)
         if (has_one_argument) {
             rsti_next_word(&rest);
         } else if (rsti_is(option, "-imfchan")) {
-            const rsti_text letter = rsti_next_word(&rest);
-            if (rsti_length(letter)) map.channel = rsti_lower(*letter.at);
+            map.channel = channel_named(rsti_next_word(&rest));
         } else if (rsti_is(option, "-clamp")) {
             map.clamped = rsti_is(rsti_next_word(&rest), "on");
         } else if (rsti_is(option, "-o") || rsti_is(option, "-s")) {

@@ -2,6 +2,7 @@
 #ifndef MODEL_OBJ_LIBRARY_H
 #define MODEL_OBJ_LIBRARY_H
 
+#include "io/model/loose_maps.h"
 #include "obj.h"
 
 /// In the loader's scratch memory.
@@ -17,7 +18,7 @@ typedef struct obj_map {
     rsti_text name; ///< NULL if there is no map.
     float offset[3], scale[3], bump_scale;
     bool clamped;
-    char channel; ///< The letter that "-imfchan" gives, or 0.
+    rsti_channel channel;
 } obj_map;
 
 /// Takes up to `most` finite numbers, and returns how many.

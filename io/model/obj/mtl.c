@@ -23,9 +23,11 @@ typedef struct library_reader {
 
 // A material's statements that count only once all are known. Numbers start as NaN.
 typedef struct surface {
-    rst_vec3 diffuse, specular, emissive;
+    rst_vec3 diffuse, specular, emissive, ambient;
     float dissolve, transparency, shininess, roughness, metallic, illumination;
     rsti_text diffuse_map, opacity_map, emissive_map, normal_map, bump_map;
+    rsti_text roughness_map, metal_map, shininess_map, reflection_map;
+    bool by_blender;
 } surface;
 
 static void index_library(library_reader *r, const obj_library *library)
@@ -69,10 +71,14 @@ static bool read_statement(surface *s, rsti_text keyword, rsti_text line)
         {"map_d", .map = &s->opacity_map},     {"map_Ke", .map = &s->emissive_map},
         {"norm", .map = &s->normal_map},       {"map_Kn", .map = &s->normal_map},
         {"bump", .map = &s->bump_map},         {"map_bump", .map = &s->bump_map},
+        {"map_Pr", .map = &s->roughness_map},  {"map_Pm", .map = &s->metal_map},
+        {"map_Ns", .map = &s->shininess_map},  {"map_refl", .map = &s->reflection_map},
+        {"refl", .map = &s->reflection_map},   {"Ka", .color = &s->ambient},
     };
     for (size_t i = 0; i < RSTI_COUNT_OF(targets); i++) {
         if (!rsti_is(keyword, targets[i].keyword)) continue;
-        if (targets[i].color) return take_color(&line, targets[i].color);
+        if (targets[i].color)
+            return take_color(&line, targets[i].color) || targets[i].color == &s->ambient;
         if (targets[i].number) return rsti_obj_take_floats(&line, targets[i].number, 1);
         if (rsti_skip_blanks(&line)) *targets[i].map = line;
     }
@@ -91,30 +97,34 @@ static bool find_map(library_reader *r, const definition *d, rsti_text line, rst
     map->offset = (rst_vec2){given.offset[0], 1 - given.scale[1] - given.offset[1]};
     if (kind == RST_MAP_NORMAL) material->normal_scale = given.bump_scale;
     const char *name = rsti_copy_text(r->loader, given.name);
-    return name && rsti_textures_find(r->loader, d->library->folder, name, picture);
+    if (!name || !rsti_textures_find(r->loader, d->library->folder, name, picture)) return false;
+    picture->channel = given.channel;
+    return true;
 }
 
 static bool request_maps(library_reader *r, const definition *d, const surface *s,
                          rst_material *material, int32_t index)
 {
-    const rsti_text normals = s->normal_map.at ? s->normal_map : s->bump_map;
+    rsti_texture_request color = {index, RST_MAP_BASE_COLOR, .may_have_cut_outs = true};
+    rsti_texture_request finish = {index, RST_MAP_METALLIC_ROUGHNESS};
+    rsti_texture_request glow = {index, RST_MAP_EMISSIVE};
+    rsti_texture_request relief = {index, RST_MAP_NORMAL, .may_be_heights = !s->normal_map.at};
+    // A map is made of up to two statements, of which the later has the say on its placement.
     const struct {
-        rst_map_kind kind;
-        rsti_text picture, opacity;
-    } maps[] = {{RST_MAP_BASE_COLOR, s->diffuse_map, s->opacity_map},
-                {RST_MAP_EMISSIVE, s->emissive_map, {0}},
-                {RST_MAP_NORMAL, normals, {0}}};
+        const rsti_texture_request *request;
+        rsti_text lines[2];
+        rsti_picture *pictures[2];
+    } maps[] = {{&color, {s->opacity_map, s->diffuse_map}, {&color.opacity, &color.picture}},
+                {&finish, {s->metal_map, s->roughness_map}, {&finish.metal, &finish.roughness}},
+                {&glow, {s->emissive_map}, {&glow.picture}},
+                {&relief, {s->normal_map.at ? s->normal_map : s->bump_map}, {&relief.picture}}};
     for (size_t i = 0; i < RSTI_COUNT_OF(maps); i++) {
-        const rst_map_kind kind = maps[i].kind;
-        rsti_texture_request request = {.material = index,
-                                        .map = kind,
-                                        .may_be_heights =
-                                            kind == RST_MAP_NORMAL && !s->normal_map.at};
-        if ((maps[i].picture.at || maps[i].opacity.at) &&
-            !(find_map(r, d, maps[i].opacity, material, kind, &request.opacity) &&
-              find_map(r, d, maps[i].picture, material, kind, &request.picture) &&
-              rsti_textures_request(r->loader, &r->textures, &request)))
-            return false;
+        if (!maps[i].lines[0].at && !maps[i].lines[1].at) continue;
+        for (size_t j = 0; j < 2; j++)
+            if (!find_map(r, d, maps[i].lines[j], material, maps[i].request->map,
+                          maps[i].pictures[j]))
+                return false;
+        if (!rsti_textures_request(r->loader, &r->textures, maps[i].request)) return false;
     }
     return true;
 }
@@ -124,28 +134,45 @@ static float unit(float value)
     return value > 1 ? 1 : value > 0 ? value : 0;
 }
 
-// Exporters write black beside a map to mean that the map is all there is.
-static rst_vec3 linear_factor(rst_vec3 color, bool has_map, float fallback)
+// Exporters write black beside a map to mean that the map is all there is. Blender's colours are
+// linear already, and one beside a map is only what the map replaced.
+static rst_vec3 linear_factor(const surface *s, rst_vec3 color, bool has_map, float fallback)
 {
-    if (isnan(color.x) || (has_map && color.x + color.y + color.z == 0)) {
-        const float grey = has_map ? 1 : fallback;
-        color = (rst_vec3){grey, grey, grey};
-    }
+    if (has_map && (isnan(color.x) || s->by_blender || color.x + color.y + color.z == 0))
+        color = (rst_vec3){1, 1, 1};
+    if (isnan(color.x)) color = (rst_vec3){fallback, fallback, fallback};
+    if (s->by_blender) return color;
     return (rst_vec3){rst_srgb_to_linear(unit(color.x)), rst_srgb_to_linear(unit(color.y)),
                       rst_srgb_to_linear(unit(color.z))};
+}
+
+// Without its PBR option, Blender keeps metal and roughness in statements meant for other things.
+static void translate_from_blender(surface *s)
+{
+    const bool reflects = s->illumination == 3 || s->illumination == 6;
+    if (isnan(s->metallic) && reflects) s->metallic = s->ambient.x;
+    if (!s->metal_map.at) s->metal_map = s->reflection_map;
+    if (!s->roughness_map.at) s->roughness_map = s->shininess_map;
+}
+
+static bool is_by_blender(const obj_library *library)
+{
+    rsti_text text = library->text;
+    return rsti_is(rsti_next_word(&text), "#") &&
+           rsti_starts_with(rsti_next_word(&text), "Blender");
 }
 
 static rst_material convert(const surface *s)
 {
     rst_material material = rst_material_default();
-    const rst_vec3 diffuse = linear_factor(s->diffuse, s->diffuse_map.at != NULL, 0.8f);
+    const rst_vec3 diffuse = linear_factor(s, s->diffuse, s->diffuse_map.at != NULL, 0.8f);
     // Some exporters write Tr as opacity, and none means a surface to be invisible by it.
     const float alpha = !isnan(s->dissolve)   ? s->dissolve
                         : s->transparency < 1 ? 1 - s->transparency
                                               : 1;
     material.base_color = (rst_vec4){diffuse.x, diffuse.y, diffuse.z, unit(alpha)};
     material.alpha_mode = alpha < 1 ? RST_ALPHA_BLEND : RST_ALPHA_OPAQUE;
-    material.emissive = linear_factor(s->emissive, s->emissive_map.at != NULL, 0);
+    material.emissive = linear_factor(s, s->emissive, s->emissive_map.at != NULL, 0);
     material.metallic = unit(s->metallic);
     material.two_sided = true;
     // The exponent's curve is the reverse of the one that Blender exports with.
@@ -162,7 +189,17 @@ static bool read_definition(library_reader *r, const definition *d, rst_material
                             int32_t index)
 {
     const rst_vec3 unset = {NAN, NAN, NAN};
-    surface s = {unset, unset, unset, NAN, NAN, NAN, NAN, NAN, NAN};
+    surface s = {unset,
+                 unset,
+                 unset,
+                 unset,
+                 NAN,
+                 NAN,
+                 NAN,
+                 NAN,
+                 NAN,
+                 NAN,
+                 .by_blender = is_by_blender(d->library)};
     bool warned = false;
     for (rsti_text text = d->text; rsti_length(text);) {
         rsti_text line = rsti_obj_next_statement(&text);
@@ -173,6 +210,7 @@ static bool read_definition(library_reader *r, const definition *d, rst_material
                   RSTI_QUOTE(statement));
         warned = true;
     }
+    if (s.by_blender) translate_from_blender(&s);
     *material = convert(&s);
     return request_maps(r, d, &s, material, index);
 }
