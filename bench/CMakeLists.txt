@@ -10,9 +10,20 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND TARGET rastrum::image AND TARGET rastr
     rastrum_add_program(rastrum-bench
         SOURCES main.c probes.c workload.c
                 effect_cases.c resource_cases.c sprite_cases.c state_cases.c
+                target_cases.c
         LIBRARIES bench_scenes rastrum::image rastrum_options Threads::Threads rt)
-    rastrum_add_shaders(rastrum-bench user_shader.c)
+    rastrum_add_shaders(rastrum-bench target_shaders.c user_shader.c)
     target_compile_definitions(rastrum-bench PRIVATE _GNU_SOURCE)
+endif()
+
+# bench/run builds the twins with the peer's script. This is for the compilers' and the linter's checks.
+find_path(GLES3_INCLUDE_DIR GLES3/gl3.h)
+if(GLES3_INCLUDE_DIR AND TARGET rastrum-bench)
+    file(GLOB twin_sources CONFIGURE_DEPENDS twins/*.c)
+    add_library(bench_twins OBJECT ${twin_sources})
+    rastrum_configure_target(bench_twins)
+    target_link_libraries(bench_twins PRIVATE bench_scenes)
+    target_compile_definitions(bench_twins PRIVATE _POSIX_C_SOURCE=200809L)
 endif()
 
 find_path(CGLM_INCLUDE_DIR cglm/cglm.h)

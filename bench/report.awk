@@ -128,7 +128,7 @@ function report_startup(    i, mine, theirs) {
 
 # How a case compares with what it is measured beside: higher is better.
 function standing(name, size) {
-    if (beside[name] == "peer") return ratio(name size, "wide")
+    if (beside[name] ~ /^(peer|twin)$/) return ratio(name size, "wide")
     return divide(ours(beside[name] size, "wide"), ours(name size, "wide"))
 }
 
@@ -140,7 +140,7 @@ function wide_cells(name, size) {
 function rank_cases(with_peer, ranked,    count, i, j, name) {
     for (i = 1; i <= case_count; i++) {
         name = wide_case[i]
-        if ((beside[name] == "peer") != with_peer) continue
+        if ((beside[name] ~ /^(peer|twin)$/) != with_peer) continue
         for (j = count++; j > 0 && standing(ranked[j], "") > standing(name, ""); j--)
             ranked[j + 1] = ranked[j]
         ranked[j + 1] = name

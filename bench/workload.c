@@ -2,8 +2,8 @@
 #include "options/options.h"
 #include "variants.h"
 
-static const feature_case *const CASE_TABLES[] = {effect_cases, sprite_cases, state_cases,
-                                                  resource_cases, NULL};
+static const feature_case *const CASE_TABLES[] = {effect_cases,   sprite_cases, state_cases,
+                                                  resource_cases, target_cases, NULL};
 
 void workload_list(void)
 {
@@ -13,7 +13,8 @@ void workload_list(void)
         printf("%s\tpeer\t%s\n", entry->name, entry->description);
     for (const feature_case *const *table = CASE_TABLES; *table; table++)
         for (const feature_case *entry = *table; entry->name; entry++)
-            printf("%s\t%s\t%s\n", entry->name, entry->scene, entry->description);
+            printf("%s\t%s\t%s\n", entry->name, entry->has_twin ? "twin" : entry->scene,
+                   entry->description);
 }
 
 bool workload_generate(workload *work, const char *name, uint32_t seed, float scale)
@@ -79,10 +80,12 @@ void workload_frame(workload *work)
 void workload_fetch_picture(workload *work)
 {
     const rst_pass_desc *pass = &work->pass;
+    const rst_texture_region region = {.layer = pass->layer};
+    const rst_image drawn = pass->color.pixels ? pass->color : pass->targets[0].image;
     if (pass->texture)
-        workload_require(work, rst_texture_read(pass->texture, NULL, work->image, &work->error));
-    else if (pass->color.pixels)
-        workload_require(work, rst_image_copy(work->image, pass->color, &work->error));
+        workload_require(work, rst_texture_read(pass->texture, &region, work->image, &work->error));
+    else if (drawn.pixels)
+        workload_require(work, rst_image_copy(work->image, drawn, &work->error));
     else
         workload_require(work, rst_fail(&work->error, RST_ERROR_ARGUMENT, "%s draws no colour",
                                         work->feature->name));

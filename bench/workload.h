@@ -21,10 +21,13 @@ typedef struct feature_case {
     void (*draw)(workload *work, const drawing_material *material, const scn_draw *draw);
     void (*record)(workload *work); ///< Replaces all of them.
     void (*frame)(workload *work);  ///< Replaces the whole frame.
+    /// It is timed beside the peer's drawing of the same, in twins/, and not beside its scene.
+    bool has_twin;
 } feature_case;
 
 /// Each ends with a NULL name.
 extern const feature_case effect_cases[], sprite_cases[], state_cases[], resource_cases[];
+extern const feature_case target_cases[];
 
 struct workload {
     const feature_case *feature;
