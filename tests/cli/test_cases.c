@@ -30,9 +30,10 @@ static void check_png(const row *entry)
     const bool refused = !strcmp(entry->expectation, "refused");
     const bool damaged = strstr(entry->file, "cut") || strstr(entry->file, "flipped");
     const char *other = refused ? "png/clean.png" : twin_of(entry) ? twin_of(entry) : entry->file;
-    expect(refused + damaged, "rastrum compare inputs/%s inputs/%s", other, entry->file);
+    expect(0, "cat inputs/%s >other.png", other);
+    expect(refused + damaged, "rastrum compare other.png inputs/%s", entry->file);
     check_message(entry);
-    expect(refused + damaged, "rastrum compare inputs/%s inputs/%s", entry->file, other);
+    expect(refused + damaged, "rastrum compare inputs/%s other.png", entry->file);
 }
 
 static void check_model(const row *entry)
