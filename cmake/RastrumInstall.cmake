@@ -20,6 +20,8 @@ rastrum_dependency(PkgConfig::RASTRUM_DEFLATE MODULE libdeflate DEBIAN libdeflat
 rastrum_dependency(PkgConfig::RASTRUM_SPNG MODULE spng DEBIAN libspng-dev)
 rastrum_dependency(PkgConfig::RASTRUM_JPEG MODULE libjpeg DEBIAN libjpeg-dev)
 rastrum_dependency(PkgConfig::RASTRUM_WEBP MODULE libwebp DEBIAN libwebp-dev)
+rastrum_dependency(PkgConfig::RASTRUM_ZSTD MODULE libzstd DEBIAN libzstd-dev)
+rastrum_dependency(PkgConfig::RASTRUM_HARFBUZZ MODULE harfbuzz DEBIAN libharfbuzz-dev)
 rastrum_dependency(cjson CMAKE cJSON MODULE libcjson DEBIAN libcjson-dev)
 rastrum_dependency(meshoptimizer::meshoptimizer
     CMAKE meshoptimizer FLAGS -lmeshoptimizer DEBIAN libmeshoptimizer-dev)
@@ -37,6 +39,8 @@ rastrum_dependency(SDL2::SDL2 CMAKE SDL2 MODULE sdl2 DEBIAN libsdl2-dev)
 function(rastrum_describe_component component)
     get_target_property(linked rastrum_${component} INTERFACE_LINK_LIBRARIES)
     list(TRANSFORM linked REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1")
+    # CMake puts these marks around what another folder than the target's linked.
+    list(FILTER linked EXCLUDE REGEX "^::@")
     list(REMOVE_DUPLICATES linked)
     foreach(list needs requires flags debian)
         set(${list} "")

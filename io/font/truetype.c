@@ -1,4 +1,6 @@
-#include "truetype_check.h"
+// Glyphs from a font file. HarfBuzz gives the outlines and stb_truetype fills them, so that no
+// pixel depends on HarfBuzz's version. stb_truetype never sees the file, which it would trust.
+#include "face.h"
 
 #include <rastrum/image_file.h>
 #include <rastrum/truetype.h>
@@ -6,6 +8,10 @@
 
 #include <math.h>
 #include <string.h>
+
+#if !HB_VERSION_ATLEAST(7, 0, 0)
+#define hb_font_draw_glyph hb_font_get_glyph_shape
+#endif
 
 static void *allocate_for_stb(void *user, size_t size);
 static void free_for_stb(void *user, void *memory);
@@ -20,26 +26,30 @@ static void free_for_stb(void *user, void *memory);
 // For anything wider, stb_truetype allocates a row and does not check that it got one.
 enum { STRIP_WIDTH = 64 };
 
+enum { MAX_SEGMENTS = 16384 };
+
 typedef struct truetype_face {
     rst_allocator allocator;
-    rsti_font_file file;
-    stbtt_fontinfo info;
+    rsti_face face;
+    rsti_kerned_pair kerned[RSTI_KERNING_SLOTS];
+    hb_draw_funcs_t *pen;
     float scale;
-    bool out_of_memory;
+
+    // Of the glyph in hand.
+    stbtt_vertex *outline;
+    size_t segment_count, segment_capacity;
     uint8_t *coverage;
     size_t coverage_capacity;
+    bool out_of_memory;
+
     uint8_t bytes[];
 } truetype_face;
 
-// stb_truetype reads one vertex too far if an outline ends with a lone control point.
 static void *allocate_for_stb(void *user, size_t size)
 {
     truetype_face *face = user;
-    uint8_t *memory = rst_allocate(&face->allocator, 1, size + sizeof(stbtt_vertex), NULL);
-    if (memory)
-        memset(memory + size, 0, sizeof(stbtt_vertex));
-    else
-        face->out_of_memory = true;
+    void *memory = rst_allocate(&face->allocator, 1, size, NULL);
+    face->out_of_memory |= !memory;
     return memory;
 }
 
@@ -48,38 +58,94 @@ static void free_for_stb(void *user, void *memory)
     rst_free(&((truetype_face *)user)->allocator, memory);
 }
 
+// Kerning is found by shaping characters, so they are the source's numbers. Zero is the missing
+// one.
 static uint32_t find(const void *user, uint32_t code_point)
 {
     const truetype_face *face = user;
-    const uint32_t glyph = (uint32_t)stbtt_FindGlyphIndex(&face->info, (int)code_point);
-    return glyph < face->file.glyph_count ? glyph : 0;
+    return rsti_face_glyph(&face->face, code_point) ? code_point : 0;
 }
 
-static float advance(const void *user, uint32_t glyph)
+static float advance(const void *user, uint32_t character)
 {
     const truetype_face *face = user;
-    int width;
-    stbtt_GetGlyphHMetrics(&face->info, (int)glyph, &width, NULL);
-    return (float)width * face->scale;
+    const uint32_t glyph = rsti_face_glyph(&face->face, character);
+    return (float)hb_font_get_glyph_h_advance(face->face.font, glyph) * face->scale;
 }
 
-static float kerning(const void *user, uint32_t glyph, uint32_t next)
+static float kerning(const void *user, uint32_t character, uint32_t next)
 {
     const truetype_face *face = user;
-    return (float)stbtt_GetGlyphKernAdvance(&face->info, (int)glyph, (int)next) * face->scale;
+    return (float)rsti_face_kerning(&face->face, character, next) * face->scale;
+}
+
+// Halves round down, as the points that TrueType implies between two control points usually do.
+static int16_t whole_units(float coordinate)
+{
+    return (int16_t)fmaxf(INT16_MIN, fminf(ceilf(coordinate - 0.5f), INT16_MAX));
+}
+
+// A segment repeats its end in place of the control points that it lacks.
+static void add_segment(truetype_face *face, uint8_t type, rst_vec2 first, rst_vec2 second,
+                        rst_vec2 end)
+{
+    if (face->segment_count++ >= MAX_SEGMENTS || face->out_of_memory) return;
+    stbtt_vertex *outline = rst_reserve(&face->allocator, face->outline, &face->segment_capacity,
+                                        face->segment_count, sizeof *outline, NULL);
+    face->out_of_memory = !outline;
+    if (!outline) return;
+    face->outline = outline;
+    outline[face->segment_count - 1] = (stbtt_vertex){whole_units(end.x),
+                                                      whole_units(end.y),
+                                                      whole_units(first.x),
+                                                      whole_units(first.y),
+                                                      whole_units(second.x),
+                                                      whole_units(second.y),
+                                                      type};
+}
+
+static void move_to(hb_draw_funcs_t *pen, void *face, hb_draw_state_t *state, float x, float y,
+                    void *user)
+{
+    (void)pen, (void)state, (void)user;
+    const rst_vec2 end = {x, y};
+    add_segment(face, STBTT_vmove, end, end, end);
+}
+
+static void line_to(hb_draw_funcs_t *pen, void *face, hb_draw_state_t *state, float x, float y,
+                    void *user)
+{
+    (void)pen, (void)state, (void)user;
+    const rst_vec2 end = {x, y};
+    add_segment(face, STBTT_vline, end, end, end);
+}
+
+static void quadratic_to(hb_draw_funcs_t *pen, void *face, hb_draw_state_t *state, float control_x,
+                         float control_y, float x, float y, void *user)
+{
+    (void)pen, (void)state, (void)user;
+    const rst_vec2 end = {x, y};
+    add_segment(face, STBTT_vcurve, (rst_vec2){control_x, control_y}, end, end);
+}
+
+static void cubic_to(hb_draw_funcs_t *pen, void *face, hb_draw_state_t *state, float first_x,
+                     float first_y, float second_x, float second_y, float x, float y, void *user)
+{
+    (void)pen, (void)state, (void)user;
+    add_segment(face, STBTT_vcubic, (rst_vec2){first_x, first_y}, (rst_vec2){second_x, second_y},
+                (rst_vec2){x, y});
 }
 
 // From the outline itself, since the box that the file states may be wrong.
 static rst_rect pixel_box(const stbtt_vertex *vertices, int count, float scale)
 {
     rst_vec2 low = {vertices[0].x, vertices[0].y}, high = low;
-    for (int i = 0; i < 2 * count; i++) {
-        const stbtt_vertex *vertex = &vertices[i / 2];
-        const bool control = i % 2 && vertex->type == STBTT_vcurve;
-        const rst_vec2 point =
-            control ? (rst_vec2){vertex->cx, vertex->cy} : (rst_vec2){vertex->x, vertex->y};
-        low = rst_vec2_min(low, point);
-        high = rst_vec2_max(high, point);
+    for (const stbtt_vertex *v = vertices; v < vertices + count; v++) {
+        const rst_vec2 points[] = {{v->x, v->y}, {v->cx, v->cy}, {v->cx1, v->cy1}};
+        for (int i = 0; i < 3; i++) {
+            low = rst_vec2_min(low, points[i]);
+            high = rst_vec2_max(high, points[i]);
+        }
     }
     const int32_t x = (int32_t)floorf(low.x * scale), y = (int32_t)floorf(-high.y * scale);
     return (rst_rect){x, y, (int32_t)ceilf(high.x * scale) - x, (int32_t)ceilf(-low.y * scale) - y};
@@ -110,15 +176,29 @@ static void rasterize(truetype_face *face, stbtt_vertex *vertices, int count,
     }
 }
 
-static bool render(void *user, uint32_t glyph, rst_glyph_image *image, rst_error *error)
+// HarfBuzz silently draws nothing of a glyph that it cannot parse, so a blank must also be one by
+// its stated box.
+static bool trace(truetype_face *face, uint32_t glyph)
+{
+    face->segment_count = 0;
+    if (!rsti_face_glyph_is_sound(&face->face, glyph)) return false;
+    hb_font_draw_glyph(face->face.font, glyph, face->pen, face);
+    if (face->segment_count) return face->segment_count <= MAX_SEGMENTS;
+    hb_glyph_extents_t box;
+    return hb_font_get_glyph_extents(face->face.font, glyph, &box) && (!box.width || !box.height);
+}
+
+static bool render(void *user, uint32_t character, rst_glyph_image *image, rst_error *error)
 {
     truetype_face *face = user;
-    if (!rsti_check_glyph(&face->file, glyph, error)) return false;
+    const uint32_t glyph = rsti_face_glyph(&face->face, character);
     face->out_of_memory = false;
-    stbtt_vertex *vertices = NULL;
-    const int count = stbtt_GetGlyphShape(&face->info, (int)glyph, &vertices);
-    if (count > 0) rasterize(face, vertices, count, image);
-    stbtt_FreeShape(&face->info, vertices);
+    if (!trace(face, glyph))
+        return rst_fail(error, RST_ERROR_FORMAT,
+                        "the font's glyph %u is damaged, or has over %d parts or %d segments",
+                        (unsigned)glyph, RSTI_MAX_GLYPH_PARTS, MAX_SEGMENTS);
+    if (face->segment_count && !face->out_of_memory)
+        rasterize(face, face->outline, (int)face->segment_count, image);
     return !face->out_of_memory || rst_fail(error, RST_ERROR_MEMORY, "out of memory");
 }
 
@@ -126,36 +206,38 @@ static void destroy(void *user)
 {
     truetype_face *face = user;
     const rst_allocator allocator = face->allocator;
+    hb_draw_funcs_destroy(face->pen);
+    rsti_face_close(&face->face);
+    rst_free(&allocator, face->outline);
     rst_free(&allocator, face->coverage);
     rst_free(&allocator, face);
 }
 
-static bool open_face(truetype_face *face, rst_error *error)
+static bool make_pen(truetype_face *face, rst_error *error)
 {
-    if (!rsti_check_font(&face->file, error)) return false;
-    face->info.userdata = face;
-    if (!stbtt_InitFont(&face->info, face->bytes, (int)face->file.face))
-        return rst_fail(error, RST_ERROR_UNSUPPORTED, "the font has no map of Unicode characters");
-    return rsti_check_character_map(&face->file, (uint32_t)face->info.index_map, error);
+    face->pen = hb_draw_funcs_create();
+    if (hb_draw_funcs_is_immutable(face->pen))
+        return rst_fail(error, RST_ERROR_MEMORY, "out of memory");
+    hb_draw_funcs_set_move_to_func(face->pen, move_to, NULL, NULL);
+    hb_draw_funcs_set_line_to_func(face->pen, line_to, NULL, NULL);
+    hb_draw_funcs_set_quadratic_to_func(face->pen, quadratic_to, NULL, NULL);
+    hb_draw_funcs_set_cubic_to_func(face->pen, cubic_to, NULL, NULL);
+    return true;
 }
 
 static rst_font *create(rst_bytes file, float size, rst_allocator allocator, rst_error *error)
 {
-    truetype_face *face =
-        rst_allocate(&allocator, 1, sizeof(*face) + file.size + RSTI_FONT_PADDING, error);
+    truetype_face *face = rst_allocate(&allocator, 1, sizeof(*face) + file.size, error);
     if (!face) return NULL;
-    *face = (truetype_face){allocator, {face->bytes, (uint32_t)file.size}};
-    memcpy(face->bytes, file.data, file.size);
-    memset(face->bytes + file.size, 0, RSTI_FONT_PADDING);
-    if (!open_face(face, error)) {
+    *face = (truetype_face){allocator, {.kerned = face->kerned}};
+    file.data = memcpy(face->bytes, file.data, file.size);
+    if (!rsti_face_open(&face->face, file, error) || !make_pen(face, error)) {
         destroy(face);
         return NULL;
     }
-    face->scale = stbtt_ScaleForMappingEmToPixels(&face->info, size);
-    int ascent, descent, gap;
-    stbtt_GetFontVMetrics(&face->info, &ascent, &descent, &gap);
-    const rst_glyph_source source = {.ascent = (float)ascent * face->scale,
-                                     .line_height = (float)(ascent - descent + gap) * face->scale,
+    face->scale = size / (float)face->face.units_per_em;
+    const rst_glyph_source source = {.ascent = (float)face->face.ascent * face->scale,
+                                     .line_height = (float)face->face.line_height * face->scale,
                                      .find = find,
                                      .advance = advance,
                                      .kerning = kerning,

@@ -12,8 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     rst_sprite_batch *batch = rst_sprite_batch_create(context, NULL);
     rst_begin(context, &(rst_pass_desc){.color = {&pixel, 1, 1}});
     rst_sprite_batch_begin(batch, NULL);
-    rst_sprite_batch_draw_text(
-        batch, rst_text_at(font, "ABVo\t\xC3\xA9\xF0\x9F\x98\x80", (rst_vec2){0, 0}, RST_WHITE));
+    rst_sprite_batch_draw_text(batch, rst_text_at(font, "AVBTo\xCC\x81\t\xC3\xA9\xF0\x9F\x98\x80",
+                                                  (rst_vec2){0, 0}, RST_WHITE));
     rst_sprite_batch_end(batch);
     rst_end(context, NULL);
     rst_sprite_batch_destroy(batch);

@@ -1,8 +1,9 @@
-/// Fonts from TrueType files, for <rastrum/text.h>. They are part of rastrum::image.
+/// Fonts from TrueType and OpenType files, for <rastrum/text.h>. They are part of rastrum::image.
 ///
-/// Files and collections (.ttf, .ttc; the first face) with TrueType outlines are read, kerning
-/// included; those with PostScript outlines (most .otf) are refused. A damaged file gives
-/// RST_ERROR_FORMAT, here or when its damaged glyph is first drawn.
+/// Files and collections (.ttf, .otf, .ttc; the first face) are read, with TrueType or PostScript
+/// outlines and with kerning. A damaged file gives RST_ERROR_FORMAT, here or when its damaged glyph
+/// is first drawn. A build without HarfBuzz gives RST_ERROR_UNSUPPORTED. HarfBuzz takes its own
+/// memory from malloc.
 #ifndef RASTRUM_TRUETYPE_H
 #define RASTRUM_TRUETYPE_H
 
