@@ -77,6 +77,18 @@ void rsti_draft_repair_normals(rsti_draft *draft, rst_primitive primitive)
         lend_normal(draft, corner);
 }
 
+void rsti_draft_drop_holes(rsti_loader *loader, rsti_draft *draft)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < draft->vertex_count; i++) {
+        const float *position = rsti_draft_at(draft, i, RST_POSITION);
+        if (!rsti_is_finite_position(position)) continue;
+        memmove(rsti_draft_at(draft, kept++, RST_POSITION), position, draft->layout.stride);
+    }
+    rsti_remark(loader, "%zu points are not finite, and are left out", draft->vertex_count - kept);
+    draft->vertex_count = kept;
+}
+
 rst_mesh *rsti_draft_finish(const rst_allocator *allocator, rsti_draft *draft, rst_error *error)
 {
     const rst_mesh_desc desc = {
@@ -107,25 +119,4 @@ void rsti_draft_free(const rst_allocator *allocator, rsti_draft *draft)
     rst_free(allocator, draft->vertices);
     rst_free(allocator, draft->indices);
     *draft = (rsti_draft){0};
-}
-
-// A model this far out has lost 8 of a float's 24 bits, and fine facets begin to show it.
-double rsti_far_reach(const float anchor[3])
-{
-    return fmaxf(fabsf(anchor[0]), fmaxf(fabsf(anchor[1]), fabsf(anchor[2]))) / 256.0;
-}
-
-bool rsti_move_origin(rst_scene *scene, rsti_positions positions)
-{
-    if (!positions.count || scene->origin[0] != 0 || scene->origin[1] != 0 || scene->origin[2] != 0)
-        return false;
-    const float *anchor = rsti_position(positions, 0);
-    const double reach = rsti_far_reach(anchor);
-    for (size_t i = positions.count; i--;)
-        for (int axis = 0; axis < 3; axis++)
-            if (fabs((double)rsti_position(positions, i)[axis] - anchor[axis]) >= reach)
-                return false;
-    for (int axis = 0; axis < 3; axis++)
-        scene->origin[axis] = anchor[axis];
-    return true;
 }

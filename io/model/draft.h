@@ -51,6 +51,10 @@ static inline bool rsti_is_direction(const float normal[3])
 /// Gives normals without a direction that of their triangles; if none has one, drops them all.
 void rsti_draft_repair_normals(rsti_draft *draft, rst_primitive primitive);
 
+/// Takes out of a point cloud the points that are not finite, with which scanners mark the rays
+/// that met nothing.
+void rsti_draft_drop_holes(rsti_loader *loader, rsti_draft *draft);
+
 /// Hands the arrays to a new mesh. The draft is empty afterward, even on failure.
 rst_mesh *rsti_draft_finish(const rst_allocator *allocator, rsti_draft *draft, rst_error *error);
 
@@ -59,13 +63,6 @@ bool rsti_draft_add_part(rsti_loader *loader, rsti_draft *draft, rst_primitive p
                          int32_t material);
 
 void rsti_draft_free(const rst_allocator *allocator, rsti_draft *draft);
-
-/// How near to `anchor` all of a model must lie, along each axis, to count as far out.
-double rsti_far_reach(const float anchor[3]);
-
-/// If the positions are far out and the scene's origin is still zero, moves the origin to the
-/// first of them and returns true. The reader then reads them again, subtracting in doubles.
-bool rsti_move_origin(rst_scene *scene, rsti_positions positions);
 
 static inline size_t rsti_corners_each(rst_primitive primitive)
 {

@@ -1,8 +1,6 @@
-#define _XOPEN_SOURCE 700
-#define _FILE_OFFSET_BITS 64
 #include "listing.h"
+#include "io/file/file_system.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 
 typedef struct listing {
@@ -30,25 +28,34 @@ static int matches_letters(const void *name, const void *entry)
     return compare_letters(*(const rsti_text *)name, *(const char *const *)entry);
 }
 
-static bool append_name(const rst_allocator *allocator, rsti_array *text, const char *name,
-                        rst_error *error)
+typedef struct name_collector {
+    const rst_allocator *allocator;
+    rsti_array text;
+    size_t count;
+    bool failed;
+    rst_error *error;
+} name_collector;
+
+static bool collect_name(void *user, const char *name)
 {
-    char *end = rsti_array_extend(allocator, text, strlen(name) + 1, 1, error);
-    return end && memcpy(end, name, strlen(name) + 1);
+    name_collector *c = user;
+    char *end = rsti_array_extend(c->allocator, &c->text, strlen(name) + 1, 1, c->error);
+    if (end) memcpy(end, name, strlen(name) + 1);
+    c->count++;
+    c->failed = !end;
+    return !c->failed;
 }
 
 // A folder that cannot be read is empty.
 static bool read_listing(const rst_allocator *allocator, const char *path, listing *made,
                          rst_error *error)
 {
-    rsti_array text = {0};
-    size_t count = 0;
-    bool ok = append_name(allocator, &text, path, error);
-    DIR *folder = opendir(path);
-    for (const struct dirent *entry; ok && folder && (entry = readdir(folder)); count++)
-        ok = append_name(allocator, &text, entry->d_name, error);
-    if (folder) closedir(folder);
-    const char **names = ok ? rst_allocate(allocator, count + 1, sizeof *names, error) : NULL;
+    name_collector collector = {.allocator = allocator, .error = error};
+    if (collect_name(&collector, path)) rsti_list_folder(path, collect_name, &collector, NULL);
+    const rsti_array text = collector.text;
+    const size_t count = collector.count - 1;
+    const char **names =
+        collector.failed ? NULL : rst_allocate(allocator, count + 1, sizeof *names, error);
     if (!names) {
         rst_free(allocator, text.items);
         return false;

@@ -31,7 +31,9 @@ static bool read_model(rsti_loader *loader, rsti_source *source, const char *pat
         return rst_fail(error, RST_ERROR_UNSUPPORTED, "not glTF, GLB, OBJ, STL, PLY or 3MF");
 
     loader->scene = rst_scene_create(loader->allocator, error);
-    return loader->scene && formats[identity.format].read(loader, source);
+    const bool names_no_file = identity.format == RST_MODEL_STL || identity.format == RST_MODEL_3MF;
+    return loader->scene && ((loader->options.names_only && names_no_file) ||
+                             formats[identity.format].read(loader, source));
 }
 
 static rst_model_options with_defaults(const rst_model_options *given)
@@ -56,9 +58,9 @@ static rst_scene *load(rsti_source *source, const char *path, rst_model_options 
     const bool built = read_model(&loader, source, path);
     rsti_source_close(loader.allocator, source);
     rsti_finish(&loader);
-    const bool ok =
-        built && rst_scene_update(loader.scene, options.context, &failure) &&
-        (loader.primitives || rsti_refuse(&failure, "no geometry: there is nothing to draw"));
+    const bool ok = built && rst_scene_update(loader.scene, options.context, &failure) &&
+                    (loader.primitives || options.names_only ||
+                     rsti_refuse(&failure, "no geometry: there is nothing to draw"));
     rst_float_mode_leave(host_mode);
     // The scene blames its caller for what it refuses, but here the fault is the file's.
     if (built && failure.code == RST_ERROR_ARGUMENT) failure.code = RST_ERROR_FORMAT;

@@ -2,6 +2,8 @@
 #define _XOPEN_SOURCE 700
 #define _FILE_OFFSET_BITS 64
 #include "paths.h"
+#include "io/file/file_system.h"
+#include "io/file/path.h"
 #include "listing.h"
 
 #include <limits.h>
@@ -40,13 +42,6 @@ typedef struct search {
     rst_error *error;
 } search;
 
-void rsti_folder_of(const char *path, char folder[RST_MAX_PATH])
-{
-    const char *slash = strrchr(path, '/');
-    const size_t length = slash ? rsti_min((size_t)(slash - path) + 1, RST_MAX_PATH) : 1;
-    snprintf(folder, RST_MAX_PATH, "%.*s", (int)length, slash ? path : ".");
-}
-
 const char *rsti_written_base_name(const char *name)
 {
     const char *base = name + strlen(name);
@@ -76,14 +71,7 @@ static bool follow_links(const char *path, path_buffer real)
 // Reading a pipe or a device might never end.
 static bool is_regular_file(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-static bool is_under(const char *root, const char *path)
-{
-    const size_t length = strlen(root);
-    return strncmp(root, path, length) == 0 && (path[length] == '/' || !path[length]);
+    return rsti_file_kind_of(path) == RSTI_FILE_REGULAR;
 }
 
 static bool append(path_buffer path, rsti_text component)
@@ -131,11 +119,11 @@ static bool starts_in_usual_folder(const char *rest)
 static const char *gate_to(const search *s, const char *path)
 {
     const rst_model_finder *finder = s->finder;
-    if (finder->has_root) return is_under(finder->root, path) ? finder->root : NULL;
+    if (finder->has_root) return rsti_is_under(finder->root, path) ? finder->root : NULL;
     for (size_t i = 0; i < finder->home_count; i++) {
         const char *parent = finder->parents[i];
-        if (is_under(finder->homes[i], path)) return finder->homes[i];
-        if (s->kind == RST_FILE_IMAGE && is_under(parent, path) &&
+        if (rsti_is_under(finder->homes[i], path)) return finder->homes[i];
+        if (s->kind == RST_FILE_IMAGE && rsti_is_under(parent, path) &&
             starts_in_usual_folder(path + strlen(parent)))
             return parent;
     }
@@ -300,12 +288,12 @@ rst_model_finder *rst_model_finder_create(const rst_model_options *options, rst_
         return NULL;
     }
     path_buffer folder, real;
-    if (given.path) rsti_folder_of(given.path, folder);
+    if (given.path) rsti_parent_folder(given.path, folder, sizeof folder);
     const char *home = given.folder ? given.folder : given.path ? folder : given.root;
     if (home) add_home(finder, home);
     // The real path of a pipe, such as /dev/stdin, is no place to look.
     if (given.path && is_regular_file(given.path) && follow_links(given.path, real)) {
-        rsti_folder_of(real, folder);
+        rsti_parent_folder(real, folder, sizeof folder);
         add_home(finder, folder);
     }
     return finder;

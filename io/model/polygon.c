@@ -238,3 +238,36 @@ bool rsti_triangulate(const rst_allocator *allocator, rsti_array *work, rsti_pos
     split(&c, positions);
     return true;
 }
+
+static uint64_t stir(uint64_t value)
+{
+    value *= 0x9E3779B97F4A7C15u; // 2^64 over the golden ratio.
+    return value ^ value >> 32;
+}
+
+static uint64_t hash_position(const float *position)
+{
+    uint64_t hash = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const float without_negative_zero = position[axis] + 0.0f;
+        uint32_t bits;
+        memcpy(&bits, &without_negative_zero, sizeof bits);
+        hash = stir(hash + bits);
+    }
+    return hash;
+}
+
+// The sum over the edges changes its sign with their direction. Alone it would also cancel over any
+// closed surface, so it is multiplied by a hash of the whole face.
+uint64_t rsti_winding_mark(rsti_positions positions, const uint32_t *corners, size_t count,
+                           size_t words)
+{
+    uint64_t from = hash_position(rsti_position(positions, corners[(count - 1) * words]));
+    uint64_t edges = 0, face = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t to = hash_position(rsti_position(positions, corners[i * words]));
+        edges += from * (to >> 7) - to * (from >> 7);
+        face += from = to;
+    }
+    return edges * (stir(face) | 1);
+}

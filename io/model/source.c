@@ -1,57 +1,31 @@
-#define _POSIX_C_SOURCE 200809L
-#define _FILE_OFFSET_BITS 64
 #include "source.h"
+#include "io/file/file_system.h"
 #include "text.h"
 
 #include <rastrum/image_file.h>
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 enum { READ_SIZE = 4 << 20 };
-
-static bool fail_with_errno(rst_error *error, int number)
-{
-    char cause[128] = "unknown error";
-    strerror_r(number, cause, sizeof cause);
-    return rst_fail(error, RST_ERROR_IO, "%s", cause);
-}
 
 bool rsti_source_open(rsti_source *source, const char *path, rst_error *error)
 {
     *source = (rsti_source){.descriptor = -1};
-    struct stat status;
-    if (stat(path, &status) != 0) return fail_with_errno(error, errno);
-    if (S_ISDIR(status.st_mode)) return fail_with_errno(error, EISDIR);
-    if (!S_ISREG(status.st_mode)) {
-        source->piped = rst_file_read(path, error);
-        source->bytes = source->piped.data;
-        source->size = source->piped.size;
-        return source->bytes != NULL;
+    const rsti_file_kind kind = rsti_file_kind_of(path);
+    if (kind != RSTI_FILE_PIPE && kind != RSTI_FILE_DEVICE) {
+        source->descriptor = rsti_file_open(path, &source->size, error);
+        return source->descriptor >= 0;
     }
-    if ((uintmax_t)status.st_size > PTRDIFF_MAX) return fail_with_errno(error, EFBIG);
-    source->size = (size_t)status.st_size;
-    source->descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    return source->descriptor >= 0 || fail_with_errno(error, errno);
+    source->piped = rst_file_read(path, error);
+    source->bytes = source->piped.data;
+    source->size = source->piped.size;
+    return source->bytes != NULL;
 }
 
 bool rsti_source_read(const rsti_source *source, size_t offset, size_t size, void *destination,
                       rst_error *error)
 {
-    if (source->bytes) {
-        memcpy(destination, source->bytes + offset, size);
-        return true;
-    }
-    for (size_t done = 0; done < size;) {
-        const ssize_t count = pread(source->descriptor, (uint8_t *)destination + done,
-                                    rsti_min(size - done, READ_SIZE), (off_t)(offset + done));
-        if (count == 0) return rst_fail(error, RST_ERROR_IO, "truncated while it was being read");
-        if (count < 0 && errno != EINTR) return fail_with_errno(error, errno);
-        if (count > 0) done += (size_t)count;
-    }
+    if (!source->bytes)
+        return rsti_file_read_at(source->descriptor, offset, size, destination, error);
+    memcpy(destination, source->bytes + offset, size);
     return true;
 }
 
@@ -71,14 +45,14 @@ bool rsti_source_load(rsti_loader *loader, rsti_source *source)
         !rsti_run_jobs(loader, (source->size + READ_SIZE - 1) / READ_SIZE, load_piece, source))
         return false;
     source->bytes = source->loaded;
-    close(source->descriptor);
+    rsti_file_close(source->descriptor);
     source->descriptor = -1;
     return true;
 }
 
 void rsti_source_close(const rst_allocator *allocator, rsti_source *source)
 {
-    if (source->descriptor >= 0) close(source->descriptor);
+    rsti_file_close(source->descriptor);
     rst_free(allocator, source->loaded);
     rst_bytes_free(source->piped);
     *source = (rsti_source){.descriptor = -1};

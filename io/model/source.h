@@ -1,4 +1,4 @@
-// A file's bytes, on disk or in memory, and the finding of the files that a model names.
+// A file's bytes, on disk or in memory.
 #ifndef MODEL_SOURCE_H
 #define MODEL_SOURCE_H
 
@@ -33,8 +33,5 @@ void rsti_source_close(const rst_allocator *allocator, rsti_source *source);
 
 /// Refuses what stands in for a file that never arrived, given the start of it.
 bool rsti_check_not_placeholder(rst_bytes start, rst_error *error);
-
-/// The folder that holds `path`.
-void rsti_folder_of(const char *path, char folder[RST_MAX_PATH]);
 
 #endif

@@ -296,7 +296,7 @@ static void damaged_ply_is_refused(void **state)
     refuse_text(HEADER SQUARE "3 0 1 4\n", "line 14: vertex index 4 is out of range");
     refuse_text(HEADER SQUARE "2000000000 0 1 2\n", "line 14: a list is longer");
     refuse_text(HEADER "0 0 0\n1 0 0\n1 nan 0\n0 1 0\n3 0 1 2\n",
-                "line 12: a coordinate is not finite");
+                "line 14: vertex 2 has a coordinate that is not finite");
     refuse_text(PLY "element vertex -1\nend_header\n", "line 3: expected a count");
     refuse_text(PLY "element vertex 1\nproperty real x\nend_header\n", "line 4: expected a type");
     refuse_text(PLY "element vertex 1\nproperty float a\nend_header\n1\n", "x, y and z");

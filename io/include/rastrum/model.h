@@ -71,6 +71,8 @@ typedef struct rst_model_options {
     /// model names: used or not, inside the root or not, and even if loading fails.
     void (*named_file)(void *user, const char *path);
     const char *path; ///< Optional, for a model in memory: the file that it stands for.
+    /// Reads only as much as `named_file` needs, and gives an empty scene.
+    bool names_only;
 } rst_model_options;
 
 /// Reads a model and the files that it names into an updated scene, for rst_scene_destroy.

@@ -118,7 +118,8 @@ static bool read_document(rsti_loader *loader, rsti_text json, rst_bytes binary_
               .failed = !root,
               .binary_chunk = binary_chunk,
               .data_size = rsti_length(json)};
-    for (size_t i = 0; i < RSTI_COUNT_OF(steps) && gltf_try(&g, rsti_poll_loader(loader)); i++) {
+    const size_t step_count = loader->options.names_only ? 1 : RSTI_COUNT_OF(steps);
+    for (size_t i = 0; i < step_count && gltf_try(&g, rsti_poll_loader(loader)); i++) {
         g.place = (gltf_place){0};
         steps[i](&g);
     }

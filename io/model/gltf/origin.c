@@ -4,11 +4,9 @@
 // nothing depends on takes the place of its first descendant that has parts, so the large offsets
 // cancel in doubles at whatever level they are.
 #include "gltf.h"
-#include "io/model/draft.h"
+#include "io/model/far_out.h"
 
 #include <rastrum/matrix.h>
-
-#include <math.h>
 
 typedef struct pivot {
     double at[3];
@@ -31,21 +29,15 @@ static void read_position(const rst_mesh *mesh, uint32_t vertex, double position
     position[2] = value.z;
 }
 
-// The first vertex sets `anchor`. An ordinary model is found out within a few more.
-static bool stays_near(const rst_mesh *mesh, const rst_mat4 *world, float anchor[3], double *reach)
+static bool stays_near(const rst_mesh *mesh, const rst_mat4 *world, rsti_cluster *cluster)
 {
     const double offset[] = {world->m[3][0], world->m[3][1], world->m[3][2]};
     for (uint32_t vertex = 0; vertex < rst_mesh_vertex_count(mesh); vertex++) {
         double local[3], position[3];
         read_position(mesh, vertex, local);
         transform(local, world, offset, position);
-        if (*reach < 0) {
-            for (int axis = 0; axis < 3; axis++)
-                anchor[axis] = (float)position[axis];
-            *reach = rsti_far_reach(anchor);
-        }
-        for (int axis = 0; axis < 3; axis++)
-            if (!(fabs(position[axis] - anchor[axis]) < *reach)) return false;
+        const float rounded[] = {(float)position[0], (float)position[1], (float)position[2]};
+        if (!rsti_cluster_add(cluster, rounded)) return false;
     }
     return true;
 }
@@ -66,8 +58,7 @@ static bool is_far_out(gltf *g)
 {
     const rst_scene *scene = g->loader->scene;
     const rst_mat4 *worlds = world_matrices(g);
-    float anchor[3] = {0};
-    double reach = -1;
+    rsti_cluster cluster = {0};
     for (int32_t i = 0; worlds && i < scene->node_count; i++) {
         const rst_node *node = &scene->nodes[i];
         if (node->skin != RST_NONE) continue;
@@ -76,10 +67,12 @@ static bool is_far_out(gltf *g)
                 node->instance_count ? rst_mat4_multiply(node->instances[j], worlds[i]) : worlds[i];
             for (int32_t part = node->first_part; part < node->first_part + node->part_count;
                  part++)
-                if (!stays_near(scene->parts[part].mesh, &world, anchor, &reach)) return false;
+                if (!stays_near(scene->parts[part].mesh, &world, &cluster) ||
+                    !gltf_try(g, rsti_poll_loader(g->loader)))
+                    return false;
         }
     }
-    return reach > 0;
+    return rsti_is_far_out(&cluster);
 }
 
 static void to_parent(const gltf *g, int32_t index, const double point[3], double result[3])

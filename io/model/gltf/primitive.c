@@ -78,7 +78,7 @@ static bool check_positions(const gltf_primitive *primitive, const rsti_draft *d
 {
     for (size_t i = 0; i < draft->vertex_count; i++) {
         const float *position = rsti_draft_at(draft, i, RST_POSITION);
-        if (isfinite(position[0]) && isfinite(position[1]) && isfinite(position[2])) continue;
+        if (rsti_is_finite_position(position)) continue;
         const gltf_selection selection = primitive->selection;
         return rsti_refuse(error, "position %zu of accessor %d is not finite",
                            selection.list ? selection.list[i] : selection.first + i,

@@ -1,4 +1,5 @@
 #include "library.h"
+#include "io/file/path.h"
 #include "io/model/paths.h"
 
 #include <stdio.h>
@@ -109,7 +110,7 @@ static bool read_library(obj_file *file, const char *name, const char *path)
 {
     rsti_loader *loader = file->loader;
     char folder[RST_MAX_PATH];
-    rsti_folder_of(path, folder);
+    rsti_parent_folder(path, folder, sizeof folder);
     obj_library library = {
         .name = name, .folder = rsti_copy_text(loader, rsti_text_from(folder)), .found = true};
     if (!library.folder || !rsti_note_file(loader, path)) return false;

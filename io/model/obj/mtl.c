@@ -103,8 +103,9 @@ static bool find_map(library_reader *r, const definition *d, rsti_text line, rst
 }
 
 static bool request_maps(library_reader *r, const definition *d, const surface *s,
-                         rst_material *material, int32_t index)
+                         rst_material *material, obj_material *use)
 {
+    const int32_t index = use->index;
     rsti_texture_request color = {index, RST_MAP_BASE_COLOR, .may_have_cut_outs = true};
     rsti_texture_request finish = {index, RST_MAP_METALLIC_ROUGHNESS};
     rsti_texture_request glow = {index, RST_MAP_EMISSIVE};
@@ -126,6 +127,7 @@ static bool request_maps(library_reader *r, const definition *d, const surface *
                 return false;
         if (!rsti_textures_request(r->loader, &r->textures, maps[i].request)) return false;
     }
+    use->has_color_map = color.picture.path != NULL;
     return true;
 }
 
@@ -186,7 +188,7 @@ static rst_material convert(const surface *s)
 }
 
 static bool read_definition(library_reader *r, const definition *d, rst_material *material,
-                            int32_t index)
+                            obj_material *use)
 {
     const rst_vec3 unset = {NAN, NAN, NAN};
     surface s = {unset,
@@ -212,7 +214,7 @@ static bool read_definition(library_reader *r, const definition *d, rst_material
     }
     if (s.by_blender) translate_from_blender(&s);
     *material = convert(&s);
-    return request_maps(r, d, &s, material, index);
+    return request_maps(r, d, &s, material, use);
 }
 
 // Blender has two ways to say that there is no material.
@@ -262,10 +264,14 @@ bool rsti_obj_read_materials(const obj_file *file, obj_material *materials, size
     for (size_t i = 0; ok && i < count; i++) {
         if (!r.definitions[i].library) continue;
         materials[i].index = defined_count;
-        ok = read_definition(&r, &r.definitions[i], &defined[defined_count], defined_count);
-        defined_count++;
+        ok = rsti_poll_loader(loader) &&
+             read_definition(&r, &r.definitions[i], &defined[defined_count++], &materials[i]);
     }
     ok = ok && rsti_textures_load(loader, &r.textures, defined, (size_t)defined_count);
+    for (size_t i = 0; i < count; i++)
+        if (materials[i].has_color_map &&
+            !defined[materials[i].index].maps[RST_MAP_BASE_COLOR].texture)
+            materials[i].has_color_map = false;
     rsti_textures_free(loader, &r.textures);
     return ok;
 }

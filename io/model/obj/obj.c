@@ -171,17 +171,19 @@ static bool index_run(builder *b, const obj_run *run, uint32_t *indices)
     return true;
 }
 
-static bool fill_vertices(builder *b, obj_kind kind)
+static bool fill_vertices(builder *b, obj_kind kind, const obj_material *material)
 {
     const obj_file *file = b->file;
     rsti_draft *draft = &b->draft;
     const bool has_normals = kind == OBJ_FACES_WITH_NORMALS || kind == OBJ_SMOOTHED_FACES;
     const bool has_uvs = file->counts[OBJ_UVS] > 0;
+    // Scanners store the photograph's colours at the vertices too, which would darken it.
+    const bool has_colors = file->has_colors && !(has_uvs && material->has_color_map);
     const rst_vec3 *normals = kind == OBJ_SMOOTHED_FACES ? b->made_normals.items : file->normals;
     rsti_draft_add_floats(draft, RST_POSITION, 3);
     if (has_normals) rsti_draft_add_floats(draft, RST_NORMAL, 3);
     if (has_uvs) rsti_draft_add_floats(draft, RST_TEXCOORD, 2);
-    if (file->has_colors) rsti_draft_add_color(draft);
+    if (has_colors) rsti_draft_add_color(draft);
     if (!rsti_claim_geometry(file->loader, b->vertices.count, draft->layout.stride) ||
         !rsti_draft_allocate_vertices(file->loader->allocator, draft, b->vertices.count,
                                       file->loader->error))
@@ -194,7 +196,7 @@ static bool fill_vertices(builder *b, obj_kind kind)
         if (has_uvs)
             *(rst_vec2 *)rsti_draft_at(draft, i, RST_TEXCOORD) =
                 from[OBJ_UVS] == OBJ_ABSENT ? (rst_vec2){0, 1} : file->uvs[from[OBJ_UVS]];
-        if (file->has_colors)
+        if (has_colors)
             *(rst_color *)rsti_draft_at(draft, i, RST_COLOR) = file->colors[from[OBJ_POSITIONS]];
         b->latest[from[OBJ_POSITIONS]] = OBJ_ABSENT;
     }
@@ -217,10 +219,12 @@ static bool add_part(builder *b, const obj_run *runs, size_t run_count)
         !rsti_draft_allocate_indices(loader->allocator, &b->draft, count, loader->error))
         return false;
     for (size_t i = 0, done = 0; i < run_count; done += runs[i++].count)
-        if (!index_run(b, &runs[i], b->draft.indices + done)) return false;
+        if (!index_run(b, &runs[i], b->draft.indices + done) ||
+            (i % 16 == 15 && !rsti_poll_loader(loader)))
+            return false;
     const obj_material *material =
         rsti_obj_find_material(b->materials, b->material_count, runs->labels[OBJ_MATERIAL]);
-    return fill_vertices(b, kind) &&
+    return fill_vertices(b, kind, material) &&
            rsti_draft_add_part(loader, &b->draft, primitive, material->index);
 }
 
@@ -257,20 +261,36 @@ static bool add_point_cloud(builder *b)
     const size_t count = file->counts[OBJ_POSITIONS];
     rsti_draft_add_floats(&b->draft, RST_POSITION, 3);
     if (file->has_colors) rsti_draft_add_color(&b->draft);
-    if (!rsti_claim_primitives(loader, count, 1) ||
-        !rsti_draft_allocate_vertices(loader->allocator, &b->draft, count, loader->error))
+    if (!rsti_draft_allocate_vertices(loader->allocator, &b->draft, count, loader->error))
         return false;
     for (size_t i = 0; i < count; i++) {
         *(rst_vec3 *)rsti_draft_at(&b->draft, i, RST_POSITION) = file->positions[i];
         if (file->has_colors)
             *(rst_color *)rsti_draft_at(&b->draft, i, RST_COLOR) = file->colors[i];
     }
-    if (!rsti_draft_add_part(loader, &b->draft, RST_POINTS, RST_NONE)) return false;
+    if (file->has_holes) rsti_draft_drop_holes(loader, &b->draft);
+    if (!b->draft.vertex_count) return true;
+    if (!rsti_claim_primitives(loader, b->draft.vertex_count, 1) ||
+        !rsti_draft_add_part(loader, &b->draft, RST_POINTS, RST_NONE))
+        return false;
     rsti_add_node(loader, NULL, 0);
     // Texture coordinates are of use only to faces, so those have been cut off.
     rsti_notify(loader, file->counts[OBJ_UVS] ? RST_NOTICE_LOSS : RST_NOTICE_REMARK,
                 "the file has no faces; its vertices are drawn as points");
     return true;
+}
+
+// SketchUp gives every face a reversed twin, with the material of its back. Seen from both sides,
+// the two would fight.
+static void separate_twins(const builder *b)
+{
+    const obj_file *file = b->file;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < file->piece_count; i++)
+        sum += file->pieces[i].winding_sum;
+    rst_scene *scene = file->loader->scene;
+    for (int32_t i = 0; file->material_count > 1 && !sum && i < scene->material_count; i++)
+        scene->materials[i].two_sided = false;
 }
 
 static bool build(builder *b, rsti_source *source)
@@ -290,15 +310,17 @@ static bool build(builder *b, rsti_source *source)
     if (!b->run_count) return !file->counts[OBJ_POSITIONS] || add_point_cloud(b);
     if (!rsti_obj_smooth(file, b->runs, b->run_count, &b->made_normals)) return false;
     sort_runs(b);
-    return load_materials(b) && release_text(b, source) && add_objects(b);
+    if (!load_materials(b)) return false;
+    separate_twins(b);
+    return release_text(b, source) && add_objects(b);
 }
 
 bool rsti_read_obj(rsti_loader *loader, rsti_source *source)
 {
     obj_file file = {.loader = loader};
     builder b = {.file = &file};
-    const bool ok =
-        rsti_load_text(loader, source, &file.text) && rsti_obj_parse(&file) && build(&b, source);
+    const bool ok = rsti_load_text(loader, source, &file.text) && rsti_obj_survey(&file) &&
+                    (loader->options.names_only || (rsti_obj_parse(&file) && build(&b, source)));
     rst_free(loader->allocator, b.vertices.items);
     rst_free(loader->allocator, b.made_normals.items);
     rsti_draft_free(loader->allocator, &b.draft);

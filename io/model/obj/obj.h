@@ -41,9 +41,10 @@ typedef struct obj_run {
 typedef struct obj_piece {
     _Alignas(64) rsti_text text; ///< Pieces share no cache line.
     size_t counts[OBJ_LIST_COUNT], before[OBJ_LIST_COUNT];
-    size_t element_count, other_count;
+    size_t element_count, other_count, material_count; ///< Of statements.
+    uint64_t winding_sum; ///< Of the faces' rsti_winding_mark, in a file of several materials.
     bool has_colors, has_levels; ///< Levels are colours that run to 255 rather than to 1.
-    bool has_bad_normals, has_curves, has_short_faces;
+    bool has_bad_normals, has_holes, has_curves, has_short_faces;
     rsti_array corners; ///< Of `corner_words` indices each; three to a triangle, two to a line.
     rsti_array runs;
     rsti_array libraries;              ///< Of rsti_text.
@@ -56,18 +57,26 @@ typedef struct obj_file {
     obj_piece *pieces;
     size_t piece_count;
     size_t counts[OBJ_LIST_COUNT];
+    size_t element_count, material_count; ///< Of statements.
     rst_vec3 *positions, *normals;
     rst_vec2 *uvs;
     rst_color *colors;
     rsti_array libraries; ///< Of obj_library.
-    bool has_colors, has_levels, has_bad_normals;
+    bool has_colors, has_levels, has_bad_normals, has_holes;
     /// A corner has a word for each list that is not empty; this is where.
     size_t corner_words, word_of[OBJ_LIST_COUNT];
 } obj_file;
 
-/// Fills `file` from its text. Free it whatever the result.
+/// These fill `file` from its text, in turn: the counts and libraries, and then the rest. Free it
+/// whatever the result.
+bool rsti_obj_survey(obj_file *file);
 bool rsti_obj_parse(obj_file *file);
 void rsti_obj_free(obj_file *file);
+
+static inline rsti_positions rsti_obj_positions(const obj_file *file)
+{
+    return (rsti_positions){file->positions, sizeof(rst_vec3), file->counts[OBJ_POSITIONS]};
+}
 
 /// The words of one of a run's corners.
 static inline const uint32_t *rsti_obj_corner(const obj_file *file, const obj_run *run,
@@ -95,6 +104,7 @@ rsti_text rsti_obj_next_statement(rsti_text *text);
 typedef struct obj_material {
     rsti_text name;
     int32_t index; ///< In the scene, or RST_NONE if no library defines it.
+    bool has_color_map;
 } obj_material;
 
 /// Reads the libraries that the pieces name. Those that are lost are reported with the materials.

@@ -1,6 +1,7 @@
 // Reads an OBJ file's statements in three parallel passes. Counting tells each piece where its
 // vertices go and what its negative indices mean; faces come last, since splitting them needs the
 // positions.
+#include "io/model/far_out.h"
 #include "obj.h"
 
 #include <inttypes.h>
@@ -68,11 +69,12 @@ static inline statement_type classify(rsti_text *statement)
     return type;
 }
 
-static bool note_library(const obj_file *file, obj_piece *piece, rsti_text statement,
+static bool survey_other(const obj_file *file, obj_piece *piece, rsti_text statement,
                          rst_error *error)
 {
-    if (!rsti_is(rsti_next_word(&statement), "mtllib") || !rsti_skip_blanks(&statement))
-        return true;
+    const rsti_text keyword = rsti_next_word(&statement);
+    piece->material_count += rsti_is(keyword, "usemtl");
+    if (!rsti_is(keyword, "mtllib") || !rsti_skip_blanks(&statement)) return true;
     rsti_text *library =
         rsti_array_extend(file->loader->allocator, &piece->libraries, 1, sizeof *library, error);
     if (library) *library = rsti_trim(statement);
@@ -88,7 +90,7 @@ static bool count_piece(void *data, size_t index, rst_error *error)
         rsti_text statement = rsti_obj_next_statement(&text);
         const statement_type type = classify(&statement);
         counts[type]++;
-        if (type == OTHER && !note_library(file, piece, statement, error)) return false;
+        if (type == OTHER && !survey_other(file, piece, statement, error)) return false;
     }
     memcpy(piece->counts, counts, sizeof piece->counts);
     piece->element_count = counts[FACE] + counts[LINE] + counts[POINT];
@@ -114,10 +116,29 @@ static int take_numbers(const obj_file *file, rsti_text statement, double *numbe
     return count;
 }
 
+// Only a point cloud may have a position that is not finite.
+static bool take_hole(const obj_file *file, obj_piece *piece, rsti_text statement, size_t index)
+{
+    if (file->element_count) return false;
+    // Each spelling of an infinity or a NaN holds an N or a hash sign, and few other lines do.
+    bool is_spelt = false;
+    for (const char *at = statement.at; at < statement.end; at++)
+        is_spelt |= (rsti_lower(*at) == 'n') | (*at == '#');
+    double numbers[3];
+    if (!is_spelt) return false;
+    for (int axis = 0; axis < 3; axis++)
+        if (!rsti_next_number(&statement, &numbers[axis])) return false;
+    if (isfinite(numbers[0] + numbers[1] + numbers[2])) return false;
+    file->positions[index] = (rst_vec3){NAN, NAN, NAN};
+    file->colors[index] = (rst_color){0};
+    return piece->has_holes = true;
+}
+
 // One number after the coordinates is a weight for curves; three or four are a colour.
 static bool read_position(const obj_file *file, obj_piece *piece, rsti_text statement, size_t index,
                           rst_error *error)
 {
+    if (take_hole(file, piece, statement, index)) return true;
     if (!rsti_next_position(&statement, file->text.at, file->loader->scene->origin,
                             &file->positions[index], error))
         return false;
@@ -266,7 +287,10 @@ static bool read_element(element_reader *r, statement_type type, rsti_text state
     if (type == POINT) return extend_run(r, OBJ_POINTS, first);
     if (type == LINE) return pair_corners(r, first) && extend_run(r, OBJ_LINES, first);
     const bool flat = !has_normals(file, (uint32_t *)corners->items + first * words, count);
-    const rsti_positions positions = {file->positions, sizeof(rst_vec3), file->counts[POSITION]};
+    const rsti_positions positions = rsti_obj_positions(file);
+    if (file->material_count > 1)
+        r->piece->winding_sum +=
+            rsti_winding_mark(positions, (uint32_t *)corners->items + first * words, count, words);
     return (count == 3 ||
             rsti_triangulate(allocator, &r->work, positions, corners, count, words, r->error)) &&
            extend_run(r, flat ? OBJ_FLAT_FACES : OBJ_FACES_WITH_NORMALS, first);
@@ -290,6 +314,10 @@ static bool read_elements(void *data, size_t index, rst_error *error)
     obj_piece *piece = &file->pieces[index];
     element_reader r = {.file = file, .piece = piece, .error = error};
     memcpy(r.seen, piece->before, sizeof r.seen);
+    // The piece may have been read before.
+    memset(piece->labels, 0, sizeof piece->labels);
+    piece->corners.count = piece->runs.count = 0;
+    piece->winding_sum = 0;
     bool ok = rsti_array_extend(file->loader->allocator, &piece->corners, 3 * piece->element_count,
                                 file->corner_words * sizeof(uint32_t), error) != NULL;
     piece->corners.count = 0;
@@ -352,23 +380,46 @@ static bool allocate_lists(obj_file *file)
     return true;
 }
 
+// Vertices that nothing uses may have hidden that the rest are far out.
+static bool move_origin_to_elements(const obj_file *file)
+{
+    rsti_cluster cluster = {0};
+    for (size_t i = 0; i < file->piece_count; i++)
+        rsti_cluster_add_corners(&cluster, rsti_obj_positions(file), file->pieces[i].corners.items,
+                                 file->pieces[i].corners.count, file->corner_words);
+    return rsti_move_origin_to(file->loader->scene, &cluster);
+}
+
+static bool run_pass(obj_file *file, rsti_job *job)
+{
+    return rsti_run_jobs(file->loader, file->piece_count, job, file);
+}
+
+bool rsti_obj_survey(obj_file *file)
+{
+    if (!cut_into_pieces(file) || !run_pass(file, count_piece)) return false;
+    for (size_t i = 0; i < file->piece_count; i++) {
+        file->element_count += file->pieces[i].element_count;
+        file->material_count += file->pieces[i].material_count;
+    }
+    return rsti_obj_read_libraries(file);
+}
+
 bool rsti_obj_parse(obj_file *file)
 {
-    rsti_loader *loader = file->loader;
-    if (!cut_into_pieces(file) || !rsti_run_jobs(loader, file->piece_count, count_piece, file) ||
-        !rsti_obj_read_libraries(file) || !allocate_lists(file) ||
-        !rsti_run_jobs(loader, file->piece_count, read_vertices, file))
-        return false;
+    if (!allocate_lists(file) || !run_pass(file, read_vertices)) return false;
     for (size_t i = 0; i < file->piece_count; i++) {
         file->has_colors |= file->pieces[i].has_colors;
         file->has_bad_normals |= file->pieces[i].has_bad_normals;
         file->has_levels |= file->pieces[i].has_levels;
+        file->has_holes |= file->pieces[i].has_holes;
     }
-    const rsti_positions positions = {file->positions, sizeof(rst_vec3), file->counts[POSITION]};
-    if ((rsti_move_origin(loader->scene, positions) || file->has_levels) &&
-        !rsti_run_jobs(loader, file->piece_count, read_vertices, file))
-        return false;
-    return rsti_run_jobs(loader, file->piece_count, read_elements, file);
+    const bool moved =
+        rsti_move_origin(file->loader->scene, rsti_obj_positions(file), !file->element_count);
+    if ((moved || file->has_levels) && !run_pass(file, read_vertices)) return false;
+    return run_pass(file, read_elements) &&
+           (!move_origin_to_elements(file) ||
+            (run_pass(file, read_vertices) && run_pass(file, read_elements)));
 }
 
 void rsti_obj_free(obj_file *file)

@@ -110,7 +110,8 @@ static bool smooth_group(smoother *s, const obj_run *runs, size_t count)
     for (size_t i = 0; i < count; i++)
         add_to_sums(s, &runs[i]);
     for (size_t i = 0; i < count; i++)
-        if (!choose_normals(s, &runs[i])) return false;
+        if (!choose_normals(s, &runs[i]) || (i % 16 == 15 && !rsti_poll_loader(s->file->loader)))
+            return false;
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < runs[i].count; j++)
             s->sums[rsti_obj_corner(s->file, &runs[i], j)[0]] = (normal_sum){0};

@@ -1,6 +1,7 @@
 // Builds a scene from a PLY file's vertices, and its faces, strips or edges if it has any.
 #include "ply.h"
 #include "io/model/draft.h"
+#include "io/model/far_out.h"
 #include "io/model/readers.h"
 #include "io/model/textures.h"
 
@@ -17,6 +18,7 @@ typedef struct wide_corner {
 typedef struct block_result {
     rsti_array corners;
     bool wide_range; // A colour shows that floats run to 255, or 16-bit integers to 65535.
+    bool has_holes;  // Positions that are not finite.
 } block_result;
 
 typedef struct ply_reader {
@@ -25,7 +27,7 @@ typedef struct ply_reader {
     const ply_element *vertices, *shapes;
     rst_primitive primitive;
     bool strips;
-    bool face_colors, corner_uvs, wide_range;
+    bool face_colors, corner_uvs, wide_range, has_holes;
     size_t corner_words;
     block_result *blocks;
     size_t block_count;
@@ -67,19 +69,16 @@ static rst_color read_color(const ply_reader *r, const ply_cursor *cursor, bool 
     return (rst_color){levels[0], levels[1], levels[2], 255};
 }
 
-static bool store_vertex(const ply_reader *r, const ply_cursor *cursor, bool *wide_range)
+static void store_vertex(const ply_reader *r, const ply_cursor *cursor, block_result *result)
 {
     const rsti_draft *draft = &r->draft;
     const size_t index = cursor->next - 1;
     const double *values = cursor->values, *origin = r->loader->scene->origin;
     float *position = rsti_draft_at(draft, index, RST_POSITION);
-    for (size_t axis = 0; axis < 3; axis++) {
-        // Text for a float is rounded only now, so its digits survive a move of the origin.
+    // Text for a float is rounded only now, so its digits survive a move of the origin.
+    for (size_t axis = 0; axis < 3; axis++)
         position[axis] = (float)(values[PLY_X + axis] - origin[axis]);
-        if (isfinite(position[axis])) continue;
-        rst_fail(cursor->error, RST_ERROR_FORMAT, "a coordinate is not finite");
-        return rsti_ply_locate_error(cursor);
-    }
+    if (!rsti_is_finite_position(position)) result->has_holes = true;
     if (rsti_draft_has(draft, RST_NORMAL))
         *(rst_vec3 *)rsti_draft_at(draft, index, RST_NORMAL) =
             (rst_vec3){(float)values[PLY_NX], (float)values[PLY_NY], (float)values[PLY_NZ]};
@@ -87,8 +86,8 @@ static bool store_vertex(const ply_reader *r, const ply_cursor *cursor, bool *wi
         *(rst_vec2 *)rsti_draft_at(draft, index, RST_TEXCOORD) =
             rsti_to_uv(values[PLY_U], values[PLY_V]);
     if (rsti_draft_has(draft, RST_COLOR))
-        *(rst_color *)rsti_draft_at(draft, index, RST_COLOR) = read_color(r, cursor, wide_range);
-    return true;
+        *(rst_color *)rsti_draft_at(draft, index, RST_COLOR) =
+            read_color(r, cursor, &result->wide_range);
 }
 
 static bool read_vertex_block(void *data, size_t block, rst_error *error)
@@ -96,10 +95,20 @@ static bool read_vertex_block(void *data, size_t block, rst_error *error)
     const ply_reader *r = data;
     ply_cursor cursor = rsti_ply_cursor(r->loader, &r->file, r->vertices, block, error);
     bool ok = true;
-    while (ok && cursor.next < cursor.end)
-        ok = rsti_ply_next(&cursor) && store_vertex(r, &cursor, &r->blocks[block].wide_range);
+    // A copy, since neighbouring results share a cache line.
+    block_result result = r->blocks[block];
+    while (cursor.next < cursor.end && (ok = rsti_ply_next(&cursor)))
+        store_vertex(r, &cursor, &result);
+    r->blocks[block] = result;
     rsti_ply_free_cursor(&cursor);
     return ok;
+}
+
+static void forget_range(ply_reader *r)
+{
+    r->wide_range = false;
+    for (size_t i = 0; i < r->block_count; i++)
+        r->blocks[i].wide_range = false;
 }
 
 // Whether the blocks just read showed colours to have the larger range, and must be read again.
@@ -111,10 +120,14 @@ static bool discovered_wide_range(ply_reader *r)
     return r->wide_range;
 }
 
-static bool read_vertices(ply_reader *r)
+static bool allocate_vertices(ply_reader *r)
 {
     rsti_loader *loader = r->loader;
     const ply_element *element = r->vertices;
+    if (element->role_types[PLY_PACKED_POSITION])
+        return rst_fail(loader->error, RST_ERROR_UNSUPPORTED,
+                        "a compressed PLY of Gaussian splats is not supported; export the splats "
+                        "as uncompressed PLY");
     if (!has_roles(element, PLY_X, PLY_Y))
         return rsti_refuse(loader->error, "the vertex element lacks the properties x, y and z");
     rsti_draft_add_floats(&r->draft, RST_POSITION, 3);
@@ -123,14 +136,21 @@ static bool read_vertices(ply_reader *r)
     if (has_roles(element, PLY_RED, PLY_BLUE) ||
         has_roles(element, PLY_HARMONIC_RED, PLY_HARMONIC_BLUE))
         rsti_draft_add_color(&r->draft);
-    if (!rsti_claim_geometry(loader, element->count, r->draft.layout.stride) ||
-        !rsti_draft_allocate_vertices(loader->allocator, &r->draft, element->count,
-                                      loader->error) ||
-        !rsti_run_jobs(loader, element->block_count, read_vertex_block, r))
-        return false;
-    const bool moved = rsti_move_origin(loader->scene, rsti_draft_positions(&r->draft));
+    return rsti_claim_geometry(loader, element->count, r->draft.layout.stride) &&
+           rsti_draft_allocate_vertices(loader->allocator, &r->draft, element->count,
+                                        loader->error);
+}
+
+static bool read_vertices(ply_reader *r)
+{
+    rsti_loader *loader = r->loader;
+    forget_range(r);
+    if (!rsti_run_jobs(loader, r->vertices->block_count, read_vertex_block, r)) return false;
+    for (size_t i = 0; i < r->block_count; i++)
+        r->has_holes |= r->blocks[i].has_holes;
+    const bool moved = rsti_move_origin(loader->scene, rsti_draft_positions(&r->draft), !r->shapes);
     return !(discovered_wide_range(r) || moved) ||
-           rsti_run_jobs(loader, element->block_count, read_vertex_block, r);
+           rsti_run_jobs(loader, r->vertices->block_count, read_vertex_block, r);
 }
 
 // Appends corners for `count` of a record's indices, taken in `order` if it is not NULL.
@@ -150,6 +170,12 @@ static inline bool add_corners(const ply_reader *r, const ply_cursor *cursor, co
             return rsti_ply_locate_error(cursor);
         }
         corners[i * r->corner_words] = (uint32_t)index;
+        if (r->has_holes &&
+            !rsti_is_finite_position(rsti_draft_at(&r->draft, (uint32_t)index, RST_POSITION))) {
+            rst_fail(cursor->error, RST_ERROR_FORMAT,
+                     "vertex %.0f has a coordinate that is not finite", index);
+            return rsti_ply_locate_error(cursor);
+        }
     }
     if (r->corner_words == 1) return true;
 
@@ -197,7 +223,6 @@ static bool read_shape_block(void *data, size_t block, rst_error *error)
 {
     const ply_reader *r = data;
     ply_cursor cursor = rsti_ply_cursor(r->loader, &r->file, r->shapes, block, error);
-    // A copy, since neighbouring results share a cache line.
     block_result result = r->blocks[block];
     rsti_array work = {0};
     result.corners.count = 0;
@@ -231,12 +256,31 @@ static bool read_shapes(ply_reader *r)
     r->face_colors = has_roles(r->shapes, PLY_RED, PLY_BLUE) && !has_varied_colors(&r->draft);
     r->corner_uvs = r->shapes->role_types[PLY_CORNER_UVS] && !r->strips;
     r->corner_words = r->face_colors || r->corner_uvs ? sizeof(wide_corner) / 4 : 1;
-    r->wide_range = false;
-    for (size_t i = 0; i < r->block_count; i++)
-        r->blocks[i].wide_range = false;
+    forget_range(r);
     return rsti_run_jobs(r->loader, r->shapes->block_count, read_shape_block, r) &&
            (!discovered_wide_range(r) ||
             rsti_run_jobs(r->loader, r->shapes->block_count, read_shape_block, r));
+}
+
+// Vertices that nothing uses may have hidden that the rest are far out.
+static bool move_origin_to_shapes(const ply_reader *r)
+{
+    rsti_cluster cluster = {0};
+    for (size_t i = 0; i < r->shapes->block_count; i++)
+        rsti_cluster_add_corners(&cluster, rsti_draft_positions(&r->draft),
+                                 r->blocks[i].corners.items, r->blocks[i].corners.count,
+                                 r->corner_words);
+    return rsti_move_origin_to(r->loader->scene, &cluster);
+}
+
+static bool read_geometry(ply_reader *r)
+{
+    if (!allocate_vertices(r) || !read_vertices(r)) return false;
+    if (r->shapes)
+        return read_shapes(r) &&
+               (!move_origin_to_shapes(r) || (read_vertices(r) && read_shapes(r)));
+    if (r->has_holes) rsti_draft_drop_holes(r->loader, &r->draft);
+    return true;
 }
 
 // Material i shows texture i.
@@ -355,13 +399,13 @@ static bool build(ply_reader *r, rsti_source *source)
     if (!r->blocks) return false;
     r->block_count = block_count;
     const size_t draft_count = r->file.texture_count + 1;
-    if (!read_vertices(r) || (r->shapes && !read_shapes(r)) || !load_textures(r)) return false;
+    if (!read_geometry(r) || !load_textures(r)) return false;
     rsti_source_close(r->loader->allocator, source);
 
     size_t corner_count = 0;
     for (size_t i = 0; i < shape_blocks; i++)
         corner_count += r->blocks[i].corners.count;
-    if (r->shapes && !corner_count) return true;
+    if (r->shapes ? !corner_count : !r->draft.vertex_count) return true;
     const bool ok = !r->shapes             ? add_part(r, &r->draft, 0)
                     : r->corner_words == 1 ? add_indexed_part(r, corner_count)
                                            : add_spread_parts(r, draft_count);
@@ -373,7 +417,8 @@ bool rsti_read_ply(rsti_loader *loader, rsti_source *source)
 {
     ply_reader r = {.loader = loader};
     const bool ok = rsti_load_text(loader, source, &r.file.text) &&
-                    rsti_ply_open(loader, &r.file) && build(&r, source);
+                    rsti_ply_open(loader, &r.file) &&
+                    (loader->options.names_only || build(&r, source));
     for (size_t i = 0; i < r.block_count; i++)
         rst_free(loader->allocator, r.blocks[i].corners.items);
     rsti_draft_free(loader->allocator, &r.draft);

@@ -40,7 +40,8 @@ typedef enum ply_role {
     PLY_EDGE_START,
     PLY_EDGE_END,
     PLY_TEXTURE_NUMBER,
-    PLY_INDICES, ///< This and the next are lists.
+    PLY_PACKED_POSITION, ///< Of a compressed splat.
+    PLY_INDICES,         ///< This and the next are lists.
     PLY_CORNER_UVS,
     PLY_ROLE_COUNT
 } ply_role;

@@ -36,6 +36,7 @@ static ply_role find_role(rsti_text name, bool is_list)
         [PLY_EDGE_START] = {"vertex1"},
         [PLY_EDGE_END] = {"vertex2"},
         [PLY_TEXTURE_NUMBER] = {"texnumber"},
+        [PLY_PACKED_POSITION] = {"packed_position"},
         [PLY_INDICES] = {"vertex_indices", "vertex_index"},
         [PLY_CORNER_UVS] = {"texcoord"}};
     for (size_t role = PLY_X; role < PLY_ROLE_COUNT; role++)
@@ -253,6 +254,7 @@ static bool find_blocks(rsti_loader *loader, const ply_file *file, ply_element *
     for (size_t block = 0; block < element->block_count; block++) {
         const size_t first = block * PLY_RECORDS_PER_BLOCK;
         const size_t count = rsti_min(element->count - first, PLY_RECORDS_PER_BLOCK);
+        if (!rsti_poll_loader(loader)) return false;
         element->blocks[block] = body->at;
         const size_t present = file->encoding == PLY_ASCII
                                    ? skip_text_records(body, count)
@@ -269,6 +271,7 @@ bool rsti_ply_open(rsti_loader *loader, ply_file *file)
 {
     rsti_text body = file->text;
     if (!read_header(loader, file, &body)) return false;
+    if (loader->options.names_only) return true;
     for (size_t i = 0; i < file->element_count; i++)
         if (!find_blocks(loader, file, &file->elements[i], &body)) return false;
     double number;

@@ -1,5 +1,6 @@
 // STL, binary and ASCII. Stored normals are so often zero or wrong that the corners alone count.
 #include "io/model/draft.h"
+#include "io/model/far_out.h"
 #include "io/model/readers.h"
 #include "io/model/text.h"
 
@@ -154,15 +155,53 @@ static bool add_colors(stl_reader *r)
     return true;
 }
 
+// Text, or most anything else, makes floats of absurd sizes.
+static bool looks_like_facet(const uint8_t facet[FACET_SIZE])
+{
+    enum { EXPONENT_OF_ONE = 127 };
+    bool has_size = false;
+    for (size_t at = CORNERS_OFFSET; at < SPARE_WORD_OFFSET; at += 4) {
+        const uint32_t exponent = rsti_load32(facet + at) >> 23 & 0xFF;
+        if (exponent > EXPONENT_OF_ONE + 40) return false;
+        has_size |= exponent > EXPONENT_OF_ONE - 40;
+    }
+    return has_size && memcmp(facet + CORNERS_OFFSET, facet + CORNERS_OFFSET + 12, 24) != 0;
+}
+
+// A writer that streams cannot go back to fill in the count, and one that appends may forget to.
+// Others put padding or data of their own after the facets.
+static bool correct_count(const stl_reader *r, uint64_t *count)
+{
+    const size_t room = r->source->size - HEADER_SIZE, present = room / FACET_SIZE;
+    const bool is_whole = room % FACET_SIZE == 0;
+    if (*count == 0 && is_whole) *count = present;
+    if (*count >= present) return true;
+    uint8_t ends[2][FACET_SIZE];
+    for (size_t i = 0; i < 2; i++)
+        if (!rsti_source_read(r->source,
+                              HEADER_SIZE + (i ? present - 1 : (size_t)*count) * FACET_SIZE,
+                              FACET_SIZE, ends[i], r->loader->error))
+            return false;
+    if (!looks_like_facet(ends[0]) && !looks_like_facet(ends[1])) return true;
+    if (!is_whole) {
+        rsti_warn(r->loader,
+                  "the file may have more facets than its header counts; they are left out");
+        return true;
+    }
+    rsti_remark(r->loader, "the header counts %" PRIu64 " facets, but all %zu are read", *count,
+                present);
+    *count = present;
+    return true;
+}
+
 static bool read_binary(stl_reader *r, const uint8_t *header)
 {
     rsti_loader *loader = r->loader;
     if (r->source->size < HEADER_SIZE)
         return rsti_refuse(loader->error, "truncated: too short for the header of a binary STL");
-    const size_t room = r->source->size - HEADER_SIZE, present = room / FACET_SIZE;
+    const size_t present = (r->source->size - HEADER_SIZE) / FACET_SIZE;
     uint64_t count = rsti_load32(header + COUNT_OFFSET);
-    // A writer that streams cannot go back to fill in the count.
-    if (count == 0 && room % FACET_SIZE == 0) count = present;
+    if (!correct_count(r, &count)) return false;
     if (count > present)
         return rsti_refuse(loader->error, "truncated: the file ends inside facet %zu of %" PRIu64,
                            present + 1, count);
@@ -175,7 +214,7 @@ static bool read_binary(stl_reader *r, const uint8_t *header)
     if (!rsti_run_jobs(loader, (size_t)(count + FACETS_PER_JOB - 1) / FACETS_PER_JOB, read_facets,
                        r))
         return false;
-    if (rsti_move_origin(loader->scene, rsti_draft_positions(&r->draft))) {
+    if (rsti_move_origin(loader->scene, rsti_draft_positions(&r->draft), 3)) {
         float *coordinates = rsti_draft_at(&r->draft, 0, RST_POSITION);
         for (size_t i = 0; i < r->draft.vertex_count * 3; i++)
             coordinates[i] = (float)(coordinates[i] - loader->scene->origin[i % 3]);
@@ -193,6 +232,17 @@ static inline bool take_keyword(rsti_text *text, const char *keyword)
     return true;
 }
 
+// Writers differ on which keywords are one word, and which two.
+static inline bool take_keywords(rsti_text *text, const char *first, const char *second)
+{
+    rsti_skip_blanks(text);
+    if (!rsti_starts_with(*text, first)) return false;
+    rsti_text rest = {text->at + strlen(first), text->end};
+    if (!take_keyword(&rest, second)) return false;
+    *text = rest;
+    return true;
+}
+
 static bool read_text_facet(const stl_reader *r, rsti_text *text, rst_vec3 corners[3],
                             rst_error *error)
 {
@@ -200,7 +250,7 @@ static bool read_text_facet(const stl_reader *r, rsti_text *text, rst_vec3 corne
     if (take_keyword(text, "normal"))
         for (int i = 0; i < 3 && rsti_skip_blanks(text) && !rsti_starts_with(*text, "outer"); i++)
             rsti_next_word(text);
-    if (!take_keyword(text, "outer") || !take_keyword(text, "loop"))
+    if (!take_keywords(text, "outer", "loop"))
         return rsti_refuse_word(error, start, *text, "\"outer loop\"");
     for (int i = 0; i < 3; i++) {
         if (!take_keyword(text, "vertex"))
@@ -208,8 +258,10 @@ static bool read_text_facet(const stl_reader *r, rsti_text *text, rst_vec3 corne
         if (!rsti_next_position(text, start, r->loader->scene->origin, &corners[i], error))
             return false;
     }
-    if (!take_keyword(text, "endloop")) return rsti_refuse_word(error, start, *text, "\"endloop\"");
-    return take_keyword(text, "endfacet") || rsti_refuse_word(error, start, *text, "\"endfacet\"");
+    if (!take_keywords(text, "end", "loop"))
+        return rsti_refuse_word(error, start, *text, "\"endloop\"");
+    return take_keywords(text, "end", "facet") ||
+           rsti_refuse_word(error, start, *text, "\"endfacet\"");
 }
 
 // A name runs to the end of its line, unless the whole file is one line.
@@ -253,7 +305,7 @@ static bool cut_after_facets(stl_reader *r)
         rest.at += rsti_min(rsti_length(rest), TEXT_PER_JOB);
         do
             rsti_next_line(&rest);
-        while (rsti_length(rest) && !take_keyword(&rest, "endfacet"));
+        while (rsti_length(rest) && !take_keywords(&rest, "end", "facet"));
         r->pieces[r->piece_count++].text = (rsti_text){start, rest.at};
     }
     return true;
@@ -281,8 +333,8 @@ static bool ends_with_facet(rsti_text text)
 {
     while (text.end > text.at && (uint8_t)text.end[-1] <= ' ')
         text.end--;
-    text.at = text.end - rsti_min(rsti_length(text), strlen("endfacet"));
-    return rsti_is(text, "endfacet");
+    text.at = text.end - rsti_min(rsti_length(text), strlen("end facet"));
+    return take_keywords(&text, "end", "facet");
 }
 
 static bool read_text(stl_reader *r, rsti_source *source)
@@ -290,7 +342,7 @@ static bool read_text(stl_reader *r, rsti_source *source)
     rsti_loader *loader = r->loader;
     const bool ok =
         rsti_load_text(loader, source, &r->text) && cut_after_facets(r) && gather_pieces(r) &&
-        (!rsti_move_origin(loader->scene, rsti_draft_positions(&r->draft)) || gather_pieces(r));
+        (!rsti_move_origin(loader->scene, rsti_draft_positions(&r->draft), 3) || gather_pieces(r));
     if (ok && ends_with_facet(r->text))
         rsti_warn(loader, "the file ends without \"endsolid\", and may be truncated");
     for (size_t i = 0; i < r->piece_count; i++)
