@@ -1,5 +1,7 @@
 #include <rastrum/camera.h>
 
+#include "fit.h"
+
 #include <rastrum/matrix.h>
 #include <rastrum/scalar.h>
 #include <rastrum/vector.h>
@@ -121,23 +123,22 @@ float rst_orbit_fit_distance(rst_orbit orbit, const rst_vec3 *points, size_t cou
                              float aspect_ratio, float fill)
 {
     const rst_mat4 axes = orientation(orbit);
-    const float per_height = 1 / (spread(orbit) * fill), per_width = per_height / aspect_ratio;
-    float distance = 0;
+    const double half_height = (double)spread(orbit) * fill;
+    rst_dvec3 directions[RSTI_FIT_DIRECTIONS];
+    rsti_fit_directions(half_height * aspect_ratio, half_height, !orbit.orthographic, directions);
+    double reach[RSTI_FIT_DIRECTIONS] = {0};
     for (size_t i = 0; i < count; i++) {
-        const float x = points[i].x - orbit.target.x, y = points[i].y - orbit.target.y,
-                    z = points[i].z - orbit.target.z;
-        float seen[3];
-        for (int k = 0; k < 3; k++)
-            seen[k] = x * axes.m[k][0] + y * axes.m[k][1] + z * axes.m[k][2];
-        const float across = fabsf(seen[0]) * per_width, upward = fabsf(seen[1]) * per_height;
-        float needed = across > upward ? across : upward;
-        // A point straight ahead needs no room in the picture, but must be clear of the eye.
-        const float clearance = fabsf(seen[2]) / 16;
-        if (needed < clearance) needed = clearance;
-        if (!orbit.orthographic) needed += seen[2];
-        if (needed > distance) distance = needed;
+        const rst_dvec3 offset = rst_dvec3_from_vec3(rst_vec3_subtract(points[i], orbit.target));
+        const rst_dvec3 seen = {
+            rst_dvec3_dot(offset, rst_dvec3_from_vec3(rst_mat4_right(axes))),
+            rst_dvec3_dot(offset, rst_dvec3_from_vec3(rst_mat4_up(axes))),
+            rst_dvec3_dot(offset, rst_dvec3_from_vec3(rst_mat4_backward(axes)))};
+        for (int d = 0; d < RSTI_FIT_DIRECTIONS; d++) {
+            const double needed = rst_dvec3_dot(seen, directions[d]);
+            if (needed > reach[d]) reach[d] = needed;
+        }
     }
-    return distance;
+    return (float)rsti_fit_of(reach);
 }
 
 rst_orbit rst_orbit_frame(rst_orbit orbit, rst_box bounds, float aspect_ratio, float fill)

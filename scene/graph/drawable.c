@@ -174,7 +174,7 @@ static bool find_points(rsti_drawable *drawable, rsti_marks *marks, const rst_al
     return false;
 }
 
-static bool find_box(rsti_drawable *drawable, rst_context *context, rst_error *error)
+bool rsti_drawable_find_box(rsti_drawable *drawable, rst_context *context, rst_error *error)
 {
     static const rst_vec3 axes[RSTI_DIRECTIONS] = {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1},
                                                    {1, 0, 0},  {0, 1, 0},  {0, 0, 1}};
@@ -217,7 +217,8 @@ bool rsti_drawable_init(rsti_drawable *drawable, const rst_part *part, rsti_mark
     *drawable = (rsti_drawable){rst_mesh_retain(mesh), part->primitive, first,
                                 whole_primitives(part->primitive, count)};
     if (drawable->count == 0) return true;
-    if (find_points(drawable, marks, allocator, error) && find_box(drawable, NULL, error))
+    if (find_points(drawable, marks, allocator, error) &&
+        rsti_drawable_find_box(drawable, NULL, error))
         return true;
     rsti_drawable_release(drawable, allocator);
     return false;
@@ -259,7 +260,7 @@ bool rsti_drawable_init_posed(rsti_drawable *drawable, const rsti_drawable *rest
     *drawable = (rsti_drawable){rst_mesh_retain(mesh), rest->primitive, 0, rest->count};
     const mesh_reader reader = open_mesh(mesh);
     if (take_run(drawable, &reader, 0, rest->points.count, allocator, error) &&
-        find_box(drawable, context, error))
+        rsti_drawable_find_box(drawable, context, error))
         return true;
     rsti_drawable_release(drawable, allocator);
     return false;
@@ -305,5 +306,24 @@ void rsti_drawable_triangles(const rsti_drawable *drawable, uint32_t first, uint
         corners[i][0] = read_position(&reader, triangle[0]);
         corners[i][1] = read_position(&reader, triangle[1 + odd]);
         corners[i][2] = read_position(&reader, triangle[2 - odd]);
+    }
+}
+
+void rsti_drawable_corners(const rsti_drawable *drawable, uint32_t first, uint32_t count,
+                           rst_vec3 (*corners)[3])
+{
+    if (rsti_is_triangles(drawable->primitive)) {
+        rsti_drawable_triangles(drawable, first, count, corners);
+        return;
+    }
+    const mesh_reader reader = open_mesh(drawable->mesh);
+    const uint32_t step = drawable->primitive == RST_LINES ? 2 : 1;
+    const uint32_t to_end = drawable->primitive == RST_POINTS ? 0 : 1;
+    uint32_t indices[2 * RSTI_TRIANGLES_PER_READ];
+    rst_mesh_read_indices(drawable->mesh, drawable->first + step * first,
+                          step * (count - 1) + to_end + 1, indices);
+    for (uint32_t i = 0; i < count; i++) {
+        corners[i][0] = read_position(&reader, indices[step * i]);
+        corners[i][1] = corners[i][2] = read_position(&reader, indices[step * i + to_end]);
     }
 }

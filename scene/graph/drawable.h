@@ -51,6 +51,13 @@ enum { RSTI_TRIANGLES_PER_READ = 128 };
 void rsti_drawable_triangles(const rsti_drawable *drawable, uint32_t first, uint32_t count,
                              rst_vec3 (*corners)[3]);
 
+/// The same for any primitive. A line or a point repeats its last corner.
+void rsti_drawable_corners(const rsti_drawable *drawable, uint32_t first, uint32_t count,
+                           rst_vec3 (*corners)[3]);
+
+/// Sets `box` from `points`. It fails for one that is not finite.
+bool rsti_drawable_find_box(rsti_drawable *drawable, rst_context *context, rst_error *error);
+
 /// As the `reach` kernel, on the threads of `context`, which may be NULL.
 bool rsti_points_reach(rsti_points points, rst_context *context,
                        const rst_vec3 directions[RSTI_DIRECTIONS], float reach[RSTI_DIRECTIONS]);

@@ -51,6 +51,30 @@ static bool reach(rsti_points points, const rst_vec3 directions[RSTI_DIRECTIONS]
     return rst_mask_all(zero_if_finite == 0);
 }
 
+static uint32_t drop_degenerate(rst_vec3 (*corners)[3], uint32_t count, float scale)
+{
+    uint32_t kept = 0;
+    for (uint32_t first = 0; first < count; first += RST_LANES) {
+        rst_lane3 corner[3];
+        for (int i = 0; i < 3; i++)
+            corner[i] = rst_lane4_xyz(load_points(
+                (rsti_points){(const uint8_t *)&corners[0][i], sizeof *corners, count}, first));
+        const rst_lane factor = rst_lane_splat(scale);
+        const rst_lane3 normal = rst_lane3_cross(
+            rst_lane3_multiply_scalar(rst_lane3_subtract(corner[1], corner[0]), factor),
+            rst_lane3_multiply_scalar(rst_lane3_subtract(corner[2], corner[0]), factor));
+        const uint32_t solid = rst_mask_bits((normal.x != 0) | (normal.y != 0) | (normal.z != 0));
+        const uint32_t lanes = count - first < RST_LANES ? count - first : RST_LANES;
+        if (solid == RST_ALL_LANES && kept == first) {
+            kept += lanes;
+            continue;
+        }
+        for (uint32_t i = 0; i < lanes; i++)
+            if (solid >> i & 1) memmove(corners[kept++], corners[first + i], sizeof *corners);
+    }
+    return kept;
+}
+
 RST_INLINE rst_lane3 morph(const rsti_deformation *d, rsti_moved moved, uint32_t vertex,
                            rst_lane3 value)
 {
@@ -118,7 +142,7 @@ static void deform(const rsti_deformation *d, uint32_t first, uint32_t count)
     }
 }
 
-const rsti_kernels RST_VARIANT(rsti_scene_kernels) = {reach, deform};
+const rsti_kernels RST_VARIANT(rsti_scene_kernels) = {reach, drop_degenerate, deform};
 
 #if RST_LANES == 4
 // NOLINTNEXTLINE(readability-redundant-declaration)

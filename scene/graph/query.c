@@ -1,4 +1,5 @@
 // Walking over what a scene shows, and measuring it.
+#include "math/fit.h"
 #include "store.h"
 
 #include <rastrum/matrix.h>
@@ -103,10 +104,10 @@ bool rst_scene_next_item(const rst_scene *scene, rst_scene_item *item)
     return true;
 }
 
-// Raises `reach` to take in a drawable. Its box settles most cases without a look at the vertices.
-static void extend_reach(const rsti_drawable *drawable, const rsti_affine *transform,
-                         rst_context *context, const rst_dvec3 directions[RSTI_DIRECTIONS],
-                         double reach[RSTI_DIRECTIONS])
+// The drawable's box settles most cases without a look at the vertices.
+void rsti_extend_reach(const rsti_drawable *drawable, const rsti_affine *transform,
+                       rst_context *context, const rst_dvec3 directions[RSTI_DIRECTIONS],
+                       double reach[RSTI_DIRECTIONS])
 {
     const rsti_affine box = rsti_affine_box(drawable->box, transform);
     const double scale = rsti_power_of_two(rsti_affine_size(transform));
@@ -143,18 +144,19 @@ bool rsti_scene_reach(const rsti_store *store, rst_context *context, const rsti_
         rsti_affine transform;
         const rsti_drawable *drawable = rsti_place_item(store, item, &transform);
         transform = rsti_affine_multiply(&transform, space);
-        extend_reach(drawable, &transform, context, directions, reach);
+        rsti_extend_reach(drawable, &transform, context, directions, reach);
     }
     return any;
 }
 
+const rst_dvec3 rsti_box_directions[RSTI_DIRECTIONS] = {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1},
+                                                        {1, 0, 0},  {0, 1, 0},  {0, 0, 1}};
+
 bool rsti_scene_box(const rsti_store *store, rst_context *context, const rsti_affine *space,
                     rst_dvec3 *min, rst_dvec3 *max)
 {
-    static const rst_dvec3 axes[RSTI_DIRECTIONS] = {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1},
-                                                    {1, 0, 0},  {0, 1, 0},  {0, 0, 1}};
     double reach[RSTI_DIRECTIONS];
-    if (!rsti_scene_reach(store, context, space, axes, reach)) return false;
+    if (!rsti_scene_reach(store, context, space, rsti_box_directions, reach)) return false;
     // Subtracting from zero never gives a negative zero, which would be printed as one.
     *min = (rst_dvec3){0 - reach[0], 0 - reach[1], 0 - reach[2]};
     *max = (rst_dvec3){reach[3], reach[4], reach[5]};
@@ -172,22 +174,15 @@ bool rst_scene_bounds(const rst_scene *scene, rst_context *context, rst_box *bou
     return any;
 }
 
-// From a distance d, a point is inside the right edge while x <= slope * (d - z), so that
-// d >= z + x / slope: one dot product for each edge.
 static double fit(const rsti_store *store, rst_context *context, const rsti_affine *view,
                   float field_of_view, double aspect_ratio, double fill)
 {
     const bool perspective = field_of_view > 0;
-    const double y = perspective ? 1 / (rst_tan(field_of_view / 2) * fill) : 2 / fill;
-    const double x = y / aspect_ratio, z = perspective ? 1 : 0;
-    // The last two give a size to something thin that points straight at the camera.
-    const rst_dvec3 directions[RSTI_DIRECTIONS] = {{x, 0, z},  {-x, 0, z},       {0, y, z},
-                                                   {0, -y, z}, {0, 0, 1.25 * z}, {0, 0, -1e-3}};
-    double reach[RSTI_DIRECTIONS], greatest = 0;
-    if (!rsti_scene_reach(store, context, view, directions, reach)) return 0;
-    for (int d = 0; d < RSTI_DIRECTIONS; d++)
-        greatest = rsti_larger(greatest, reach[d]);
-    return greatest;
+    const double half_height = fill * (perspective ? rst_tan(field_of_view / 2) : 0.5);
+    rst_dvec3 directions[RSTI_FIT_DIRECTIONS];
+    rsti_fit_directions(half_height * aspect_ratio, half_height, perspective, directions);
+    double reach[RSTI_DIRECTIONS];
+    return rsti_scene_reach(store, context, view, directions, reach) ? rsti_fit_of(reach) : 0;
 }
 
 float rst_scene_fit(const rst_scene *scene, rst_context *context, rst_mat4 view,

@@ -150,6 +150,15 @@ const rsti_drawable *rsti_place_item(const rsti_store *store, rsti_item item, rs
 /// NULL if the item's part has none, which makes it two-sided.
 const rst_material *rsti_item_material(const rsti_store *store, rsti_item item);
 
+/// Raises `reach` to the greatest dot product of any of the drawable's points, transformed, with
+/// each direction.
+void rsti_extend_reach(const rsti_drawable *drawable, const rsti_affine *transform,
+                       rst_context *context, const rst_dvec3 directions[RSTI_DIRECTIONS],
+                       double reach[RSTI_DIRECTIONS]);
+
+/// Toward a box's least x, y and z, and then its greatest.
+extern const rst_dvec3 rsti_box_directions[RSTI_DIRECTIONS];
+
 /// The greatest dot product of any shown vertex, taken into `space`, with each direction.
 /// False if nothing is shown.
 bool rsti_scene_reach(const rsti_store *store, rst_context *context, const rsti_affine *space,

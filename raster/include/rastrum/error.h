@@ -16,6 +16,7 @@ typedef enum rst_error_code {
     RST_ERROR_UNSUPPORTED, ///< A valid request that this build or machine cannot serve.
     RST_ERROR_CANCELLED,   ///< The context's progress hook asked to stop.
     RST_ERROR_MISMATCH,    ///< A picture is not its baseline, or has none.
+    RST_ERROR_BLANK,       ///< A picture shows nothing of its scene.
 } rst_error_code;
 
 /// Filled on failure only.

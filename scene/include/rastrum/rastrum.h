@@ -25,6 +25,7 @@
 
 #include <rastrum/animation.h>
 #include <rastrum/pbr.h>
+#include <rastrum/photo.h>
 #include <rastrum/renderer.h>
 #include <rastrum/scene.h>
 

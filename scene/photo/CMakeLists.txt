@@ -1,0 +1,1 @@
+target_sources(rastrum_core PRIVATE aim.c blank.c outliers.c photographer.c subject.c tripod.c)

@@ -1,0 +1,195 @@
+// Finds strays: primitives of negligible size that lie so far off that framing them would make a
+// speck of the rest. A sample suggests where the bulk of the scene lies, which clears nearly every
+// scene at once. Only a bulk that is much smaller than the whole is then checked exactly.
+#include "subject.h"
+
+#include <math.h>
+
+/// Outliers have at most this share of the scene's size,
+#define NEGLIGIBLE 0.05
+/// and make its diagonal at least this many times as long.
+#define FAR_FACTOR 6.0
+/// Beside areas, lines and points count as this wide, in diagonals of the bulk.
+#define STROKE (1.0 / 32)
+
+enum { SAMPLES = 512, BINS = 64 };
+
+typedef enum dimension { POINTS, LINES, TRIANGLES, DIMENSIONS } dimension;
+
+static dimension dimension_of(const rsti_drawable *drawable)
+{
+    if (rsti_is_triangles(drawable->primitive)) return TRIANGLES;
+    return drawable->primitive == RST_POINTS ? POINTS : LINES;
+}
+
+// A triangle's area, a line's length, or 1 for a point.
+static double size_of(const rst_vec3 corners[3], dimension kind, const rsti_affine *world)
+{
+    if (kind == POINTS) return 1;
+    rst_dvec3 edges[2];
+    for (int i = 0; i < 2; i++)
+        edges[i] = rsti_transform_direction(rst_dvec3_subtract(rst_dvec3_from_vec3(corners[i + 1]),
+                                                               rst_dvec3_from_vec3(corners[0])),
+                                            world);
+    return kind == LINES ? rst_dvec3_length(edges[0])
+                         : rst_dvec3_length(rst_dvec3_cross(edges[0], edges[1])) / 2;
+}
+
+// ---- Guessing where the bulk lies -------------------------------------------------------------
+
+typedef struct sample {
+    struct {
+        rst_box box;
+        double size;
+    } primitives[SAMPLES];
+    size_t count;
+    double size;
+} sample;
+
+// Evenly from the scene's `total` primitives of that kind.
+static void take_sample(const rsti_store *store, dimension kind, uint64_t total, sample *taken)
+{
+    const uint64_t step = total / SAMPLES + 1;
+    uint64_t next = step / 2; // Counted from the present item's first.
+    taken->count = 0;
+    taken->size = 0;
+    for (rsti_item item = RSTI_BEFORE_FIRST_ITEM; rsti_next_item(store, &item);) {
+        const rsti_drawable *rest = &store->part_states[item.part].drawable;
+        if (dimension_of(rest) != kind) continue;
+        const uint32_t count = rsti_drawable_primitive_count(rest);
+        rsti_affine world;
+        const rsti_drawable *drawable =
+            next < count ? rsti_place_visible_item(store, item, &world) : NULL;
+        for (; next < count; next += step) {
+            if (!drawable) continue;
+            rst_vec3 corners[1][3];
+            rsti_drawable_corners(drawable, (uint32_t)next, 1, corners);
+            const double size = size_of(corners[0], kind, &world);
+            taken->primitives[taken->count].box = rsti_primitive_box(corners[0], &world);
+            taken->primitives[taken->count++].size = size;
+            taken->size += size;
+        }
+        next -= count;
+    }
+}
+
+// Toward one of rsti_box_directions.
+static double reach_of(rst_box box, int side)
+{
+    return (const double[]){
+        -box.min.x, -box.min.y, -box.min.z, box.max.x, box.max.y, box.max.z}[side];
+}
+
+// Moves one side of `box` inward, past a negligible share of the sample.
+static float trim_side(const sample *taken, rst_box box, int side)
+{
+    const double outermost = reach_of(box, side);
+    const double bin_width = (outermost + reach_of(box, (side + 3) % 6)) / BINS;
+    if (!(bin_width > 0)) return (float)outermost;
+    double sizes[BINS] = {0};
+    for (size_t i = 0; i < taken->count; i++) {
+        const double bin = (outermost - reach_of(taken->primitives[i].box, side)) / bin_width;
+        sizes[(int)rsti_smaller(rsti_larger(bin, 0), BINS - 1)] += taken->primitives[i].size;
+    }
+    int bin = 0;
+    for (double passed = sizes[0]; bin < BINS - 1 && passed <= NEGLIGIBLE * taken->size;)
+        passed += sizes[++bin];
+    return (float)(outermost - bin * bin_width);
+}
+
+// The bins are coarse, so trimming goes on for as long as it halves the box.
+static rst_box guess_bulk(const sample *taken, rst_box box)
+{
+    for (;;) {
+        const rst_box trimmed = {
+            {-trim_side(taken, box, 0), -trim_side(taken, box, 1), -trim_side(taken, box, 2)},
+            {trim_side(taken, box, 3), trim_side(taken, box, 4), trim_side(taken, box, 5)}};
+        if (!(rsti_diagonal(trimmed) < rsti_diagonal(box) / 2)) return trimmed;
+        box = trimmed;
+    }
+}
+
+// ---- Checking a guess -------------------------------------------------------------------------
+
+/// The primitives on one side of a region's border.
+typedef struct tally {
+    uint64_t count;
+    double area;
+    rst_box box;
+} tally;
+
+static bool weigh(const rsti_subject *subject, tally *inside, tally *outside, rst_error *error)
+{
+    const rsti_store *store = subject->store;
+    const double width = STROKE * rsti_diagonal(subject->bounds);
+    const double area_of_size[DIMENSIONS] = {width * width, width, 1};
+    *inside = *outside = (tally){.box = RST_BOX_EMPTY};
+    size_t visited = 0;
+    for (rsti_item item = RSTI_BEFORE_FIRST_ITEM; rsti_next_item(store, &item);) {
+        rsti_affine world;
+        const rsti_drawable *drawable = rsti_place_visible_item(store, item, &world);
+        const uint32_t total = drawable ? rsti_drawable_primitive_count(drawable) : 0;
+        const float done = rsti_item_progress(store, item);
+        for (uint32_t first = 0, count; first < total; first += count) {
+            if (!rsti_poll(subject->context, "framing", ++visited, done, error)) return false;
+            rst_vec3 corners[RSTI_TRIANGLES_PER_READ][3];
+            count =
+                total - first < RSTI_TRIANGLES_PER_READ ? total - first : RSTI_TRIANGLES_PER_READ;
+            rsti_drawable_corners(drawable, first, count, corners);
+            const dimension kind = dimension_of(drawable);
+            for (uint32_t i = 0; i < count; i++) {
+                const double size = size_of(corners[i], kind, &world);
+                if (size == 0) continue;
+                const rst_box box = rsti_primitive_box(corners[i], &world);
+                tally *side = rst_box_intersects_box(subject->region, box) ? inside : outside;
+                side->count++;
+                side->area += size * area_of_size[kind];
+                side->box = rst_box_merge(side->box, box);
+            }
+        }
+    }
+    return true;
+}
+
+static bool is_speck(rst_box part, rst_box whole)
+{
+    const double diagonal = rst_box_is_empty(part) ? 0 : rsti_diagonal(part);
+    return diagonal > 0 && diagonal * FAR_FACTOR <= rsti_diagonal(whole);
+}
+
+// Confines the subject to the surroundings of `bulk` if all else is negligible. Otherwise `rest`
+// may receive the box of all else.
+static bool try_bulk(rsti_subject *subject, rst_box bulk, rst_box *rest, rst_error *error)
+{
+    if (!is_speck(bulk, subject->bounds)) return true;
+    rsti_subject trial = *subject;
+    trial.confined = trial.partial = true;
+    trial.region = rst_box_expand(bulk, (float)rsti_diagonal(bulk));
+    if (!rsti_subject_bound(&trial, error)) return false;
+    if (!is_speck(trial.bounds, subject->bounds)) return true;
+
+    tally inside, outside;
+    if (!weigh(&trial, &inside, &outside, error)) return false;
+    trial.outliers = outside.count;
+    if (outside.area <= NEGLIGIBLE * (inside.area + outside.area)) *subject = trial;
+    *rest = outside.box;
+    return true;
+}
+
+bool rsti_subject_exclude_outliers(rsti_subject *subject, rst_error *error)
+{
+    const rst_scene_totals totals = rst_scene_count(&subject->store->scene);
+    const uint64_t counts[DIMENSIONS] = {totals.points, totals.lines, totals.triangles};
+    for (dimension kind = POINTS; kind < DIMENSIONS && !subject->confined; kind++) {
+        if (counts[kind] == 0) continue;
+        sample taken;
+        take_sample(subject->store, kind, counts[kind], &taken);
+        if (!(taken.size > 0)) continue;
+        // A sample can miss a few large triangles among many small ones, and get it backwards.
+        rst_box rest = RST_BOX_EMPTY;
+        if (!try_bulk(subject, guess_bulk(&taken, subject->bounds), &rest, error) ||
+            (!subject->confined && !try_bulk(subject, rest, &rest, error)))
+            return false;
+    }
+    return true;
+}
