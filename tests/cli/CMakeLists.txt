@@ -3,16 +3,21 @@ if(NOT TARGET rastrum)
 endif()
 
 find_package(cJSON REQUIRED)
-add_library(test_shell STATIC shell.c)
+add_library(test_shell STATIC shell.c table.c)
 rastrum_configure_target(test_shell)
 target_link_libraries(test_shell PUBLIC test_support rastrum::image cjson)
 target_compile_definitions(test_shell
     PUBLIC _XOPEN_SOURCE=700 PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:rastrum>")
 
-foreach(name camera cases compare models output usage)
+foreach(name camera cases compare models output reported usage)
     rastrum_add_test(cli-${name} SOURCES test_${name}.c LIBRARIES test_shell)
     add_dependencies(test-cli-${name} rastrum)
 endforeach()
 
 rastrum_add_test(cli-stage SOURCES test_stage.c LIBRARIES test_shell rastrum_cli_common)
 add_dependencies(test-cli-stage rastrum)
+
+if(TARGET rastrum-import)
+    target_compile_definitions(test-cli-reported PRIVATE HAS_IMPORTER)
+    add_dependencies(test-cli-reported rastrum-import)
+endif()

@@ -1,28 +1,12 @@
 // Every row of tests/inputs/cases.tsv, through the command.
-#include "shell.h"
+#include "table.h"
 
-#include <regex.h>
 #include <stdio.h>
 #include <string.h>
-
-typedef struct row {
-    char file[128], expectation[128], message[512], description[512];
-} row;
 
 static const char *twin_of(const row *entry)
 {
     return strncmp(entry->expectation, "same-as ", 8) ? NULL : entry->expectation + 8;
-}
-
-static void check_message(const row *entry)
-{
-    if (!strcmp(entry->message, "-")) return;
-    regex_t pattern;
-    assert_int_equal(regcomp(&pattern, entry->message, REG_EXTENDED | REG_ICASE | REG_NOSUB), 0);
-    const bool found =
-        !regexec(&pattern, printed, 0, NULL, 0) || !regexec(&pattern, complained, 0, NULL, 0);
-    regfree(&pattern);
-    if (!found) fail_msg("%s: no /%s/ in: %s%s", entry->file, entry->message, printed, complained);
 }
 
 static void check_png(const row *entry)
@@ -82,20 +66,7 @@ static void the_textured_reference_shows_its_texture(void **state)
 
 int main(void)
 {
-    enum { MAX_ROWS = 200, KNOWN_ROWS = 70 };
-    static row rows[MAX_ROWS];
-    static struct CMUnitTest tests[MAX_ROWS + 1] = {
-        cmocka_unit_test(the_textured_reference_shows_its_texture)};
-    FILE *table = fopen(SOURCE_DIR "/tests/inputs/cases.tsv", "r");
-    if (!table || fscanf(table, "%*[^\n] ") != 0) return 1;
-    size_t count = 0;
-    for (row *next = rows; count < MAX_ROWS &&
-                           fscanf(table, "%127[^\t]\t%127[^\t]\t%511[^\t]\t%511[^\n] ", next->file,
-                                  next->expectation, next->message, next->description) == 4;
-         next++)
-        tests[++count] = (struct CMUnitTest){next->file, check_row, NULL, NULL, next};
-    const bool complete = feof(table) && count >= KNOWN_ROWS;
-    fclose(table);
-    return !complete ||
-           _cmocka_run_group_tests("cases", tests, count + 1, enter_empty_folder, NULL);
+    const struct CMUnitTest tests[] = {SHELL_TEST(the_textured_reference_shows_its_texture)};
+    return cmocka_run_group_tests(tests, NULL, NULL) +
+           run_table(SOURCE_DIR "/tests/inputs/cases.tsv", 70, check_row);
 }
