@@ -14,6 +14,7 @@
 #define rst_sample RST_VARIANT(rst_sample)
 #define rst_sample_float RST_VARIANT(rst_sample_float)
 #define rst_interpolate RST_VARIANT(rst_interpolate)
+#define rst_interpolate_inside RST_VARIANT(rst_interpolate_inside)
 #define rst_interpolate_color RST_VARIANT(rst_interpolate_color)
 #define rst_tint RST_VARIANT(rst_tint)
 #define rst_derivatives RST_VARIANT(rst_derivatives)
@@ -90,6 +91,10 @@ typedef struct rst_pixel_batch {
 /// Fills `count` varyings of `batch->varyings`, from `first` on, with perspective correction.
 RST_API void rst_interpolate(rst_pixel_batch *batch, int32_t first, int32_t count);
 
+/// The same for texture coordinates. With four samples a pixel's centre may lie outside its
+/// triangle; this keeps each value between those of the corners, and so within an atlas's cell.
+RST_API void rst_interpolate_inside(rst_pixel_batch *batch, int32_t first, int32_t count);
+
 /// The four varyings from `first` on, packed. Quick where a primitive has a single colour.
 RST_API void rst_interpolate_color(rst_pixel_batch *batch, int32_t first, rst_lane_color *colors);
 
@@ -97,7 +102,8 @@ RST_API void rst_interpolate_color(rst_pixel_batch *batch, int32_t first, rst_la
 RST_API void rst_tint(rst_pixel_batch *batch, int32_t first, rst_lane_color *colors);
 
 /// Samples a slot at the two varyings from `first` on (three for a cube map or a texture with
-/// layers), choosing the mip level from their derivatives. They need no rst_interpolate.
+/// layers), choosing the mip level from their derivatives. They need no rst_interpolate, and
+/// are kept inside as by rst_interpolate_inside, unless they are a direction.
 RST_API void rst_sample(rst_pixel_batch *batch, int32_t slot, int32_t first,
                         rst_lane_color *texels);
 

@@ -5,6 +5,7 @@
 #include "blocks.h"
 
 #define rsti_gradients_compute RST_VARIANT(rsti_gradients_compute)
+#define rsti_gradients_find_ranges RST_VARIANT(rsti_gradients_find_ranges)
 #define rsti_batch_locate RST_VARIANT(rsti_batch_locate)
 #define rsti_fragments_test_late RST_VARIANT(rsti_fragments_test_late)
 #define rsti_outputs_begin RST_VARIANT(rsti_outputs_begin)
@@ -26,7 +27,8 @@ enum {
     RSTI_VARYING_ROWS, // Three for each varying: the value and G.
     RSTI_DEPTH_ROWS = RSTI_VARYING_ROWS + 3 * RST_MAX_VARYINGS, // Two steps and the origin's depth.
     RSTI_FACING_ROW = RSTI_DEPTH_ROWS + 3,
-    RSTI_GRADIENT_ROWS
+    RSTI_RANGE_ROWS, // Two for each varying: the least and greatest in the primitive.
+    RSTI_GRADIENT_ROWS = RSTI_RANGE_ROWS + 2 * RST_MAX_VARYINGS
 };
 
 // A column for each of a run of visible primitives of one pipeline.
@@ -35,6 +37,7 @@ typedef struct rsti_gradients {
     uint32_t first, end; // Ranks.
     bool affine;         // Q is zero in every column.
     bool has_depth;      // The depth and facing rows are filled, which is done on demand.
+    uint32_t ranged;     // A bit for each varying whose range is filled, likewise.
 } rsti_gradients;
 
 enum { RSTI_CACHED_SAMPLINGS = 32 };
@@ -66,6 +69,9 @@ typedef struct rsti_batch {
 
 // gradients.c: fills the table from its `first` to its `end`; the depth rows only if `depth`.
 void rsti_gradients_compute(rsti_tile *tile, bool depth);
+
+// Fills the ranges of the varyings whose bits are set.
+void rsti_gradients_find_ranges(rsti_tile *tile, uint32_t varyings);
 
 // interpolate.c: finds the offsets of the batch's pixels.
 void rsti_batch_locate(rsti_tile *tile);

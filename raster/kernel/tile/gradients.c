@@ -26,16 +26,21 @@ RST_INLINE uint32_t put_perspective(rsti_gradients *table, uint32_t column, rsti
     return rst_mask_bits((ratios[0] != 1) | (ratios[1] != 1));
 }
 
+// Four varyings at each corner.
+RST_INLINE void load_varyings(rst_lane_int values[3][4], const rsti_entry *entries, uint32_t first)
+{
+    RSTI_UNROLL
+    for (int k = 0; k < 3; k++)
+        rsti_corner_load(values[k], entries, k, sizeof(rsti_screen_vertex) + first * sizeof(float));
+}
+
 RST_INLINE void put_varyings(rsti_gradients *table, uint32_t column, const rsti_pipeline *pipeline,
                              const rsti_entry *entries, const rst_lane2 steps[2])
 {
     const uint32_t count = pipeline->varying_count;
     for (uint32_t first = 0; first < count; first += 4) {
         rst_lane_int values[3][4];
-        RSTI_UNROLL
-        for (int k = 0; k < 3; k++)
-            rsti_corner_load(values[k], entries, k,
-                             sizeof(rsti_screen_vertex) + first * sizeof(float));
+        load_varyings(values, entries, first);
         RSTI_UNROLL
         for (uint32_t i = 0; i < 4; i++) {
             if (first + i >= count) break;
@@ -62,20 +67,26 @@ static void put_depth(rsti_gradients *table, uint32_t column, const rsti_pipelin
     put(table, RSTI_FACING_ROW, column, p->area);
 }
 
+// The primitives of a vector of columns. Spare lanes repeat the first.
+RST_INLINE void list_entries(rsti_entry entries[RST_LANES], const rsti_tile *tile, uint32_t column)
+{
+    const uint32_t *visible = tile->visible.runs + tile->gradients.first;
+    const uint32_t count = tile->gradients.end - tile->gradients.first;
+    RSTI_UNROLL
+    for (uint32_t i = 0; i < RST_LANES; i++)
+        entries[i] =
+            tile->entries.items[rsti_tag_entry(visible[column + i < count ? column + i : column])];
+}
+
 void rsti_gradients_compute(rsti_tile *tile, bool depth)
 {
     rsti_gradients *table = &tile->gradients;
     const rsti_pipeline *pipeline = tile->batch.pipeline;
-    const uint32_t *visible = tile->visible.runs + table->first;
     const uint32_t count = table->end - table->first;
     uint32_t perspective = 0;
     for (uint32_t column = 0; column < count; column += RST_LANES) {
         rsti_entry entries[RST_LANES];
-        RSTI_UNROLL
-        for (uint32_t i = 0; i < RST_LANES; i++)
-            entries[i] =
-                tile->entries
-                    .items[rsti_tag_entry(visible[column + i < count ? column + i : column])];
+        list_entries(entries, tile, column);
         rsti_primitives p;
         rsti_primitives_load(&p, tile, pipeline, entries);
         if (depth) {
@@ -87,5 +98,44 @@ void rsti_gradients_compute(rsti_tile *tile, bool depth)
         put_varyings(table, column, pipeline, entries, p.steps);
     }
     table->has_depth = depth;
-    if (!depth) table->affine = !perspective;
+    if (depth) return;
+    table->affine = !perspective;
+    table->ranged = 0;
+}
+
+// A cell's edge is seldom a float, and at its far edge a coordinate already names the next texel.
+// So the ends move inward, by more than the rounding of a float or of six decimals.
+RST_INLINE rst_lane2 range_of(rst_lane a, rst_lane b, rst_lane c)
+{
+    const rst_lane low = rst_lane_min(rst_lane_min(a, b), c),
+                   high = rst_lane_max(rst_lane_max(a, b), c);
+    const rst_lane margin =
+        rst_lane_min(rst_lane_max(high, -low) * 0x1p-22f + 0x1p-20f, (high - low) * 0.25f);
+    return (rst_lane2){low + margin, high - margin};
+}
+
+void rsti_gradients_find_ranges(rsti_tile *tile, uint32_t varyings)
+{
+    rsti_gradients *table = &tile->gradients;
+    const uint32_t flat = tile->batch.pipeline->key.shader.flat_varyings;
+    table->ranged |= varyings;
+    for (uint32_t column = 0; column < table->end - table->first; column += RST_LANES) {
+        rsti_entry entries[RST_LANES];
+        list_entries(entries, tile, column);
+        for (uint32_t left = varyings; left;) {
+            const uint32_t first = (uint32_t)__builtin_ctz(left) & ~3u;
+            rst_lane_int values[3][4];
+            load_varyings(values, entries, first);
+            RSTI_UNROLL
+            for (uint32_t i = 0; i < 4; i++) {
+                if (!(left >> (first + i) & 1)) continue;
+                const rst_lane base = (rst_lane)values[0][i];
+                put_pair(table, RSTI_RANGE_ROWS + 2 * (first + i), column,
+                         flat >> (first + i) & 1
+                             ? (rst_lane2){base, base}
+                             : range_of(base, (rst_lane)values[1][i], (rst_lane)values[2][i]));
+            }
+            left &= ~(15u << first);
+        }
+    }
 }

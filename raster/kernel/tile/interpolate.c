@@ -98,6 +98,27 @@ void rst_interpolate(rst_pixel_batch *batch, int32_t first, int32_t count)
         interpolate_as(tile, first, count, false);
 }
 
+RST_INLINE void confine_as(rsti_tile *tile, int32_t first, int32_t count, bool single)
+{
+    rst_pixel_batch *batch = &tile->batch.shader;
+    for (int32_t i = 0, vectors = batch->count; i < vectors; i++) {
+        const rsti_column c = rsti_column_of(tile, i, single);
+        for (int32_t k = first; k < first + count; k++)
+            batch->varyings[i][k] = rsti_confine(batch->varyings[i][k], rsti_range_at(c, k));
+    }
+}
+
+void rst_interpolate_inside(rst_pixel_batch *batch, int32_t first, int32_t count)
+{
+    rsti_tile *tile = rsti_tile_of(batch);
+    rst_interpolate(batch, first, count);
+    if (!rsti_has_varyings(batch, first, count) || !rsti_may_overshoot(tile, first, count)) return;
+    if (tile->batch.single)
+        confine_as(tile, first, count, true);
+    else
+        confine_as(tile, first, count, false);
+}
+
 RST_INLINE rst_lane_color color_at(const rsti_tile *tile, int32_t vector, int32_t first,
                                    bool single)
 {

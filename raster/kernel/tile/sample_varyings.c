@@ -9,6 +9,7 @@ typedef struct request {
     const rst_bound_texture *texture;
     int32_t first;
     int32_t start, count;
+    bool confined; // The coordinates are kept to their triangle's ranges.
 } request;
 
 // How much is needed to choose levels.
@@ -19,6 +20,15 @@ typedef struct coordinates {
     rst_lane footprints[RST_BATCH_VECTORS];
     rst_lane2 ddx[RST_BATCH_VECTORS], ddy[RST_BATCH_VECTORS];
 } coordinates;
+
+RST_INLINE void confine_as(request r, rst_lane2 *restrict uv, bool single)
+{
+    for (int32_t i = 0; i < r.count; i++) {
+        const rsti_column c = rsti_column_of(r.tile, r.start + i, single);
+        uv[i] = (rst_lane2){rsti_confine(uv[i].x, rsti_range_at(c, r.first)),
+                            rsti_confine(uv[i].y, rsti_range_at(c, r.first + 1))};
+    }
+}
 
 RST_INLINE void coordinates_as(request r, coordinates *restrict found, detail needed, bool single)
 {
@@ -46,6 +56,7 @@ RST_INLINE void coordinates_as(request r, coordinates *restrict found, detail ne
             found->ddy[i] = (rst_lane2){du.y * inverse, dv.y * inverse};
         }
     }
+    if (r.confined) confine_as(r, found->uv, single);
 }
 
 RST_INLINE void find_coordinates(request r, coordinates *found, detail needed)
@@ -82,6 +93,10 @@ RST_INLINE void sample_three_as(request r, rsti_results results, bool single)
                            w = rsti_varying_at(c, r.first + 2);
         uvw[i] = (rst_lane3){rsti_value_of(u, offset), rsti_value_of(v, offset),
                              rsti_value_of(w, offset)};
+        if (r.confined)
+            uvw[i] = (rst_lane3){rsti_confine(uvw[i].x, rsti_range_at(c, r.first)),
+                                 rsti_confine(uvw[i].y, rsti_range_at(c, r.first + 1)),
+                                 rsti_confine(uvw[i].z, rsti_range_at(c, r.first + 2))};
         if (!r.texture->needs_level) continue;
         const rst_lane2 q = rsti_cell_pair(c, RSTI_Q_X);
         const rst_lane2 du = rsti_scaled_derivatives(u, q, offset),
@@ -117,7 +132,9 @@ static void sample(rst_pixel_batch *batch, int32_t slot, int32_t first, int32_t 
         rsti_upright_sample(tile, texture, first, results))
         return;
     rsti_need_offsets(tile);
-    const request r = {tile, texture, first, start, count};
+    const bool confined =
+        !texture->texels->info.cube && rsti_may_overshoot(tile, first, flat ? 2 : 3);
+    const request r = {tile, texture, first, start, count, confined};
     if (flat)
         sample_flat(r, results);
     else

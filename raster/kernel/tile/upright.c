@@ -81,7 +81,7 @@ static rsti_box box_of_fragments(const rsti_tile *tile)
 }
 
 // Pixels beyond the box repeat its edge, so that they have no say in whether all are centred.
-static void locate_axes(const rsti_tile *tile, const rsti_upright *upright, axes *a)
+static void locate_axes(rsti_tile *tile, const rsti_upright *upright, axes *a)
 {
     const rsti_column column = rsti_column_of(tile, 0, true);
     const rsti_varying u = rsti_varying_at(column, upright->first_varying),
@@ -99,6 +99,12 @@ static void locate_axes(const rsti_tile *tile, const rsti_upright *upright, axes
                                   rst_lane_clamp(pixels, top, bottom) - corner.y};
         uv[i] = (rst_lane2){rsti_value_of(u, offset), rsti_value_of(v, origin)};
         uv[AXIS_VECTORS + i] = (rst_lane2){rsti_value_of(u, origin), rsti_value_of(v, offset)};
+    }
+    if (rsti_may_overshoot(tile, upright->first_varying, 2)) {
+        const rst_lane2 across = rsti_range_at(column, upright->first_varying),
+                        down = rsti_range_at(column, upright->first_varying + 1);
+        for (int32_t i = 0; i < 2 * AXIS_VECTORS; i++)
+            uv[i] = (rst_lane2){rsti_confine(uv[i].x, across), rsti_confine(uv[i].y, down)};
     }
     rsti_locate(&(rsti_lookup){upright->texture, 2 * AXIS_VECTORS, uv}, &a->found);
 }

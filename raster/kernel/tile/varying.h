@@ -76,6 +76,31 @@ RST_INLINE bool rsti_has_varyings(const rst_pixel_batch *batch, int32_t first, i
     return first >= 0 && count >= 0 && count <= batch->varying_count - first;
 }
 
+// With several samples, a triangle is also shaded at pixels whose centres lie outside it. If so,
+// this readies rsti_range_at for some varyings.
+RST_INLINE bool rsti_may_overshoot(rsti_tile *tile, int32_t first, int32_t count)
+{
+    const rsti_pipeline *pipeline = tile->batch.pipeline;
+    if (!pipeline->multisampled || pipeline->shape != RSTI_TRIANGLE) return false;
+    const uint32_t missing = (uint32_t)(((1ull << count) - 1) << first) & ~tile->gradients.ranged;
+    if (missing) rsti_gradients_find_ranges(tile, missing);
+    return true;
+}
+
+// The least value as x, and the greatest as y.
+RST_INLINE rst_lane2 rsti_range_at(rsti_column c, int32_t index)
+{
+    return rsti_cell_pair(c, RSTI_RANGE_ROWS + 2 * index);
+}
+
+// A value beyond the range bounces back by a quarter of its excess. Merely clamped, it would land
+// on the edge of an atlas's cell, where a rounded coordinate or a later transform tips it over.
+RST_INLINE rst_lane rsti_confine(rst_lane value, rst_lane2 range)
+{
+    const rst_lane clamped = rst_lane_min(rst_lane_max(value, range.x), range.y);
+    return rst_lane_min(rst_lane_max(clamped + (clamped - value) * 0.25f, range.x), range.y);
+}
+
 // Many batches never ask for their offsets.
 RST_INLINE void rsti_need_offsets(rsti_tile *tile)
 {
