@@ -2,11 +2,11 @@ find_package(Threads REQUIRED)
 
 add_library(raster_test_shaders STATIC)
 rastrum_configure_target(raster_test_shaders)
-rastrum_add_shaders(raster_test_shaders shaders.c)
+rastrum_add_shaders(raster_test_shaders shaders.c texel_shader.c)
 target_link_libraries(raster_test_shaders PUBLIC rastrum::core)
 
 add_library(raster_fixture STATIC fixture.c guarded.c lookup.c reference.c reference_color.c
-            scene.c)
+            scene.c texel_probe.c texel_reference.c)
 rastrum_configure_target(raster_fixture)
 target_compile_definitions(raster_fixture PUBLIC _GNU_SOURCE)
 target_link_libraries(raster_fixture PUBLIC raster_test_shaders test_support Threads::Threads m)
@@ -16,6 +16,12 @@ foreach(topic allocation attachments clipping coverage cube_and_depth errors flo
               targets textures threads upright)
     rastrum_add_test(raster-${topic} SOURCES ${topic}.c LIBRARIES raster_fixture)
 endforeach()
+foreach(topic atlas conversions texel_formats texel_levels)
+    rastrum_add_test(raster-${topic} SOURCES ${topic}.c LIBRARIES raster_fixture)
+endforeach()
+# Its own copy, since a shared library hides the kernels.
+target_sources(test-raster-conversions PRIVATE ${PROJECT_SOURCE_DIR}/raster/format.c)
+rastrum_add_shaders(test-raster-conversions ${PROJECT_SOURCE_DIR}/raster/kernel/texture/convert.c)
 target_link_libraries(test-raster-threads PRIVATE ${CMAKE_DL_LIBS})
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     rastrum_add_test(raster-cores SOURCES cores.c LIBRARIES raster_fixture)

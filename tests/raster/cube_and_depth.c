@@ -1,14 +1,9 @@
 // Sampling cube maps and depth textures.
 #include "guarded.h"
 #include "lookup.h"
+#include "texel_reference.h"
 
 #include <math.h>
-
-/// Each face's outward, rightward and downward directions, from Direct3D's table.
-static const int face_axes[6][3][3] = {
-    {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}}, {{-1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
-    {{0, 1, 0}, {1, 0, 0}, {0, 0, 1}},   {{0, -1, 0}, {1, 0, 0}, {0, 0, -1}},
-    {{0, 0, 1}, {1, 0, 0}, {0, -1, 0}},  {{0, 0, -1}, {-1, 0, 0}, {0, -1, 0}}};
 
 enum { MOST_SIDE = 12 };
 
@@ -78,7 +73,7 @@ static void check_direction(canvas *c, const cube *k, rst_filter filter, rst_vec
             assert_pixel(c, x, 0, texel_at(k, p), 0);
         return;
     }
-    // A corner has no fourth texel, and Direct3D leaves its stand-in open.
+    // texel_formats.c tests the corners, which have no fourth texel.
     if (fmin(p.x, k->side - p.x) < 0.5 && fmin(p.y, k->side - p.y) < 0.5) return;
     double sum[4] = {0};
     for (int tap = 0; tap < 4; tap++) {
