@@ -106,7 +106,8 @@ static void join_edges(const rsti_texels *texels, int32_t face, rsti_texel_box c
     for (int side = 0; side < 4; side++) {
         rst_point first, second;
         const int32_t other = fold_around_edge(face, borders[side], 0, &first);
-        if (!has_layer(changed, other)) continue;
+        // A face that was drawn into fresh storage comes with no border of its own.
+        if (!has_layer(changed, other) && !has_layer(changed, face)) continue;
         fold_around_edge(face, borders[side], 1, &second);
         const line edge = {rsti_mip_image_at(texels, other, changed.level),
                            first,

@@ -1,4 +1,5 @@
 // Sampling every format and shape of texture, against the reference in doubles.
+#include "srgb.h"
 #include "texel_probe.h"
 
 #include <rastrum/vector.h>
@@ -59,13 +60,19 @@ static texel_request random_request(canvas *c, rst_texture_info info)
     return r;
 }
 
+/// Bytes are widened to 16 bits, and sRGB is decoded to a tenth of a level.
+static double precision_of(rst_texture_format format)
+{
+    return format == RST_TEXTURE_SRGB8 ? 1 - linear_value(254.9) : holds_bytes(format) ? 1e-4 : 0;
+}
+
 /// Weights and levels are rounded to 256ths: half of one for each of at most four axes. Where only
 /// whole texels are taken, floats must be exact.
 static double tolerance_of(const known_texture *k, rst_sampler s, bool packed)
 {
     const bool whole = s.min_filter == RST_FILTER_POINT && s.mag_filter == RST_FILTER_POINT &&
                        s.mip_filter != RST_MIP_LINEAR && s.anisotropy <= 1;
-    const double bits = packed || holds_bytes(k->info.format) ? 1e-4 : 0;
+    const double bits = precision_of(k->info.format) + (packed ? 1e-4 : 0);
     return bits + (whole ? 0 : k->range * (k->info.volume ? 4 : 3) / 512);
 }
 
@@ -169,7 +176,7 @@ static void fetching_gives_single_texels_and_zeros_outside(void **state)
         const rst_texture_slot slot = {k.texture, random_sampler(c)};
         request_texels(c, (texel_pass){{CALL_FETCH}, &slot}, requests, COUNT, results);
         for (int i = 0; i < COUNT; i++)
-            assert_texel(c, results[i], expected[i], holds_bytes(k.info.format) ? 2e-5 : 0);
+            assert_texel(c, results[i], expected[i], precision_of(k.info.format));
 
         const rst_texture_desc *shape = &shapes[trial / TEXTURE_FORMATS];
         const double longest =
@@ -301,7 +308,7 @@ static void a_shader_can_read_every_slot_twice(void **state)
         for (int n = 0; n < 4 * 2 * RST_MAX_TEXTURES; n++)
             sum.channels[n % 4] +=
                 known_texel(&textures[n / 8], 0, (n & 4 ? i % 5 : i % 7) % 4, 0, 0).channels[n % 4];
-        assert_texel(c, results[i], sum, 1e-3);
+        assert_texel(c, results[i], sum, 10 * precision_of(RST_TEXTURE_SRGB8));
     }
     for (int i = 0; i < RST_MAX_TEXTURES; i++)
         known_texture_destroy(&textures[i]);

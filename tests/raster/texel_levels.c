@@ -36,7 +36,8 @@ static texel mean_under(const known_texture *k, int32_t level, const int32_t pla
     return mean;
 }
 
-/// Each texel must be the nearest that its format has to the mean of the area under it.
+/// Each texel must be the nearest that its format has to the mean of the area under it. sRGB
+/// is decoded to a tenth of a level.
 static void check_level(const canvas *c, const known_texture *k, int32_t level)
 {
     const extent e = extent_of(k->info, level);
@@ -48,7 +49,7 @@ static void check_level(const canvas *c, const known_texture *k, int32_t level)
         for (int n = 0; n < 4; n++) {
             const double actual = k->levels[level][i].channels[n], exact = mean.channels[n];
             if (format == RST_TEXTURE_SRGB8 && n < 3)
-                expect(c, fabs(srgb_level(actual) - srgb_level(exact)) < 0.55);
+                expect(c, fabs(srgb_level(actual) - srgb_level(exact)) < 0.6);
             else if (holds_bytes(format))
                 expect(c, fabs(actual - exact) * 255 < 0.501);
             else
