@@ -3,7 +3,7 @@
 #include "cli/common/text.h"
 #include "io/file/file_system.h"
 #include "io/file/path.h"
-#include "io/image/difference.h"
+#include "io/image/compare/difference.h"
 #include "report.h"
 
 #include <rastrum/image_file.h>

@@ -4,6 +4,7 @@ if(PKG_CONFIG_FOUND)
     pkg_check_modules(RASTRUM_SPNG QUIET IMPORTED_TARGET GLOBAL spng)
     pkg_check_modules(RASTRUM_JPEG QUIET IMPORTED_TARGET GLOBAL libjpeg)
     pkg_check_modules(RASTRUM_WEBP QUIET IMPORTED_TARGET GLOBAL libwebp)
+    pkg_check_modules(RASTRUM_ZSTD QUIET IMPORTED_TARGET GLOBAL libzstd)
 endif()
 find_path(RASTRUM_STB_FOLDER stb_image.h PATH_SUFFIXES stb)
 if(NOT (UNIX AND RASTRUM_DEFLATE_FOUND AND RASTRUM_SPNG_FOUND AND RASTRUM_STB_FOLDER))
@@ -14,11 +15,13 @@ endif()
 find_package(Threads REQUIRED)
 rastrum_add_library(image
     format.c
-    decode.c bmp_rle_decode.c hdr_decode.c png_decode.c png_unfilter.c stb_decode.c
-    encode.c animation.c stb_encode.c webp_encode.c
-    baseline.c compare.c difference.c)
+    decode/decode.c decode/bmp_rle.c decode/hdr.c decode/png.c decode/png_unfilter.c decode/stb.c
+    encode/encode.c encode/animation.c encode/stb.c encode/webp.c
+    texture/load.c texture/container.c texture/dds.c texture/ktx2.c texture/coding.c
+    texture/texels.c texture/bc7.c texture/uastc.c texture/etc1s.c texture/huffman.c
+    compare/baseline.c compare/compare.c compare/difference.c)
 # stb's JPEG writer shifts bits out of an int.
-set_source_files_properties(stb_encode.c PROPERTIES
+set_source_files_properties(encode/stb.c PROPERTIES
     COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift-base")
 rastrum_public_headers(rastrum_image ../include)
 target_include_directories(rastrum_image SYSTEM PRIVATE ${RASTRUM_STB_FOLDER})
@@ -27,11 +30,11 @@ target_compile_definitions(rastrum_image PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_
 target_compile_options(rastrum_image PRIVATE $<$<NOT:$<CONFIG:Debug,MinSizeRel>>:-O3>)
 target_link_libraries(rastrum_image
     PUBLIC rastrum::core
-    PRIVATE PkgConfig::RASTRUM_DEFLATE PkgConfig::RASTRUM_SPNG Threads::Threads)
+    PRIVATE PkgConfig::RASTRUM_DEFLATE PkgConfig::RASTRUM_SPNG Threads::Threads m)
 
 # The other libjpeg, whose versions start at 6, draws other pixels.
 if(RASTRUM_JPEG_FOUND AND RASTRUM_JPEG_VERSION VERSION_LESS 6)
-    target_sources(rastrum_image PRIVATE jpeg_decode.c)
+    target_sources(rastrum_image PRIVATE decode/jpeg.c)
     target_compile_definitions(rastrum_image PRIVATE RSTI_HAS_JPEG)
     target_link_libraries(rastrum_image PRIVATE PkgConfig::RASTRUM_JPEG)
 else()
@@ -39,9 +42,16 @@ else()
 endif()
 
 if(RASTRUM_WEBP_FOUND)
-    target_sources(rastrum_image PRIVATE webp_decode.c)
+    target_sources(rastrum_image PRIVATE decode/webp.c)
     target_compile_definitions(rastrum_image PRIVATE RSTI_HAS_WEBP)
     target_link_libraries(rastrum_image PRIVATE PkgConfig::RASTRUM_WEBP)
 else()
     message(STATUS "rastrum: WebP is off: libwebp was not found")
+endif()
+
+if(RASTRUM_ZSTD_FOUND)
+    target_compile_definitions(rastrum_image PRIVATE RSTI_HAS_ZSTD)
+    target_link_libraries(rastrum_image PRIVATE PkgConfig::RASTRUM_ZSTD)
+else()
+    message(STATUS "rastrum: KTX2 with Zstandard is off: libzstd was not found")
 endif()

@@ -76,6 +76,11 @@ static int compare_pictures(const rsti_picture *a, const rsti_picture *b)
     return order ? order : ORDER(a->bytes.size, b->bytes.size);
 }
 
+static bool holds_normals(rst_map_kind map)
+{
+    return map == RST_MAP_NORMAL || map == RST_MAP_CLEARCOAT_NORMAL;
+}
+
 static int compare_textures(const rsti_texture_request *a, const rsti_texture_request *b)
 {
     for (layer which = PICTURE; which < LAYER_COUNT; which++) {
@@ -84,7 +89,8 @@ static int compare_textures(const rsti_texture_request *a, const rsti_texture_re
         if (order) return order;
         if (first->channel != second->channel) return ORDER(first->channel, second->channel);
     }
-    const int order = ORDER(rst_map_is_srgb(a->map), rst_map_is_srgb(b->map));
+    int order = ORDER(rst_map_is_srgb(a->map), rst_map_is_srgb(b->map));
+    if (!order) order = ORDER(holds_normals(a->map), holds_normals(b->map));
     return order ? order : ORDER(a->may_be_heights, b->may_be_heights);
 }
 
@@ -156,7 +162,8 @@ static rst_image decode(const rst_allocator *allocator, const rsti_picture *pict
 {
     const rst_decode_options options = {.lenient = true,
                                         .floats = rst_map_is_srgb(map) ? RST_FLOATS_AS_SRGB
-                                                                       : RST_FLOATS_AS_LINEAR};
+                                                                       : RST_FLOATS_AS_LINEAR,
+                                        .normal_map = holds_normals(map)};
     rsti_source source;
     rst_image image = {0};
     if (open_picture(allocator, picture, SIZE_MAX, &source, error))

@@ -8,6 +8,19 @@ rastrum_add_test(image-compare SOURCES test_compare.c LIBRARIES rastrum::image)
 rastrum_add_test(image-file SOURCES test_file.c LIBRARIES rastrum::image)
 target_compile_definitions(test-image-file PRIVATE _XOPEN_SOURCE=700)
 
+add_library(test_image_samples STATIC samples.c)
+rastrum_configure_target(test_image_samples)
+target_link_libraries(test_image_samples PUBLIC test_support rastrum::image PkgConfig::RASTRUM_DEFLATE)
+# The tests follow the library's choice of optional formats.
+target_compile_definitions(test_image_samples
+    PUBLIC $<TARGET_PROPERTY:rastrum_image,COMPILE_DEFINITIONS>)
+foreach(name dds ktx2)
+    rastrum_add_test(image-${name} SOURCES test_${name}.c LIBRARIES test_image_samples)
+endforeach()
+if(TARGET PkgConfig::RASTRUM_ZSTD)
+    rastrum_add_test(image-ktx2-lamp SOURCES test_ktx2_lamp.c LIBRARIES test_image_samples)
+endif()
+
 rastrum_add_test(image-formats SOURCES test_formats.c LIBRARIES rastrum::image)
 target_include_directories(test-image-formats SYSTEM PRIVATE ${RASTRUM_STB_FOLDER})
 # stb's JPEG writer, which makes this test's inputs, shifts bits out of an int.

@@ -6,6 +6,7 @@
 #define RASTRUM_IMAGE_FILE_H
 
 #include <rastrum/image.h>
+#include <rastrum/texture.h>
 
 RST_BEGIN_DECLS
 
@@ -97,8 +98,9 @@ RST_API bool rst_animation_write(const char *path, const rst_animation *animatio
 /// The same file in memory, for rst_bytes_free. `data` is NULL on failure.
 RST_API rst_bytes rst_animation_encode(const rst_animation *animation, rst_error *error);
 
-/// The most pixels in a file of floats: 16384x8192, which take 2 GiB.
-enum { RST_MAX_FLOAT_PIXELS = 1 << 27 };
+/// The most pixels in all faces or layers of a file's largest level, which take 1 GiB, and the most
+/// if they are floats, which take 2 GiB.
+enum { RST_MAX_FILE_PIXELS = 1 << 28, RST_MAX_FLOAT_PIXELS = 1 << 27 };
 
 /// Reads any of the formats, told by its contents, as packed pixels for rst_image_destroy. They are
 /// RST_RGBA8_STRAIGHT, or RST_RGBA32F from a file that holds floats. `pixels` is NULL on failure.
@@ -121,9 +123,11 @@ typedef enum rst_float_decoding {
 /// All zeros decodes as rst_image_decode does.
 typedef struct rst_decode_options {
     /// Accepts damage that leaves the picture whole, as viewers do: a missing end marker, a bad
-    /// checksum in metadata, data past the last row.
+    /// checksum in metadata, data past the last row, a smaller level that is cut short.
     bool lenient;
     rst_float_decoding floats;
+    /// Where a file holds only red and green, as BC5 does, blue makes each pixel a unit vector.
+    bool normal_map;
 } rst_decode_options;
 
 /// `options` may be NULL.
@@ -135,6 +139,24 @@ RST_API rst_image rst_png_decode(rst_bytes file, rst_error *error);
 
 /// An image's size and format with NULL pixels, from its header alone. All zeros on failure.
 RST_API rst_image rst_image_describe(rst_bytes file, rst_error *error);
+
+/// Zero fields select the defaults.
+typedef struct rst_texture_load_options {
+    bool srgb;          ///< Makes RST_TEXTURE_SRGB8 of bytes, whatever the file says of itself.
+    bool mipmaps;       ///< Also for a file of one level.
+    bool keep_straight; ///< As in rst_texture_desc.
+    rst_allocator allocator;
+} rst_texture_load_options;
+
+/// A texture from any file that rst_image_read takes: RST_TEXTURE_RGBA8, or RGBA16F or RGBA32F for
+/// floats, which stay as they are stored. A DDS or KTX2 file keeps its levels, and its faces or
+/// layers; levels that its chain lacks are made. `options` may be NULL. NULL on failure.
+RST_API rst_texture *rst_texture_load(const char *path, const rst_texture_load_options *options,
+                                      rst_error *error);
+
+/// The same for a file in memory.
+RST_API rst_texture *rst_texture_decode(rst_bytes file, const rst_texture_load_options *options,
+                                        rst_error *error);
 
 /// Whether this build reads and writes WebP.
 RST_API bool rst_image_reads_webp(void);

@@ -1,6 +1,6 @@
 // BMP files whose palette indices are coded in runs: BI_RLE8 and BI_RLE4.
-#include "bytes.h"
 #include "decoders.h"
+#include "io/image/bytes.h"
 
 // Offsets in the file.
 enum { DATA_START = 10, INFO = 14, WIDTH = 18, HEIGHT = 22, BITS = 28, CODING = 30, COLORS = 46 };
@@ -71,9 +71,10 @@ static void skip_to(painter *brush, int32_t x, int32_t y)
     if (brush->y < brush->image.height) paint(brush, &first, 0, x - brush->x);
 }
 
-static bool decode(rst_bytes file, bool lenient, rst_image *image, rst_error *error)
+static bool decode(rst_bytes file, const rst_decode_options *options, rst_image *image,
+                   rst_error *error)
 {
-    (void)lenient;
+    (void)options;
     const uint8_t *bytes = file.data, *end = bytes + file.size;
     painter brush = {.top_down = (int32_t)rsti_little32(bytes + HEIGHT) < 0,
                      .bits = rsti_little16(bytes + BITS)};

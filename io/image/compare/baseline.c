@@ -1,8 +1,8 @@
 // Checks a picture against its baseline file, and keeps the baseline and the difference up to date.
-#include "bytes.h"
 #include "difference.h"
-#include "encoders.h"
 #include "io/file/file_system.h"
+#include "io/image/bytes.h"
+#include "io/image/encode/encoders.h"
 
 typedef struct side {
     const char *path; ///< NULL for an image in memory.

@@ -1,8 +1,8 @@
 // Screenshots and textures are nearly always plain 8-bit RGB or RGBA. Those are inflated by
 // libdeflate and unfiltered with vectors, several times as fast as libspng, which reads the rest.
-#include "bytes.h"
 #include "decoders.h"
-#include "png_format.h"
+#include "io/image/bytes.h"
+#include "io/image/png_format.h"
 
 #include <libdeflate.h>
 #include <rastrum/image_file.h>
@@ -218,10 +218,11 @@ rsti_png rsti_png_read(rst_bytes file, rst_error *error)
     return (rsti_png){0};
 }
 
-static bool decode(rst_bytes file, bool lenient, rst_image *image, rst_error *error)
+static bool decode(rst_bytes file, const rst_decode_options *options, rst_image *image,
+                   rst_error *error)
 {
     rsti_png png = {.image = *image};
-    const bool read = read_png(file, lenient, &png, error);
+    const bool read = read_png(file, options->lenient, &png, error);
     if (read) round_to_bytes(&png);
     *image = png.image;
     return read;

@@ -2,7 +2,7 @@
 // chain. But if each row runs a pixel behind the one above, a band of rows advances together: a
 // vector holds one pixel from each of four rows, and masks choose each row's filter.
 #include "decoders.h"
-#include "png_format.h"
+#include "io/image/png_format.h"
 
 #include <string.h>
 

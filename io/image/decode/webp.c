@@ -12,9 +12,10 @@ static bool measure(rst_bytes file, rst_image *image, rst_error *error)
     return true;
 }
 
-static bool decode(rst_bytes file, bool lenient, rst_image *image, rst_error *error)
+static bool decode(rst_bytes file, const rst_decode_options *options, rst_image *image,
+                   rst_error *error)
 {
-    (void)lenient;
+    (void)options;
     *image = rst_image_create(image->width, image->height, image->format, error);
     if (!image->pixels) return false;
     const int stride = image->width * 4;

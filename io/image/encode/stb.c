@@ -1,7 +1,7 @@
 // PNG, JPEG, BMP, TGA and HDR, through stb_image_write. It ignores failed writes, so it only ever
 // writes to memory. Its sizes are ints, which RST_MAX_IMAGE_SIZE keeps from overflowing.
 #include "encoders.h"
-#include "png_format.h"
+#include "io/image/png_format.h"
 
 #include <libdeflate.h>
 #include <pthread.h>

@@ -2,18 +2,19 @@
 #ifndef RASTRUM_IMAGE_DECODERS_H
 #define RASTRUM_IMAGE_DECODERS_H
 
-#include <rastrum/image.h>
+#include <rastrum/image_file.h>
 
 typedef struct rsti_decoder {
     /// Sets the width and height from the header, and the format if it is not RST_RGBA8_STRAIGHT.
     bool (*measure)(rst_bytes file, rst_image *image, rst_error *error);
     /// Sets the pixels of a measured image whose size is within the limit. They are the caller's to
     /// free even after a failure.
-    bool (*decode)(rst_bytes file, bool lenient, rst_image *image, rst_error *error);
+    bool (*decode)(rst_bytes file, const rst_decode_options *options, rst_image *image,
+                   rst_error *error);
 } rsti_decoder;
 
-extern const rsti_decoder rsti_bmp_rle_decoder, rsti_hdr_decoder, rsti_jpeg_decoder,
-    rsti_png_decoder, rsti_stb_decoder, rsti_webp_decoder;
+extern const rsti_decoder rsti_bmp_rle_decoder, rsti_container_decoder, rsti_hdr_decoder,
+    rsti_jpeg_decoder, rsti_png_decoder, rsti_stb_decoder, rsti_webp_decoder;
 
 /// Deflate expands a byte to at most this many. BMP and TGA hold fewer pixels in one.
 enum { RSTI_MAX_EXPANSION = 1032 };

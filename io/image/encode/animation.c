@@ -1,7 +1,7 @@
 // Animated WebP (RFC 9649, section 2.7). Each frame is a still file that covers the whole canvas,
 // so frames are encoded apart, on any thread, and only their chunks are joined.
-#include "bytes.h"
 #include "encoders.h"
+#include "io/image/bytes.h"
 
 #include <math.h>
 

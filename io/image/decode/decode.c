@@ -1,6 +1,6 @@
 // Chooses a file's decoder, and applies the size limit to all of them.
-#include "bytes.h"
 #include "decoders.h"
+#include "io/image/bytes.h"
 
 #include <rastrum/image_file.h>
 
@@ -44,6 +44,8 @@ static const rsti_decoder *find_decoder(rst_bytes file, rst_error *error)
     case RST_IMAGE_BMP: return rsti_bmp_has_runs(file) ? &rsti_bmp_rle_decoder : &rsti_stb_decoder;
     case RST_IMAGE_TGA: return &rsti_stb_decoder;
     case RST_IMAGE_HDR: return &rsti_hdr_decoder;
+    case RST_IMAGE_DDS:
+    case RST_IMAGE_KTX2: return &rsti_container_decoder;
     case RST_IMAGE_JPEG:
 #ifdef RSTI_HAS_JPEG
         return &rsti_jpeg_decoder;
@@ -109,7 +111,7 @@ rst_image rst_image_decode_with(rst_bytes file, const rst_decode_options *option
     const rst_decode_options chosen = options ? *options : (rst_decode_options){0};
     const rsti_decoder *decoder = find_decoder(file, error);
     rst_image image = describe(decoder, file, error);
-    if (image.width > 0 && !decoder->decode(file, chosen.lenient, &image, error)) {
+    if (image.width > 0 && !decoder->decode(file, &chosen, &image, error)) {
         rst_image_destroy(image);
         return (rst_image){0};
     }

@@ -2,7 +2,7 @@
 #ifndef RASTRUM_IMAGE_DIFFERENCE_H
 #define RASTRUM_IMAGE_DIFFERENCE_H
 
-#include "decoders.h"
+#include "io/image/decode/decoders.h"
 
 #include <rastrum/compare.h>
 

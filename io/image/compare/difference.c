@@ -1,10 +1,10 @@
 // A picture of differences is the only file that a comparison replaces or removes unasked, so it
 // must be told from any picture of the user's.
 #include "difference.h"
-#include "bytes.h"
-#include "encoders.h"
 #include "io/file/file_system.h"
-#include "png_format.h"
+#include "io/image/bytes.h"
+#include "io/image/encode/encoders.h"
+#include "io/image/png_format.h"
 
 #include <libdeflate.h>
 

@@ -123,9 +123,10 @@ static bool measure(rst_bytes file, rst_image *image, rst_error *error)
     return read_jpeg((jpeg_reader){.error = error}, file, false, image);
 }
 
-static bool decode(rst_bytes file, bool lenient, rst_image *image, rst_error *error)
+static bool decode(rst_bytes file, const rst_decode_options *options, rst_image *image,
+                   rst_error *error)
 {
-    return read_jpeg((jpeg_reader){.lenient = lenient, .error = error}, file, true, image);
+    return read_jpeg((jpeg_reader){.lenient = options->lenient, .error = error}, file, true, image);
 }
 
 const rsti_decoder rsti_jpeg_decoder = {measure, decode};

@@ -90,7 +90,7 @@ static bool read_coded_line(hdr_reader *reader, uint8_t *planes)
     const uint8_t *at = reader->at + 4;
     for (int channel = 0; channel < 4; channel++) {
         for (ptrdiff_t left = reader->length; left > 0;) {
-            const bool is_run = at<reader->end && * at> RUN;
+            const bool is_run = (at < reader->end ? *at : 0) > RUN;
             const ptrdiff_t count = at < reader->end ? *at++ - (is_run ? RUN : 0) : left;
             if (count == 0 || count > left) return damaged(reader, "a run does not fit its row");
             const ptrdiff_t size = is_run ? 1 : count;
@@ -155,9 +155,10 @@ static void expand(const uint8_t *restrict planes, int32_t length, rst_vec4 *res
     }
 }
 
-static bool decode(rst_bytes file, bool lenient, rst_image *image, rst_error *error)
+static bool decode(rst_bytes file, const rst_decode_options *options, rst_image *image,
+                   rst_error *error)
 {
-    (void)lenient;
+    (void)options;
     hdr_reader reader;
     if (!read_header(file, &reader, error)) return false;
     const ptrdiff_t width = image->width, height = image->height;

@@ -82,9 +82,10 @@ static bool measure(rst_bytes file, rst_image *image, rst_error *error)
     return true;
 }
 
-static bool decode(rst_bytes file, bool lenient, rst_image *image, rst_error *error)
+static bool decode(rst_bytes file, const rst_decode_options *options, rst_image *image,
+                   rst_error *error)
 {
-    (void)lenient;
+    (void)options;
     if ((size_t)image->width * (size_t)image->height / RSTI_MAX_EXPANSION > file.size)
         return rsti_truncated(file, error);
     source from = {.file = file};
