@@ -104,8 +104,6 @@ const feature_case state_cases[] = {
      SAMPLER(.mip_filter = RST_MIP_POINT)},
     {"sample_mixed", "interior", "Point magnification, linear minification", NULL,
      SAMPLER(.mag_filter = RST_FILTER_POINT)},
-    {"anisotropic_4", "interior", "Anisotropic filter, 4 taps", NULL, SAMPLER(.anisotropy = 4)},
-    {"anisotropic_16", "interior", "Anisotropic filter, 16 taps", NULL, SAMPLER(.anisotropy = 16)},
 
     {"stencil_write", "interior", "Counting depth failures in the stencil",
      &(const rst_state){.stencil.front.depth_fail = RST_STENCIL_INCREMENT}},

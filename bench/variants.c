@@ -283,6 +283,7 @@ const variant variants[] = {
     {"dense_msaa", scn_build_dense, "`dense` with 4 samples", 4},
     {"foliage_msaa", scn_build_foliage, "`foliage` with 4 samples", 4},
     {"lines_msaa", scn_build_lines, "`lines` with 4 samples; rastrum's are wider", 4},
+    {"tiles_msaa", build_tiles, "`tiles` with 4 samples", 4},
     {"target_64", scn_build_thumbnail, "`thumbnail` at 64x64", 1, 64, 64},
     {"target_8k", scn_build_thumbnail, "`thumbnail` at 7680x4320", 1, 7680, 4320},
     {0}};

@@ -2,8 +2,8 @@
 #include "options/options.h"
 #include "variants.h"
 
-static const feature_case *const CASE_TABLES[] = {effect_cases,   sprite_cases, state_cases,
-                                                  resource_cases, target_cases, NULL};
+static const feature_case *const CASE_TABLES[] = {
+    effect_cases, sprite_cases, state_cases, resource_cases, target_cases, texture_cases, NULL};
 
 void workload_list(void)
 {
