@@ -13,13 +13,19 @@ void rsti_arena_init(rsti_arena *arena, const rst_allocator *allocator)
         (rsti_arena){.allocator = allocator, .lock = PTHREAD_MUTEX_INITIALIZER, .limit = SIZE_MAX};
 }
 
-void rsti_arena_destroy(rsti_arena *arena)
+void rsti_arena_trim(rsti_arena *arena)
 {
     while (arena->slabs) {
         rsti_slab *slab = arena->slabs;
         arena->slabs = slab->next;
         rst_free(arena->allocator, slab);
     }
+    arena->capacity = 0;
+}
+
+void rsti_arena_destroy(rsti_arena *arena)
+{
+    rsti_arena_trim(arena);
     pthread_mutex_destroy(&arena->lock);
 }
 
@@ -47,6 +53,7 @@ void rsti_arena_reset(rsti_arena *arena)
     if (arena->grew && wanted > arena->capacity && arena->used <= arena->limit)
         add_slab(arena, wanted - arena->capacity);
     arena->grew = false;
+    if (arena->used > arena->peak) arena->peak = arena->used;
     for (rsti_slab *slab = arena->slabs; slab; slab = slab->next)
         slab->used = 0;
     arena->used = 0;

@@ -12,6 +12,7 @@ typedef struct rsti_arena {
     pthread_mutex_t lock;
     rsti_slab *slabs;
     size_t capacity, used;
+    size_t peak;  // The most used at any reset, until its owner zeroes it.
     bool grew;    // Since the last reset.
     size_t limit; // Once `used` is past it, memory counts as having run out.
 } rsti_arena;
@@ -24,6 +25,9 @@ typedef struct rsti_stretch {
 
 void rsti_arena_init(rsti_arena *arena, const rst_allocator *allocator);
 void rsti_arena_destroy(rsti_arena *arena);
+
+// Frees the memory of an arena that has been reset. It stays usable.
+void rsti_arena_trim(rsti_arena *arena);
 
 // Every stretch of the arena must be zeroed with it.
 void rsti_arena_reset(rsti_arena *arena);

@@ -26,7 +26,7 @@ const rst_vertex_layout rst_layout_pnt = {
      [RST_NORMAL] = AT(rst_vertex_pnt, normal, RST_FLOAT3),
      [RST_TEXCOORD] = AT(rst_vertex_pnt, uv, RST_FLOAT2)}};
 
-const rsti_format rsti_formats[RST_ATTRIBUTE_FORMAT_COUNT] = {
+const rsti_encoding rsti_encodings[RST_ATTRIBUTE_FORMAT_COUNT] = {
     [RST_FLOAT1] = {RSTI_FLOAT, 32, 1},    [RST_FLOAT2] = {RSTI_FLOAT, 32, 2},
     [RST_FLOAT3] = {RSTI_FLOAT, 32, 3},    [RST_FLOAT4] = {RSTI_FLOAT, 32, 4},
     [RST_HALF2] = {RSTI_HALF, 16, 2},      [RST_HALF4] = {RSTI_HALF, 16, 4},
@@ -69,13 +69,19 @@ static bool check_layout(const rst_vertex_layout *layout, const char *name, rst_
         if ((uint32_t)attribute.format >= RST_ATTRIBUTE_FORMAT_COUNT)
             return rst_fail(error, RST_ERROR_ARGUMENT, "%s: attribute %s has unknown format %d",
                             name, rsti_semantic_name(i), (int)attribute.format);
-        const rsti_format format = rsti_formats[attribute.format];
-        if ((uint64_t)attribute.offset + format.bits / 8u * format.components > layout->stride)
+        if ((uint64_t)attribute.offset + rsti_attribute_size(attribute.format) > layout->stride)
             return rst_fail(error, RST_ERROR_ARGUMENT,
                             "%s: attribute %s at offset %u ends past the stride of %u bytes", name,
                             rsti_semantic_name(i), attribute.offset, layout->stride);
     }
     return true;
+}
+
+bool rsti_vertex_bytes_check(uint64_t size, const char *name, rst_error *error)
+{
+    return size <= UINT32_MAX - RST_MAX_VERTEX_STRIDE ||
+           rst_fail(error, RST_ERROR_LIMIT, "%s: %.0f bytes exceed the limit of 4 GiB", name,
+                    (double)size);
 }
 
 bool rsti_vertices_check(const rst_vertex_layout *layout, const char *layout_name,
@@ -85,10 +91,7 @@ bool rsti_vertices_check(const rst_vertex_layout *layout, const char *layout_nam
     if (!check_layout(layout, layout_name, error)) return false;
     if (!vertices.data && vertices.size)
         return rst_fail(error, RST_ERROR_ARGUMENT, "%s is NULL but has a size", vertices_name);
-    // The kernels address vertices with 32 bits.
-    if (vertices.size > UINT32_MAX - RST_MAX_VERTEX_STRIDE)
-        return rst_fail(error, RST_ERROR_LIMIT, "%s: %zu bytes exceed the limit of 4 GiB",
-                        vertices_name, vertices.size);
+    if (!rsti_vertex_bytes_check(vertices.size, vertices_name, error)) return false;
     if (vertices.size % layout->stride)
         return rst_fail(error, RST_ERROR_ARGUMENT,
                         "%s: %zu bytes are not a multiple of the stride, %u", vertices_name,
@@ -97,9 +100,80 @@ bool rsti_vertices_check(const rst_vertex_layout *layout, const char *layout_nam
     return true;
 }
 
+static uint32_t stride_of(const rst_attribute_array *array)
+{
+    return array->stride ? array->stride : rsti_attribute_size(array->format);
+}
+
+// NULL if there is none. `taken` has the bits of the semantics before it.
+static const char *array_fault(const rst_attribute_array *array, uint32_t taken)
+{
+    if ((uint32_t)array->semantic >= RST_SEMANTIC_COUNT) return "semantic is unknown";
+    if (taken >> array->semantic & 1) return "semantic is that of an earlier array";
+    if (array->format == RST_ABSENT || (uint32_t)array->format >= RST_ATTRIBUTE_FORMAT_COUNT)
+        return "format is missing or unknown";
+    if (!array->values.data && array->values.size) return "values is NULL but has a size";
+    const uint32_t size = rsti_attribute_size(array->format), stride = stride_of(array);
+    if (stride < size) return "stride is less than the size of a value";
+    if (stride > RST_MAX_VERTEX_STRIDE) return "stride exceeds RST_MAX_VERTEX_STRIDE";
+    const size_t rest = array->values.size % stride;
+    return rest && rest < size ? "values ends within a value" : NULL;
+}
+
+bool rsti_arrays_check(const rst_attribute_array *arrays, uint32_t count, uint32_t *length,
+                       rst_error *error)
+{
+    if (count && !arrays)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "arrays is NULL but array_count is %u", count);
+    *length = 0;
+    for (uint32_t i = 0, taken = 0; i < count; i++) {
+        const rst_attribute_array *array = &arrays[i];
+        const char *fault = array_fault(array, taken);
+        if (fault) return rst_fail(error, RST_ERROR_ARGUMENT, "arrays[%u].%s", i, fault);
+        if (!rsti_vertex_bytes_check(array->values.size, "arrays", error)) return false;
+        const uint32_t stride = stride_of(array);
+        const uint32_t held = (uint32_t)((array->values.size + stride - 1) / stride);
+        if (i > 0 && held != *length)
+            return rst_fail(error, RST_ERROR_ARGUMENT,
+                            "arrays[%u] has %u values, but arrays[0] has %u", i, held, *length);
+        *length = held;
+        taken |= 1u << array->semantic;
+    }
+    return true;
+}
+
+RST_INLINE void copy_as(uint8_t *to, size_t to_stride, const uint8_t *from, size_t from_stride,
+                        uint32_t count, size_t size)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        uint8_t value[16];
+        memcpy(value, from + i * from_stride, size);
+        memcpy(to + i * to_stride, value, size);
+    }
+}
+
+void rsti_array_copy(uint8_t *copy, uint32_t stride, const rst_attribute_array *array,
+                     uint32_t first, uint32_t count)
+{
+    if (!count) return;
+    const size_t size = rsti_attribute_size(array->format), step = stride_of(array);
+    const uint8_t *values = (const uint8_t *)array->values.data + first * step;
+    if (step == size && stride == size) {
+        memmove(copy, values, count * size);
+        return;
+    }
+    // A constant size makes each copy one or two moves.
+    switch (size) {
+    case 4: copy_as(copy, stride, values, step, count, 4); break;
+    case 8: copy_as(copy, stride, values, step, count, 8); break;
+    case 12: copy_as(copy, stride, values, step, count, 12); break;
+    default: copy_as(copy, stride, values, step, count, 16); break;
+    }
+}
+
 rst_vec4 rsti_attribute_read(const void *vertex, rst_attribute attribute)
 {
-    const rsti_format format = rsti_formats[attribute.format];
+    const rsti_encoding format = rsti_encodings[attribute.format];
     float value[4] = {0, 0, 0, 1};
     if (format.components) {
         rst_lane_int words[4];
@@ -110,14 +184,14 @@ rst_vec4 rsti_attribute_read(const void *vertex, rst_attribute attribute)
     return (rst_vec4){value[0], value[1], value[2], value[3]};
 }
 
-rst_vec4 rsti_highest_bones(const rst_vertex_layout *layout, const uint8_t *vertices,
-                            uint32_t count)
+rst_vec4 rsti_highest_bones(rst_attribute_array array, uint32_t count)
 {
-    const rst_attribute attribute = layout->attributes[RST_BONE_INDICES];
+    const uint8_t *values = array.values.data;
+    const rst_attribute attribute = {array.format, 0};
     const rst_float_mode mode = rst_float_mode_enter();
     rst_lane highest = {0};
     for (uint32_t i = 0; attribute.format != RST_ABSENT && i < count; i++) {
-        const rst_vec4 read = rsti_attribute_read(vertices + (size_t)i * layout->stride, attribute);
+        const rst_vec4 read = rsti_attribute_read(values + (size_t)i * array.stride, attribute);
         const rst_lane bones = {read.x, read.y, read.z, read.w};
         highest =
             rst_lane_max(rst_lane_select(bones >= 0, bones, rst_lane_splat(INFINITY)), highest);

@@ -79,9 +79,11 @@ static rsti_screen_vertex project(const rsti_pipeline *pipeline, const point *p,
     double screen[3];
     for (int axis = X; axis <= Z; axis++)
         screen[axis] = p->fields[axis] / w * pipeline->scale[axis] + pipeline->offset[axis];
+    const double depth = pipeline->key.state.depth_clamp
+                             ? clamp(screen[Z], -RSTI_DEPTH_LIMIT, RSTI_DEPTH_LIMIT)
+                             : clamp(screen[Z], pipeline->depth_low, pipeline->depth_high);
     return (rsti_screen_vertex){(int32_t)rint(clamp(screen[X], low, high[X])),
-                                (int32_t)rint(clamp(screen[Y], low, high[Y])),
-                                (float)clamp(screen[Z], pipeline->depth_low, pipeline->depth_high),
+                                (int32_t)rint(clamp(screen[Y], low, high[Y])), (float)depth,
                                 (float)clamp(w, 0x1p-126, 0x1p127)};
 }
 
@@ -115,8 +117,12 @@ uint32_t rsti_clip(const rsti_pipeline *pipeline, rst_pass_info pass,
     const double low = -RSTI_GUARD_BAND * RSTI_SUBPIXELS;
     const double high[2] = {(pass.width + RSTI_GUARD_BAND) * RSTI_SUBPIXELS,
                             (pass.height + RSTI_GUARD_BAND) * RSTI_SUBPIXELS};
-    cut(&shape, (plane){Z, 1, 0}, closed);
-    cut(&shape, (plane){Z, -1, 1}, closed);
+    // Without these, the sides of the guard band still cut off what is behind the eye: between
+    // two opposite ones, low w <= x <= high w, which no negative w satisfies.
+    if (!pipeline->key.state.depth_clamp) {
+        cut(&shape, (plane){Z, 1, 0}, closed);
+        cut(&shape, (plane){Z, -1, 1}, closed);
+    }
     for (int axis = X; axis <= Y; axis++) {
         const double scale = pipeline->scale[axis], offset = pipeline->offset[axis];
         const double side = scale > 0 ? 1 : -1;

@@ -25,6 +25,11 @@ enum {
     RSTI_GUARD_MARGIN = 64,
 };
 
+// With `depth_clamp` a vertex keeps a depth outside the viewport's range, so that each pixel clamps
+// its own. Only this limit holds, which keeps the depth's plane finite: times two coordinates of
+// 2^23 subpixels, it is still far below 2^127.
+#define RSTI_DEPTH_LIMIT 0x1p40f
+
 typedef struct rsti_clip_corner {
     rst_vec4 position;
     const rsti_screen_vertex *shaded;

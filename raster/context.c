@@ -1,4 +1,5 @@
 #include "context_state.h"
+#include "cores.h"
 
 static bool fill_defaults(rst_context_desc *desc, rst_error *error)
 {
@@ -43,41 +44,16 @@ void rst_context_destroy(rst_context *context)
     rsti_pass_close(context);
     rsti_pool_destroy(&context->pool);
     rsti_watch_destroy(&context->watch);
+    rst_context_trim(context);
     rsti_arena_destroy(&context->draw_arena);
     rsti_arena_destroy(&context->round_arena);
     const rst_allocator allocator = context->desc.allocator;
-    for (int i = 0; i < RSTI_BUFFER_COUNT; i++)
-        rst_free(&allocator, context->buffers[i].data);
-    rst_free(&allocator, context->draws);
-    rst_free(&allocator, context->jobs);
     rst_free(&allocator, context);
 }
 
 const rst_context_desc *rst_context_describe(const rst_context *context)
 {
     return &context->desc;
-}
-
-rst_statistics rst_context_statistics(const rst_context *context)
-{
-    rst_statistics statistics = context->statistics;
-    statistics.memory = context->draw_arena.capacity + context->round_arena.capacity +
-                        context->draw_capacity * sizeof *context->draws +
-                        context->job_capacity * sizeof *context->jobs;
-    for (int i = 0; i < RSTI_BUFFER_COUNT; i++)
-        statistics.memory += context->buffers[i].size;
-    return statistics;
-}
-
-void *rsti_context_buffer(rst_context *context, rsti_buffer_name name, uint64_t size)
-{
-    rsti_buffer *buffer = &context->buffers[name];
-    if (size <= buffer->size) return buffer->data;
-    rst_free(&context->desc.allocator, buffer->data);
-    buffer->data =
-        size > PTRDIFF_MAX ? NULL : rst_allocate(&context->desc.allocator, (size_t)size, 1, NULL);
-    buffer->size = buffer->data ? (size_t)size : 0;
-    return buffer->data;
 }
 
 typedef struct guarded_job {

@@ -9,6 +9,7 @@
 typedef struct rsti_buffer {
     void *data;
     size_t size;
+    size_t used; // By the open pass.
 } rsti_buffer;
 
 typedef enum rsti_buffer_name {
@@ -16,13 +17,6 @@ typedef enum rsti_buffer_name {
     RSTI_KEPT_PLANES,
     RSTI_BUFFER_COUNT
 } rsti_buffer_name;
-
-// A mesh or texels that recorded draws rely on.
-typedef struct rsti_retained {
-    struct rsti_retained *next;
-    rst_mesh *mesh;
-    rsti_texels *texels;
-} rsti_retained;
 
 enum { RSTI_PIPELINE_HASH_BITS = 6 };
 
@@ -39,7 +33,7 @@ typedef struct rsti_recording {
     size_t draw_count;
     uint64_t primitive_count;
     rst_isa isa; // The widest that every shader has.
-    rsti_retained *retained;
+    rsti_loans loans;
     // What later draws may share: a hash table of pipelines, and the latest geometry.
     rsti_precedent precedents[1 << RSTI_PIPELINE_HASH_BITS];
     const rsti_geometry *geometry;
@@ -68,6 +62,7 @@ struct rst_context {
     rsti_bin_job *jobs;
     size_t draw_capacity, job_capacity;
     rsti_buffer buffers[RSTI_BUFFER_COUNT];
+    int32_t small_passes; // In a row, that used little of all this.
 };
 
 // NULL without a hook.
@@ -76,8 +71,11 @@ static inline rsti_watch *rsti_context_watch(rst_context *context)
     return context->desc.progress.report ? &context->watch : NULL;
 }
 
-// context.c: NULL when memory runs out.
+// context_memory.c: NULL when memory runs out.
 void *rsti_context_buffer(rst_context *context, rsti_buffer_name name, uint64_t size);
+
+// context_memory.c: after each pass, gives back memory that has long been far too much.
+void rsti_context_review_memory(rst_context *context);
 
 // pass.c: keeps the pass's first error, except that running out of memory outranks the others.
 void rsti_pass_fail(rst_context *context, const rst_error *error);

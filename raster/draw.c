@@ -1,6 +1,6 @@
 // Recording draws.
-#include "attribute.h"
 #include "context_state.h"
+#include "mesh_data.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -17,22 +17,9 @@ static inline void *take(rst_context *context, size_t size, rst_error *error)
     return memory;
 }
 
-static bool retain(rst_context *context, rst_mesh *mesh, rsti_texels *texels, rst_error *error)
-{
-    rsti_retained *entry = take(context, sizeof *entry, error);
-    if (!entry) return false;
-    *entry = (rsti_retained){context->recording.retained, rst_mesh_retain(mesh),
-                             texels ? rsti_texels_retain(texels) : NULL};
-    context->recording.retained = entry;
-    return true;
-}
-
 void rsti_recording_reset(rst_context *context)
 {
-    for (const rsti_retained *entry = context->recording.retained; entry; entry = entry->next) {
-        rst_mesh_release(entry->mesh);
-        rsti_texels_release(entry->texels);
-    }
+    rsti_loans_release(&context->recording.loans);
     context->recording = (rsti_recording){.isa = context->desc.isa};
     rsti_arena_reset(&context->draw_arena);
 }
@@ -43,17 +30,19 @@ static bool same_bytes(const void *a, const void *b, size_t size)
     return memcmp(a, b, size) == 0;
 }
 
-static bool is_immutable(const rst_geometry *given)
+static bool is_mesh_alone(const rst_geometry *given)
 {
     return given->mesh && !given->vertices.data && !given->indices.data && !given->indices16.data &&
-           !given->instance_layout && !given->instances.data;
+           !given->instance_layout && !given->instances.data && !given->array_count;
 }
 
-// By fields: the caller has only just stored them, and wider loads would stall.
+// The latest geometry has borrowed its mesh's data, so that has neither changed nor been freed. It
+// is compared by fields: the caller has only just stored them, and wider loads would stall.
 static inline bool is_latest_geometry(const rsti_recording *recording, const rst_geometry *given)
 {
     const rst_geometry *latest = &recording->given_geometry;
-    return recording->geometry && given->mesh == latest->mesh && is_immutable(given) &&
+    return recording->geometry && is_mesh_alone(given) &&
+           given->mesh->data == recording->geometry->mesh_data &&
            given->primitive == latest->primitive && given->first == latest->first &&
            given->count == latest->count && given->base_vertex == latest->base_vertex &&
            given->instance_count == latest->instance_count;
@@ -66,14 +55,12 @@ static const rsti_geometry *record_geometry(rst_context *context, const rst_draw
     const rst_geometry *given = &desc->geometry;
     if (is_latest_geometry(recording, given)) return recording->geometry;
 
-    const bool retained = given->mesh == recording->given_geometry.mesh;
     rsti_geometry *geometry = take(context, sizeof *geometry, error);
     if (!geometry ||
-        !rsti_geometry_record(geometry, given, desc->bones_per_vertex > 0, &context->draw_arena,
-                              &recording->stretch, error) ||
-        (given->mesh && !retained && !retain(context, given->mesh, NULL, error)))
+        !rsti_geometry_record(geometry, given, desc->bones_per_vertex > 0, &recording->loans,
+                              &context->draw_arena, &recording->stretch, error))
         return NULL;
-    if (is_immutable(given)) {
+    if (is_mesh_alone(given)) {
         recording->geometry = geometry;
         recording->given_geometry = *given;
     }
@@ -127,13 +114,16 @@ static bool bind_textures(rst_context *context, rsti_pipeline *pipeline, const r
         if (!bound) return false;
         if (!rsti_texture_bind(bound, slot, error))
             return rst_fail(error, error->code, "textures[%u].%s", i, error->message);
-        if (!retain(context, NULL, bound->texels, error)) return false;
+        if (!rsti_loans_add(&context->recording.loans, &bound->texels->contents,
+                            &context->draw_arena, &context->recording.stretch))
+            return out_of_memory(error);
         pipeline->textures[i] = bound;
     }
     return true;
 }
 
-// Draws that take turns mostly differ in these. Addresses have no say in the picture.
+// Draws that take turns mostly differ in these. The hash depends on addresses, which vary from run
+// to run, but a miss only records a pipeline twice and changes no pixel.
 static rsti_precedent *precedent_for(rsti_recording *recording, const rst_draw_desc *desc)
 {
     const rst_state *state = state_or_default(desc->state);
@@ -281,9 +271,17 @@ static bool append(rst_context *context, const rsti_draw *draw, rst_error *error
     return true;
 }
 
-static bool is_full(const rst_context *context)
+// Half of the pass's memory is for what is recorded, and half for a round.
+static bool is_full(rst_context *context)
 {
-    return context->draw_arena.used > context->desc.pass_memory / 2;
+    const size_t most = context->desc.pass_memory / 2;
+    // Abandoned copies pile up only as the draws borrow new ones. Counting whenever those add
+    // up to an eighth of the limit misses little, and stays rare where nothing is abandoned.
+    rsti_loans *loans = &context->recording.loans;
+    if (loans->added_size > most / 8) rsti_loans_count(loans);
+    return context->draw_arena.used + context->recording.draw_count * sizeof(rsti_draw) +
+               loans->abandoned_size >
+           most;
 }
 
 static bool is_time_to_poll(rst_context *context)

@@ -2,7 +2,8 @@
 #ifndef RASTER_GEOMETRY_H
 #define RASTER_GEOMETRY_H
 
-#include "arena.h"
+#include "attribute.h"
+#include "contents.h"
 #include "indices.h"
 
 #include <rastrum/draw.h>
@@ -10,15 +11,21 @@
 // A piece has no more primitives than this, and shades no more than RSTI_PIECE_INDICES vertices.
 enum { RSTI_PIECE_PRIMITIVES = RSTI_PIECE_INDICES / 2 };
 
+// Only the `vertex_count` vertices that the draw's indices span are kept, and numbered from 0.
 typedef struct rsti_geometry {
     const rst_vertex_layout *layout, *instance_layout;
     const uint8_t *vertices, *instances;
-    uint32_t semantics, instance_semantics; // Bits of the attributes that each layout has.
-    const uint32_t *indices;                // NULL: vertices are taken in order.
-    const uint32_t *slots;                  // See rst_mesh.
-    uint32_t first, base_vertex;            // The addition of `base_vertex` wraps.
-    uint32_t corner_count;                  // Of a primitive.
-    uint32_t step;                          // Indices from one primitive to the next.
+    const rst_attribute_array *arrays; // Each with a stride.
+    // Bits of the attributes that the draw has, and of those that the arrays and instances supply.
+    uint32_t semantics, array_semantics, instance_semantics;
+    const struct rsti_mesh_data *mesh_data; // NULL where the vertices are a copy.
+    uint32_t vertex_count;
+    const uint32_t *indices; // NULL: vertices are taken in order.
+    const uint32_t *roster;  // See rsti_mesh_data.
+    uint32_t first;          // The position of the first index, or else the first vertex.
+    uint32_t lowest;         // The index of vertex 0.
+    uint32_t corner_count;   // Of a primitive.
+    uint32_t step;           // Indices from one primitive to the next.
     uint32_t primitive_count, instance_count;
     uint32_t vertex_estimate; // About how many vertices an instance shades.
     rst_vec4 highest_bones;
@@ -30,10 +37,25 @@ typedef struct rsti_piece {
     uint32_t first_primitive, primitive_count;
 } rsti_piece;
 
-// Loose data is copied into the arena; a mesh is not retained. `highest_bones` is found only if
-// `skinned`.
+// Loose data is copied into the arena, and a mesh's is added to the loans. `highest_bones` is
+// found only if `skinned`.
 bool rsti_geometry_record(rsti_geometry *geometry, const rst_geometry *given, bool skinned,
-                          rsti_arena *arena, rsti_stretch *stretch, rst_error *error);
+                          rsti_loans *loans, rsti_arena *arena, rsti_stretch *stretch,
+                          rst_error *error);
+
+// Where the draw's values of an attribute lie. It must have the attribute.
+static inline rst_attribute_array rsti_geometry_array(const rsti_geometry *geometry,
+                                                      rst_semantic semantic)
+{
+    if (geometry->instance_semantics >> semantic & 1)
+        return rsti_array_within(geometry->instance_layout, geometry->instances, semantic);
+    if (!(geometry->array_semantics >> semantic & 1))
+        return rsti_array_within(geometry->layout, geometry->vertices, semantic);
+    const rst_attribute_array *array = geometry->arrays;
+    while (array->semantic != semantic)
+        array++;
+    return *array;
+}
 
 static inline uint32_t rsti_indices_used(const rsti_geometry *geometry, uint32_t primitives)
 {

@@ -35,5 +35,4 @@ void rsti_index_array_copy(uint32_t *copy, rsti_index_array array, uint32_t firs
             copy[i] = index;
         }
     }
-    memset(copy + count, 0, RSTI_INDEX_PADDING * sizeof *copy);
 }

@@ -23,11 +23,23 @@ typedef struct rsti_span {
     uint32_t low, high;
 } rsti_span;
 
+#define RSTI_EMPTY_SPAN ((rsti_span){UINT32_MAX, 0})
+
+static inline rsti_span rsti_span_union(rsti_span a, rsti_span b)
+{
+    return (rsti_span){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+}
+
 bool rsti_index_array_check(rst_bytes indices, rst_bytes indices16, rsti_index_array *array,
                             rst_error *error);
 
-// Widens `count` indices from `first` on into `copy`, and pads them.
+// Widens `count` indices from `first` on into `copy`.
 void rsti_index_array_copy(uint32_t *copy, rsti_index_array array, uint32_t first, uint32_t count);
+
+static inline void rsti_indices_pad(uint32_t *indices, uint32_t count)
+{
+    memset(indices + count, 0, RSTI_INDEX_PADDING * sizeof *indices);
+}
 
 // `count` is at least 1, and the indices are padded.
 RST_INLINE rsti_span rsti_index_span(const uint32_t *indices, uint32_t count)

@@ -74,5 +74,6 @@ bool rst_end(rst_context *context, rst_error *error)
     if (!ok && error) *error = pass->error;
     context->statistics = pass->statistics;
     rsti_pass_close(context);
+    rsti_context_review_memory(context);
     return ok;
 }

@@ -208,6 +208,7 @@ static void build_tests(rsti_pipeline *pipeline, rst_pass_info pass)
     pipeline->depth_comparison = state->depth == RST_DEPTH_NONE ? RSTI_ALWAYS : comparison;
     pipeline->writes_depth = state->depth == RST_DEPTH_DEFAULT;
     pipeline->biased = state->depth_bias != 0 || state->slope_depth_bias != 0;
+    pipeline->clamps_depth = pipeline->biased || state->depth_clamp;
 
     for (int side = 0; side < 2; side++) {
         const rst_stencil_face face =

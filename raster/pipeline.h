@@ -80,6 +80,7 @@ typedef struct rsti_pipeline {
     float depth_low, depth_high; // The viewport's range, as tiles hold it.
     uint32_t depth_comparison;
     bool writes_depth, biased;
+    bool clamps_depth; // An interpolated depth may lie outside the range.
     bool uses_stencil, writes_id;
     rsti_stencil_face stencil[2]; // Front, back.
 

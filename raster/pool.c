@@ -1,6 +1,8 @@
 #define _POSIX_C_SOURCE 200809L
 #include "pool.h"
 
+#include "cores.h"
+
 #include <sched.h>
 #include <signal.h>
 #include <unistd.h>

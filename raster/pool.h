@@ -34,10 +34,4 @@ void rsti_pool_destroy(rsti_pool *pool);
 // An rst_jobs hook whose `user` is the pool.
 void rsti_pool_run(void *user, int32_t count, rst_job *job, void *data);
 
-// The cores that the process's affinity allows.
-int32_t rsti_runnable_cores(void);
-
-// For threads that the caller has just started. They end up with its affinity, as they began.
-void rsti_move_off_this_core(const pthread_t *threads, int32_t count);
-
 #endif

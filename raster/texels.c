@@ -37,6 +37,14 @@ static size_t total_size(const rsti_texels *texels)
     return (size_t)texels->count * rsti_texel_size(texels);
 }
 
+static void destroy(rsti_contents *contents)
+{
+    rsti_texels *texels = (rsti_texels *)contents;
+    const rst_allocator allocator = texels->allocator;
+    rst_free(&allocator, texels->bytes);
+    rst_free(&allocator, texels);
+}
+
 rsti_texels *rsti_texels_create(rst_texture_info info, const rst_allocator *allocator, bool clear,
                                 rst_error *error)
 {
@@ -44,7 +52,6 @@ rsti_texels *rsti_texels_create(rst_texture_info info, const rst_allocator *allo
     if (!texels) return NULL;
     *texels = (rsti_texels){
         .allocator = *allocator, .info = info, .format = rsti_texel_formats[info.format]};
-    atomic_init(&texels->references, 1);
     if (lay_out(texels))
         texels->bytes =
             rst_allocate(allocator, (size_t)texels->count, rsti_texel_size(texels), error);
@@ -56,6 +63,7 @@ rsti_texels *rsti_texels_create(rst_texture_info info, const rst_allocator *allo
         rst_free(allocator, texels);
         return NULL;
     }
+    rsti_contents_init(&texels->contents, sizeof *texels + total_size(texels), destroy);
     if (clear) memset(texels->bytes, 0, total_size(texels));
     return texels;
 }
@@ -67,18 +75,9 @@ rsti_texels *rsti_texels_copy(const rsti_texels *texels, rst_error *error)
     return copy;
 }
 
-rsti_texels *rsti_texels_retain(rsti_texels *texels)
+void rsti_texels_abandon(rsti_texels *texels)
 {
-    atomic_fetch_add(&texels->references, 1);
-    return texels;
-}
-
-void rsti_texels_release(rsti_texels *texels)
-{
-    if (!texels || atomic_fetch_sub(&texels->references, 1) > 1) return;
-    const rst_allocator allocator = texels->allocator;
-    rst_free(&allocator, texels->bytes);
-    rst_free(&allocator, texels);
+    if (texels) rsti_contents_abandon(&texels->contents);
 }
 
 rsti_mip_image rsti_mip_image_at(const rsti_texels *texels, int32_t layer, int32_t level)

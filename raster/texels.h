@@ -1,4 +1,4 @@
-// The storage behind a texture. Draws retain it, and an update of shared storage copies it first.
+// The storage behind a texture. Draws borrow it, and an update of shared storage copies it first.
 //
 // It holds the levels in order, and each level its layers; a cube map's faces are six layers. One
 // layer of one level is a mip image. It has a border of one texel, holding the wrapped texels or a
@@ -7,6 +7,7 @@
 #ifndef RASTER_TEXELS_H
 #define RASTER_TEXELS_H
 
+#include "contents.h"
 #include "format.h"
 
 #include <stdatomic.h>
@@ -21,7 +22,7 @@ enum {
 };
 
 typedef struct rsti_texels {
-    atomic_size_t references;
+    rsti_contents contents;
     rst_allocator allocator;
     rst_texture_info info;
     rst_pixel_format format;
@@ -80,8 +81,8 @@ static inline size_t rsti_texel_size(const rsti_texels *texels)
 rsti_texels *rsti_texels_create(rst_texture_info info, const rst_allocator *allocator, bool clear,
                                 rst_error *error);
 rsti_texels *rsti_texels_copy(const rsti_texels *texels, rst_error *error);
-rsti_texels *rsti_texels_retain(rsti_texels *texels);
-void rsti_texels_release(rsti_texels *texels);
+// Gives up the owner's reference. NULL is fine.
+void rsti_texels_abandon(rsti_texels *texels);
 
 rsti_mip_image rsti_mip_image_at(const rsti_texels *texels, int32_t layer, int32_t level);
 

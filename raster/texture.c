@@ -125,7 +125,7 @@ rst_texture *rst_texture_create(const rst_texture_desc *desc, rst_error *error)
     rst_texture *texture =
         texels ? rst_allocate(&desc->allocator, 1, sizeof *texture, error) : NULL;
     if (!texture) {
-        rsti_texels_release(texels);
+        rsti_texels_abandon(texels);
         return NULL;
     }
     *texture = (rst_texture){.texels = texels, .keep_straight = desc->keep_straight};
@@ -146,7 +146,7 @@ void rst_texture_release(rst_texture *texture)
 {
     if (!texture || atomic_fetch_sub(&texture->references, 1) > 1) return;
     const rst_allocator allocator = texture->texels->allocator;
-    rsti_texels_release(texture->texels);
+    rsti_texels_abandon(texture->texels);
     rst_free(&allocator, texture);
 }
 
@@ -190,10 +190,10 @@ static bool check_transfer(const rst_texture *texture, rst_texture_region region
 
 bool rsti_texture_unshare(rst_texture *texture, rst_error *error)
 {
-    if (atomic_load(&texture->texels->references) == 1) return true;
+    if (!rsti_contents_are_shared(&texture->texels->contents)) return true;
     rsti_texels *copy = rsti_texels_copy(texture->texels, error);
     if (!copy) return false;
-    rsti_texels_release(texture->texels);
+    rsti_texels_abandon(texture->texels);
     texture->texels = copy;
     return true;
 }

@@ -19,7 +19,7 @@ bool rsti_texture_target_open(rsti_texture_target *target, rst_texture *texture,
     const rsti_texels *texels = texture->texels;
     *target = (rsti_texture_target){texture, rsti_region_layer(region), region.level,
                                     rsti_texture_image(texture, region)};
-    if (atomic_load(&texels->references) == 1) return true;
+    if (!rsti_contents_are_shared(&texels->contents)) return true;
 
     const rst_texture_info alone = {target->image.width, target->image.height, 1,
                                     texels->info.format};
@@ -58,7 +58,7 @@ bool rsti_texture_target_close(rsti_texture_target *target, rst_context *context
     if (changed)
         rsti_texels_propagate(context, target->texture->texels,
                               (rsti_texel_box){whole, target->level, target->layer, 1});
-    rsti_texels_release(target->fresh);
+    rsti_texels_abandon(target->fresh);
     *target = (rsti_texture_target){0};
     return changed || !complete;
 }

@@ -54,8 +54,8 @@ void rst_draw_skinned(rst_context *context, const rst_skinned_effect *effect,
     if (!rsti_check_effect(context, name, effect, geometry) ||
         !read_skin(context, effect, &skinned.skin))
         return;
-    skinned.skin.weights_per_vertex = limit_weights(
-        effect->weights_per_vertex, rsti_attribute_format_of(geometry, RST_BONE_WEIGHTS));
+    skinned.skin.weights_per_vertex =
+        limit_weights(effect->weights_per_vertex, rst_geometry_format(geometry, RST_BONE_WEIGHTS));
     skinned.object =
         (rsti_surface_object){RSTI_OBJECT_FIELDS(effect), .emissive_color = effect->emissive_color};
     rsti_surface surface;

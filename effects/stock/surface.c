@@ -96,17 +96,9 @@ static bool check_surface(rst_context *context, const rsti_surface_draw *draw,
 
 // ---- Choosing the shader ----------------------------------------------------------------------
 
-rst_attribute_format rsti_attribute_format_of(const rst_geometry *geometry, rst_semantic semantic)
-{
-    const rst_vertex_layout *layout = geometry->instance_layout;
-    if (!layout || layout->attributes[semantic].format == RST_ABSENT)
-        layout = geometry->mesh ? rst_mesh_layout(geometry->mesh) : geometry->layout;
-    return layout ? layout->attributes[semantic].format : RST_ABSENT;
-}
-
 static bool is_instanced(const rst_geometry *geometry)
 {
-    return rsti_attribute_format_of(geometry, RST_TRANSFORM0) != RST_ABSENT;
+    return rst_geometry_format(geometry, RST_TRANSFORM0) != RST_ABSENT;
 }
 
 static bool color_varies(const rsti_surface_features *has)

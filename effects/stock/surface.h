@@ -114,8 +114,6 @@ void rsti_surface_light_by(rsti_surface *surface, const rst_lighting *lighting);
 
 rst_lighting rsti_default_lighting(void);
 
-rst_attribute_format rsti_attribute_format_of(const rst_geometry *geometry, rst_semantic semantic);
-
 // Rejects the draw if either is NULL.
 bool rsti_check_effect(rst_context *context, const char *name, const void *effect,
                        const rst_geometry *geometry);

@@ -11,8 +11,8 @@ rastrum_configure_target(raster_fixture)
 target_compile_definitions(raster_fixture PUBLIC _GNU_SOURCE)
 target_link_libraries(raster_fixture PUBLIC raster_test_shaders test_support Threads::Threads m)
 
-foreach(topic allocation attachments clipping coverage cube_and_depth errors float_modes
-              geometry images invariance lines order progress queries sampling shading sharing states
+foreach(topic allocation arrays attachments clipping coverage cube_and_depth errors float_modes
+              geometry images invariance lines memory order progress queries sampling shading sharing states
               targets textures threads upright)
     rastrum_add_test(raster-${topic} SOURCES ${topic}.c LIBRARIES raster_fixture)
 endforeach()

@@ -11,7 +11,7 @@ typedef struct hit {
 } hit;
 
 // Olano and Greer, "Triangle scan conversion using 2D homogeneous coordinates", 1997.
-static hit cast_ray(const canvas *c, const vertex v[3], double x, double y)
+static hit cast_ray(const canvas *c, const vertex v[3], double x, double y, bool clamped)
 {
     const double nx = 2 * x / c->width - 1, ny = 1 - 2 * y / c->height;
     hit h = {.visible = true};
@@ -26,7 +26,7 @@ static hit cast_ray(const canvas *c, const vertex v[3], double x, double y)
         h.visible &= h.weights[i] >= 0;
         z += h.weights[i] * v[i].position.z, w += h.weights[i] * v[i].position.w;
     }
-    h.visible &= w > 0 && z >= 0 && z <= w;
+    h.visible &= w > 0 && (clamped || (z >= 0 && z <= w));
     h.depth = z / w;
     h.front = sum < 0;
     return h;
@@ -34,18 +34,19 @@ static hit cast_ray(const canvas *c, const vertex v[3], double x, double y)
 
 /// Compares a picture whose red and green weigh the first two vertices. Snapping moves edges and
 /// values a little, so the rays around each centre set the range. Returns the pixels seen.
-static int32_t check_against_rays(canvas *c, const vertex v[3], bool culled)
+static int32_t check_against_rays(canvas *c, const vertex v[3], const rst_state *state)
 {
     const double reach = 1.0 / 32;
+    const bool culled = state->cull != RST_CULL_NONE, clamped = state->depth_clamp;
     int32_t seen = 0;
     for (int32_t y = 0; y < c->height; y++)
         for (int32_t x = 0; x < c->width; x++) {
-            const hit h = cast_ray(c, v, x + 0.5, y + 0.5);
+            const hit h = cast_ray(c, v, x + 0.5, y + 0.5, clamped);
             double spread = 0, depth_spread = 0;
             bool certain = true;
             for (int k = 0; k < 4; k++) {
                 const hit beside = cast_ray(c, v, x + 0.5 + (k & 1 ? reach : -reach),
-                                            y + 0.5 + (k & 2 ? reach : -reach));
+                                            y + 0.5 + (k & 2 ? reach : -reach), clamped);
                 certain &= beside.visible == h.visible;
                 spread +=
                     fabs(beside.weights[0] - h.weights[0]) + fabs(beside.weights[1] - h.weights[1]);
@@ -60,24 +61,26 @@ static int32_t check_against_rays(canvas *c, const vertex v[3], bool culled)
                                      (uint8_t)lrint(255 * h.weights[1]), 0, 255};
             assert_pixel(c, x, y, color, 1 + (int)(255 * spread));
             const float depth = c->depths[y * c->width + x];
-            expect(c, fabs(depth - h.depth) <= 1e-5 + depth_spread && depth >= 0 && depth <= 1);
+            const double expected = fmin(fmax(h.depth, 0), 1);
+            expect(c, fabs(depth - expected) <= 1e-5 + depth_spread && depth >= 0 && depth <= 1);
             seen++;
         }
     return seen;
 }
 
 static int32_t check_clipped(canvas *c, rst_vec4 first, rst_vec4 second, rst_vec4 third,
-                             bool culled)
+                             rst_state state)
 {
     const vertex v[] = {{first, to_vec4(RED)}, {second, to_vec4(GREEN)}, {third, to_vec4(BLACK)}};
     const rst_pass_desc pass = with_all_images(c, (rst_pass_desc){0});
     rst_begin(c->context, &pass);
-    draw_triangles(c, v, 3,
-                   (rst_state){.cull = culled ? RST_CULL_COUNTER_CLOCKWISE : RST_CULL_NONE,
-                               .depth_compare = RST_COMPARE_ALWAYS});
+    state.depth_compare = RST_COMPARE_ALWAYS;
+    draw_triangles(c, v, 3, state);
     end(c);
-    return check_against_rays(c, v, culled);
+    return check_against_rays(c, v, &state);
 }
+
+static const rst_state front_faces, both_faces = {.cull = RST_CULL_NONE};
 
 static void each_plane_pair_and_corner_clips(void **state)
 {
@@ -92,7 +95,7 @@ static void each_plane_pair_and_corner_clips(void **state)
                                   0.5f + reach * side.z * 0.8f, 1};
         note(c, "towards (%g, %g, %g) by %g", side.x, side.y, side.z, reach);
         const int32_t seen = check_clipped(c, outside, (rst_vec4){-1.2f, -0.9f, 0.8f, 2},
-                                           (rst_vec4){0.35f, 0.05f, 0.3f, 0.5f}, false);
+                                           (rst_vec4){0.35f, 0.05f, 0.3f, 0.5f}, both_faces);
         expect(c, seen > 0 || (reach > 2 && side.z != 0));
     }
 }
@@ -101,7 +104,7 @@ static void random_clip_space_triangles_match_cast_rays(void **state)
 {
     canvas *c = *state;
     resize(c, 40, 30);
-    int32_t seen = 0;
+    int32_t seen = 0, seen_clamped = 0;
     for (int trial = 0; trial < 400; trial++) {
         rst_vec4 p[3];
         for (int i = 0; i < 3; i++) {
@@ -112,9 +115,12 @@ static void random_clip_space_triangles_match_cast_rays(void **state)
             p[i].w = random_float(&c->random, -1, 3);
         }
         note(c, "trial %d", trial);
-        seen += check_clipped(c, p[0], p[1], p[2], trial % 2);
+        rst_state faces = trial % 2 ? front_faces : both_faces;
+        seen += check_clipped(c, p[0], p[1], p[2], faces);
+        faces.depth_clamp = true;
+        seen_clamped += check_clipped(c, p[0], p[1], p[2], faces);
     }
-    assert_true(seen > 10000);
+    assert_true(seen > 10000 && seen_clamped > seen + 10000);
 }
 
 static rst_vec4 on_floor(float x, float ahead)
@@ -125,10 +131,13 @@ static rst_vec4 on_floor(float x, float ahead)
 static void only_the_part_of_a_floor_in_front_of_the_eye_appears(void **state)
 {
     canvas *c = *state;
-    assert_true(check_clipped(c, on_floor(-9, 20), on_floor(9, 20), on_floor(0, -9), true) > 500);
-    assert_true(check_clipped(c, on_floor(0, 20), on_floor(9, -9), on_floor(-9, -9), true) > 500);
-    assert_true(check_clipped(c, on_floor(0, 20), on_floor(9, 0), on_floor(-9, 0), true) > 500);
-    check_clipped(c, on_floor(0, -20), on_floor(9, -1), on_floor(-9, -1), false);
+    assert_true(check_clipped(c, on_floor(-9, 20), on_floor(9, 20), on_floor(0, -9), front_faces) >
+                500);
+    assert_true(check_clipped(c, on_floor(0, 20), on_floor(9, -9), on_floor(-9, -9), front_faces) >
+                500);
+    assert_true(check_clipped(c, on_floor(0, 20), on_floor(9, 0), on_floor(-9, 0), front_faces) >
+                500);
+    check_clipped(c, on_floor(0, -20), on_floor(9, -1), on_floor(-9, -1), both_faces);
     assert_every_pixel(c, TRANSPARENT);
 }
 
@@ -207,6 +216,51 @@ static void geometry_just_past_the_near_and_far_planes_is_not(void **state)
     assert_every_pixel(c, TRANSPARENT);
 }
 
+static void depth_clamp_draws_any_depth_at_the_end_of_the_viewports_range(void **state)
+{
+    canvas *c = *state;
+    const float depths[] = {-1e-30f, -7, -1e30f, -FLT_MAX, 1 + FLT_EPSILON, 7, 1e30f, FLT_MAX};
+    for (size_t i = 0; i < 4 * COUNT_OF(depths); i++) {
+        const float z = depths[i / 4];
+        const rst_pass_desc pass = with_all_images(c, (rst_pass_desc){.reverse_z = i & 1});
+        vertex quad[6];
+        make_quad(c, whole(c), z, RED, quad);
+        note(c, "depth %g, variant %zu", z, i % 4);
+        rst_begin(c->context, &pass);
+        // A hole makes the draw test depth after shading.
+        draw(c,
+             &(drawing){quad, 6, .paint.holes = i & 2,
+                        .state = {.viewport = {0, 0, 64, 64, 0.25f, 0.5f}, .depth_clamp = true}});
+        end(c);
+        assert_pixel(c, 30, 0, RED, 0);
+        expect(c, c->depths[30] == (z < 0 ? 0.25f : 0.5f));
+    }
+}
+
+static void depth_clamp_matches_the_reference_on_slopes_lines_and_points(void **state)
+{
+    canvas *c = *state;
+    for (int trial = 0; trial < 40; trial++) {
+        // Lines end outside the target, since the reference holds depth steady past their ends.
+        const bool lines = trial % 5 == RST_LINES || trial % 5 == RST_LINE_STRIP;
+        const double across = random_float(&c->random, -0.1f, 0.1f);
+        const double down = random_float(&c->random, -0.1f, 0.1f);
+        vertex v[12];
+        for (size_t i = 0; i < COUNT_OF(v); i++) {
+            const double x = lines ? (i % 2 ? -2 : 66) : random_step(&c->random, 0, 64, 4);
+            const double y = random_step(&c->random, 0, 64, 4);
+            v[i] = at(c, x, y, 0.5 + across * (x - 32) + down * (y - 32), RED);
+        }
+        note(c, "trial %d", trial);
+        begin_checked(c, with_all_images(c, (rst_pass_desc){.samples = trial % 3 ? 1 : 4}));
+        draw(c, &(drawing){v,
+                           12,
+                           (rst_primitive)(trial % 5),
+                           {.depth_compare = RST_COMPARE_ALWAYS, .depth_clamp = true}});
+        end(c);
+    }
+}
+
 static void a_primitive_with_a_non_finite_position_leaves_its_neighbours_alone(void **state)
 {
     canvas *c = *state;
@@ -263,6 +317,8 @@ int main(void)
         CANVAS_TEST(scaling_clip_space_changes_nothing),
         CANVAS_TEST(geometry_on_the_near_and_far_planes_is_drawn),
         CANVAS_TEST(geometry_just_past_the_near_and_far_planes_is_not),
+        CANVAS_TEST(depth_clamp_draws_any_depth_at_the_end_of_the_viewports_range),
+        CANVAS_TEST(depth_clamp_matches_the_reference_on_slopes_lines_and_points),
         CANVAS_TEST(a_primitive_with_a_non_finite_position_leaves_its_neighbours_alone),
         CANVAS_TEST(clipping_keeps_flat_values_and_facing),
     };

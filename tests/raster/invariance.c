@@ -43,10 +43,12 @@ static void instruction_sets_and_thread_counts_give_the_same_bits(void **state)
     check_contexts(descs, COUNT_OF(descs), AS_LOOSE_VERTICES, AS_LOOSE_VERTICES);
 }
 
-static void meshes_indices_and_single_primitives_give_the_same_bits(void **state)
+static void meshes_indices_arrays_and_single_primitives_give_the_same_bits(void **state)
 {
     (void)state;
     check_contexts(&(rst_context_desc){2}, 1, AS_MESHES, AS_SINGLE_PRIMITIVES);
+    const rst_context_desc descs[] = {{1, RST_ISA_BASELINE}, {7, RST_ISA_AVX2}};
+    check_contexts(descs, COUNT_OF(descs), AS_ARRAYS, AS_UPDATED_MESHES);
 }
 
 static void a_memory_cap_draws_in_rounds_and_gives_the_same_bits(void **state)
@@ -76,7 +78,7 @@ static void dirty_memory_against_guard_pages_gives_the_same_bits(void **state)
 {
     (void)state;
     check_contexts(&(rst_context_desc){2, .allocator = guarded_allocator}, 1, AS_MESHES,
-                   AS_INDEXED_VERTICES);
+                   AS_UPDATED_MESHES);
 }
 
 static void earlier_passes_and_absent_outputs_leave_no_trace(void **state)
@@ -147,7 +149,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CANVAS_TEST(instruction_sets_and_thread_counts_give_the_same_bits),
-        CANVAS_TEST(meshes_indices_and_single_primitives_give_the_same_bits),
+        CANVAS_TEST(meshes_indices_arrays_and_single_primitives_give_the_same_bits),
         CANVAS_TEST(a_memory_cap_draws_in_rounds_and_gives_the_same_bits),
         CANVAS_TEST(the_job_hook_gives_the_same_bits),
         CANVAS_TEST(dirty_memory_against_guard_pages_gives_the_same_bits),

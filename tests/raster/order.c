@@ -16,7 +16,7 @@ static void random_mixes_match_the_reference(void **state)
         note(c, "trial %ld, seed %u", trial, seed);
         begin_checked(c, trial % 3 ? with_all_images(c, s.pass) : with_color(c, s.pass));
         for (int32_t i = 0; i < s.desc.steps; i++)
-            scene_submit(c, &s.steps[i], trial % 2 ? AS_MESHES : AS_LOOSE_VERTICES);
+            scene_submit(c, &s.steps[i], (submission)(seed % AS_SINGLE_PRIMITIVES));
         if (trial % 5 == 4) show_stencil(c);
         end(c);
         scene_destroy(s);

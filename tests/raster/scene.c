@@ -61,6 +61,7 @@ static rst_state random_state_of(random_state *random, const scene_desc *desc, i
         if (one_in(random, 2 * odds))
             state.more_targets[i].keep_channels = random_bits(random) % 16;
     }
+    state.depth_clamp = one_in(random, 6);
     state.id = random_bits(random) % 1000;
     return state;
 }
@@ -87,7 +88,7 @@ static vertex *random_vertices(random_state *random, const scene_desc *desc, con
         const double reach = run == 1 ? 0.5 : size;
         const double dx = random_step(random, -reach, reach, steps);
         const double dy = random_step(random, -reach, reach, steps);
-        vertex v = at(&frame, x + dx, y + dy, z, color);
+        vertex v = at(&frame, x + dx, y + dy, d->state.depth_clamp ? 2 * z - 0.5 : z, color);
         if (sloping) {
             v.position.z += random_float(random, -0.2f, 0.2f);
             v = with_w(v, random_float(random, 0.2f, 3));
@@ -236,6 +237,57 @@ static void submit_indexed(canvas *c, const drawing *d, rst_draw_desc desc)
     free(stored), free(indices);
 }
 
+/// Positions and coordinates stay within the vertices, and the colours get an array of their own.
+/// `with_mesh` moves the first two, and the indices, to a mesh.
+static void submit_arrays(canvas *c, const drawing *d, rst_draw_desc desc, bool with_mesh)
+{
+    uint32_t *indices = allocate(d->count, sizeof *indices);
+    vertex *stored = scatter(d, indices);
+    rst_vec4 *colors = allocate(d->count, sizeof *colors);
+    for (uint32_t i = 0; i < d->count; i++)
+        colors[i] = stored[i].color;
+    const size_t reach = (d->count - 1) * sizeof *stored + sizeof(rst_vec4);
+    const rst_attribute_array arrays[] = {
+        {RST_COLOR, RST_FLOAT4, {colors, d->count * sizeof *colors}},
+        {RST_TEXCOORD, RST_FLOAT4, {&stored->uv, reach}, sizeof *stored},
+        {RST_POSITION, RST_FLOAT4, {&stored->position, reach}, sizeof *stored}};
+    const rst_bytes order = {indices, d->count * sizeof *indices};
+    desc.geometry = (rst_geometry){.primitive = d->primitive, .arrays = arrays, with_mesh ? 1 : 3};
+    if (with_mesh)
+        desc.geometry.mesh =
+            rst_mesh_create(&(rst_mesh_desc){.indices = order, .arrays = arrays + 1, 2}, NULL);
+    else
+        desc.geometry.indices = order;
+    rst_draw(c->context, &desc);
+    rst_mesh_release(desc.geometry.mesh);
+    free(stored), free(indices), free(colors);
+}
+
+/// Draws a mesh of zeros, which shows nothing, fills its end, draws that, and blanks it again.
+static void submit_updated(canvas *c, const drawing *d, rst_draw_desc desc)
+{
+    const uint32_t skipped = d->count % 2 ? 5 * d->count : 1, total = skipped + d->count;
+    uint32_t *indices = allocate(d->count, sizeof *indices);
+    vertex *stored = scatter(d, indices), *zeros = allocate(total, sizeof *zeros);
+    const rst_mesh_desc blank = {
+        &vertex_layout, {zeros, total * sizeof *zeros}, {zeros, total * sizeof *indices}};
+    rst_mesh *mesh = rst_mesh_create(&blank, NULL);
+    desc.geometry = (rst_geometry){mesh, .primitive = d->primitive, .count = 3};
+    rst_draw(c->context, &desc);
+    rst_mesh_update(mesh,
+                    &(rst_mesh_change){skipped,
+                                       {stored, d->count * sizeof *stored},
+                                       .first_index = skipped,
+                                       {indices, d->count * sizeof *indices}},
+                    NULL);
+    desc.geometry = (rst_geometry){mesh, .primitive = d->primitive, .first = skipped,
+                                   .base_vertex = (int32_t)skipped};
+    rst_draw(c->context, &desc);
+    rst_mesh_update(mesh, &(rst_mesh_change){.vertices = blank.vertices}, NULL);
+    rst_mesh_release(mesh);
+    free(stored), free(indices), free(zeros);
+}
+
 void scene_submit(canvas *c, const scene_step *step, submission how)
 {
     const drawing *d = &step->drawing;
@@ -250,6 +302,10 @@ void scene_submit(canvas *c, const scene_step *step, submission how)
         submit_singly(c, d, desc);
     else if (how == AS_INDEXED_VERTICES)
         submit_indexed(c, d, desc);
+    else if (how == AS_ARRAYS || how == AS_MESHES_AND_ARRAYS)
+        submit_arrays(c, d, desc, how == AS_MESHES_AND_ARRAYS);
+    else if (how == AS_UPDATED_MESHES)
+        submit_updated(c, d, desc);
     else
         rst_draw(c->context, &desc);
     if (c->reference) reference_draw(c->reference, d);

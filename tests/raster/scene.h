@@ -37,6 +37,9 @@ typedef enum submission {
     AS_LOOSE_VERTICES,
     AS_MESHES,
     AS_INDEXED_VERTICES,
+    AS_ARRAYS,
+    AS_MESHES_AND_ARRAYS,
+    AS_UPDATED_MESHES,
     AS_SINGLE_PRIMITIVES,
 } submission;
 

@@ -39,7 +39,8 @@ typedef struct rst_context_desc {
     int32_t threads;
     rst_isa isa; ///< One that the processor lacks is an error. Default: the widest.
     /// A pass that needs more bytes than about this draws what it has and goes on. It then keeps
-    /// the depth and samples of the whole target as well. Default: 512 MiB.
+    /// the depth and samples of the whole target as well. What its draws saw of textures and meshes
+    /// that have since been updated or released counts too. Default: 512 MiB.
     size_t pass_memory;
     rst_allocator allocator;
     rst_jobs jobs;
@@ -65,6 +66,10 @@ RST_API void rst_context_destroy(rst_context *context);
 RST_API const rst_context_desc *rst_context_describe(const rst_context *context);
 
 RST_API rst_statistics rst_context_statistics(const rst_context *context);
+
+/// Gives back the memory kept for the next pass; within a pass it does nothing. A context does so
+/// by itself after 64 passes in a row that needed only a small part of it.
+RST_API void rst_context_trim(rst_context *context);
 
 /// Replaces the hook. All zeros removes it.
 RST_API void rst_context_set_progress(rst_context *context, rst_progress progress);

@@ -92,7 +92,19 @@ typedef struct rst_geometry {
     const rst_vertex_layout *instance_layout;
     rst_bytes instances;
     uint32_t instance_count; ///< Default: as many as `instances` holds, or 1 without a layout.
+
+    /// Attributes in arrays of their own, which the draw copies. They stand alone, or add to and
+    /// replace those of `mesh` or `vertices`, and then have one value for each of those vertices.
+    const rst_attribute_array *arrays;
+    uint32_t array_count;
 } rst_geometry;
+
+/// For effects: bits `1u << semantic` of the attributes that any part of a geometry supplies.
+RST_API uint32_t rst_geometry_attributes(const rst_geometry *geometry);
+
+/// The format in which a draw would fetch an attribute, or RST_ABSENT.
+RST_API rst_attribute_format rst_geometry_format(const rst_geometry *geometry,
+                                                 rst_semantic semantic);
 
 enum {
     RST_MAX_VARYINGS = 32,

@@ -1,4 +1,4 @@
-/// Vertex layouts, and meshes: immutable vertices and indices that any thread or context may draw.
+/// Vertex layouts, and meshes: vertices and indices that any thread or context may draw.
 #ifndef RASTRUM_MESH_H
 #define RASTRUM_MESH_H
 
@@ -70,6 +70,15 @@ typedef struct rst_vertex_layout {
     rst_attribute attributes[RST_SEMANTIC_COUNT];
 } rst_vertex_layout;
 
+/// One attribute of all vertices, in an array of its own: `{RST_NORMAL, RST_FLOAT3, RST_BYTES(n)}`.
+/// Arrays that are given together must be of one length.
+typedef struct rst_attribute_array {
+    rst_semantic semantic;
+    rst_attribute_format format;
+    rst_bytes values; ///< From the start of the first to at least the end of the last.
+    uint32_t stride;  ///< Bytes from one value to the next. Default: the size of one.
+} rst_attribute_array;
+
 /// XNA's vertex types, by their initials, each with its layout.
 typedef struct rst_vertex_pc {
     rst_vec3 position;
@@ -115,10 +124,31 @@ typedef struct rst_mesh_desc {
     /// Tells the PBR effect and scenes, which otherwise expect glTF's winding, that the front faces
     /// are clockwise. The meshes of rst_shape_create say so.
     bool clockwise;
+    /// In place of `layout` and `vertices`. The mesh interleaves them in this order.
+    const rst_attribute_array *arrays;
+    uint32_t array_count;
 } rst_mesh_desc;
 
 /// Indices are checked when drawn, since a draw may add a base vertex.
 RST_API rst_mesh *rst_mesh_create(const rst_mesh_desc *desc, rst_error *error);
+
+/// New values for a run of a mesh's vertices, of its indices, or of both. Its sizes stay.
+typedef struct rst_mesh_change {
+    uint32_t first_vertex;
+    rst_bytes vertices; ///< Whole vertices, in the mesh's layout.
+    /// Single attributes, in the formats that the mesh has them in. The others stay.
+    const rst_attribute_array *arrays;
+    uint32_t array_count;
+    uint32_t first_index;
+    rst_bytes indices, indices16; ///< Either will do, whichever the mesh was made from.
+} rst_mesh_change;
+
+/// Draws that are already recorded keep what they saw. No other thread may use the mesh during the
+/// call. A failure changes nothing.
+RST_API bool rst_mesh_update(rst_mesh *mesh, const rst_mesh_change *change, rst_error *error);
+
+/// Counts the updates, for those who keep what they have worked out from a mesh. 0 for NULL.
+RST_API uint64_t rst_mesh_revision(const rst_mesh *mesh);
 
 /// Meshes are counted: creation gives one reference, and the last release frees. NULL is fine.
 RST_API rst_mesh *rst_mesh_retain(rst_mesh *mesh);
@@ -130,7 +160,7 @@ RST_API bool rst_mesh_is_clockwise(const rst_mesh *mesh);
 RST_API uint32_t rst_mesh_vertex_count(const rst_mesh *mesh);
 /// Zero for a mesh without indices.
 RST_API uint32_t rst_mesh_index_count(const rst_mesh *mesh);
-/// The vertices as they were given; valid while the mesh lives.
+/// The vertices as rst_mesh_layout describes them; valid until the mesh is updated or freed.
 RST_API rst_bytes rst_mesh_vertices(const rst_mesh *mesh);
 /// The index at `position`, or `position` itself for a mesh without indices.
 /// UINT32_MAX past the end.

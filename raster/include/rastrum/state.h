@@ -144,6 +144,9 @@ typedef struct rst_state {
     /// An occlusion query. By rst_end, the number of samples that passed the draw's tests has been
     /// added to this counter, which any number of the pass's draws may share.
     uint64_t *samples_passed;
+    /// Draws what lies before the near plane or beyond the far one too, with each pixel's depth
+    /// clamped to the viewport's range. What is behind the eye is still cut off.
+    bool depth_clamp;
 } rst_state;
 
 RST_END_DECLS

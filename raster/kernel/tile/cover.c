@@ -103,7 +103,7 @@ RST_INLINE uint32_t test_anything(rsti_tile *tile, size_t number, uint32_t tag, 
                                   uint32_t lanes, rst_lane depth)
 {
     const rsti_pipeline *pipeline = tile->chunk.pipeline;
-    if (pipeline->biased) depth = rsti_depth_clamp(depth, pipeline);
+    if (pipeline->clamps_depth) depth = rsti_depth_clamp(depth, pipeline);
     if (!pipeline->late) return rsti_test_and_write(tile, number, tag, sample, lanes, depth);
     const uint32_t comparison = pipeline->early_comparison;
     if (comparison == RSTI_ALWAYS) return lanes;
@@ -190,7 +190,7 @@ RST_INLINE void test_blocks_by_edges(rsti_tile *tile, uint32_t count, test_form 
 static test_form choose_test(const rsti_chunk *chunk)
 {
     const rsti_pipeline *pipeline = chunk->pipeline;
-    if (chunk->scissored || pipeline->biased) return ANY_TEST;
+    if (chunk->scissored || pipeline->clamps_depth) return ANY_TEST;
     if (!pipeline->late && (pipeline->uses_stencil || pipeline->writes_id)) return ANY_TEST;
     if (pipeline->early_comparison == (RSTI_LESS | RSTI_EQUAL))
         return pipeline->writes_depth_early && pipeline->claims ? OPAQUE_TEST : LESS_EQUAL_TEST;

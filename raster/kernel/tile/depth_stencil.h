@@ -84,7 +84,7 @@ RST_INLINE uint32_t rsti_test_and_write(rsti_tile *tile, size_t number, uint32_t
     return passed;
 }
 
-// A biased depth, or one from a shader, may lie outside the viewport's range.
+// A biased or unclipped depth, or one from a shader, may lie outside the viewport's range.
 RST_INLINE rst_lane rsti_depth_clamp(rst_lane depth, const rsti_pipeline *pipeline)
 {
     return rst_lane_clamp(depth, pipeline->depth_low, pipeline->depth_high);

@@ -29,7 +29,7 @@ RST_INLINE void test_batch(rsti_tile *tile, int32_t samples, bool reordered)
     const rsti_pipeline *pipeline = chunk->pipeline;
     const bool discards = reordered || pipeline->discards;
     const bool own_depth = !reordered && pipeline->key.shader.writes_depth;
-    const bool clamps = own_depth || pipeline->biased;
+    const bool clamps = own_depth || pipeline->clamps_depth;
     const int32_t *discarded = (const int32_t *)batch->shader.discarded,
                   *depths = (const int32_t *)batch->shader.depths;
     const size_t first_entry = chunk->first_entry;

@@ -1,1 +1,1 @@
-rastrum_add_shaders(rastrum_core bin.c clipped.c cull.c job.c uniforms.c vertex.c)
+rastrum_add_shaders(rastrum_core assemble.c bin.c clipped.c cull.c job.c uniforms.c vertex.c)

@@ -7,7 +7,7 @@
 #include "screen.h"
 
 #define rsti_vertices_start RST_VARIANT(rsti_vertices_start)
-#define rsti_vertices_list RST_VARIANT(rsti_vertices_list)
+#define rsti_assemble RST_VARIANT(rsti_assemble)
 #define rsti_vertices_shade RST_VARIANT(rsti_vertices_shade)
 #define rsti_uniforms_prepare RST_VARIANT(rsti_uniforms_prepare)
 #define rsti_cull RST_VARIANT(rsti_cull)
@@ -34,13 +34,16 @@ typedef struct rsti_open_piece {
     rst_vertex_batch batch;
     rst_lane zeros[RST_BATCH_VECTORS], ones[RST_BATCH_VECTORS];
     rst_lane fetched[RST_SEMANTIC_COUNT * 4][RST_BATCH_VECTORS];
-    // What `batch.attributes` was arranged for.
+    // What `batch.attributes` was arranged for, and where each wanted attribute lies.
     const rsti_geometry *geometry;
-    uint32_t wanted;
+    uint32_t wanted, array_count;
+    rst_attribute_array arrays[RST_SEMANTIC_COUNT];
+    rst_attribute_array followed; // The one that is prefetched.
 
     uint32_t vertex_count, primitive_count;
-    uintptr_t next_indices;                                // Zero unless the draw goes on.
-    uint32_t offsets[RSTI_PIECE_VERTICES + 2 * RST_LANES]; // Bytes into the draw's vertices.
+    uintptr_t next_indices; // Zero unless the draw goes on.
+    // Which of the draw's vertices and instances each of the piece's vertices is.
+    uint32_t vertices[RSTI_PIECE_VERTICES + 2 * RST_LANES];
     uint32_t instances[RSTI_PIECE_VERTICES + 2 * RST_LANES];
     int32_t corners[3][RSTI_PIECE_PRIMITIVES + 2 * RST_LANES];
     rst_lane4 positions[RSTI_PIECE_VERTICES / RST_LANES]; // In clip space, for the clipper.
@@ -97,7 +100,7 @@ RST_INLINE void *rsti_binner_take(rsti_binner *binner, size_t size)
 void rsti_vertices_start(rsti_open_piece *open);
 
 // Lists the vertices and the primitives' corners.
-void rsti_vertices_list(rsti_open_piece *open, const rsti_geometry *geometry, rsti_piece piece);
+void rsti_assemble(rsti_open_piece *open, const rsti_geometry *geometry, rsti_piece piece);
 
 // Writes whole vectors of shaded vertices.
 void rsti_vertices_shade(rsti_open_piece *open, const rsti_round *round, const rsti_draw *draw,

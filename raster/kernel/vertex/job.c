@@ -93,7 +93,7 @@ static void run(void *scratch, rsti_bin_job *job)
         // Many draws of one small mesh need its vertices listed only once.
         if (!rsti_piece_is_whole(draw->geometry, piece) || !previous ||
             previous->geometry != draw->geometry)
-            rsti_vertices_list(&binner->piece, draw->geometry, piece);
+            rsti_assemble(&binner->piece, draw->geometry, piece);
         if (draw != previous) rsti_uniforms_prepare(binner, draw);
         previous = draw;
         if (!job->failed) run_piece(binner, draw);
