@@ -15,6 +15,7 @@ rastrum_add_library(model
     3mf/properties.c 3mf/resources.c 3mf/slicer.c 3mf/surface.c 3mf/xml.c
     gltf/accessor.c gltf/animation.c gltf/buffer.c gltf/gltf.c gltf/json.c gltf/material.c
     gltf/extensions.c gltf/material_fields.c gltf/texture.c
+    gltf/morph.c gltf/pointer.c gltf/tags.c gltf/variants.c
     gltf/mesh.c gltf/meshopt.c gltf/node.c gltf/origin.c gltf/primitive.c
     obj/library.c obj/mtl.c obj/obj.c obj/obj_parse.c obj/obj_smooth.c
     packed/gzip.c packed/unpack.c packed/zip.c

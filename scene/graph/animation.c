@@ -7,20 +7,85 @@
 #include <math.h>
 #include <string.h>
 
-// The floats of a node that a channel drives.
+// What a channel drives, and how many floats each of its values has.
 typedef struct driven {
     void *place;
-    size_t width;
+    size_t size, width;
 } driven;
 
-static driven find_driven(rst_node *node, rst_property property)
+static driven floats_at(void *holder, size_t offset, size_t count)
 {
-    switch (property) {
-    case RST_PROPERTY_TRANSLATION: return (driven){&node->translation, 3};
-    case RST_PROPERTY_ROTATION: return (driven){&node->rotation, 4};
-    case RST_PROPERTY_SCALE: return (driven){&node->scale, 3};
-    default: return (driven){node->weights, (size_t)node->weight_count};
+    return (driven){(uint8_t *)holder + offset, count * sizeof(float), count};
+}
+
+static driven find_driven(rst_scene *scene, const rst_channel *channel)
+{
+    const rst_channel_field field = channel->field;
+    rst_node *node =
+        channel->property < RST_PROPERTY_MATERIAL ? &scene->nodes[channel->node] : NULL;
+    switch (channel->property) {
+    case RST_PROPERTY_TRANSLATION: return floats_at(&node->translation, 0, 3);
+    case RST_PROPERTY_ROTATION: return floats_at(&node->rotation, 0, 4);
+    case RST_PROPERTY_SCALE: return floats_at(&node->scale, 0, 3);
+    case RST_PROPERTY_WEIGHTS:
+        return floats_at(node->weights, field.offset,
+                         field.count ? field.count : (size_t)node->weight_count);
+    case RST_PROPERTY_VISIBLE: return (driven){&node->hidden, sizeof node->hidden, 1};
+    case RST_PROPERTY_MATERIAL:
+        return floats_at(&scene->materials[field.index], field.offset, field.count);
+    case RST_PROPERTY_LIGHT:
+        return floats_at(&scene->lights[field.index].light, field.offset, field.count);
+    case RST_PROPERTY_LENS:
+        return floats_at(&scene->cameras[field.index].lens, field.offset, field.count);
+    default: return (driven){&scene->materials[field.index].emissive, sizeof(rst_vec3), 1};
     }
+}
+
+static bool lies_in(rst_channel_field field, size_t start, size_t end)
+{
+    return field.count && field.offset % sizeof(float) == 0 && field.offset >= start &&
+           field.offset + (uint64_t)field.count * sizeof(float) <= end;
+}
+
+// The scene holds references to the textures, so no key may fall on one.
+static bool lies_in_material(rst_channel_field field)
+{
+    size_t start = 0;
+    for (size_t map = 0; map < RST_MAP_COUNT; map++) {
+        const size_t texture = offsetof(rst_material, maps) + map * sizeof(rst_material_map) +
+                               offsetof(rst_material_map, texture);
+        if (lies_in(field, start, texture)) return true;
+        start = texture + sizeof(rst_texture *);
+    }
+    return lies_in(field, start, sizeof(rst_material));
+}
+
+// NULL if what the channel drives exists.
+static const char *target_fault(const rst_scene *scene, const rst_channel *channel)
+{
+    const rst_channel_field field = channel->field;
+    const char *const misplaced = "its field does not lie in what it drives";
+    switch (channel->property) {
+    case RST_PROPERTY_MATERIAL:
+    case RST_PROPERTY_EMISSIVE_STRENGTH:
+        if (!rsti_is_index(field.index, scene->material_count))
+            return "its material does not exist";
+        return channel->property != RST_PROPERTY_MATERIAL || lies_in_material(field) ? NULL
+                                                                                     : misplaced;
+    case RST_PROPERTY_LIGHT:
+        if (!rsti_is_index(field.index, scene->light_count)) return "its light does not exist";
+        return lies_in(field, offsetof(rst_light, color), sizeof(rst_light)) ? NULL : misplaced;
+    case RST_PROPERTY_LENS:
+        if (!rsti_is_index(field.index, scene->camera_count)) return "its camera does not exist";
+        return lies_in(field, 0, sizeof(rst_lens)) ? NULL : misplaced;
+    default: break;
+    }
+    if (!rsti_is_index(channel->node, scene->node_count)) return "its node does not exist";
+    if ((uint32_t)channel->property > RST_PROPERTY_VISIBLE) return "unknown property";
+    if (channel->property != RST_PROPERTY_WEIGHTS) return NULL;
+    const size_t size = (size_t)scene->nodes[channel->node].weight_count * sizeof(float);
+    if (!size) return "its node has no weights";
+    return (!field.offset && !field.count) || lies_in(field, 0, size) ? NULL : misplaced;
 }
 
 static size_t key_count(const rst_channel *channel)
@@ -29,13 +94,12 @@ static size_t key_count(const rst_channel *channel)
 }
 
 // NULL if the channel is sound.
-static const char *shape_fault(const rst_scene *scene, const rst_channel *channel)
+static const char *shape_fault(rst_scene *scene, const rst_channel *channel)
 {
-    if (!rsti_is_index(channel->node, scene->node_count)) return "its node does not exist";
-    if ((uint32_t)channel->property > RST_PROPERTY_WEIGHTS) return "unknown property";
+    const char *fault = target_fault(scene, channel);
+    if (fault) return fault;
     if ((uint32_t)channel->interpolation > RST_INTERPOLATE_CUBIC) return "unknown interpolation";
-    const size_t width = find_driven(&scene->nodes[channel->node], channel->property).width;
-    if (width == 0) return "its node has no weights";
+    const size_t width = find_driven(scene, channel).width;
     if (!channel->times.data || key_count(channel) == 0 || channel->times.size % sizeof(float))
         return "it has no keys";
     const size_t key_size =
@@ -60,7 +124,7 @@ static const char *key_fault(const rst_channel *channel)
 
 static bool keep_channel(rsti_store *store, rst_channel *channel, int32_t index)
 {
-    const rst_scene *scene = &store->scene;
+    rst_scene *scene = &store->scene;
     const char *fault = shape_fault(scene, channel);
     if (!fault) {
         channel->times.data = rsti_keep(store, channel->times.data, channel->times.size, 0, 1);
@@ -72,13 +136,12 @@ static bool keep_channel(rsti_store *store, rst_channel *channel, int32_t index)
         return rsti_require(store, false, "clip %d, channel %d: %s", scene->clip_count, index,
                             fault);
 
-    const driven target = find_driven(&scene->nodes[channel->node], channel->property);
-    const float *rest = rsti_keep(store, target.place, target.width, 0, sizeof(float));
+    const driven target = find_driven(scene, channel);
+    const void *rest = rsti_keep(store, target.place, target.size, 0, 1);
     if (!rsti_grow(store, &store->rest_values, &store->capacity.rest_values,
                    store->rest_value_count, sizeof(rsti_rest_value)))
         return false;
-    store->rest_values[store->rest_value_count++] =
-        (rsti_rest_value){channel->node, channel->property, rest};
+    store->rest_values[store->rest_value_count++] = (rsti_rest_value){channel, rest};
     return true;
 }
 
@@ -172,19 +235,25 @@ static rst_quat sample_rotation(const span *s)
                        (rst_quat){s->to[0], s->to[1], s->to[2], s->to[3]}, s->amount);
 }
 
-static void apply_channel(rst_node *node, const rst_channel *channel, float seconds, float amount)
+static void apply_channel(rst_scene *scene, const rst_channel *channel, float seconds, float amount)
 {
-    const driven target = find_driven(node, channel->property);
+    const driven target = find_driven(scene, channel);
     const span s = find_span(channel, target.width, seconds);
-    if (channel->property == RST_PROPERTY_ROTATION) {
-        const rst_quat rotation = sample_rotation(&s);
-        node->rotation = amount == 1 ? rotation : turn_toward(node->rotation, rotation, amount);
-        return;
-    }
     float *values = target.place;
-    for (size_t i = 0; i < target.width; i++) {
-        const float value = sample_component(&s, i);
-        values[i] = amount == 1 ? value : rst_lerp(values[i], value, amount);
+    if (channel->property == RST_PROPERTY_ROTATION) {
+        rst_quat *rotation = target.place;
+        const rst_quat sampled = sample_rotation(&s);
+        *rotation = amount == 1 ? sampled : turn_toward(*rotation, sampled, amount);
+    } else if (channel->property == RST_PROPERTY_VISIBLE) {
+        if (amount >= 0.5f) *(bool *)target.place = sample_component(&s, 0) == 0;
+    } else if (channel->property == RST_PROPERTY_EMISSIVE_STRENGTH) {
+        for (size_t i = 0; i < 3; i++)
+            values[i] *= amount * sample_component(&s, 0) + (1 - amount);
+    } else {
+        for (size_t i = 0; i < target.width; i++) {
+            const float value = sample_component(&s, i);
+            values[i] = amount == 1 ? value : rst_lerp(values[i], value, amount);
+        }
     }
 }
 
@@ -195,10 +264,8 @@ void rst_scene_blend(rst_scene *scene, int32_t clip, float seconds, float amount
                       "clip %d does not exist", clip))
         return;
     const rst_float_mode mode = rst_float_mode_enter();
-    for (int32_t i = 0; i < scene->clips[clip].channel_count; i++) {
-        const rst_channel *channel = &scene->clips[clip].channels[i];
-        apply_channel(&scene->nodes[channel->node], channel, seconds, amount);
-    }
+    for (int32_t i = 0; i < scene->clips[clip].channel_count; i++)
+        apply_channel(scene, &scene->clips[clip].channels[i], seconds, amount);
     rst_float_mode_leave(mode);
 }
 
@@ -208,8 +275,8 @@ void rst_scene_animate(rst_scene *scene, int32_t clip, float seconds)
     // Backward, so that the earliest record wins over one taken while a clip was applied.
     for (size_t i = store->rest_value_count; i-- > 0;) {
         const rsti_rest_value *rest = &store->rest_values[i];
-        const driven target = find_driven(&scene->nodes[rest->node], rest->property);
-        memcpy(target.place, rest->values, target.width * sizeof(float));
+        const driven target = find_driven(scene, rest->channel);
+        memcpy(target.place, rest->bytes, target.size);
     }
     rst_scene_blend(scene, clip, seconds, 1);
 }

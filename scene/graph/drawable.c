@@ -3,6 +3,7 @@
 #include <rastrum/scalar.h>
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_REACH_JOBS = 64, POINTS_PER_JOB = 1 << 16, INDICES_PER_READ = 1024 };
@@ -224,6 +225,12 @@ bool rsti_drawable_init(rsti_drawable *drawable, const rst_part *part, rsti_mark
     return false;
 }
 
+static int by_number(const void *first, const void *second)
+{
+    const uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
+    return (a > b) - (a < b);
+}
+
 bool rsti_drawable_renumber(const rsti_drawable *drawable, uint32_t *vertices, uint32_t *indices,
                             rsti_marks *marks, const rst_allocator *allocator, rst_error *error)
 {
@@ -236,18 +243,19 @@ bool rsti_drawable_renumber(const rsti_drawable *drawable, uint32_t *vertices, u
         return true;
     }
 
-    // For each vertex, one more than its place in the list.
+    // For each vertex: first whether it is listed, and then its place in the list.
     uint32_t *places = reserve_marks(marks, vertex_count * sizeof *places, allocator, error);
     if (!places) return false;
     uint32_t listed = 0;
     for (uint32_t i = 0; i < drawable->count; i++) {
-        const uint32_t vertex = indices[i];
-        if (!places[vertex]) {
-            vertices[listed++] = vertex;
-            places[vertex] = listed;
-        }
-        indices[i] = places[vertex] - 1;
+        if (!places[indices[i]]) vertices[listed++] = indices[i];
+        places[indices[i]] = 1;
     }
+    qsort(vertices, listed, sizeof *vertices, by_number);
+    for (uint32_t i = 0; i < listed; i++)
+        places[vertices[i]] = i;
+    for (uint32_t i = 0; i < drawable->count; i++)
+        indices[i] = places[indices[i]];
     for (uint32_t i = 0; i < listed; i++)
         places[vertices[i]] = 0;
     return true;

@@ -28,8 +28,8 @@ typedef struct rsti_marks {
 bool rsti_drawable_init(rsti_drawable *drawable, const rst_part *part, rsti_marks *marks,
                         const rst_allocator *allocator, rst_error *error);
 
-/// Lists the `points.count` vertices of the mesh that the drawable uses. If the mesh is indexed,
-/// `indices` receives the drawable's `count` as places in that list.
+/// Lists the `points.count` vertices of the mesh that the drawable uses, in order. If the mesh is
+/// indexed, `indices` receives the drawable's `count` as places in that list.
 bool rsti_drawable_renumber(const rsti_drawable *drawable, uint32_t *vertices, uint32_t *indices,
                             rsti_marks *marks, const rst_allocator *allocator, rst_error *error);
 

@@ -75,17 +75,47 @@ static uint32_t drop_degenerate(rst_vec3 (*corners)[3], uint32_t count, float sc
     return kept;
 }
 
-RST_INLINE rst_lane3 morph(const rsti_deformation *d, rsti_moved moved, uint32_t vertex,
-                           rst_lane3 value)
+// So many vertices are morphed at once, a target at a time, in the first-level cache.
+enum { MORPH_RUN = 512 };
+
+// Each float is on its own here, so the lanes need not know one vertex from the next.
+RST_INLINE void add_dense(float *sums, const float *deltas, uint32_t count, float weight)
 {
-    for (int32_t t = 0; t < d->target_count; t++) {
-        const rst_vec3 *deltas = d->targets[t].deltas[moved];
-        if (!deltas || d->target_weights[t] == 0) continue;
-        const rst_lane3 delta = rst_lane4_xyz(load_strided(deltas + vertex, sizeof *deltas));
-        const rst_lane weight = rst_lane_splat(d->target_weights[t]);
-        value = rst_lane3_add(value, rst_lane3_multiply_scalar(delta, weight));
+    for (uint32_t i = 0; i < count; i += RST_LANES) {
+        rst_lane sum, delta;
+        memcpy(&sum, sums + i, sizeof sum);
+        memcpy(&delta, deltas + i, sizeof delta);
+        sum += delta * weight;
+        memcpy(sums + i, &sum, sizeof sum);
     }
-    return value;
+}
+
+RST_INLINE void add_sparse(rst_vec3 *sums, const rsti_deltas *deltas, uint32_t first,
+                           uint32_t count, float weight)
+{
+    for (uint32_t i = rsti_first_from(deltas->places, deltas->count, first);
+         i < deltas->count && deltas->places[i] - first < count; i++) {
+        rst_vec3 *sum = &sums[deltas->places[i] - first];
+        sum->x += deltas->values[i].x * weight;
+        sum->y += deltas->values[i].y * weight;
+        sum->z += deltas->values[i].z * weight;
+    }
+}
+
+static void morph(const rsti_deformation *d, rsti_moved moved, uint32_t first, uint32_t count,
+                  rst_vec3 sums[MORPH_RUN + RSTI_SPARE_VERTICES])
+{
+    for (uint32_t i = 0; i < count + RSTI_SPARE_VERTICES; i++)
+        memcpy(&sums[i], &d->rest[moved][first + i], sizeof *sums);
+    for (int32_t t = 0; t < d->target_count; t++) {
+        const rsti_deltas *deltas = &d->targets[t].deltas[moved];
+        const float weight = d->target_weights[t];
+        if (!deltas->count || weight == 0) continue;
+        if (deltas->places)
+            add_sparse(sums, deltas, first, count, weight);
+        else
+            add_dense((float *)sums, (const float *)(deltas->values + first), 3 * count, weight);
+    }
 }
 
 RST_INLINE void add_joint(const rsti_deformation *d, rst_lane joint, rst_lane weight,
@@ -123,8 +153,11 @@ RST_INLINE rst_lane3 skin(const rst_lane4 columns[3], rsti_moved moved, rst_lane
     }
 }
 
-static void deform(const rsti_deformation *d, uint32_t first, uint32_t count)
+static void deform_run(const rsti_deformation *d, uint32_t first, uint32_t count)
 {
+    rst_vec3 morphed[RSTI_MOVED_COUNT][MORPH_RUN + RSTI_SPARE_VERTICES];
+    for (rsti_moved moved = 0; moved < RSTI_MOVED_COUNT; moved++)
+        if (d->target_count && d->rest[moved]) morph(d, moved, first, count, morphed[moved]);
     for (uint32_t vertex = first; vertex - first < count; vertex += RST_LANES) {
         rst_lane4 columns[3];
         memset(columns, 0, sizeof columns);
@@ -133,13 +166,21 @@ static void deform(const rsti_deformation *d, uint32_t first, uint32_t count)
         for (rsti_moved moved = 0; moved < RSTI_MOVED_COUNT; moved++) {
             if (!d->rest[moved]) continue;
             const rst_lane4 rest = load_strided(d->rest[moved] + vertex, sizeof(rst_vec4));
-            rst_lane3 value = morph(d, moved, vertex, rst_lane4_xyz(rest));
+            rst_lane3 value = rst_lane4_xyz(
+                d->target_count ? load_strided(&morphed[moved][vertex - first], sizeof(rst_vec3))
+                                : rest);
             if (d->joint_sets > 0) value = skin(columns, moved, value);
             rsti_store4_strided(place, d->stride, (rst_lane_int)value.x, (rst_lane_int)value.y,
                                 (rst_lane_int)value.z, (rst_lane_int)rest.w);
             place += sizeof(rst_vec4);
         }
     }
+}
+
+static void deform(const rsti_deformation *d, uint32_t first, uint32_t count)
+{
+    for (uint32_t done = 0; done < count; done += MORPH_RUN)
+        deform_run(d, first + done, count - done < MORPH_RUN ? count - done : MORPH_RUN);
 }
 
 const rsti_kernels RST_VARIANT(rsti_scene_kernels) = {reach, drop_degenerate, deform};

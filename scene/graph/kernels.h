@@ -27,9 +27,30 @@ typedef enum rsti_moved {
     RSTI_MOVED_COUNT
 } rsti_moved;
 
+typedef struct rsti_deltas {
+    const rst_vec3 *values;
+    const uint32_t
+        *places; ///< The vertex of each, increasing. NULL: there is one for every vertex.
+    uint32_t count;
+} rsti_deltas;
+
 typedef struct rsti_morph_target {
-    const rst_vec3 *deltas[RSTI_MOVED_COUNT]; ///< Each may be NULL.
+    rsti_deltas deltas[RSTI_MOVED_COUNT];
 } rsti_morph_target;
+
+/// Where the increasing `numbers` reach `least`; `count` if they never do.
+static inline uint32_t rsti_first_from(const uint32_t *numbers, uint32_t count, uint32_t least)
+{
+    uint32_t low = 0;
+    while (low < count) {
+        const uint32_t middle = low + (count - low) / 2;
+        if (numbers[middle] < least)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
 
 typedef struct rsti_deformation {
     const rst_vec4 *rest[RSTI_MOVED_COUNT]; ///< NULL for what the mesh lacks.

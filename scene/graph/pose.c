@@ -3,6 +3,7 @@
 #include "store.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum { VERTICES_PER_JOB = 4096 };
@@ -182,22 +183,40 @@ typedef struct deform_work {
     const rsti_kernels *kernels;
     rsti_deformation deformation;
     uint32_t vertex_count;
+    rst_context *context;
+    float done; // Of the whole scene.
+    rst_error *error;
+    atomic_bool cancelled;
 } deform_work;
 
 static void deform_job(void *data, int32_t index)
 {
-    const deform_work *work = data;
+    deform_work *work = data;
+    rst_error error;
+    if (atomic_load(&work->cancelled)) return;
+    if (!rst_report_progress(work->context, "posing", work->done, &error)) {
+        if (!atomic_exchange(&work->cancelled, true)) *work->error = error;
+        return;
+    }
     const uint32_t first = (uint32_t)index * VERTICES_PER_JOB, left = work->vertex_count - first;
     work->kernels->deform(&work->deformation, first,
                           left < VERTICES_PER_JOB ? left : VERTICES_PER_JOB);
 }
 
 static bool deform_drawable(rsti_store *store, rst_context *context, const rsti_part_state *part,
-                            const rsti_deformation *deformation, rsti_drawable *drawable)
+                            const rsti_deformation *deformation, float done,
+                            rsti_drawable *drawable)
 {
-    deform_work work = {rsti_scene_kernels(context), *deformation, part->drawable.points.count};
+    deform_work work = {rsti_scene_kernels(context),
+                        *deformation,
+                        part->drawable.points.count,
+                        context,
+                        done,
+                        &store->failure,
+                        false};
     rst_parallel_for(context, (int32_t)((work.vertex_count - 1) / VERTICES_PER_JOB + 1), deform_job,
                      &work);
+    if (atomic_load(&work.cancelled)) return false;
 
     const rst_mesh_desc desc = {
         .layout = &part->rig->layout,
@@ -241,7 +260,8 @@ static bool pose_part(rsti_store *store, rst_context *context, int32_t node_inde
     }
     posed->world = skinned ? *skin_space : store->node_states[node_index].world;
     posed->skinned = skinned;
-    return deform_drawable(store, context, part, &deformation, &posed->drawable);
+    return deform_drawable(store, context, part, &deformation,
+                           (float)node_index / (float)store->scene.node_count, &posed->drawable);
 }
 
 bool rsti_pose(rsti_store *store, rst_context *context)
@@ -267,7 +287,8 @@ bool rsti_pose(rsti_store *store, rst_context *context)
             rsti_posed *posed = &store->posed[store->posed_count++];
             *posed = (rsti_posed){0};
             if (!pose_part(store, context, i, part, has_skin ? &skin_space : NULL, posed))
-                return rst_fail(error, error->code, "node %d, part %d, as posed: %s", i, part,
+                return error->code != RST_ERROR_CANCELLED &&
+                       rst_fail(error, error->code, "node %d, part %d, as posed: %s", i, part,
                                 error->message);
         }
     }

@@ -79,10 +79,12 @@ void rst_scene_destroy(rst_scene *scene)
             rst_texture_release(scene->materials[i].maps[map].texture);
     for (size_t i = 0; i < store->block_count; i++)
         rst_free(&allocator, store->blocks[i]);
-    void *const arrays[] = {
-        scene->nodes,       scene->parts,   scene->materials,   scene->lights,      scene->cameras,
-        scene->skins,       scene->clips,   store->node_states, store->part_states, store->posed,
-        store->rest_values, store->palette, store->blocks,      store->marks.zeros, store};
+    void *const arrays[] = {scene->nodes,  scene->parts,           scene->materials,
+                            scene->lights, scene->cameras,         scene->skins,
+                            scene->clips,  store->node_states,     store->part_states,
+                            store->posed,  store->rest_values,     store->palette,
+                            store->blocks, store->marks.zeros,     scene->variants,
+                            scene->tags,   store->first_materials, store};
     for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++)
         rst_free(&allocator, arrays[i]);
 }
@@ -237,31 +239,13 @@ int32_t rst_scene_add_skin(rst_scene *scene, const rst_skin *skin)
     return scene->skin_count++;
 }
 
-static const rst_vec3 *keep_deltas(rsti_store *store, const rsti_part_state *part,
-                                   const rst_vec3 *deltas)
-{
-    if (!deltas) return NULL;
-    const uint32_t count = part->drawable.points.count;
-    rst_vec3 *kept = rsti_keep(store, NULL, count, RSTI_SPARE_VERTICES, sizeof *kept);
-    for (uint32_t i = 0; kept && i < count; i++)
-        kept[i] = deltas[part->vertices[i]];
-    return kept;
-}
-
-int32_t rst_scene_add_morph_target(rst_scene *scene, int32_t part, const rst_morph_target *target)
+int32_t rst_scene_add_tag(rst_scene *scene, const char *name, const char *value)
 {
     rsti_store *store = rsti_store_of(scene);
-    if (!rsti_require(store, rsti_is_index(part, scene->part_count),
-                      "a morph target's part %d does not exist", part))
+    const rst_scene_tag tag = {rsti_keep_name(store, name), rsti_keep_name(store, value)};
+    if (!rsti_grow(store, &scene->tags, &store->capacity.tags, (size_t)scene->tag_count,
+                   sizeof tag))
         return RST_NONE;
-    rsti_part_state *state = &store->part_states[part];
-    if (!rsti_list_vertices(store, state)) return RST_NONE;
-    rsti_morph_target copy = {{target->positions, target->normals, target->tangents}};
-    for (int i = 0; i < RSTI_MOVED_COUNT; i++)
-        copy.deltas[i] = keep_deltas(store, state, copy.deltas[i]);
-    if (!rsti_grow(store, &state->targets, &state->target_capacity, (size_t)state->target_count,
-                   sizeof copy))
-        return RST_NONE;
-    state->targets[state->target_count] = copy;
-    return state->target_count++;
+    scene->tags[scene->tag_count] = tag;
+    return scene->tag_count++;
 }

@@ -25,8 +25,8 @@ typedef struct rsti_rig {
 
 typedef struct rsti_part_state {
     rsti_drawable drawable;
-    /// Those of the mesh that the part uses, once it may be deformed. Its targets, its rig and
-    /// `indices` number them by their places here.
+    /// Those of the mesh that the part uses, increasing, once it may be deformed. Its targets, its
+    /// rig and `indices` number them by their places here.
     const uint32_t *vertices;
     rst_bytes indices;
     rsti_morph_target *targets;
@@ -44,9 +44,8 @@ typedef struct rsti_posed {
 
 /// What a channel's property held when the channel was added.
 typedef struct rsti_rest_value {
-    int32_t node;
-    rst_property property;
-    const float *values;
+    const rst_channel *channel;
+    const void *bytes;
 } rsti_rest_value;
 
 typedef struct rsti_store {
@@ -59,13 +58,14 @@ typedef struct rsti_store {
     rsti_part_state *part_states;
     rsti_posed *posed;
     rsti_rest_value *rest_values;
+    rst_variant_choice *first_materials; ///< For each choice of each variant, in turn.
     rst_vec4 *palette;
     rsti_marks marks;
     void **blocks; ///< Names, keys and whatever else lasts as long as the scene.
-    size_t posed_count, rest_value_count, block_count;
+    size_t posed_count, rest_value_count, first_material_count, block_count;
     struct {
-        size_t nodes, parts, materials, lights, cameras, skins, clips;
-        size_t node_states, part_states, posed, rest_values, palette, blocks;
+        size_t nodes, parts, materials, lights, cameras, skins, clips, variants, tags;
+        size_t node_states, part_states, posed, rest_values, first_materials, palette, blocks;
     } capacity;
 } rsti_store;
 

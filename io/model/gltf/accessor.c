@@ -67,34 +67,45 @@ static bool place_in_view(gltf *g, const cJSON *json, gltf_accessor *accessor)
     return true;
 }
 
-static bool substitute(gltf *g, const cJSON *sparse, gltf_accessor *accessor)
+static bool read_sparse(gltf *g, const cJSON *json, const gltf_accessor *accessor,
+                        gltf_sparse *sparse)
 {
-    const cJSON *index_json = rsti_gltf_member(sparse, "indices");
-    gltf_accessor values = *accessor;
-    values.count = rsti_gltf_size(g, sparse, "count", GLTF_REQUIRED);
-    gltf_accessor indices = {
-        .count = values.count, .components = 1, .type = read_component_type(g, index_json)};
-    if (indices.type != GLTF_UINT8 && indices.type != GLTF_UINT16 && indices.type != GLTF_UINT32)
+    const cJSON *index_json = rsti_gltf_member(json, "indices");
+    const size_t count = rsti_gltf_size(g, json, "count", GLTF_REQUIRED);
+    const gltf_component type = read_component_type(g, index_json);
+    *sparse = (gltf_sparse){{.count = count, .components = 1, .type = type}, *accessor};
+    sparse->values.count = count;
+    if (type != GLTF_UINT8 && type != GLTF_UINT16 && type != GLTF_UINT32)
         return gltf_refuse(g, "sparse indices must be unsigned integers");
-    const size_t size = element_size(accessor);
-    if (!place_in_view(g, index_json, &indices) ||
-        !place_in_view(g, rsti_gltf_member(sparse, "values"), &values) ||
-        !gltf_try(g, rsti_claim_geometry(g->loader, accessor->count + values.count, size)))
+    if (!place_in_view(g, index_json, &sparse->indices) ||
+        !place_in_view(g, rsti_gltf_member(json, "values"), &sparse->values) ||
+        !gltf_try(g, rsti_claim_geometry(g->loader, count, element_size(accessor))))
         return false;
-    uint8_t *dense = rsti_gltf_scratch(g, accessor->count, size);
-    if (!dense) return false;
-    for (size_t i = 0; accessor->stride && i < accessor->count; i++)
-        memcpy(dense + i * size, accessor->data + i * accessor->stride, size);
-    for (size_t i = 0; i < values.count; i++) {
-        const uint32_t index = rsti_gltf_integer(&indices, i);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t index = rsti_gltf_integer(&sparse->indices, i);
         if (index >= accessor->count)
             return gltf_refuse(g, "sparse index %" PRIu32 " is out of range for %zu elements",
                                index, accessor->count);
-        memcpy(dense + index * size, values.data + i * values.stride, size);
     }
+    return true;
+}
+
+static void substitute(gltf *g, const cJSON *json, gltf_accessor *accessor)
+{
+    gltf_sparse sparse;
+    const size_t size = element_size(accessor);
+    if (!read_sparse(g, json, accessor, &sparse) ||
+        !gltf_try(g, rsti_claim_geometry(g->loader, accessor->count, size)))
+        return;
+    uint8_t *dense = rsti_gltf_scratch(g, accessor->count, size);
+    if (!dense) return;
+    for (size_t i = 0; accessor->stride && i < accessor->count; i++)
+        memcpy(dense + i * size, accessor->data + i * accessor->stride, size);
+    for (size_t i = 0; i < sparse.values.count; i++)
+        memcpy(dense + rsti_gltf_integer(&sparse.indices, i) * size,
+               sparse.values.data + i * sparse.values.stride, size);
     accessor->data = dense;
     accessor->stride = size;
-    return true;
 }
 
 const gltf_accessor *rsti_gltf_accessor(gltf *g, int32_t index, uint32_t least, uint32_t most)
@@ -116,6 +127,32 @@ const gltf_accessor *rsti_gltf_accessor(gltf *g, int32_t index, uint32_t least, 
     if (sparse && !g->failed) substitute(g, sparse, accessor);
     g->place = caller;
     return g->failed ? NULL : accessor;
+}
+
+static bool increases(const gltf_accessor *indices)
+{
+    for (size_t i = 1; i < indices->count; i++)
+        if (rsti_gltf_integer(indices, i) <= rsti_gltf_integer(indices, i - 1)) return false;
+    return true;
+}
+
+const gltf_accessor *rsti_gltf_deltas(gltf *g, int32_t index, uint32_t least, uint32_t most)
+{
+    if (!rsti_gltf_describe(g, index, least, most)) return NULL;
+    gltf_accessor *accessor = &g->accessors[index];
+    if (accessor->sparse) return accessor;
+    // One that has a stride has been made dense already.
+    const cJSON *json = g->tables[GLTF_ACCESSORS].items[index];
+    if (!rsti_gltf_member(json, "bufferView") && !accessor->stride) {
+        const gltf_place caller = g->place;
+        json = rsti_gltf_member(rsti_gltf_visit(g, GLTF_ACCESSORS, index), "sparse");
+        gltf_sparse *sparse = rsti_gltf_scratch(g, 1, sizeof *sparse);
+        if (sparse && (!json || read_sparse(g, json, accessor, sparse)) &&
+            increases(&sparse->indices))
+            accessor->sparse = sparse;
+        g->place = caller;
+    }
+    return accessor->sparse ? accessor : rsti_gltf_accessor(g, index, least, most);
 }
 
 static inline float load_component(const uint8_t *at, gltf_component type)

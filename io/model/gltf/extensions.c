@@ -10,6 +10,7 @@ bool rst_model_supports_extension(const char *name)
     static const char *const names[] = {
         "EXT_mesh_gpu_instancing",
         "EXT_meshopt_compression",
+        "KHR_animation_pointer",
 #ifdef RASTRUM_HAS_DRACO
         "KHR_draco_mesh_compression",
 #endif
@@ -26,12 +27,14 @@ bool rst_model_supports_extension(const char *name)
         "KHR_materials_specular",
         "KHR_materials_transmission",
         "KHR_materials_unlit",
+        "KHR_materials_variants",
         "KHR_materials_volume",
         "KHR_mesh_quantization",
         "KHR_meshopt_compression",
         "KHR_node_visibility",
         "KHR_texture_basisu",
         "KHR_texture_transform",
+        "KHR_xmp_json_ld",
         "MSFT_texture_dds",
         "RASTRUM_materials_loose_maps",
         "VRM",

@@ -33,11 +33,19 @@ static void *make_states(gltf *g, gltf_table_id table, size_t size)
 static void index_tables(gltf *g)
 {
     static const char *const names[GLTF_TABLE_COUNT] = {
-        "accessors", "animations", "buffers",  "bufferViews", "cameras", "images",   "materials",
-        "meshes",    "nodes",      "samplers", "scenes",      "skins",   "textures", "lights"};
-    const cJSON *lights = rsti_gltf_extension(g->root, "KHR_lights_punctual");
+        "accessors", "animations", "buffers",  "bufferViews", "cameras",
+        "images",    "materials",  "meshes",   "nodes",       "samplers",
+        "scenes",    "skins",      "textures", "lights",      "variants"};
+    const cJSON *const holders[GLTF_TABLE_COUNT] = {
+        [GLTF_LIGHTS] = rsti_gltf_extension(g->root, "KHR_lights_punctual"),
+        [GLTF_VARIANTS] = rsti_gltf_extension(g->root, "KHR_materials_variants")};
     for (size_t id = 0; id < GLTF_TABLE_COUNT; id++)
-        g->tables[id] = rsti_gltf_table(g, id == GLTF_LIGHTS ? lights : g->root, names[id]);
+        g->tables[id] = rsti_gltf_table(g, id >= GLTF_LIGHTS ? holders[id] : g->root, names[id]);
+    const gltf_table_id used[] = {GLTF_MESHES, GLTF_LIGHTS, GLTF_CAMERAS};
+    for (size_t i = 0; i < RSTI_COUNT_OF(used); i++) {
+        g->uses[used[i]].first = make_states(g, used[i], sizeof(int32_t));
+        g->uses[used[i]].next = make_states(g, GLTF_NODES, sizeof(int32_t));
+    }
     g->buffers = make_states(g, GLTF_BUFFERS, sizeof *g->buffers);
     for (int32_t i = 0; g->buffers && i < g->tables[GLTF_BUFFERS].count; i++)
         g->buffers[i].descriptor = -1;
@@ -107,9 +115,11 @@ static bool read_document(rsti_loader *loader, rsti_text json, rst_bytes binary_
     static void (*const steps[])(gltf *) = {rsti_gltf_mention_files,    check_version,
                                             rsti_gltf_check_extensions, index_tables,
                                             rsti_gltf_read_hierarchy,   rsti_gltf_choose_uv_sets,
-                                            rsti_gltf_plan_meshes,      rsti_gltf_add_nodes,
-                                            rsti_gltf_add_skins,        rsti_gltf_add_clips,
-                                            rsti_gltf_add_parts,        rsti_gltf_add_materials,
+                                            rsti_gltf_plan_meshes,      rsti_gltf_plan_variants,
+                                            rsti_gltf_add_nodes,        rsti_gltf_add_skins,
+                                            rsti_gltf_read_clips,       rsti_gltf_add_parts,
+                                            rsti_gltf_add_materials,    rsti_gltf_add_variants,
+                                            rsti_gltf_add_clips,        rsti_gltf_add_tags,
                                             rsti_gltf_move_origin};
     void *stand_in = rsti_stand_in(loader->allocator, parsed_size(json), loader->error);
     cJSON *root = stand_in ? parse_json(loader, json) : NULL;

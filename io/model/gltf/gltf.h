@@ -7,6 +7,8 @@
 
 #include "io/model/source.h"
 
+#include <rastrum/animation.h>
+
 #include <cjson/cJSON.h>
 
 typedef enum gltf_table_id {
@@ -24,6 +26,7 @@ typedef enum gltf_table_id {
     GLTF_SKINS,
     GLTF_TEXTURES,
     GLTF_LIGHTS,
+    GLTF_VARIANTS,
     GLTF_TABLE_COUNT
 } gltf_table_id;
 
@@ -51,6 +54,9 @@ typedef struct gltf_field {
         path, offsetof(type, member), sizeof((type *)0)->member / (sizeof(float)) \
     }
 
+/// Of an rst_light. The list ends with a NULL path.
+extern const gltf_field rsti_gltf_light_fields[];
+
 #define GLTF_VISIBLE "extensions/KHR_node_visibility/visible"
 
 typedef enum gltf_component {
@@ -70,7 +76,13 @@ typedef struct gltf_accessor {
     uint32_t components;
     gltf_component type;
     bool normalized;
+    const struct gltf_sparse *sparse; ///< Only from rsti_gltf_deltas.
 } gltf_accessor;
+
+/// Some elements, and where they go.
+typedef struct gltf_sparse {
+    gltf_accessor indices, values;
+} gltf_sparse;
 
 typedef struct gltf_view {
     rst_bytes bytes;
@@ -96,6 +108,12 @@ typedef struct gltf_uv_sets {
     uint32_t sets[2];
 } gltf_uv_sets;
 
+/// Lists, for each mesh, light or camera of the file, the scene's nodes, lights or cameras that are
+/// made from it. An entry is one more than such an index, or 0 at the end.
+typedef struct gltf_uses {
+    int32_t *first, *next;
+} gltf_uses;
+
 typedef struct gltf {
     rsti_loader *loader;
     const cJSON *root;
@@ -112,6 +130,8 @@ typedef struct gltf {
     int32_t *node_order; ///< Parents first.
     gltf_uv_sets *uv_sets;
     bool *material_used;
+    gltf_uses uses[GLTF_TABLE_COUNT];
+    rst_clip *clips;       ///< They are checked early, and added once all that they drive is there.
     rsti_array primitives; ///< To be decoded, in the order of their parts.
 } gltf;
 
@@ -192,6 +212,10 @@ const gltf_accessor *rsti_gltf_describe(gltf *g, int32_t index, uint32_t least, 
 /// An accessor with from `least` to `most` components. NULL for RST_NONE and on failure.
 const gltf_accessor *rsti_gltf_accessor(gltf *g, int32_t index, uint32_t least, uint32_t most);
 
+/// The same for a morph target. Where it is all zeros but for some elements, the result has those
+/// in `sparse`, with increasing indices, and perhaps no `data`.
+const gltf_accessor *rsti_gltf_deltas(gltf *g, int32_t index, uint32_t least, uint32_t most);
+
 /// Some elements of an accessor: those in `list` or, without one, a run from `first`.
 typedef struct gltf_selection {
     const uint32_t *list;
@@ -221,11 +245,15 @@ void rsti_gltf_read_hierarchy(gltf *g);
 void rsti_gltf_choose_uv_sets(gltf *g);
 /// Checks the meshes that are shown against the limits, and decodes nothing.
 void rsti_gltf_plan_meshes(gltf *g);
+void rsti_gltf_plan_variants(gltf *g);
 void rsti_gltf_add_nodes(gltf *g);
 void rsti_gltf_add_skins(gltf *g);
-void rsti_gltf_add_clips(gltf *g);
+void rsti_gltf_read_clips(gltf *g);
 void rsti_gltf_add_parts(gltf *g);
 void rsti_gltf_add_materials(gltf *g);
+void rsti_gltf_add_variants(gltf *g);
+void rsti_gltf_add_clips(gltf *g);
+void rsti_gltf_add_tags(gltf *g);
 void rsti_gltf_move_origin(gltf *g);
 
 #endif

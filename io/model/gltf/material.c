@@ -123,13 +123,11 @@ static void read_map(material_reader *r, int32_t index, rst_map_kind kind, rst_m
 static rst_material read_factors(gltf *g, const cJSON *json)
 {
     static const char *const alpha_modes[] = {"OPAQUE", "MASK", "BLEND"};
-    static const gltf_field strength_field[] = {{GLTF_EMISSIVE_STRENGTH, 0, 1}, {NULL}};
     rst_material material = rst_material_default();
     material.metallic = material.roughness = 1;
     rsti_gltf_fields(g, json, rsti_gltf_material_fields, &material);
-    float strength = 1;
-    rsti_gltf_fields(g, json, strength_field, &strength);
-    material.emissive = rst_vec3_multiply_scalar(material.emissive, strength);
+    material.emissive =
+        rst_vec3_multiply_scalar(material.emissive, rsti_gltf_emissive_strength(g, json));
     // To glTF, an index of zero is an infinite one.
     if (material.ior == 0) material.ior = 1e6f;
     material.specular.enabled = rsti_gltf_extension(json, "KHR_materials_specular") != NULL;

@@ -69,3 +69,11 @@ const gltf_field rsti_gltf_map_fields[] = {
     GLTF_FIELD("extensions/KHR_texture_transform/rotation", rst_material_map, rotation),
     {NULL},
 };
+
+float rsti_gltf_emissive_strength(gltf *g, const cJSON *material)
+{
+    static const gltf_field fields[] = {{GLTF_EMISSIVE_STRENGTH, 0, 1}, {NULL}};
+    float strength = 1;
+    rsti_gltf_fields(g, material, fields, &strength);
+    return strength;
+}

@@ -16,4 +16,6 @@ extern const gltf_field rsti_gltf_map_fields[];
 /// A factor of `emissive` that the scene keeps no field for.
 #define GLTF_EMISSIVE_STRENGTH "extensions/KHR_materials_emissive_strength/emissiveStrength"
 
+float rsti_gltf_emissive_strength(gltf *g, const cJSON *material);
+
 #endif

@@ -1,8 +1,6 @@
 // Turns the meshes that are shown into parts.
 #include "primitive.h"
 
-#include <rastrum/animation.h>
-
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -63,7 +61,7 @@ static void plan_targets(gltf *g, const cJSON *json, gltf_primitive *primitive)
             const attribute_kind *kind = &attribute_kinds[j];
             if (!primitive->attributes[kind->semantic]) continue;
             const int32_t index = rsti_gltf_index(g, table.items[i], kind->name, GLTF_ACCESSORS);
-            targets[i].deltas[j] = rsti_gltf_accessor(g, index, 3, kind->most);
+            targets[i].deltas[j] = rsti_gltf_deltas(g, index, 3, kind->most);
             check_length(g, primitive, targets[i].deltas[j]);
         }
     }
@@ -83,11 +81,7 @@ static bool plan_primitive(gltf *g, const cJSON *json, gltf_primitive *primitive
     const gltf_view *packed =
         draco ? rsti_gltf_view(g, rsti_gltf_required_index(g, draco, "bufferView", GLTF_VIEWS))
               : NULL;
-    if (packed) {
-        primitive->draco = packed->bytes;
-        // Draco can spend less than a byte on a vertex, which sparse morph targets rely on.
-        g->data_size += 8 * packed->bytes.size;
-    }
+    if (packed) primitive->draco = packed->bytes;
     for (size_t i = 0; i < RSTI_COUNT_OF(attribute_kinds); i++)
         plan_attribute(g, json, draco, attribute_kinds[i], primitive);
     if (!primitive->attributes[RST_NORMAL]) primitive->attributes[RST_TANGENT] = NULL;
@@ -112,8 +106,10 @@ static bool claim_primitive(rsti_loader *loader, const gltf_primitive *primitive
         if (primitive->attributes[semantic])
             vertex_size += primitive->attributes[semantic]->components * sizeof(float);
     size_t delta_count = 0;
-    for (size_t i = 0; i < 3 * primitive->target_count; i++)
-        delta_count += primitive->targets[i / 3].deltas[i % 3] != NULL;
+    for (size_t i = 0; i < 3 * primitive->target_count; i++) {
+        const gltf_accessor *deltas = primitive->targets[i / 3].deltas[i % 3];
+        delta_count += deltas && !deltas->sparse;
+    }
     mesh->primitives += shapes;
     mesh->vertex_bytes += (uint64_t)vertices * vertex_size;
     return rsti_claim_geometry(loader, corners, sizeof(uint32_t)) &&
@@ -128,7 +124,8 @@ static void plan_mesh(gltf *g, int32_t index)
     const gltf_table table =
         rsti_gltf_table(g, rsti_gltf_visit(g, GLTF_MESHES, index), "primitives");
     for (int32_t i = 0; i < table.count && !g->failed; i++) {
-        gltf_primitive primitive = {.mesh_index = index, .number = i}, *added = NULL;
+        gltf_primitive primitive = {.json = table.items[i], .mesh_index = index, .number = i},
+                       *added = NULL;
         if (!plan_primitive(g, table.items[i], &primitive) ||
             !gltf_try(g, claim_primitive(loader, &primitive, mesh) &&
                              (added = rsti_array_extend(loader->allocator, &g->primitives, 1,
@@ -160,27 +157,6 @@ static bool decode_job(void *data, size_t index, rst_error *error)
                     primitive->number, error->message);
 }
 
-static bool add_targets(rsti_loader *loader, const gltf_primitive *primitive, int32_t part)
-{
-    const size_t count = primitive->selection.count;
-    rst_vec3 *room = rst_allocate(loader->allocator, count, 3 * sizeof *room, loader->error);
-    if (!room) return false;
-    for (size_t i = 0; i < primitive->target_count; i++) {
-        const rst_vec3 *arrays[3] = {0};
-        for (size_t j = 0; j < 3; j++) {
-            if (!primitive->targets[i].deltas[j]) continue;
-            gltf_accessor deltas = *primitive->targets[i].deltas[j];
-            deltas.components = 3;
-            rsti_gltf_read(&deltas, primitive->selection, room + j * count, sizeof *room);
-            arrays[j] = room + j * count;
-        }
-        rst_scene_add_morph_target(loader->scene, part,
-                                   &(rst_morph_target){arrays[0], arrays[1], arrays[2]});
-    }
-    rst_free(loader->allocator, room);
-    return true;
-}
-
 void rsti_gltf_add_parts(gltf *g)
 {
     rsti_loader *loader = g->loader;
@@ -192,7 +168,7 @@ void rsti_gltf_add_parts(gltf *g)
                                .primitive = rsti_gltf_list_of(primitive->mode)};
         const int32_t index = g->failed ? RST_NONE : rst_scene_add_part(loader->scene, &part);
         if (index != RST_NONE && primitive->target_count)
-            g->failed = !add_targets(loader, primitive, index);
+            g->failed = !rsti_gltf_add_targets(loader, primitive, index);
         rst_mesh_release(primitive->mesh);
         rst_free(loader->allocator, (void *)primitive->selection.list);
     }

@@ -89,6 +89,13 @@ void rsti_gltf_read_hierarchy(gltf *g)
     }
 }
 
+static void note_use(gltf *g, gltf_table_id table, int32_t index, int32_t use)
+{
+    if (use == RST_NONE) return;
+    g->uses[table].next[use] = g->uses[table].first[index];
+    g->uses[table].first[index] = use + 1;
+}
+
 static rst_quat or_identity(rst_quat q)
 {
     return q.x == 0 && q.y == 0 && q.z == 0 && q.w == 0 ? (rst_quat){0, 0, 0, 1} : q;
@@ -180,19 +187,24 @@ static void attach_mesh(gltf *g, const cJSON *json, int32_t index, rst_node *nod
         read_instances(g, accessors, instances, node);
 }
 
+const gltf_field rsti_gltf_light_fields[] = {
+    GLTF_FIELD("color", rst_light, color),
+    GLTF_FIELD("intensity", rst_light, intensity),
+    GLTF_FIELD("range", rst_light, range),
+    GLTF_FIELD("spot/innerConeAngle", rst_light, inner_cone),
+    GLTF_FIELD("spot/outerConeAngle", rst_light, outer_cone),
+    {NULL},
+};
+
 static void add_light(gltf *g, int32_t index, int32_t node)
 {
     static const char *const types[] = {"directional", "point", "spot"};
-    const cJSON *json = rsti_gltf_visit(g, GLTF_LIGHTS, index),
-                *spot = rsti_gltf_member(json, "spot");
+    const cJSON *json = rsti_gltf_visit(g, GLTF_LIGHTS, index);
     rst_light light =
         rst_light_default((rst_light_type)rsti_gltf_choice(g, json, "type", types, 3));
-    rsti_gltf_floats(g, json, "color", &light.color, 3);
-    light.intensity = rsti_gltf_float(g, json, "intensity", 1);
-    light.range = rsti_gltf_float(g, json, "range", 0);
-    light.inner_cone = rsti_gltf_float(g, spot, "innerConeAngle", light.inner_cone);
-    light.outer_cone = rsti_gltf_float(g, spot, "outerConeAngle", light.outer_cone);
-    rst_scene_add_light(g->loader->scene, node, &light);
+    light.intensity = 1;
+    rsti_gltf_fields(g, json, rsti_gltf_light_fields, &light);
+    note_use(g, GLTF_LIGHTS, index, rst_scene_add_light(g->loader->scene, node, &light));
 }
 
 static void add_camera(gltf *g, camera_use use)
@@ -216,7 +228,7 @@ static void add_camera(gltf *g, camera_use use)
                            : camera.lens.field_of_view > 0 && camera.lens.field_of_view < 3.1415f &&
                                  camera.lens.near_plane > 0;
     if (sees && (camera.lens.far_plane == 0 || camera.lens.far_plane > camera.lens.near_plane))
-        rst_scene_add_camera(g->loader->scene, &camera);
+        note_use(g, GLTF_CAMERAS, use.camera, rst_scene_add_camera(g->loader->scene, &camera));
     else if (!g->failed)
         rsti_remark(g->loader, "cameras[%d] has an impossible lens, and is left out", use.camera);
 }
@@ -249,7 +261,9 @@ void rsti_gltf_add_nodes(gltf *g)
         const int32_t light = rsti_gltf_index(g, rsti_gltf_extension(json, "KHR_lights_punctual"),
                                               "light", GLTF_LIGHTS);
         if (g->failed) return;
-        rst_scene_add_node(g->loader->scene, &node);
+        const int32_t added = rst_scene_add_node(g->loader->scene, &node);
+        if (node.weight_count && !rsti_gltf_member(json, "weights"))
+            note_use(g, GLTF_MESHES, state->mesh, added);
         state->pinned = node.part_count || camera != RST_NONE || light != RST_NONE;
         if (camera != RST_NONE) cameras[camera_count++] = (camera_use){camera, i};
         if (light != RST_NONE && state->shown) add_light(g, light, i);

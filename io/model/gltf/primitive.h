@@ -21,6 +21,7 @@ typedef struct gltf_target {
 } gltf_target;
 
 typedef struct gltf_primitive {
+    const cJSON *json;
     int32_t mesh_index, number, material;
     gltf_mode mode;
     const gltf_accessor *attributes[RST_SEMANTIC_COUNT], *indices; ///< Each may be NULL.
@@ -49,5 +50,8 @@ size_t rsti_gltf_shape_count(const gltf_primitive *primitive);
 
 bool rsti_gltf_decode_primitive(const rst_allocator *allocator, gltf_primitive *primitive,
                                 rst_error *error);
+
+/// Gives a decoded primitive's part its morph targets.
+bool rsti_gltf_add_targets(rsti_loader *loader, const gltf_primitive *primitive, int32_t part);
 
 #endif

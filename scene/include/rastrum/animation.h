@@ -20,6 +20,8 @@ RST_API int32_t rst_scene_add_skin(rst_scene *scene, const rst_skin *skin);
 /// What a weight of 1 adds to each vertex of a part's mesh. Each array may be NULL.
 typedef struct rst_morph_target {
     const rst_vec3 *positions, *normals, *tangents;
+    /// Optional: the vertices that an array is for, as increasing uint32_t. Others do not move.
+    rst_bytes position_vertices, normal_vertices, tangent_vertices;
 } rst_morph_target;
 
 /// Returns the target's index within the part, which is that of its weight in a node.
@@ -31,7 +33,13 @@ typedef enum rst_property {
     RST_PROPERTY_TRANSLATION, ///< 3 floats a value.
     RST_PROPERTY_ROTATION,    ///< 4: x, y, z, w.
     RST_PROPERTY_SCALE,       ///< 3.
-    RST_PROPERTY_WEIGHTS,     ///< The node's `weight_count`.
+    RST_PROPERTY_WEIGHTS,     ///< The node's `weight_count`, or those that `field` picks.
+    RST_PROPERTY_VISIBLE,     ///< 1: zero makes the node `hidden`.
+    // These are no node's, and the channel's `field` says what they drive.
+    RST_PROPERTY_MATERIAL,          ///< Floats of an rst_material.
+    RST_PROPERTY_LIGHT,             ///< Floats of an rst_light.
+    RST_PROPERTY_LENS,              ///< Floats of a camera's rst_lens.
+    RST_PROPERTY_EMISSIVE_STRENGTH, ///< 1: multiplies `emissive`, as earlier channels leave it.
 } rst_property;
 
 typedef enum rst_interpolation {
@@ -40,13 +48,21 @@ typedef enum rst_interpolation {
     RST_INTERPOLATE_CUBIC, ///< Three values a key: in-tangent, value, out-tangent; per second.
 } rst_interpolation;
 
-/// The keys of one property of one node. The first and last hold before and after them.
+/// Such as `{2, offsetof(rst_material, base_color), 4}`.
+typedef struct rst_channel_field {
+    int32_t index;   ///< Of the material, light or camera, which must exist already.
+    uint32_t offset; ///< In bytes.
+    uint32_t count;  ///< Of floats.
+} rst_channel_field;
+
+/// The keys of one property. The first and last hold before and after them.
 typedef struct rst_channel {
     int32_t node; ///< Must exist already. The property's present value becomes its rest value.
     rst_property property;
     rst_interpolation interpolation;
     rst_bytes times;  ///< Floats: seconds, never decreasing.
     rst_bytes values; ///< Floats.
+    rst_channel_field field;
 } rst_channel;
 
 struct rst_clip {

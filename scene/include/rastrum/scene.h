@@ -86,6 +86,22 @@ typedef struct rst_scene_light {
     rst_light light; ///< In the node's space. Scale changes neither its intensity nor its range.
 } rst_scene_light;
 
+typedef struct rst_variant_choice {
+    int32_t part, material;
+} rst_variant_choice;
+
+/// Another look for the scene, such as a product's colour: other materials for some of its parts.
+typedef struct rst_variant {
+    const char *name;
+    const rst_variant_choice *choices;
+    int32_t choice_count;
+} rst_variant;
+
+/// What a file says of itself, such as its "copyright".
+typedef struct rst_scene_tag {
+    const char *name, *value;
+} rst_scene_tag;
+
 typedef struct rst_skin rst_skin; ///< See <rastrum/animation.h>.
 typedef struct rst_clip rst_clip; ///< Likewise.
 
@@ -108,6 +124,10 @@ typedef struct rst_scene {
     /// The way that the model faces, from which an azimuth of 0 looks at it. Zero, as at first: +Z,
     /// or what becomes of that when +Y is turned onto `up`.
     rst_vec3 front;
+
+    rst_variant *variants;
+    rst_scene_tag *tags;
+    int32_t variant_count, tag_count;
 } rst_scene;
 
 /// `allocator` may be NULL.
@@ -138,6 +158,11 @@ RST_API int32_t rst_scene_add_light(rst_scene *scene, int32_t node, const rst_li
 
 RST_API int32_t rst_scene_add_camera(rst_scene *scene, const rst_scene_camera *camera);
 
+/// Its parts must exist already. Their present materials are those that no variant gives.
+RST_API int32_t rst_scene_add_variant(rst_scene *scene, const rst_variant *variant);
+
+RST_API int32_t rst_scene_add_tag(rst_scene *scene, const char *name, const char *value);
+
 // ---- Changing ---------------------------------------------------------------------------------
 
 /// Checks every index, works out world matrices, and skins and morphs the parts that need it on
@@ -149,12 +174,19 @@ RST_API bool rst_scene_update(rst_scene *scene, rst_context *context, rst_error 
 /// singular parent is an error that changes nothing. It needs no update beforehand.
 RST_API bool rst_scene_reparent(rst_scene *scene, int32_t node, int32_t parent, rst_error *error);
 
+/// Gives the parts the materials of `variant`, or with RST_NONE their first ones. Follow it with
+/// rst_scene_update, which also reports a variant that does not exist.
+RST_API void rst_scene_select_variant(rst_scene *scene, int32_t variant);
+
 // ---- Asking -----------------------------------------------------------------------------------
 // Answers are as of the last update, and leave hidden nodes out. `context` lends its threads, and
 // may be NULL.
 
 /// The first node of that name, or RST_NONE.
 RST_API int32_t rst_scene_find_node(const rst_scene *scene, const char *name);
+
+/// The first variant of that name, or RST_NONE.
+RST_API int32_t rst_scene_find_variant(const rst_scene *scene, const char *name);
 
 /// One instance of one part of one node, as a draw of your own needs it.
 typedef struct rst_scene_item {
