@@ -145,7 +145,10 @@ RST_INLINE rst_lane rst_lane_pow(rst_lane x, rst_lane exponent)
 RST_INLINE rst_lane rst_lane_linear_to_srgb(rst_lane linear)
 {
     linear = rst_lane_saturate(linear);
-    const rst_lane curve = 1.055f * rst_lane_pow(linear, rst_lane_splat(1 / 2.4f)) - 0.055f;
+    // The power is smooth in the fourth root: this polynomial is within 1e-5, and exact at 1.
+    const rst_lane t = rst_lane_sqrt(rst_lane_sqrt(linear)) - 1, t2 = t * t;
+    const rst_lane curve = (1 + 1.75795887f * t) + t2 * ((0.579968164f - 0.0970149919f * t) -
+                                                         t2 * (0.0462745824f + 0.06582595f * t));
     return rst_lane_select(linear > 0.0031308f, curve, linear * 12.92f);
 }
 

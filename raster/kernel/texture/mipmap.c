@@ -87,6 +87,14 @@ RST_INLINE rst_mask differs(rst_lane4 a, rst_lane4 b)
     return (a.x != b.x) | (a.y != b.y) | (a.z != b.z) | (a.w != b.w);
 }
 
+// Not rst_lane_linear_to_srgb, which rounds a few means to the other level: users' baselines hold
+// pictures of these.
+RST_INLINE rst_lane encode(rst_lane linear)
+{
+    const rst_lane curve = 1.055f * rst_lane_pow(linear, rst_lane_splat(1 / 2.4f)) - 0.055f;
+    return rst_lane_select(linear > 0.0031308f, curve, linear * 12.92f);
+}
+
 // `source` is at the first lane's first texel, and `axes` are across, down and through layers.
 // Where the texels are all alike the result is that texel, which a rounded sum could miss.
 RST_INLINE void average(uint8_t *place, const uint8_t *source, const taps axes[3],
@@ -117,9 +125,10 @@ RST_INLINE void average(uint8_t *place, const uint8_t *source, const taps axes[3
     }
     rst_lane_int texels[2];
     load_alternating(texels, source, size);
-    if (rst_mask_any(varies))
-        texels[0] = rst_lane_int_select(
-            varies, rsti_bytes_pack(format->srgb ? rsti_color_to_srgb(sum) : sum), texels[0]);
+    if (rst_mask_any(varies)) {
+        if (format->srgb) sum = (rst_lane4){encode(sum.x), encode(sum.y), encode(sum.z), sum.w};
+        texels[0] = rst_lane_int_select(varies, rsti_bytes_pack(sum), texels[0]);
+    }
     store_words(place, texels[0], size);
 }
 
