@@ -76,14 +76,14 @@ static void draw_surface(workload *work, const drawing_material *material, const
         rst_mat4_multiply(effect->view, effect->projection),
         {specular.x, specular.y, specular.z, effect->specular_power}};
     rst_draw(work->context,
-             &(rst_draw_desc){&surface_shader, RST_BYTES(uniforms),
+             &(rst_draw_desc){&gbuffer_shader, RST_BYTES(uniforms),
                               scene_drawing_geometry(&work->drawing, draw), &material->state,
                               &(rst_texture_slot){effect->texture, effect->sampler}, 1});
 }
 
 static void store_with_tone_curve(workload *work)
 {
-    work->pass.store_shader = &tone_shader;
+    work->pass.store_shader = &reinhard_shader;
 }
 
 static void keep_stencil(workload *work)

@@ -26,7 +26,7 @@ static rst_lane4 surface_pixel(const surface_uniforms *u, rst_pixel_input *in,
     return rst_texel(in, 0, UV);
 }
 
-RST_SHADER(surface_shader, surface_uniforms, surface_vertex, surface_pixel,
+RST_SHADER(gbuffer_shader, surface_uniforms, surface_vertex, surface_pixel,
            .varying_count = VARYING_COUNT, .textures = 1);
 
 static rst_lane curve(rst_lane light)
@@ -40,4 +40,4 @@ static rst_lane4 tone(const void *uniforms, const rst_lane4 *targets)
     return (rst_lane4){curve(targets->x), curve(targets->y), curve(targets->z), targets->w};
 }
 
-RST_STORE_SHADER(tone_shader, void, tone);
+RST_STORE_SHADER(reinhard_shader, void, tone);

@@ -10,9 +10,9 @@ typedef struct surface_uniforms {
 } surface_uniforms;
 
 /// Writes the texel, the normal, the position and the specular terms, as for deferred shading.
-RST_DECLARE_SHADER(surface_shader);
+RST_DECLARE_SHADER(gbuffer_shader);
 
 /// Reinhard's curve, and a gamma of 2.
-RST_DECLARE_STORE_SHADER(tone_shader);
+RST_DECLARE_STORE_SHADER(reinhard_shader);
 
 #endif

@@ -1,5 +1,5 @@
 set(names triangle quaternion spaces hierarchy picking voxels reverse_z sprites effects skinning
-          curves planar shader embed)
+          curves planar shader bloom embed)
 
 # The samples and what draws their stills need only rastrum::core, so they build on any platform.
 add_library(sample_harness STATIC harness/panel.c harness/player.c harness/props.c)
@@ -17,7 +17,7 @@ configure_file(harness/all_samples.c.in all_samples.c @ONLY)
 find_package(Threads REQUIRED)
 add_library(sample_all STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/all_samples.c)
 rastrum_configure_target(sample_all)
-rastrum_add_shaders(sample_all shaders/flag.c)
+rastrum_add_shaders(sample_all shaders/deferred.c shaders/flag.c shaders/lens.c)
 target_link_libraries(sample_all PUBLIC sample_harness PRIVATE Threads::Threads)
 
 if(NOT TARGET rastrum::image OR NOT TARGET rastrum_options)
