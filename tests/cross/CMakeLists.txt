@@ -10,8 +10,8 @@ elseif(NOT TARGET sample_all)
     return()
 endif()
 
-# These two define the pictures, so their own arithmetic must be exact.
-add_library(cross_pictures STATIC bench_picture.c lit_picture.c)
+# These define the pictures, so their own arithmetic must be exact.
+add_library(cross_pictures STATIC bench_picture.c lit_picture.c targets_picture.c)
 rastrum_configure_target(cross_pictures)
 target_link_libraries(cross_pictures PRIVATE bench_scenes)
 

@@ -7,6 +7,14 @@
 
 enum { MAX_WIDTH = 1920, MAX_HEIGHT = 1080 };
 
+static const struct {
+    const char *name;
+    bool (*draw)(rst_context *context, rst_image image, rst_error *error);
+} scenes[] = {
+    {"lit", draw_lit_scene},
+    {"targets", draw_targets},
+};
+
 static rst_image blank_image(rst_point size)
 {
     static uint32_t pixels[MAX_WIDTH * MAX_HEIGHT];
@@ -43,9 +51,12 @@ static bool draw_all(rst_context *context, const char *folder, bool full, rst_er
             !save(folder, "bench", bench_scene_name(i), image, error))
             return false;
     }
-    const rst_image lit = blank_image(size);
-    if (!draw_lit_scene(context, lit, error) || !save(folder, "scene", "lit", lit, error))
-        return false;
+    for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) {
+        const rst_image image = blank_image(size);
+        if (!scenes[i].draw(context, image, error) ||
+            !save(folder, "scene", scenes[i].name, image, error))
+            return false;
+    }
     const rst_image results = blank_image((rst_point){512, 512});
     store_math_results(results);
     return save(folder, "math", "results", results, error);

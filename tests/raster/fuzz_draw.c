@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_DRAWS = 12, TEXTURES = 2, IMAGES = 3 };
+enum { MOST_DRAWS = 12, TEXTURES = 2, IMAGES = 7 };
 
 /// Past its end it gives zeros, which mostly choose the ordinary.
 typedef struct input {
@@ -130,6 +130,10 @@ static rst_state state(input *in)
     }
     if (parts & 512) s.viewport.min_depth = number(in), s.viewport.max_depth = number(in);
     if (parts & 1024) s.point_size = number(in) * 16;
+    if (parts & 2048) s.line_width = number(in) * 16;
+    s.alpha_to_coverage = parts & 4096;
+    for (int i = 0; parts & 8192 && i < RST_MAX_COLOR_TARGETS - 1; i++)
+        s.more_targets[i].blend = choice(in, 7), s.more_targets[i].keep_channels = choice(in, 16);
     return s;
 }
 
@@ -254,11 +258,14 @@ static void submit(input *in, rst_context *context, rst_draw_desc desc)
     free((void *)g.indices.data), free((void *)g.indices16.data);
 }
 
-static void draw(input *in, rst_context *context, rst_texture *const textures[TEXTURES])
+static void draw(input *in, rst_context *context, rst_texture *const textures[TEXTURES],
+                 uint64_t *passed)
 {
     const uint8_t bits = byte(in), which = byte(in);
-    const paint_uniforms paint = {
-        .holes = bits & 4 ? 0x493 : 0, .writes_depth = bits & 8, .textured = bits & 16};
+    const paint_uniforms paint = {.holes = bits & 4 ? 0x493 : 0,
+                                  .writes_depth = bits & 8,
+                                  .textured = bits & 16,
+                                  .writes_all_targets = bits & 64};
     // Float bits as colours would expose NaN payloads, which may differ.
     const lookup_uniforms lookup = {which % LOOKUP_DEPTH};
     const lookup_uniforms depth_lookup = {LOOKUP_DEPTH + which % 2u};
@@ -279,7 +286,8 @@ static void draw(input *in, rst_context *context, rst_texture *const textures[TE
     shader.flat_varyings = bits & 2 ? word(in) : 0;
     shader.pixel_reads_only_shared = shader.shared_size && bits & 32;
     rst_state s = state(in);
-    if (kinds[kind].writes_bits) s.keep_channels = RST_CHANNEL_ALL;
+    if (kinds[kind].writes_bits) s.keep_channels = RST_CHANNEL_ALL, s.alpha_to_coverage = false;
+    if (bits & 128) s.samples_passed = passed;
     const rst_texture_slot slot = {textures[bits & 1], sampler(in)};
     submit(in, context,
            (rst_draw_desc){&shader, kinds[kind].uniforms, .state = &s, &slot, 1,
@@ -298,7 +306,8 @@ static void clear(input *in, rst_context *context)
 typedef struct outcome {
     rst_error error;
     uint8_t *images[IMAGES];
-    size_t size;
+    size_t sizes[IMAGES];
+    uint64_t samples_passed;
     bool wild_depths; ///< Those outside 0 to 1 may or may not come back clamped.
 } outcome;
 
@@ -306,23 +315,35 @@ static outcome run(input in, rst_context_desc settings)
 {
     const uint32_t bits = word(&in);
     const int32_t width = 1 + (69 + byte(&in)) % 140, height = 1 + (19 + byte(&in)) % 70;
-    const ptrdiff_t row = 4 * width, pitch = row + byte(&in) % 9, last_row = pitch * (height - 1);
-    outcome result = {.size = (size_t)(last_row + row)};
+    const ptrdiff_t padding = byte(&in) % 9;
+    outcome result = {0};
     rst_pass_desc pass = {.clear = color(&in),
                           .keep_color = bits & 8,
                           .keep_depth = (bits & 48) == 48,
                           .reverse_z = bits & 64,
-                          .samples = bits & 128 ? 4 : 1};
+                          .samples = bits & 128 ? 4 : 1,
+                          .keep_stencil = (bits >> 24 & 3) == 3};
+    const squash_uniforms squashing = {0.5f};
+    if ((bits >> 26 & 3) == 3) pass.store_shader = &squash_shader, pass.store_uniforms = &squashing;
     result.wild_depths = pass.keep_depth;
-    rst_image *images[] = {&pass.color, &pass.depth, &pass.ids};
-    const rst_pixel_format formats[] = {bits & 256 ? RST_BGRA8 : RST_RGBA8, RST_FLOAT32,
-                                        RST_UINT32};
-    for (int i = 0; i < IMAGES; i++) {
-        const bool upward = bits >> (9 + i) & 1;
-        result.images[i] = noise(result.size, bits);
-        if (!(bits >> i & 1))
+    rst_image *images[] = {&pass.color,
+                           &pass.depth,
+                           &pass.ids,
+                           &pass.stencil,
+                           &pass.targets[1].image,
+                           &pass.targets[2].image,
+                           &pass.targets[3].image};
+    const rst_pixel_format fixed[] = {[1] = RST_FLOAT32, RST_UINT32, RST_R8};
+    for (uint32_t i = 0; i < IMAGES; i++) {
+        const rst_pixel_format format = i > 0 && i < 4 ? fixed[i] : byte(&in) % (RST_SRGB8 + 1u);
+        const ptrdiff_t row = (ptrdiff_t)rst_pixel_size(format) * width, pitch = row + padding;
+        const ptrdiff_t last_row = pitch * (height - 1);
+        const bool upward = bits >> (9 + i % 3) & 1;
+        result.sizes[i] = (size_t)(last_row + row);
+        result.images[i] = noise(result.sizes[i], bits);
+        if (i < 3 ? !(bits >> i & 1) : i == 3 ? bits >> 24 & 1 : i - 4 < (bits >> 28 & 3))
             *images[i] = (rst_image){result.images[i] + (upward ? last_row : 0), width, height,
-                                     upward ? -pitch : pitch, formats[i]};
+                                     upward ? -pitch : pitch, format};
     }
     rst_texture *textures[TEXTURES];
     for (int i = 0; i < TEXTURES; i++)
@@ -336,7 +357,7 @@ static outcome run(input in, rst_context_desc settings)
     for (int i = 0; i < MOST_DRAWS && in.next < in.end; i++) {
         const uint8_t action = byte(&in);
         if (action < 224)
-            draw(&in, context, textures);
+            draw(&in, context, textures, &result.samples_passed);
         else if (action < 240)
             clear(&in, context);
         else
@@ -361,10 +382,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         run(in, (rst_context_desc){bits & 64 ? 3 : 1, isa > rst_isa_widest() ? RST_ISA_WIDEST : isa,
                                    bits & 128 ? 1 : 0});
     require(strcmp(plain.error.message, other.error.message) == 0, "the errors differ");
+    require(plain.samples_passed == other.samples_passed, "the queries differ");
     for (int i = 0; i < IMAGES; i++) {
         require((i == 1 && plain.wild_depths) ||
-                    memcmp(plain.images[i], other.images[i], plain.size) == 0,
-                (const char *[]){"the colours differ", "the depths differ", "the ids differ"}[i]);
+                    memcmp(plain.images[i], other.images[i], plain.sizes[i]) == 0,
+                i == 1   ? "the depths differ"
+                : i == 2 ? "the ids differ"
+                : i == 3 ? "the stencils differ"
+                         : "the colours differ");
         free(plain.images[i]), free(other.images[i]);
     }
     return 0;
