@@ -10,7 +10,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND TARGET rastrum::image AND TARGET rastr
     rastrum_add_program(rastrum-bench
         SOURCES main.c probes.c workload.c
                 effect_cases.c resource_cases.c sprite_cases.c state_cases.c
-                target_cases.c texture_cases.c
+                geometry_cases.c target_cases.c texture_cases.c
         LIBRARIES bench_scenes rastrum::image rastrum_options Threads::Threads rt)
     rastrum_add_shaders(rastrum-bench target_shaders.c texture_shaders.c user_shader.c)
     target_compile_definitions(rastrum-bench PRIVATE _GNU_SOURCE)

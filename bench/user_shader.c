@@ -1,6 +1,6 @@
 #include "user_shader.h"
 
-#include <rastrum/shader.h>
+#include <rastrum/sprite_shader.h>
 
 enum { NORMAL = 0, UV = 3, VARYING_COUNT = 5 };
 
@@ -24,3 +24,13 @@ static rst_lane4 pixel(const toon_uniforms *u, rst_pixel_input *in, const rst_la
 }
 
 RST_SHADER(toon, toon_uniforms, vertex, pixel, .varying_count = VARYING_COUNT, .textures = 1);
+
+static rst_lane4 fade(const float *amount, rst_pixel_input *in, const rst_lane *varyings)
+{
+    const rst_lane4 c = rst_sprite_color(in, varyings);
+    const rst_lane grey = 0.299f * c.x + 0.587f * c.y + 0.114f * c.z;
+    return (rst_lane4){c.x + (grey - c.x) * *amount, c.y + (grey - c.y) * *amount,
+                       c.z + (grey - c.z) * *amount, c.w};
+}
+
+RST_SPRITE_SHADER(faded, float, fade);

@@ -2,8 +2,9 @@
 #include "options/options.h"
 #include "variants.h"
 
-static const feature_case *const CASE_TABLES[] = {
-    effect_cases, sprite_cases, state_cases, resource_cases, target_cases, texture_cases, NULL};
+static const feature_case *const CASE_TABLES[] = {effect_cases,   sprite_cases, state_cases,
+                                                  resource_cases, target_cases, texture_cases,
+                                                  geometry_cases, NULL};
 
 void workload_list(void)
 {

@@ -27,7 +27,7 @@ typedef struct feature_case {
 
 /// Each ends with a NULL name.
 extern const feature_case effect_cases[], sprite_cases[], state_cases[], resource_cases[];
-extern const feature_case target_cases[], texture_cases[];
+extern const feature_case target_cases[], texture_cases[], geometry_cases[];
 
 struct workload {
     const feature_case *feature;
