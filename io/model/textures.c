@@ -21,7 +21,8 @@ typedef struct texture_job {
     rst_texture *texture;
     rst_alpha_mode alpha_mode;
     const char *damaged; // The name of a picture that cannot be read, for `damage`.
-    rst_error damage;
+    const char *flawed;  // The name of one that is read only in part, for `flaw`.
+    rst_error damage, flaw;
 } texture_job;
 
 typedef struct texture_batch {
@@ -158,12 +159,13 @@ static uint64_t texels_of(rst_image image)
 }
 
 static rst_image decode(const rst_allocator *allocator, const rsti_picture *picture,
-                        rst_map_kind map, rst_error *error)
+                        rst_map_kind map, rst_error *flaw, rst_error *error)
 {
     const rst_decode_options options = {.lenient = true,
                                         .floats = rst_map_is_srgb(map) ? RST_FLOATS_AS_SRGB
                                                                        : RST_FLOATS_AS_LINEAR,
-                                        .normal_map = holds_normals(map)};
+                                        .normal_map = holds_normals(map),
+                                        .loss = flaw};
     rsti_source source;
     rst_image image = {0};
     if (open_picture(allocator, picture, SIZE_MAX, &source, error))
@@ -203,11 +205,16 @@ static bool decode_layers(const rst_allocator *allocator, texture_job *job,
     for (layer which = PICTURE; which < LAYER_COUNT; which++) {
         const rsti_picture *picture = picture_of(job->request, which);
         if (!job->sizes[which].width) continue;
+        rst_error flaw = {0};
         if (which && images[which - 1].pixels &&
             !compare_pictures(picture, picture_of(job->request, which - 1)))
             images[which] = images[which - 1];
         else
-            images[which] = decode(allocator, picture, job->request->map, &job->damage);
+            images[which] = decode(allocator, picture, job->request->map, &flaw, &job->damage);
+        if (images[which].pixels && flaw.code != RST_OK) {
+            job->flawed = picture->name;
+            job->flaw = flaw;
+        }
         if (!images[which].pixels && !note_damage(job, which, error)) return false;
     }
     return true;
@@ -325,6 +332,9 @@ static void deliver(rsti_loader *loader, const texture_job *job, rst_material *m
     if (job->damaged)
         rsti_warn(loader, "cannot read texture \"%.200s\": %s; drawn without it", job->damaged,
                   job->damage.message);
+    if (job->flawed)
+        rsti_warn(loader, "texture \"%.200s\" is drawn with a flaw: %s", job->flawed,
+                  job->flaw.message);
     for (size_t i = 0; i < job->request_count; i++) {
         const rsti_texture_request *request = &job->request[i];
         rst_material *material = &materials[request->material];

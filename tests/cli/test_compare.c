@@ -165,12 +165,139 @@ static void outputs_never_replace_a_model_or_a_baseline(void **state)
     expect(0, "cmp cube.gltf kept.gltf && cmp old/a.png old/sub/a.png");
 }
 
+static void copy_samples(void)
+{
+    expect(0, "cp \"$PROJECT\"/tests/image/files/*.png . && cat inputs/png/clean.png >a.png &&"
+              "cp a.png twin.png && cat inputs/png/last-off-by-one.png >b.png && mkdir old new");
+}
+
+static void a_difference_replaces_only_an_earlier_one(void **state)
+{
+    (void)state;
+    copy_samples();
+    // As from a glob of three, whether or not the first two match.
+    expect_error(2, "not a picture of differences", "rastrum compare a.png b.png twin.png");
+    expect_error(2, "not a picture of differences", "rastrum compare a.png twin.png b.png");
+    expect_error(2, "not a picture of differences",
+                 "cat inputs/png/palette.png >p.png && rastrum compare a.png b.png p.png");
+    expect(0, "cmp a.png twin.png && cmp b.png inputs/png/last-off-by-one.png");
+
+    expect(1, ": >d.png && rastrum compare a.png b.png d.png");
+    expect(1, "rastrum compare a.png b.png d.png");
+    expect(0, "rastrum compare d.png difference-0.1.0.png");
+    expect(1, "rastrum compare a.png b.png difference-0.1.0.png");
+    expect(0, "cmp d.png difference-0.1.0.png");
+    expect(1, "rastrum compare a.png b.png /dev/null");
+
+    expect(0, "cp a.png old/x.png && cp b.png new/x.png && mkdir diff && cp b.png diff/x.png");
+    expect_error(2, "not a picture of differences", "rastrum compare old new diff");
+    expect(0, "cp a.png new/x.png && rastrum compare old new diff && cmp b.png diff/x.png");
+}
+
+static void a_difference_goes_once_it_is_stale(void **state)
+{
+    (void)state;
+    copy_samples();
+    static const char *const later[] = {"a.png twin.png", "a.png grey-1000.png", "absent.png a.png",
+                                        "twin.png b.png --update"};
+    for (size_t i = 0; i < COUNT_OF(later); i++) {
+        expect(1, "rastrum compare a.png b.png d.png");
+        assert_true(exists("d.png"));
+        expect(i == 1 || i == 2, "rastrum compare %s d.png", later[i]);
+        assert_false(exists("d.png"));
+    }
+    expect(0, "rastrum compare b.png twin.png difference-0.1.0.png");
+    assert_false(exists("difference-0.1.0.png"));
+}
+
+static void folders_and_the_difference_stay_apart(void **state)
+{
+    (void)state;
+    copy_samples();
+    expect(0, "mkdir new/sub && cp a.png old/x.png && cp b.png new/x.png && cp b.png new/sub/x.png "
+              "&& ln -s new/sub link && ln -s old alias && ln a.png hard.png");
+    expect_error(2, "among the actual images", "rastrum compare old new new/sub");
+    expect_error(2, "among the actual images", "rastrum compare old new link/more");
+    expect_error(2, "among the baselines", "rastrum compare old new absent/../old/diff");
+    expect_error(2, "with itself", "rastrum compare old ./old/");
+    expect_error(2, "with itself", "rastrum compare old alias");
+    expect_error(2, "with itself", "rastrum compare a.png ./a.png");
+    expect_error(2, "with itself", "rastrum compare a.png hard.png");
+    expect_error(2, "keep the two folders apart", "rastrum compare new/base new --update");
+    expect_error(2, "keep the two folders apart", "rastrum compare new new/sub");
+    expect(0, "cmp b.png new/sub/x.png && find old new | sort");
+    assert_string_equal(printed, "new\nnew/sub\nnew/sub/x.png\nnew/x.png\nold\nold/x.png\n");
+}
+
+static void all_sixteen_bits_and_all_frames_count(void **state)
+{
+    (void)state;
+    copy_samples();
+    expect(1, "rastrum compare grey-1000.png grey-1001.png d.png");
+    assert_contains(printed, "64 pixels (100.00%), up to 1 level");
+    assert_color(pixel_at(load_picture("d.png"), 7, 7), (rst_color){255, 0, 0, 255});
+    expect(0, "rastrum compare grey-1000.png grey-1001.png --tolerance 1");
+
+    expect_error(2, "animated", "rastrum compare white-then-red.png white-then-blue.png");
+    assert_true(rst_png_write("still.png", load_picture("white-then-red.png"), NULL));
+    expect_error(2, "animated", "rastrum compare white-then-red.png still.png");
+    expect_error(2, "animated", "rastrum compare still.png white-then-red.png");
+    expect(0, "cp white-then-red.png copy.png && rastrum compare white-then-red.png copy.png");
+}
+
+static void other_images_are_reported_and_pipes_do_not_block(void **state)
+{
+    (void)state;
+    copy_samples();
+    expect(0, "cp a.png old && cp a.png new && touch old/b.jpg new/b.jpg new/c.WEBP new/notes.txt");
+    expect(0, "rastrum compare old new");
+    assert_string_equal(printed, "skipped    b.jpg: only PNG files are compared\n"
+                                 "skipped    c.WEBP: only PNG files are compared\n"
+                                 "1 same, 2 skipped\n");
+    expect_error(2, "a pipe", "mkfifo new/p.png && rastrum compare old new --update");
+    expect_error(2, "a pipe that nothing writes to", "rastrum compare new/p.png a.png --update");
+    expect(0, "cat twin.png | rastrum compare a.png /dev/stdin");
+}
+
+static void update_replaces_damage_but_no_other_format(void **state)
+{
+    (void)state;
+    copy_samples();
+    expect(0, "head -c 30 a.png >old/cut.png && : >old/empty.png && head -c 99 /dev/zero "
+              ">old/zeros.png && echo version https://git-lfs.github.com/spec/v1 >old/lfs.png &&"
+              "for name in $(ls old); do cp a.png new/$name; done");
+    expect(0, "rastrum compare old new --update && diff -r old new");
+    assert_true(rst_image_write("photo.bmp", load_picture("a.png"), NULL));
+    expect_error(2, "not a PNG file, but BMP",
+                 "cp photo.bmp old/cut.png && rastrum compare old new --update");
+    expect_error(2, "not a PNG",
+                 "echo notes >notes.txt && rastrum compare notes.txt a.png --update");
+    expect(0, "cmp photo.bmp old/cut.png && grep -q notes notes.txt");
+}
+
+static void a_mounted_file_is_written_in_place(void **state)
+{
+    (void)state;
+    copy_samples();
+    expect(0, "unshare -rm mount --bind a.png b.png && echo possible; true");
+    if (!*printed) skip();
+    expect(0, ": >mounted.png && unshare -rm sh -c 'mount --bind twin.png mounted.png && rastrum "
+              "compare mounted.png b.png --update' && cmp twin.png b.png && ! ls .rastrum*");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(limits_are_inclusive_and_the_default_is_exact),
         SHELL_TEST(the_difference_is_opaque_and_written_only_on_failure),
         SHELL_TEST(outputs_never_replace_a_model_or_a_baseline),
+        SHELL_TEST(a_difference_replaces_only_an_earlier_one),
+        SHELL_TEST(a_difference_goes_once_it_is_stale),
+        SHELL_TEST(folders_and_the_difference_stay_apart),
+        SHELL_TEST(all_sixteen_bits_and_all_frames_count),
+        SHELL_TEST(other_images_are_reported_and_pipes_do_not_block),
+        SHELL_TEST(update_replaces_damage_but_no_other_format),
+        SHELL_TEST(a_mounted_file_is_written_in_place),
         SHELL_TEST(damaged_or_absent_files_never_pass),
         SHELL_TEST(folders_pair_by_path_in_byte_order),
         SHELL_TEST(update_accepts_changes_and_never_deletes),

@@ -9,6 +9,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static const rst_bytes older = {"older", 5}, newer = {"the newer one", 13};
@@ -27,6 +28,12 @@ static mode_t mode_of(const char *path)
     struct stat status;
     assert_int_equal(lstat(path, &status), 0);
     return status.st_mode;
+}
+
+static void assert_no_temporary_file(void)
+{
+    glob_t found;
+    assert_int_equal(glob(".rastrum*", 0, NULL, &found), GLOB_NOMATCH);
 }
 
 static int start_with_an_older_file(void **state)
@@ -54,8 +61,7 @@ static void a_full_disk_leaves_the_older_file_and_nothing_else(void **state)
     assert_int_equal(error.code, RST_ERROR_IO);
     assert_contains(error.message, "cannot write file: File too large");
     assert_holds("file", older);
-    glob_t found;
-    assert_int_equal(glob(".rastrum*", 0, NULL, &found), GLOB_NOMATCH);
+    assert_no_temporary_file();
 }
 
 static void permissions_follow_the_umask_and_then_stay(void **state)
@@ -109,6 +115,53 @@ static void a_pipe_is_written_and_read_in_place(void **state)
     assert_true(S_ISFIFO(mode_of("pipe")));
 }
 
+static void nothing_is_written_once_writing_is_stopped(void **state)
+{
+    (void)state;
+    const pid_t child = fork();
+    if (child == 0) {
+        rst_file_stop_writing();
+        _exit(rst_file_write("file", newer, NULL) || rst_file_write("link", newer, NULL));
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    assert_holds("file", older);
+    assert_int_not_equal(access("link", F_OK), 0);
+}
+
+static void end_at_once(int number)
+{
+    rst_file_stop_writing();
+    _exit(number == SIGTERM ? 0 : 1);
+}
+
+static void an_interrupt_leaves_a_whole_file_and_no_other(void **state)
+{
+    (void)state;
+    for (int round = 0; round < 40; round++) {
+        int ready[2];
+        assert_int_equal(pipe(ready), 0);
+        const pid_t writer = fork();
+        if (writer == 0) {
+            signal(SIGTERM, end_at_once);
+            for (int count = 0; rst_file_write("file", newer, NULL); count++)
+                if (count == 0) close(ready[1]);
+            _exit(1);
+        }
+        close(ready[1]);
+        assert_int_equal(read(ready[0], &(char){0}, 1), 0);
+        close(ready[0]);
+        nanosleep(&(struct timespec){.tv_nsec = 7000 * round}, NULL);
+        kill(writer, SIGTERM);
+        int status;
+        assert_int_equal(waitpid(writer, &status, 0), writer);
+        assert_int_equal(status, 0);
+        assert_holds("file", newer);
+        assert_no_temporary_file();
+    }
+}
+
 static void failures_name_their_cause(void **state)
 {
     (void)state;
@@ -137,6 +190,8 @@ int main(void)
         TEST(a_read_only_file_is_not_replaced),
         TEST(links_stay_links_even_when_they_dangle),
         TEST(a_pipe_is_written_and_read_in_place),
+        TEST(nothing_is_written_once_writing_is_stopped),
+        TEST(an_interrupt_leaves_a_whole_file_and_no_other),
         TEST(failures_name_their_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 // JPEG, BMP, TGA and WebP, as other libraries write them.
 #include "check.h"
 
+#include <rastrum/compare.h>
 #include <rastrum/image_file.h>
 #include <stdio.h>
 #include <string.h>
@@ -95,6 +96,36 @@ static void jpeg_is_read_whole_or_not_at_all(void **state)
     check_file(f, 3, false);
 }
 
+// Without its end marker it is whole. Any shorter, it is read only for a caller who hears of it.
+static void check_cut_jpeg(const fixture *f, size_t lost)
+{
+    const rst_bytes cut = {f->file, f->size - lost};
+    const rst_image whole = rst_image_decode((rst_bytes){f->file, f->size}, NULL);
+    rst_error loss = {0};
+    const rst_image lenient =
+        rst_image_decode_with(cut, &(rst_decode_options){.lenient = true}, NULL);
+    const rst_image saved =
+        rst_image_decode_with(cut, &(rst_decode_options){.lenient = true, .loss = &loss}, NULL);
+    assert_non_null(saved.pixels);
+    assert_int_equal(lenient.pixels != NULL, lost == 2);
+    assert_int_equal(loss.code, lost == 2 ? RST_OK : RST_ERROR_FORMAT);
+    const rst_compare_desc rules = {.tolerance = lost == 2 ? 0 : 8};
+    const rst_rect corner = {0, 0, lost == 2 ? WIDTH : 8, lost == 2 ? HEIGHT : 8};
+    assert_true(rst_image_compare(rst_image_crop(whole, corner), rst_image_crop(saved, corner),
+                                  &rules, NULL, NULL));
+    rst_image_destroy(whole);
+    rst_image_destroy(lenient);
+    rst_image_destroy(saved);
+}
+
+static void a_cut_jpeg_is_read_on_request(void **state)
+{
+    fixture *f = *state;
+    stbi_write_jpg_to_func(append, f, WIDTH, HEIGHT, 4, f->pixels, 100);
+    check_cut_jpeg(f, 2);
+    check_cut_jpeg(f, 20);
+}
+
 static void progressive_cmyk_jpeg_is_read(void **state)
 {
     fixture *f = *state;
@@ -123,6 +154,11 @@ static void progressive_cmyk_jpeg_is_read(void **state)
     jpeg_destroy_compress(&writer);
     f->size = size;
     check_file(f, 3, false);
+    check_cut_jpeg(f, 2);
+    size_t last_scan = 2;
+    while (memcmp(f->file + size - last_scan, "\xFF\xDA", 2) != 0)
+        last_scan++;
+    check_cut_jpeg(f, last_scan);
 }
 #endif
 
@@ -175,6 +211,7 @@ int main(void)
         cmocka_unit_test_setup(bmp_is_read_bottom_up_and_top_down, paint),
 #ifdef RSTI_HAS_JPEG
         cmocka_unit_test_setup(jpeg_is_read_whole_or_not_at_all, paint),
+        cmocka_unit_test_setup(a_cut_jpeg_is_read_on_request, paint),
         cmocka_unit_test_setup(progressive_cmyk_jpeg_is_read, paint),
 #endif
         cmocka_unit_test_setup(webp_is_read_if_built_in, paint),

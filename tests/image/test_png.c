@@ -208,6 +208,51 @@ static void a_wrong_adler_checksum_is_refused(void **state)
     }
 }
 
+static bool is_read_leniently(const png_file *file, const rst_color expected[2])
+{
+    const rst_image image = rst_image_decode_with((rst_bytes){file->bytes, file->size},
+                                                  &(rst_decode_options){.lenient = true}, NULL);
+    if (image.pixels) assert_memory_equal(image.pixels, expected, 2 * sizeof *expected);
+    rst_image_destroy(image);
+    return image.pixels != NULL;
+}
+
+static void a_lenient_reading_takes_damage_that_leaves_the_pixels(void **state)
+{
+    png_file *file = *state;
+    static const uint8_t rows[] = {0, 1, 2, 3, 0, 4, 5, 6, 0, 7, 8, 9};
+    const rst_color opaque[] = {{1, 2, 3, 255}, {4, 5, 6, 255}};
+    start_file(file, 1, 2, 8, RGB);
+    end_file(file, rows, sizeof rows, 7);
+    assert_refused(file, RST_ERROR_FORMAT, "wrong length");
+    assert_true(is_read_leniently(file, opaque));
+
+    for (int keyed = 0; keyed < 2; keyed++) {
+        start_file(file, 1, 2, 8, RGB);
+        add_chunk(file, keyed ? "tRNS" : "tEXt", keyed ? "\0\4\0\5\0\6" : "Name\0x", 6);
+        file->bytes[file->size - 1] ^= 1;
+        end_file(file, rows, 8, ROOM);
+        assert_refused(file, RST_ERROR_FORMAT, "checksum");
+        const rst_color expected[] = {opaque[0], {4, 5, 6, keyed ? 0 : 255}};
+        for (int lost = 0; lost <= 12; lost++, file->size--)
+            assert_true(is_read_leniently(file, expected));
+        assert_false(is_read_leniently(file, expected));
+        file->size++;
+        file->bytes[file->size - 9] ^= 1;
+        assert_false(is_read_leniently(file, expected));
+    }
+}
+
+static void any_amount_of_text_is_passed_over(void **state)
+{
+    png_file *file = *state;
+    start_file(file, 1, 1, 8, GREY);
+    for (int i = 0; i < 2000; i++)
+        add_chunk(file, "tEXt", "a\0b", 3);
+    end_file(file, (uint8_t[]){0, 9}, 2, ROOM);
+    assert_pixels(file, &(rst_color){9, 9, 9, 255}, sizeof(rst_color));
+}
+
 static void assert_holds(rst_bytes file, rst_image image, int color_type, const void *expected)
 {
     static uint8_t found[ROOM];
@@ -278,6 +323,8 @@ int main(void)
         cmocka_unit_test_prestate(every_cut_and_every_flipped_bit_is_refused, &file),
         cmocka_unit_test_prestate(files_that_lie_are_refused, &file),
         cmocka_unit_test_prestate(a_wrong_adler_checksum_is_refused, &file),
+        cmocka_unit_test_prestate(a_lenient_reading_takes_damage_that_leaves_the_pixels, &file),
+        cmocka_unit_test_prestate(any_amount_of_text_is_passed_over, &file),
         cmocka_unit_test(premultiplied_pixels_are_written_straight),
         cmocka_unit_test(straight_pixels_are_written_as_they_are_at_any_stride),
         cmocka_unit_test(bad_images_are_not_encoded),

@@ -17,7 +17,7 @@ typedef struct jpeg_reader {
     struct jpeg_error_mgr errors;
     struct jpeg_progress_mgr progress;
     jmp_buf failed;
-    bool lenient;
+    rst_decode_options options;
     bool ran_out; ///< The file ended without its end marker.
     rst_error *error;
 } jpeg_reader;
@@ -33,6 +33,13 @@ static _Noreturn void give_up(j_common_ptr state)
     longjmp(reader->failed, 1);
 }
 
+static bool may_go_on_without(const jpeg_reader *reader, const char *cause)
+{
+    rst_fail(reader->options.loss ? reader->options.loss : reader->error, RST_ERROR_FORMAT,
+             "cannot decode all of the JPEG: %s", cause);
+    return reader->options.loss != NULL;
+}
+
 // libjpeg would go on with grey in place of lost pixels. Its other warnings are about harmless
 // quirks.
 static void check_warning(j_common_ptr state, int level)
@@ -40,11 +47,14 @@ static void check_warning(j_common_ptr state, int level)
     jpeg_reader *reader = state->client_data;
     const int code = level < 0 ? state->err->msg_code : JMSG_NOMESSAGE;
     // libjpeg supplies an end marker. A Huffman scan that lacks bits then hits it, and says so.
-    if (code == JWRN_JPEG_EOF && reader->lenient && !reader->state.arith_code)
+    if (code == JWRN_JPEG_EOF && reader->options.lenient && !reader->state.arith_code) {
         reader->ran_out = true;
-    else if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||
-             code == JWRN_MUST_RESYNC)
-        give_up(state);
+    } else if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||
+               code == JWRN_MUST_RESYNC) {
+        char cause[JMSG_LENGTH_MAX];
+        state->err->format_message(state, cause);
+        if (!may_go_on_without(reader, cause)) longjmp(reader->failed, 1);
+    }
 }
 
 // A file that is cut between two scans draws no warning of its own.
@@ -93,7 +103,7 @@ static bool read_pixels(jpeg_reader *reader, rst_image *image)
         if (inked) inks_to_colors((rst_color *)row, image->width);
     }
     return !reader->ran_out || has_every_scan(state) ||
-           rst_fail(reader->error, RST_ERROR_FORMAT, "truncated JPEG: its last scans are missing");
+           may_go_on_without(reader, "its last scans are missing");
 }
 
 static bool try_reading(jpeg_reader *reader, rst_bytes file, bool with_pixels, rst_image *image)
@@ -126,7 +136,7 @@ static bool measure(rst_bytes file, rst_image *image, rst_error *error)
 static bool decode(rst_bytes file, const rst_decode_options *options, rst_image *image,
                    rst_error *error)
 {
-    return read_jpeg((jpeg_reader){.lenient = options->lenient, .error = error}, file, true, image);
+    return read_jpeg((jpeg_reader){.options = *options, .error = error}, file, true, image);
 }
 
 const rsti_decoder rsti_jpeg_decoder = {measure, decode};

@@ -49,18 +49,23 @@ static bool is_critical(chunk part)
 
 static bool holds_pixels(chunk part)
 {
-    return is_type(part, "tRNS") || (is_critical(part) && !is_type(part, "IEND"));
+    return is_critical(part) && !is_type(part, "IEND");
+}
+
+// False unless a whole chunk lies at `offset`.
+static bool check_length(rst_bytes file, size_t offset, chunk *part)
+{
+    if (file.size < offset + CHUNK_OVERHEAD) return false;
+    *part = chunk_at((const uint8_t *)file.data + offset);
+    return part->size <= file.size - offset - CHUNK_OVERHEAD;
 }
 
 static bool check_chunk(rst_bytes file, size_t offset, bool lenient, chunk *part, rst_error *error)
 {
-    const uint8_t *bytes = file.data;
-    if (file.size < offset + CHUNK_OVERHEAD ||
-        rsti_big32(bytes + offset) > file.size - offset - CHUNK_OVERHEAD) {
+    if (!check_length(file, offset, part)) {
         rsti_truncated(file, error);
         return false;
     }
-    *part = chunk_at(bytes + offset);
     if (lenient && !holds_pixels(*part)) return true;
     if (libdeflate_crc32(0, part->type, part->size + 4) == rsti_big32(part->data + part->size))
         return true;
@@ -106,7 +111,8 @@ static bool read_layout(rst_bytes file, bool lenient, png_layout *layout, rst_er
             layout->data_size += part.size;
         }
         layout->animated |= is_type(part, "acTL");
-        layout->unusual |= holds_pixels(part) && !is_type(part, "IDAT") && !is_type(part, "PLTE");
+        layout->unusual |= is_type(part, "tRNS") ||
+                           (is_critical(part) && !is_type(part, "IDAT") && !is_type(part, "PLTE"));
     }
 }
 
@@ -155,16 +161,52 @@ static bool decode_truecolor(const png_layout *layout, rst_image *image, rst_err
            (rsti_png_unfilter(*image, scanlines, channels) || damaged("unknown filter", error));
 }
 
-// Leaves 16-bit samples as they are.
-static bool decode_with_spng(rst_bytes file, bool wide, bool lenient, rst_image *image,
-                             rst_error *error)
+// libspng gets only the chunks that decide the pixels. It would parse the others, unpack their
+// text, and give up after a thousand.
+typedef struct chunk_feed {
+    rst_bytes file;
+    bool indexed;
+    size_t at, end; ///< What is left of the signature or the present chunk.
+} chunk_feed;
+
+static bool find_next_chunk(chunk_feed *feed)
 {
+    for (chunk part; check_length(feed->file, feed->at, &part); feed->at = feed->end) {
+        feed->end = feed->at + CHUNK_OVERHEAD + part.size;
+        if (is_type(part, "PLTE") ? feed->indexed : is_critical(part) || is_type(part, "tRNS"))
+            return true;
+    }
+    return false;
+}
+
+static int feed_chunks(spng_ctx *reader, void *user, void *destination, size_t size)
+{
+    (void)reader;
+    chunk_feed *feed = user;
+    for (size_t done = 0; done < size;) {
+        if (feed->at == feed->end && !find_next_chunk(feed)) return SPNG_IO_EOF;
+        const size_t step = size - done < feed->end - feed->at ? size - done : feed->end - feed->at;
+        memcpy((uint8_t *)destination + done, (const uint8_t *)feed->file.data + feed->at, step);
+        feed->at += step;
+        done += step;
+    }
+    return 0;
+}
+
+// Leaves 16-bit samples as they are.
+static bool decode_with_spng(rst_bytes file, const struct spng_ihdr *header, bool lenient,
+                             rst_image *image, rst_error *error)
+{
+    const bool wide = header->bit_depth == 16;
     const size_t size = (size_t)image->width * (size_t)image->height * (wide ? 8 : 4);
     image->pixels = rst_allocate(NULL, size, 1, error);
     if (!image->pixels) return false;
     spng_ctx *reader = spng_ctx_new(lenient ? SPNG_CTX_IGNORE_ADLER32 : 0);
     if (!reader) return out_of_memory(error);
-    int status = spng_set_png_buffer(reader, file.data, file.size);
+    // A colour key with a wrong checksum gets this far only in a lenient reading.
+    spng_set_crc_action(reader, SPNG_CRC_ERROR, SPNG_CRC_USE);
+    chunk_feed feed = {file, header->color_type == SPNG_COLOR_TYPE_INDEXED, 0, SIGNATURE_SIZE};
+    int status = spng_set_png_stream(reader, feed_chunks, &feed);
     if (!status)
         status = spng_decode_image(reader, image->pixels, size,
                                    wide ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
@@ -195,7 +237,7 @@ static bool read_png(rst_bytes file, bool lenient, rsti_png *png, rst_error *err
         // libspng stops at the last row, whatever follows it.
         rst_image_destroy(png->image);
     }
-    return decode_with_spng(file, png->wide, lenient, &png->image, error);
+    return decode_with_spng(file, header, lenient, &png->image, error);
 }
 
 static void round_to_bytes(rsti_png *png)

@@ -128,6 +128,9 @@ typedef struct rst_decode_options {
     rst_float_decoding floats;
     /// Where a file holds only red and green, as BC5 does, blue makes each pixel a unit vector.
     bool normal_map;
+    /// Optional. With it a JPEG that has lost some of its pixels is read too, grey or blurred where
+    /// they were, and this says what is wrong. It is left alone for a whole picture.
+    rst_error *loss;
 } rst_decode_options;
 
 /// `options` may be NULL.
