@@ -1,9 +1,10 @@
 #define _POSIX_C_SOURCE 200809L
 #include "open_model.h"
+#include "cli/import/report.h"
 #include "run_program.h"
 
 #include <ctype.h>
-#include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,26 +33,20 @@ static double time_limit(const char *path)
                        : 10 + (stat(path, &status) == 0 ? (double)status.st_size / 2e5 : 0);
 }
 
-static bool check_result(int failure, program_result *result, double seconds, rst_error *error)
+static bool check_ending(program_result *result, double seconds, import_limits limits,
+                         rst_error *error)
 {
-    if (failure == ENOENT)
-        return rst_fail(error, RST_ERROR_UNSUPPORTED,
-                        "not glTF, GLB, OBJ, STL or PLY; other formats need the program "
-                        "rastrum-import, which is not installed");
-    if (failure)
-        return rst_fail(error, RST_ERROR_IO, "cannot run rastrum-import: %s", strerror(failure));
     if (result->timed_out)
-        return rst_fail(
-            error, RST_ERROR_LIMIT,
-            "rastrum-import was stopped at its time limit of %.3g seconds; the file may "
-            "be damaged, or else raise RASTRUM_IMPORT_SECONDS",
-            seconds);
+        return rst_fail(error, RST_ERROR_LIMIT,
+                        "rastrum-import was stopped at its time limit of %.3g seconds; to allow "
+                        "more, %s --timeout",
+                        seconds, limits.seconds > 0 ? "raise" : "give a");
     if (WIFSIGNALED(result->status))
         return rst_fail(error, RST_ERROR_FORMAT,
-                        "rastrum-import crashed with signal %d; the file may be damaged",
+                        "assimp cannot read it: rastrum-import crashed with signal %d",
                         WTERMSIG(result->status));
     if (WEXITSTATUS(result->status) == 0) return true;
-    // Its own message is the last line; assimp's may come before.
+    // It failed without a report, as when a library is missing. The last line has the cause.
     char *message = result->messages.text;
     if (!message || !*message) return rst_fail(error, RST_ERROR_FORMAT, "rastrum-import failed");
     if (message[result->messages.size - 1] == '\n') message[result->messages.size - 1] = '\0';
@@ -59,59 +54,76 @@ static bool check_result(int failure, program_result *result, double seconds, rs
     return rst_fail(error, RST_ERROR_FORMAT, "%s", last ? last + 1 : message);
 }
 
-static void name_format(const char *file_name, opened_model *model)
+static void name_format(const char *extension, opened_model *model)
 {
-    const char *dot = strrchr(file_name, '.');
-    snprintf(model->format, sizeof model->format, "%s", dot && dot[1] ? dot + 1 : "imported");
-    for (char *c = model->format; dot && *c; c++)
+    snprintf(model->format, sizeof model->format, "%s", *extension ? extension : "imported");
+    for (char *c = model->format; *extension && *c; c++)
         *c = isalnum((unsigned char)*c) ? (char)toupper((unsigned char)*c) : '_';
 }
 
-// assimp's exporter declares extensions of its own accord, which are no fault of the model's.
-static void pass_warning(void *user, const char *message)
+// Passes the importer's records on, and fails if one is an error. `glb` gets what follows them.
+static bool read_report(const program_output *output, const rst_model_options *options,
+                        opened_model *model, rst_bytes *glb, rst_error *error)
 {
-    const rst_model_options *options = user;
-    static const char unwanted[] = "the optional extension ";
-    if (options->warn && strncmp(message, unwanted, sizeof unwanted - 1) != 0)
-        options->warn(options->user, message);
+    for (size_t at = 0; at + 2 < output->size;) {
+        const char kind = output->text[at], detail = output->text[at + 1];
+        const char *text = &output->text[at + 2];
+        at += 2 + strlen(text) + 1;
+        if (at > output->size) break;
+        switch (kind) {
+        case REPORT_FORMAT: name_format(text, model); break;
+        case REPORT_NAMED_FILE:
+            if (options->named_file) options->named_file(options->user, text);
+            break;
+        case REPORT_NOTICE:
+            if (options->notify) options->notify(options->user, (rst_model_notice)detail, text);
+            if (options->warn && detail != RST_NOTICE_REMARK) options->warn(options->user, text);
+            break;
+        case REPORT_ERROR: return rst_fail(error, (rst_error_code)detail, "%s", text);
+        case REPORT_MODEL: *glb = (rst_bytes){output->text + at, output->size - at}; return true;
+        default: return true;
+        }
+    }
+    return true;
 }
 
-static void pass_file(void *user, const char *path)
+static bool run_importer(const char *path, const rst_model_options *options, import_limits limits,
+                         opened_model *model, program_result *result, rst_bytes *glb,
+                         rst_error *error)
 {
-    const rst_model_options *options = user;
-    if (options->note_file) options->note_file(options->user, path);
+    char program[RST_MAX_PATH], report[32];
+    find_program("rastrum-import", program);
+    snprintf(report, sizeof report, "--report=%" PRIu64, limits.memory);
+    const program_desc desc = {
+        .arguments = (char *[]){program, report, "--", (char *)path, (char *)options->root, NULL},
+        .seconds = limits.seconds > 0 ? limits.seconds : time_limit(path),
+        .context = options->context,
+        .activity = "importing"};
+    if (run_program(&desc, result, error))
+        return read_report(&result->output, options, model, glb, error) &&
+               check_ending(result, desc.seconds, limits, error);
+    read_report(&result->output, options, model, glb, NULL); // For the files that it names.
+    if (result->absent)
+        rst_fail(error, RST_ERROR_UNSUPPORTED,
+                 "not glTF, GLB, OBJ, STL, PLY or 3MF; other formats need the program "
+                 "rastrum-import, which is not installed");
+    return false;
 }
 
-static bool import(const char *path, rst_model_options *given, import_limits limits,
+static bool import(const char *path, rst_model_options options, import_limits limits,
                    opened_model *model, rst_error *error)
 {
-    char program[RST_MAX_PATH], folder[RST_MAX_PATH];
-    find_program("rastrum-import", program);
-    const char *slash = strrchr(path, '/');
-    snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash - path) + 1 : 1,
-             slash ? path : ".");
-    rst_model_options options = *given;
-    options.warn = pass_warning;
-    options.note_file = pass_file;
-    options.user = given;
-    options.folder = folder;
+    options.path = path;
     options.format = RST_MODEL_GLB;
-
-    char *const arguments[] = {program, "--", (char *)path,
-                               options.root ? (char *)options.root : folder, NULL};
-    const double seconds = limits.seconds > 0 ? limits.seconds : time_limit(path);
     program_result result;
-    if (check_result(run_program(arguments, seconds, &result), &result, seconds, error))
-        model->scene = rst_model_load_memory((rst_bytes){result.output.text, result.output.size},
-                                             &options, error);
+    rst_bytes glb = {0};
+    if (run_importer(path, &options, limits, model, &result, &glb, error))
+        model->scene = rst_model_load_memory(glb, &options, error);
     rst_free(NULL, result.output.text);
     rst_free(NULL, result.messages.text);
     if (!model->scene) return false;
-
-    name_format(slash ? slash + 1 : path, model);
-    static const char *const z_up[] = {"3MF", "AMF", "BLEND"};
-    for (size_t i = 0; i < sizeof z_up / sizeof *z_up; i++)
-        if (strcmp(model->format, z_up[i]) == 0) model->scene->up = (rst_vec3){0, 0, 1};
+    if (strcmp(model->format, "AMF") == 0 || strcmp(model->format, "BLEND") == 0)
+        model->scene->up = (rst_vec3){0, 0, 1};
     return true;
 }
 
@@ -127,7 +139,7 @@ bool open_model_within(const char *path, const rst_model_options *given, import_
     if (model->scene) return true;
     // What our own readers refuse is broken, and assimp would only misread it.
     if (format == RST_MODEL_UNKNOWN && failure.code == RST_ERROR_UNSUPPORTED)
-        return import(path, &options, limits, model, error);
+        return import(path, options, limits, model, error);
     if (error) *error = failure;
     return false;
 }

@@ -2,6 +2,7 @@
 #ifndef CLI_RUN_PROGRAM_H
 #define CLI_RUN_PROGRAM_H
 
+#include <rastrum/context.h>
 #include <rastrum/memory.h>
 
 typedef struct program_output {
@@ -9,14 +10,21 @@ typedef struct program_output {
     size_t size, capacity;
 } program_output;
 
+typedef struct program_desc {
+    char *const *arguments; ///< Ends with NULL. The first is looked for on PATH.
+    double seconds;
+    rst_context *context; ///< Optional: its progress hook can cancel the program.
+    const char *activity; ///< What that hook is told.
+} program_desc;
+
 typedef struct program_result {
     program_output output, messages; ///< Standard output and standard error.
     int status;                      ///< As from waitpid.
-    bool timed_out;
+    bool absent, timed_out;
 } program_result;
 
-/// Returns 0 once the program has ended or been stopped, and otherwise an errno value. Free the
-/// result's texts in either case. Threads may call it at once.
-int run_program(char *const arguments[], double seconds, program_result *result);
+/// True once the program has ended or been stopped at its time limit. Free the result's texts in
+/// either case. On Linux the program cannot outlive this process. Threads may call it at once.
+bool run_program(const program_desc *desc, program_result *result, rst_error *error);
 
 #endif

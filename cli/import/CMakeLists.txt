@@ -6,6 +6,10 @@ if(NOT assimp_FOUND OR NOT CMAKE_CXX_COMPILER)
     return()
 endif()
 enable_language(CXX)
-rastrum_add_program(rastrum-import SOURCES main.cpp confined_files.cpp adapt_scene.cpp
-                    LIBRARIES rastrum::model rastrum::image assimp::assimp)
+rastrum_add_program(rastrum-import
+    SOURCES collada.cpp convert.cpp glb.cpp hierarchy.cpp main.cpp materials.cpp meshes.cpp
+            messages.cpp model_files.cpp precision.cpp twins.cpp
+            fbx/clips.cpp fbx/curve.cpp fbx/lens.cpp fbx/objects.cpp fbx/pose.cpp fbx/prepare.cpp
+            fbx/records.cpp fbx/repair.cpp
+    LIBRARIES rastrum::model rastrum::image assimp::assimp PkgConfig::RASTRUM_DEFLATE)
 set_target_properties(rastrum-import PROPERTIES CXX_STANDARD 17)

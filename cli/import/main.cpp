@@ -1,20 +1,12 @@
 // rastrum-import turns any model that assimp reads into a GLB. It is a program of its own, so that
 // assimp can neither slow the start of rastrum nor hang or kill it.
-#include "adapt_scene.h"
-#include "confined_files.h"
-
-#include <rastrum/base.h>
-
-#include <assimp/Exporter.hpp>
-#include <assimp/Importer.hpp>
-#include <assimp/config.h>
-#include <assimp/postprocess.h>
+#include "convert.h"
+#include "messages.h"
 
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
-#include <memory>
-#include <stdexcept>
+#include <cstdlib>
+#include <new>
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -24,87 +16,88 @@ namespace
 
 const char usage[] =
     "usage: rastrum-import MODEL [ROOT] > OUT.glb\n\n"
-    "Converts FBX, DAE, 3MF or another format that assimp reads to GLB. The files\n"
-    "that MODEL names must lie under ROOT, by default its own folder. rastrum runs\n"
+    "Converts FBX, DAE or another format that assimp reads to GLB. The files that\n"
+    "MODEL includes must lie under ROOT, by default its own folder. rastrum runs\n"
     "this program by itself when it needs to.\n";
 
-// A damaged count then fails an allocation, rather than taking the machine's memory.
-void limit_resources(uintmax_t file_size)
+// Global, since the handler for a lack of memory takes no arguments.
+char out_of_memory[160] = "out of memory";
+
+// A wrong count then fails an allocation, rather than taking the machine's memory. The limit
+// only ever falls, and zero leaves it.
+void limit_memory(uint64_t bytes, uint64_t max_memory)
 {
-    const rlimit no_core = {0, 0};
-    setrlimit(RLIMIT_CORE, &no_core);
     bool sanitized = false;
 #ifdef __has_feature
     sanitized = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
 #endif
     rlimit memory;
-    if (sanitized || getrlimit(RLIMIT_DATA, &memory) != 0) return;
-    memory.rlim_cur = std::min<rlim_t>(memory.rlim_cur, (rlim_t{1} << 30) + 500 * file_size);
+    if (sanitized || !bytes || getrlimit(RLIMIT_DATA, &memory) != 0) return;
+    memory.rlim_cur = std::min<rlim_t>(memory.rlim_cur, bytes);
+    snprintf(out_of_memory, sizeof out_of_memory,
+             "too large: importing it takes more than %.4g MiB of memory%s",
+             static_cast<double>(memory.rlim_cur) / (1 << 20),
+             memory.rlim_cur == max_memory ? ", the limit of --max-memory" : "");
     setrlimit(RLIMIT_DATA, &memory);
+    // assimp would catch the exception, and some of its readers would then go on.
+    std::set_new_handler([] {
+        tell(REPORT_ERROR, out_of_memory, RST_ERROR_LIMIT);
+        _exit(1);
+    });
 }
 
-std::unique_ptr<aiScene> read_scene(const std::string &name, const std::string &root)
+void run(const char *path, const char *root, uint64_t max_memory, FILE *output)
 {
-    Assimp::Importer importer;
-    auto *files = new confined_files(name, root);
-    importer.SetIOHandler(files);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    const aiScene *scene = importer.ReadFile(
-        name, aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GenUVCoords |
-                  aiProcess_TransformUVCoords | aiProcess_LimitBoneWeights);
-    if (!files->refusal().empty()) throw std::runtime_error(files->refusal());
-    const std::string cause = importer.GetErrorString();
-    if (!scene && cause.find("No suitable reader") != std::string::npos)
-        throw std::runtime_error(
-            "unknown format: not glTF, GLB, OBJ, STL, PLY or one that assimp reads");
-    if (!scene) throw std::runtime_error("damaged or unsupported: assimp reports: " + cause);
-    if (!scene->HasMeshes()) throw std::runtime_error("no geometry: there is nothing to draw");
-    return std::unique_ptr<aiScene>(importer.GetOrphanedScene());
-}
+    const rlimit no_core = {0, 0};
+    setrlimit(RLIMIT_CORE, &no_core);
+    limit_memory(max_memory, max_memory);
+    model_files model(path, root);
+    limit_memory((uint64_t{1} << 30) + 500 * uint64_t{model.bytes.size()}, max_memory);
+    tell(REPORT_FORMAT, model.format.c_str());
 
-void convert(const std::filesystem::path &given, const char *given_root)
-{
-    const std::filesystem::path model = std::filesystem::absolute(given);
-    const std::string root =
-        given_root ? std::filesystem::absolute(given_root) : model.parent_path();
-    limit_resources(std::filesystem::file_size(model));
-    std::filesystem::current_path(model.parent_path());
-    // Some of assimp's readers print, which would spoil the GLB.
-    FILE *output = fdopen(dup(STDOUT_FILENO), "wb");
-    if (!output || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
-        throw std::runtime_error("cannot open standard output");
-
-    const std::unique_ptr<aiScene> scene = read_scene(model.filename(), root);
-    adapt_scene(*scene, root);
-    Assimp::Exporter exporter;
-    const aiExportDataBlob *glb = exporter.ExportToBlob(scene.get(), "glb2");
-    if (!glb)
-        throw std::runtime_error(std::string("cannot convert: assimp reports: ") +
-                                 exporter.GetErrorString());
-    if (fwrite(glb->data, 1, glb->size, output) != glb->size || fclose(output) != 0)
-        throw std::runtime_error("cannot write to standard output");
+    glb_builder glb = convert(model);
+    const std::string start = glb.finish();
+    tell(REPORT_MODEL, "");
+    for (const std::string_view bytes : {std::string_view(start), glb.binary()})
+        fwrite(bytes.data(), 1, bytes.size(), output);
+    if (fflush(output) != 0 || ferror(output))
+        throw import_failure(RST_ERROR_IO, "cannot write to standard output");
 }
 
 } // namespace
 
 int main(int count, char **words)
 {
-    const std::string first = count > 1 ? words[1] : "";
-    if (first == "--version") return puts("rastrum-import " RST_VERSION) < 0;
-    if (first == "--help" || first == "-h") return fputs(usage, stdout) < 0;
-    const int skipped = first == "--" ? 2 : 1, given = count - skipped;
-    if (given < 1 || given > 2 || (skipped == 1 && first[0] == '-') || isatty(STDOUT_FILENO)) {
+    char **next = words + 1, **const end = words + count;
+    const auto starts_with = [&](std::string_view start) {
+        return next != end && std::string_view(*next).substr(0, start.size()) == start;
+    };
+    if (starts_with("--version")) return puts("rastrum-import " RST_VERSION) < 0;
+    if (starts_with("--help") || starts_with("-h")) return fputs(usage, stdout) < 0;
+    constexpr std::string_view report = "--report=";
+    const bool reports = starts_with(report);
+    const uint64_t max_memory = reports ? strtoull(*next++ + report.size(), nullptr, 10) : 0;
+    const bool stray_option = starts_with("-") && std::string_view(*next++) != "--";
+    if (stray_option || end - next < 1 || end - next > 2 || isatty(STDOUT_FILENO)) {
         fputs(usage, stderr);
         return 2;
     }
-    try {
-        convert(words[skipped], words[skipped + 1]);
-        return 0;
-    } catch (const std::exception &failure) {
-        std::string message = failure.what();
-        std::replace_if(
-            message.begin(), message.end(), [](unsigned char c) { return c < ' '; }, ' ');
-        fprintf(stderr, "%s\n", message.c_str());
+    // Some of assimp's readers print, which would spoil the GLB.
+    FILE *output = fdopen(dup(STDOUT_FILENO), "wb");
+    if (!output || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+        fputs("cannot open standard output\n", stderr);
         return 1;
     }
+    if (reports) report_to(output);
+    try {
+        run(next[0], next[1], max_memory, output);
+        return 0;
+    } catch (const import_failure &failure) {
+        const bool at_limit = failure.code == RST_ERROR_MEMORY;
+        tell(REPORT_ERROR, at_limit ? out_of_memory : failure.what(),
+             at_limit ? RST_ERROR_LIMIT : failure.code);
+    } catch (const std::exception &failure) {
+        tell(REPORT_ERROR, failure.what(), RST_ERROR_FORMAT);
+    }
+    return 1;
 }

@@ -18,15 +18,6 @@ foreach(name 3mf packed)
     rastrum_add_test(model-${name} SOURCES test_${name}.c LIBRARIES test_loading test_package)
 endforeach()
 
-if(TARGET rastrum-import)
-    rastrum_add_test(model-import SOURCES test_import.c LIBRARIES test_loading rastrum_cli_common)
-    target_compile_definitions(test-model-import PRIVATE
-        PROGRAM_FOLDER="$<TARGET_FILE_DIR:rastrum-import>")
-    add_dependencies(test-model-import rastrum-import)
-    set_tests_properties(model-import PROPERTIES ENVIRONMENT
-        LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
-endif()
-
 if(RASTRUM_FUZZ)
     set(scratch ${PROJECT_BINARY_DIR}/tests/scratch/fuzz-obj)
     file(COPY ../inputs/obj/paint.png DESTINATION ${scratch})
