@@ -84,11 +84,27 @@ static void write_stl(const torus *t)
     }
 }
 
+// The model part of a 3MF package.
+static void write_3mf_model(const torus *t)
+{
+    puts("<model xmlns=\"http://schemas.microsoft.com/3dmanufacturing/core/2015/02\">\n"
+         "<resources><object id=\"1\" type=\"model\"><mesh><vertices>");
+    for (const rst_vec3 *p = t->positions; p < t->positions + t->vertex_count; p++)
+        printf("<vertex x=\"%.6f\" y=\"%.6f\" z=\"%.6f\"/>\n", (double)p->x, (double)p->y,
+               (double)p->z);
+    puts("</vertices><triangles>");
+    for (uint32_t i = 0; i < t->triangle_count; i++)
+        printf("<triangle v1=\"%u\" v2=\"%u\" v3=\"%u\"/>\n", corner(t, i, 0), corner(t, i, 1),
+               corner(t, i, 2));
+    puts("</triangles></mesh></object></resources><build><item objectid=\"1\"/></build></model>");
+}
+
 int main(int count, char **words)
 {
     const double triangles = count == 3 ? strtod(words[2], NULL) : 0;
     if (!(triangles >= 18 && triangles <= 1e9)) {
-        fputs("usage: rastrum-bench-make-model obj|stl|ply|ascii.ply TRIANGLES > FILE\n", stderr);
+        fputs("usage: rastrum-bench-make-model obj|stl|ply|ascii.ply|3mf TRIANGLES > FILE\n",
+              stderr);
         return 2;
     }
     const uint32_t side = (uint32_t)ceil(sqrt(triangles / 2));
@@ -101,6 +117,8 @@ int main(int count, char **words)
         write_obj(&t);
     else if (strcmp(words[1], "stl") == 0)
         write_stl(&t);
+    else if (strcmp(words[1], "3mf") == 0)
+        write_3mf_model(&t);
     else
         write_ply(&t, strcmp(words[1], "ply") == 0);
     free(t.positions);
