@@ -1,5 +1,4 @@
-// Geometry that changes, depth clamp, and small draws that differ in more than their place. Each
-// has a twin.
+// Geometry that changes, and depth clamp. Each has a twin.
 #include "workload.h"
 
 enum { QUADS_PER_RUN = 100 };
@@ -54,18 +53,6 @@ static void draw_in_runs(workload *work, const drawing_material *material, const
     }
 }
 
-static void record_tinted(workload *work)
-{
-    scene_drawing_aim(&work->drawing);
-    for (int i = 0; i < work->scene.draw_count; i++) {
-        const scn_draw *draw = &work->scene.draws[i];
-        drawing_material *material = scene_drawing_place(&work->drawing, draw);
-        material->effect.diffuse_color = (rst_vec3){(float)(i % 7) / 7, (float)(i % 11) / 11, 0.5f};
-        const rst_geometry geometry = scene_drawing_geometry(&work->drawing, draw);
-        rst_draw_basic(work->context, &material->effect, &geometry, &material->state);
-    }
-}
-
 static const rst_state clamped = {.depth_clamp = true};
 static const rst_state clamped_both_faces = {.cull = RST_CULL_NONE, .depth_clamp = true};
 
@@ -78,7 +65,5 @@ const feature_case geometry_cases[] = {
      .has_twin = true},
     {"depth_clamp", "interior", "`interior` with depth clamp", &clamped, .has_twin = true},
     {"clamped_slab", "clipping", "`clipping` with depth clamp", &clamped_both_faces,
-     .has_twin = true},
-    {"tinted_cubes", "cubes", "`cubes` with a colour for each draw", .record = record_tinted,
      .has_twin = true},
     {0}};

@@ -25,9 +25,10 @@ static rst_lane4 pixel(const toon_uniforms *u, rst_pixel_input *in, const rst_la
 
 RST_SHADER(toon, toon_uniforms, vertex, pixel, .varying_count = VARYING_COUNT, .textures = 1);
 
-static rst_lane4 fade(const float *amount, rst_pixel_input *in, const rst_lane *varyings)
+static rst_lane4 fade(const float *amount, rst_pixel_input *in, rst_sprite_input *sprite)
 {
-    const rst_lane4 c = rst_sprite_color(in, varyings);
+    (void)in;
+    const rst_lane4 c = rst_sprite_color(sprite);
     const rst_lane grey = 0.299f * c.x + 0.587f * c.y + 0.114f * c.z;
     return (rst_lane4){c.x + (grey - c.x) * *amount, c.y + (grey - c.y) * *amount,
                        c.z + (grey - c.z) * *amount, c.w};

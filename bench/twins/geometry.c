@@ -57,20 +57,6 @@ static void clamp_depth(twin_stage *stage)
     glEnable(DEPTH_CLAMP);
 }
 
-static GLint tint_location;
-
-static void find_tint(twin_stage *stage)
-{
-    tint_location = glGetUniformLocation(stage->programs[0], "u_diffuse");
-}
-
-static void tint_and_draw(twin_stage *stage, const scn_draw *draw)
-{
-    const int i = (int)(draw - stage->scene->draws);
-    glUniform3f(tint_location, (float)(i % 7) / 7, (float)(i % 11) / 11, 0.5f);
-    twin_draw(draw);
-}
-
 static const char FADED_SOURCE[] =
     "uniform highp sampler2D u_texture;\n"
     "out vec4 o_color;\n"
@@ -97,7 +83,6 @@ const twin geometry_twins[] = {
     {"mesh_ring", "sprites", .draw = send_and_draw_runs},
     {"depth_clamp", "interior", .prepare = clamp_depth},
     {"clamped_slab", "clipping", .prepare = clamp_depth},
-    {"tinted_cubes", "cubes", .prepare = find_tint, .draw = tint_and_draw},
     {"sprite_shader", "sprites", .fragment_source = FADED_SOURCE, .draw = send_vertices_and_draw},
     {"sprite_flipped", "sprites", .prepare = flip_quads, .draw = send_vertices_and_draw},
     {0}};

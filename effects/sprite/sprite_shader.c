@@ -54,9 +54,49 @@ rst_lane4 rst_sprite_vertex(const void *placement, const rst_vertex_input *in, r
     return sprite_vertex(&u, in, varyings);
 }
 
+static bool shows_slot(const rst_pixel_batch *batch, float slot)
+{
+    rst_mask shown = rst_lane_int_splat(0);
+    for (int32_t i = 0; i < batch->count; i++)
+        shown |= batch->varyings[i][SLOT] == slot;
+    return rst_mask_any(shown);
+}
+
+// Replaces the texels of the pixels whose sprites use this slot.
+static void sample_floats_of(rst_pixel_batch *batch, int32_t slot, rst_lane4 *texels)
+{
+    rst_lane4 own[RST_BATCH_VECTORS];
+    rst_sample_float(batch, slot, UV, own);
+    for (int32_t i = 0; i < batch->count; i++) {
+        const rst_mask here = batch->varyings[i][SLOT] == (float)slot;
+        texels[i] = rst_lane4_from_lane3(
+            rst_lane3_select(here, rst_lane4_xyz(own[i]), rst_lane4_xyz(texels[i])),
+            rst_lane_select(here, own[i].w, texels[i].w));
+    }
+}
+
+// A target that is held as floats takes texels beyond 1 as they are.
+static __attribute__((noinline)) void float_pixels(rst_pixel_batch *batch, bool mixed)
+{
+    rst_lane4 texels[RST_BATCH_VECTORS];
+    rst_interpolate(batch, TINT, mixed ? 5 : 4);
+    const int32_t first = mixed ? (int32_t)batch->varyings[0][SLOT][0] : 0;
+    rst_sample_float(batch, first, UV, texels);
+    for (int32_t slot = 0; mixed && slot < RSTI_MIXED_SLOTS && batch->textures[slot]; slot++)
+        if (slot != first && shows_slot(batch, (float)slot)) sample_floats_of(batch, slot, texels);
+    for (rst_pixel_input in = {batch, 0}; in.index < batch->count; in.index++) {
+        const rst_lane4 tint = rst_lane4_load(batch->varyings[in.index] + TINT);
+        rst_write_output(&in, 0, rst_lane4_multiply(texels[in.index], tint));
+    }
+}
+
 static void sprite_pixels(const void *uniforms, rst_pixel_batch *batch)
 {
     (void)uniforms;
+    if (batch->takes_floats) {
+        float_pixels(batch, false);
+        return;
+    }
     rst_sample(batch, 0, UV, batch->colors);
     rst_tint(batch, TINT, batch->colors);
 }
@@ -66,18 +106,14 @@ static rst_lane_pair select_pair(rst_mask mask, rst_lane_pair a, rst_lane_pair b
     return (rst_lane_pair)rst_lane_int_select(mask, (rst_lane_int)a, (rst_lane_int)b);
 }
 
-static bool shows_slot(const rst_pixel_batch *batch, float slot)
-{
-    rst_mask shown = rst_lane_int_splat(0);
-    for (int32_t i = 0; i < batch->count; i++)
-        shown |= batch->varyings[i][SLOT] == slot;
-    return rst_mask_any(shown);
-}
-
 // Samples the batch once for each slot that it shows; under large sprites, that is one.
 static void mixed_pixels(const void *uniforms, rst_pixel_batch *batch)
 {
     (void)uniforms;
+    if (batch->takes_floats) {
+        float_pixels(batch, true);
+        return;
+    }
     const int32_t count = batch->count;
     rst_interpolate(batch, SLOT, 1);
     const float first = batch->varyings[0][SLOT][0];

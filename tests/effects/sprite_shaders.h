@@ -12,6 +12,9 @@ typedef struct mask_uniforms {
 /// The sprite's colour times slot 1, plus the uniforms. Discards where slot 1 is transparent.
 RST_DECLARE_SHADER(mask_shader);
 
+/// From the row that an int32_t names on: u, v, the tint's blue and the sprite's red.
+RST_DECLARE_SHADER(inputs_shader);
+
 /// Samples the sprite's texture at an rst_vec2 from where it would.
 RST_DECLARE_SHADER(shift_shader);
 

@@ -316,6 +316,61 @@ static void begin_copies_the_shaders_inputs_and_end_forgets_them(void **state)
     assert_pixel(target, 26, 1, sheet_texel(6, 1));
 }
 
+static void a_users_shader_may_ask_for_its_inputs_at_any_pixel(void **state)
+{
+    rst_sprite sprite = rst_sprite_at(create_sheet(), (rst_vec2){0, 0});
+    sprite.scale = (rst_vec2){4, 4};
+    sprite.tint.b = 77;
+    const int32_t first_row = 9;
+    paint(*state, draw_list,
+          &(sprite_list){&sprite,
+                         1,
+                         {.state = &(rst_state){RST_BLEND_OPAQUE},
+                          &RST_POINT_CLAMP,
+                          .shader = &inputs_shader,
+                          RST_BYTES(first_row)}});
+    for (int y = 0; y < 4 * SHEET_HEIGHT; y++)
+        for (int x = 0; x < 4 * SHEET_WIDTH; x++) {
+            const rst_color inputs = {(uint8_t)lround(255 * (x + 0.5) / (4 * SHEET_WIDTH)),
+                                      (uint8_t)lround(255 * (y + 0.5) / (4 * SHEET_HEIGHT)), 77,
+                                      sheet_texel(x / 4, y / 4).r};
+            assert_pixel(*state, x, y, y >= first_row ? inputs : (rst_color){0});
+        }
+    rst_texture_release(sprite.texture);
+}
+
+static void sprites_carry_values_beyond_one_into_a_float_target(void **state)
+{
+    canvas *target = *state;
+    rst_vec4 texels[] = {{8, 0.5f, -2, 1}, {300, 3, 0, 1}}, drawn[4];
+    rst_sprite sprites[4];
+    for (int i = 0; i < 4; i++) {
+        const rst_texture_desc desc = {{&texels[i % 2], 1, 1, 0, RST_RGBA32F}, RST_TEXTURE_RGBA32F};
+        sprites[i] = rst_sprite_at(rst_texture_create(&desc, NULL), (rst_vec2){(float)i, 0});
+        sprites[i].tint.g = 51;
+    }
+    const mask_uniforms nothing = {0};
+    const rst_texture_slot white = {texture_of(1, 1, &RST_WHITE)};
+    const rst_sprite_batch_desc descs[] = {{RST_SORT_DEFERRED},
+                                           {RST_SORT_IMMEDIATE},
+                                           {.shader = &mask_shader, RST_BYTES(nothing), &white, 1}};
+    for (int isa = 0; isa < target->context_count; isa++)
+        for (size_t way = 0; way < COUNT_OF(descs); way++) {
+            rst_context *context = target->contexts[isa];
+            rst_begin(context, &(rst_pass_desc){.color = {drawn, 4, 1, 0, RST_RGBA32F}});
+            draw_list(context, &(sprite_list){sprites, 4, descs[way]});
+            assert_true(rst_end(context, NULL));
+            for (int i = 0; i < 4; i++) {
+                assert_near(drawn[i].x, texels[i % 2].x, 1e-4);
+                assert_near(drawn[i].y, texels[i % 2].y / 5, 1e-6);
+                assert_near(drawn[i].z, texels[i % 2].z, 1e-6);
+            }
+        }
+    for (int i = 0; i < 4; i++)
+        rst_texture_release(sprites[i].texture);
+    rst_texture_release(white.texture);
+}
+
 static void misuse_is_reported_by_the_pass(void **state)
 {
     canvas *target = *state;
@@ -420,6 +475,8 @@ int main(void)
         CANVAS_TEST(only_immediate_sprites_come_before_a_later_draw),
         CANVAS_TEST(a_users_shader_gets_each_sprite_its_uniforms_and_further_textures),
         CANVAS_TEST(begin_copies_the_shaders_inputs_and_end_forgets_them),
+        CANVAS_TEST(a_users_shader_may_ask_for_its_inputs_at_any_pixel),
+        CANVAS_TEST(sprites_carry_values_beyond_one_into_a_float_target),
         CANVAS_TEST(misuse_is_reported_by_the_pass),
         CANVAS_TEST(any_allocation_may_fail),
     };
