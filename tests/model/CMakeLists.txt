@@ -2,14 +2,16 @@ if(NOT TARGET rastrum::model)
     return()
 endif()
 
-add_library(test_loading STATIC loading.c)
+add_library(test_loading STATIC loading.c square.c)
 rastrum_configure_target(test_loading)
 target_link_libraries(test_loading PUBLIC test_support rastrum::model rastrum::image)
 target_compile_definitions(test_loading PUBLIC _XOPEN_SOURCE=700)
 
-foreach(name files gltf obj robustness stl_ply)
+foreach(name files gltf gltf_extensions mtl obj pictures robustness stl_ply)
     rastrum_add_test(model-${name} SOURCES test_${name}.c LIBRARIES test_loading)
 endforeach()
+find_package(meshoptimizer REQUIRED)
+target_link_libraries(test-model-gltf_extensions PRIVATE meshoptimizer::meshoptimizer)
 
 add_library(test_package STATIC package.c)
 rastrum_configure_target(test_package)

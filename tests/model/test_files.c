@@ -154,6 +154,74 @@ static void the_contents_overrule_a_wrong_name(void **state)
     assert_contains(error.message, "directory");
 }
 
+static bool finds_image(const char *root, const char *model, const char *name)
+{
+    rst_model_finder *finder =
+        rst_model_finder_create(&(rst_model_options){.path = model, .root = root}, NULL);
+    char path[RST_MAX_PATH];
+    const bool found = rst_model_finder_find(finder, RST_FILE_IMAGE, NULL, name, path, NULL);
+    rst_model_finder_destroy(finder);
+    return found;
+}
+
+static void images_are_also_sought_in_the_usual_folders(void **state)
+{
+    (void)state;
+    const char *const usual[] = {"pack/models/a.png", "pack/models/Textures/b.png",
+                                 "pack/MAPS/c.png", "pack/Materials/textures/d.png"};
+    write_text("pack/models/m.obj", "");
+    link_anew("../pack/models/m.obj", "root/linked.obj");
+    for (size_t i = 0; i < COUNT_OF(usual); i++) {
+        char stale[64];
+        snprintf(stale, sizeof stale, "old/place%s", strrchr(usual[i], '/'));
+        write_text(usual[i], "");
+        assert_true(finds_image(NULL, "pack/models/m.obj", stale));
+        assert_true(finds_image(NULL, "root/linked.obj", stale));
+        assert_int_equal(finds_image("pack/models", "pack/models/m.obj", stale), i < 2);
+    }
+    write_text("pack/e.png", "");
+    write_text("pack/photos/f.png", "");
+    write_text("textures/g.png", "");
+    assert_false(finds_image(NULL, "pack/models/m.obj", "../e.png"));
+    assert_false(finds_image(NULL, "pack/models/m.obj", "../photos/f.png"));
+    assert_false(finds_image(NULL, "pack/models/m.obj", "../../textures/g.png"));
+}
+
+// A finder keeps what it has seen of a folder, so a later file is found only by its exact name.
+static void a_folder_is_listed_once_for_all_names_in_the_wrong_case(void **state)
+{
+    (void)state;
+    write_text("cases/early.png", "");
+    unlink("cases/late.png");
+    if (access("cases/EARLY.PNG", F_OK) == 0) skip();
+    rst_model_finder *finder = rst_model_finder_create(&(rst_model_options){.root = "cases"}, NULL);
+    char path[RST_MAX_PATH];
+    assert_true(rst_model_finder_find(finder, RST_FILE_IMAGE, NULL, "EARLY.PNG", path, NULL));
+    write_text("cases/late.png", "");
+    assert_false(rst_model_finder_find(finder, RST_FILE_IMAGE, NULL, "LATE.PNG", path, NULL));
+    assert_true(rst_model_finder_find(finder, RST_FILE_IMAGE, NULL, "late.png", path, NULL));
+    rst_model_finder_destroy(finder);
+}
+
+static void files_are_named_though_unused_and_without_building(void **state)
+{
+    (void)state;
+    write_text("named.mtl", "newmtl unused\ndisp named.png\n");
+    write_text("named.png", "");
+    const char *const models[] = {"mtllib named.mtl\nv 0 0 0\nf 1 2 3\n",
+                                  "ply\nformat ascii 1.0\ncomment TextureFile named.png\nelement "
+                                  "vertex 1\nproperty float x\nend_header\n",
+                                  "{\"images\":[{\"uri\":\"named.png\"}]}"};
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        refuse_text(models[i], "");
+        assert_contains(named_files, "/named.png\n");
+        rst_model_options options = collecting();
+        options.names_only = true;
+        assert_int_equal(load_bytes(text_bytes(models[i]), options)->part_count, 0);
+        assert_contains(named_files, "/named.png\n");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +231,9 @@ int main(void)
         cmocka_unit_test(a_model_in_memory_reads_no_file_without_a_root),
         cmocka_unit_test(a_huge_texture_is_refused_by_its_header),
         cmocka_unit_test(the_contents_overrule_a_wrong_name),
+        cmocka_unit_test(images_are_also_sought_in_the_usual_folders),
+        cmocka_unit_test(a_folder_is_listed_once_for_all_names_in_the_wrong_case),
+        cmocka_unit_test(files_are_named_though_unused_and_without_building),
     };
     return cmocka_run_group_tests(tests, make_tree, forget_scene);
 }

@@ -201,88 +201,6 @@ static void polygons_of_any_shape_and_scale_are_tiled(void **state)
     }
 }
 
-static const rst_material *load_material(const char *statements)
-{
-    text_buffer library = {0};
-    append_text(&library, "newmtl other\nKd 0 0 1\nnewmtl paint\n%s\nnewmtl last\nd 0\n",
-                statements);
-    write_text("one.mtl", library.text);
-    free(library.text);
-    return load_text("mtllib one.mtl\nusemtl paint\n" TRIANGLE)->materials;
-}
-
-static void phong_factors_become_metallic_roughness(void **state)
-{
-    (void)state;
-    const rst_material *material = load_material("Kd 1 0.5 0\nTr 0.25\nKs 1 1 1\nNs 250\nKe 0.5");
-    assert_xyz(material->base_color, 1, 0.214041, 0, 1e-5); // sRGB 0.5
-    assert_near(material->base_color.w, 0.75, 0);
-    assert_int_equal(material->alpha_mode, RST_ALPHA_BLEND);
-    assert_near(material->roughness, 0.5, 0);
-    assert_near(material->emissive.z, 0.214041, 1e-5);
-    material = load_material("d 1\nTr 1\nPm 1\nPr 0.125\nNs 0");
-    assert_int_equal(material->alpha_mode, RST_ALPHA_OPAQUE);
-    assert_near(material->metallic, 1, 0);
-    assert_near(material->roughness, 0.125, 0);
-    assert_string_equal(warnings, "");
-    load_material("Kd red");
-    assert_contains(warnings, "one.mtl: cannot read \"Kd red\"");
-}
-
-static void maps_are_found_placed_and_combined(void **state)
-{
-    (void)state;
-    write_png("maps/old paint.png", (rst_color[]){{255, 0, 0, 255}, {255, 0, 0, 255}}, 2, 1);
-    write_png("holes.png", (rst_color[]){{0, 0, 0, 255}, {255, 255, 255, 255}}, 2, 1);
-    write_png("normals.png", (rst_color[]){{128, 128, 255, 255}}, 1, 1);
-    const rst_material *material = load_material(
-        "Kd 0 0 0\nmap_kd -s 2 4 -o 0.5 0.25 -clamp on Maps\\old paint.PNG\nmap_d holes.png\n"
-        "bump holes.png");
-    const rst_material_map *map = &material->maps[RST_MAP_BASE_COLOR];
-    assert_xyz(material->base_color, 1, 1, 1, 1e-6);
-    assert_int_equal(texel(map->texture, 1, 0).r, 255);
-    assert_int_equal(texel(map->texture, 1, 0).g, 0);
-    assert_int_equal(texel(map->texture, 0, 0).a, 0);
-    assert_int_equal(material->alpha_mode, RST_ALPHA_MASK);
-    assert_int_equal(map->sampler.address_v, RST_ADDRESS_CLAMP);
-    // OBJ's v = 0 is the row 1, and must land at v = 0.25, the row 0.75.
-    assert_near(1 * map->scale.y + map->offset.y, 0.75, 0);
-    assert_null(material->maps[RST_MAP_NORMAL].texture);
-
-    material = load_material("map_Bump -bm 0.5 normals.png");
-    assert_non_null(material->maps[RST_MAP_NORMAL].texture);
-    assert_near(material->normal_scale, 0.5, 0);
-
-    material = load_material("Ke 1 1 1\nmap_Ke gone.png\nmap_Kd one.mtl");
-    assert_contains(warnings, "cannot open texture \"gone.png\"");
-    assert_contains(warnings, "cannot read texture \"one.mtl\"");
-    assert_near(material->emissive.x, 0, 0);
-}
-
-static void a_statement_may_name_several_libraries(void **state)
-{
-    (void)state;
-    write_text("first one.mtl", "newmtl a\nKd 1 0 0\n");
-    write_text("second.mtl", "newmtl b\nKd 0 1 0\n");
-    const rst_scene *scene = load_text("mtllib first one.mtl SECOND.MTL\n" POINTS
-                                       "usemtl b\nf 1 2 3\nusemtl a\nf 1 2 3\nusemtl c\nf 1 2 3\n");
-    assert_int_equal(scene->material_count, 2);
-    assert_string_equal(warnings, "no library defines material \"c\"; drawn without it\n");
-}
-
-static void the_later_library_defines_a_name_that_two_share(void **state)
-{
-    (void)state;
-    write_text("red.mtl", "newmtl a\nKd 1 0 0\n");
-    write_text("green.mtl", "newmtl a\nKd 0 1 0\n");
-#define USE "usemtl a\n" TRIANGLE
-    assert_near(load_text("mtllib red.mtl\nmtllib green.mtl\n" USE)->materials->base_color.x, 0, 0);
-    assert_near(load_text("mtllib red.mtl green.mtl\n" USE)->materials->base_color.x, 0, 0);
-    assert_near(load_text("mtllib red.mtl\nmtllib green.mtl\nmtllib red.mtl\n" USE)
-                    ->materials->base_color.x,
-                1, 1e-6);
-}
-
 // Some megabytes, so that labels, continued lines and negative indices cross the readers' pieces.
 static void a_large_file_is_read_alike_on_any_number_of_threads(void **state)
 {
@@ -328,10 +246,6 @@ int main(void)
         cmocka_unit_test(the_two_sides_of_a_smoothed_sheet_keep_their_own_normals),
         cmocka_unit_test(vertex_colours_may_run_to_1_or_to_255),
         cmocka_unit_test(polygons_of_any_shape_and_scale_are_tiled),
-        cmocka_unit_test(phong_factors_become_metallic_roughness),
-        cmocka_unit_test(maps_are_found_placed_and_combined),
-        cmocka_unit_test(a_statement_may_name_several_libraries),
-        cmocka_unit_test(the_later_library_defines_a_name_that_two_share),
         cmocka_unit_test(a_large_file_is_read_alike_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, forget_scene);

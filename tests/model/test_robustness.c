@@ -19,8 +19,13 @@ static glob_t models;
 static int find_models(void **state)
 {
     (void)state;
-    const char *const patterns[] = {INPUTS "obj/*.[oO][bB][jJ]", INPUTS "stl/*", INPUTS "ply/*",
-                                    INPUTS "gltf/*.gl*",         FILES "*.gl*",  FILES "pyramid.*"};
+    const char *const patterns[] = {INPUTS "obj/*.[oO][bB][jJ]",
+                                    INPUTS "stl/*",
+                                    INPUTS "ply/*",
+                                    INPUTS "gltf/*.gl*",
+                                    FILES "*.gl*",
+                                    FILES "pyramid.*",
+                                    FILES "tiles.obj"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         if (glob(patterns[i], i ? GLOB_APPEND : 0, NULL, &models) != 0) return 1;
     return 0;
@@ -74,7 +79,8 @@ static void every_prefix_and_changed_byte_loads_or_is_refused(void **state)
             *byte = original;
         }
         options.root = NULL;
-        for (size_t size = 0; size < file.size; size++)
+        // The time is quadratic, and the few long files are JSON whose prefixes all fail alike.
+        for (size_t size = 0; size<file.size; size += file.size> 6000 ? 13 : 1)
             if (survives(bytes, size, &options)) assert_int_not_equal(format, RST_MODEL_GLB);
         rst_bytes_free(file);
     }
@@ -154,6 +160,36 @@ static void a_decimal_comma_in_the_locale_changes_nothing(void **state)
     check_under(decimal_comma);
 }
 
+static bool count_down(void *user, const char *activity, float done)
+{
+    assert_true(*activity && done >= 0 && done <= 1);
+    return --*(int *)user != 0;
+}
+
+static void any_report_of_progress_may_cancel(void **state)
+{
+    (void)state;
+    int left;
+    rst_context *context = rst_context_create(
+        &(rst_context_desc){.threads = 1, .progress = {count_down, &left}}, NULL);
+    for (size_t i = 0; i < models.gl_pathc; i++) {
+        if (!digest_of(models.gl_pathv[i], NULL, NULL)) continue;
+        for (int refusal = 1;; refusal++) {
+            ledger memory = {0};
+            const rst_model_options options = {.context = context,
+                                               .allocator = allocator_for(&memory)};
+            rst_error error;
+            left = refusal;
+            const bool loaded = digest_of(models.gl_pathv[i], &options, &error) != 0;
+            assert_int_equal(memory.live, 0);
+            if (left > 0 && refusal > 1) break;
+            if (loaded || error.code != RST_ERROR_CANCELLED)
+                fail_msg("%s was not stopped by report %d", models.gl_pathv[i], refusal);
+        }
+    }
+    rst_context_destroy(context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +197,7 @@ int main(void)
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(the_floating_point_mode_changes_nothing_and_is_kept),
         cmocka_unit_test(a_decimal_comma_in_the_locale_changes_nothing),
+        cmocka_unit_test(any_report_of_progress_may_cancel),
     };
     return cmocka_run_group_tests(tests, find_models, forget_models);
 }

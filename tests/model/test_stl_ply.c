@@ -306,6 +306,81 @@ static void damaged_ply_is_refused(void **state)
     assert_contains(warnings, "more records than its header counts");
 }
 
+static void what_draws_nothing_does_not_hide_survey_coordinates(void **state)
+{
+    (void)state;
+#define FAR "5000000.1 0 0\n5000000.2 0 0\n5000000.1 0.1 0\n"
+    const char *const files[] = {
+        "v 1 2 3\nv 5000000.1 0 0\nv 5000000.2 0 0\nv 5000000.1 0.1 0\no far\nf 2 3 4\n",
+        "solid\nfacet outer loop vertex 0 0 0 vertex 0 0 0 vertex 0 0 0 endloop endfacet\n"
+        "facet outer loop vertex 5000000.1 0 0 vertex 5000000.2 0 0 vertex 5000000.1 0.1 0 endloop "
+        "endfacet\n"
+        "facet outer loop vertex 5000000.1 0 0 vertex 5000000.2 0 0 vertex 5000000.1 0 0.1 endloop "
+        "endfacet endsolid",
+        PLY "element vertex 5\n" XYZ FACES "end_header\n1 2 3\nnan 0 0\n" FAR "3 2 3 4\n",
+        PLY "element vertex 5\n" XYZ "end_header\nnan nan nan\n0 0 0\n" FAR};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const rst_scene *scene = load_text(files[i]);
+        assert_near(bounds_of(scene).max.x + scene->origin[0], 5000000.2, 1e-6);
+        assert_int_equal(scene->part_count, 1);
+    }
+    assert_near(load_text("v 0 0 0\nv 1 0 0\n")->origin[0], 0, 0);
+}
+
+static void a_point_cloud_may_have_holes(void **state)
+{
+    (void)state;
+    const char *const files[] = {
+        PLY "element vertex 4\n" XYZ
+            "property uchar red\nproperty uchar green\nproperty uchar blue\n"
+            "end_header\nnan nan nan 0 0 0\n1 2 3 0 0 0\n0 -inf 0 0 0 0\n4 5 6 255 0 255\n",
+        "v nan nan nan\nv 1 2 3 0 0 0 # near\nv 0 1.#INF 0 0 0 0\nv 4 5 6 1 0 1\n"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const rst_part *part = load_text(files[i])->parts;
+        assert_int_equal(corner_count(part), 2);
+        assert_xyz(corner_attribute(part, 1, RST_POSITION), 4, 5, 6, 0);
+        assert_xyz(corner_attribute(part, 1, RST_COLOR), 1, 0, 1, 0);
+        assert_string_equal(warnings, "");
+        assert_contains(remarks, "2 points are not finite");
+    }
+    refuse_text(PLY "element vertex 1\n" XYZ "end_header\nnan 0 0\n", "no geometry");
+}
+
+static uint32_t facets_with_tail(uint32_t declared, const char *tail)
+{
+    text_buffer file = binary_stl("solid", declared, 3, 0);
+    append_text(&file, "%s", tail);
+    const uint32_t count =
+        corner_count(load_bytes((rst_bytes){file.text, file.size}, as_stl())->parts) / 3;
+    free(file.text);
+    return count;
+}
+
+static void a_low_count_is_corrected_but_a_trailer_is_no_facet(void **state)
+{
+    (void)state;
+    assert_int_equal(facets_with_tail(1, ""), 3);
+    assert_string_equal(warnings, "");
+    assert_int_equal(facets_with_tail(3, "Exported by a program that signs its work at last."), 3);
+    assert_int_equal(facets_with_tail(3, "endsolid                                          "), 3);
+    assert_string_equal(warnings, "");
+    assert_int_equal(facets_with_tail(1, "\n"), 1);
+    assert_contains(warnings, "more facets than its header counts");
+}
+
+static void stl_keywords_may_be_split_or_joined(void **state)
+{
+    (void)state;
+    const uint64_t clean = digest(load_text("solid\n" FACET("normal 0 0 1", "0") "endsolid\n"));
+#define SPACED                                                                                 \
+    "solid\nfacet normal 0 0 1 outerloop vertex 0 0 0 vertex 1 0 0 vertex 0 1 0 END LOOP end " \
+    "facet\n"
+    assert_true(digest(load_text(SPACED "end solid")) == clean);
+    assert_string_equal(warnings, "");
+    load_text(SPACED);
+    assert_contains(warnings, "endsolid");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -322,6 +397,10 @@ int main(void)
         cmocka_unit_test(ply_strips_and_edges_are_drawn),
         cmocka_unit_test(normals_without_a_direction_are_replaced),
         cmocka_unit_test(damaged_ply_is_refused),
+        cmocka_unit_test(what_draws_nothing_does_not_hide_survey_coordinates),
+        cmocka_unit_test(a_point_cloud_may_have_holes),
+        cmocka_unit_test(a_low_count_is_corrected_but_a_trailer_is_no_facet),
+        cmocka_unit_test(stl_keywords_may_be_split_or_joined),
     };
     return cmocka_run_group_tests(tests, NULL, forget_scene);
 }

@@ -374,6 +374,82 @@ static void nodes_morph_a_shared_part_each_by_their_own_weights(void **state)
     assert_int_equal(covered_pixels(s), 2 * 64);
 }
 
+static void a_field_must_lie_in_what_it_drives(void **state)
+{
+    stage *s = *state;
+    const float time = 0, value = 0.25f;
+    const rst_material material = rst_material_default();
+    rst_scene_add_material(s->scene, &material);
+    rst_channel channel = {RST_NONE, RST_PROPERTY_MATERIAL, .times = {&time, 4},
+                           .values = {&value, 4}};
+    const rst_channel_field strays[] = {{0, sizeof material, 1},
+                                        {0, 2, 1},
+                                        {0, 0, 0},
+                                        {0, 0, UINT32_MAX},
+                                        {0, offsetof(rst_material, maps[3].texture), 1}};
+    for (size_t i = 0; i < COUNT_OF(strays); i++) {
+        channel.field = strays[i];
+        add_clip(s, channel);
+        assert_update_fails(s, "its field does not lie in what it drives");
+    }
+    channel.field = (rst_channel_field){0, offsetof(rst_material, roughness), 1};
+    rst_scene_blend(s->scene, add_clip(s, channel), 0, 0.5f);
+    assert_near(s->scene->materials[0].roughness, 0.375, 0);
+    channel.property = RST_PROPERTY_LIGHT;
+    add_clip(s, channel);
+    assert_update_fails(s, "its light does not exist");
+}
+
+// Vertex i rests at (i, 0, 0). The part draws those from the last down, but for every seventh.
+static void sparse_and_dense_targets_add_up_on_every_instruction_set(void **state)
+{
+    stage *s = *state;
+    enum { COUNT = 5003, FEW = COUNT / 10 };
+    static rst_vec3 rest[COUNT], all[COUNT], mostly_zero[COUNT], few[FEW];
+    static uint32_t indices[COUNT], listed[FEW];
+    uint32_t used = 0;
+    for (uint32_t i = COUNT; i--;) {
+        rest[i].x = all[i].y = (float)i;
+        mostly_zero[i].z = i % 9 ? 0 : (float)i;
+        if (i % 7) indices[used++] = i;
+    }
+    for (uint32_t i = 0; i < FEW; i++)
+        few[i].y = -(float)(listed[i] = 10 * i + 2);
+    rst_mesh *mesh = rst_mesh_create(&(rst_mesh_desc){.layout = &rst_layout_p,
+                                                      .vertices = RST_BYTES(rest),
+                                                      .indices = {indices, used * sizeof *indices}},
+                                     NULL);
+    rst_node node = rst_node_default();
+    node.first_part = rst_scene_add_part(s->scene, &(rst_part){mesh, RST_NONE, RST_POINTS});
+    rst_mesh_release(mesh);
+    node.part_count = 1;
+    node.weights = (float[]){2, 0.5f, 3};
+    node.weight_count = 3;
+    rst_scene_add_node(s->scene, &node);
+    rst_scene_add_morph_target(s->scene, 0, &(rst_morph_target){all});
+    rst_scene_add_morph_target(s->scene, 0,
+                               &(rst_morph_target){few, .position_vertices = RST_BYTES(listed)});
+    rst_scene_add_morph_target(s->scene, 0, &(rst_morph_target){mostly_zero});
+    for (rst_isa isa = RST_ISA_BASELINE; isa <= rst_isa_widest(); isa++) {
+        rst_context *context = rst_context_create(&(rst_context_desc){.isa = isa}, NULL);
+        rst_scene_item item = {0};
+        assert_true(context && rst_scene_update(s->scene, context, NULL) &&
+                    rst_scene_next_item(s->scene, &item));
+        for (uint32_t corner = 0; corner < used; corner++) {
+            const uint32_t i = indices[corner], vertex = rst_mesh_index(item.geometry.mesh, corner);
+            const rst_vec4 posed = rst_mesh_attribute(item.geometry.mesh, vertex, RST_POSITION);
+            const bool is_listed = i % 10 == 2 && i / 10 < FEW;
+            assert_vec3_near(((rst_vec3){posed.x, posed.y, posed.z}), i, (is_listed ? 1.5 : 2) * i,
+                             i % 9 ? 0 : 3 * i, 0);
+        }
+        rst_context_destroy(context);
+    }
+    listed[1] = listed[0];
+    rst_scene_add_morph_target(s->scene, 0,
+                               &(rst_morph_target){few, .position_vertices = RST_BYTES(listed)});
+    assert_update_fails(s, "must increase");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -388,6 +464,8 @@ int main(void)
         STAGE_TEST(instances_move_a_skinned_part_in_the_world),
         STAGE_TEST(only_a_weighted_joint_must_exist),
         STAGE_TEST(nodes_morph_a_shared_part_each_by_their_own_weights),
+        STAGE_TEST(a_field_must_lie_in_what_it_drives),
+        STAGE_TEST(sparse_and_dense_targets_add_up_on_every_instruction_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
