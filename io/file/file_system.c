@@ -22,6 +22,14 @@ rsti_file_kind rsti_file_kind_of(const char *path)
     return S_ISFIFO(status.st_mode) ? RSTI_FILE_PIPE : RSTI_FILE_DEVICE;
 }
 
+bool rsti_file_is_named(const char *path, bool *is_link)
+{
+    struct stat status;
+    const bool named = lstat(path, &status) == 0;
+    *is_link = named && S_ISLNK(status.st_mode);
+    return named;
+}
+
 bool rsti_is_same_file(const char *a, const char *b)
 {
     struct stat first, second;
@@ -61,6 +69,14 @@ char *rsti_canonical_path(const char *path)
         place = step_into(place, name);
     free(names);
     return place;
+}
+
+bool rsti_real_path(const char *path, char *real, size_t size)
+{
+    char found[PATH_MAX];
+    if (!realpath(path, found) || strlen(found) >= size) return false;
+    memcpy(real, found, strlen(found) + 1);
+    return true;
 }
 
 bool rsti_is_same_place(const char *a, const char *b)

@@ -18,6 +18,9 @@ typedef enum rsti_file_kind {
 /// Follows links, and opens nothing.
 RST_API rsti_file_kind rsti_file_kind_of(const char *path);
 
+/// Whether a folder holds this name, and then whether it is a symbolic link, which is not followed.
+RST_API bool rsti_file_is_named(const char *path, bool *is_link);
+
 /// Whether two paths lead to one file or folder.
 RST_API bool rsti_is_same_file(const char *a, const char *b);
 
@@ -28,6 +31,9 @@ RST_API bool rsti_is_same_place(const char *a, const char *b);
 /// existing part followed and "." and ".." taken out of the rest. Two names for one place give
 /// equal strings.
 RST_API char *rsti_canonical_path(const char *path);
+
+/// The same for a path that exists, in `size` bytes. False for any other, or if it does not fit.
+RST_API bool rsti_real_path(const char *path, char *real, size_t size);
 
 /// Makes the folders that lead to a file.
 RST_API bool rsti_make_parent_folders(const char *path, rst_error *error);

@@ -1,17 +1,11 @@
 // Finds the files that a model names, without leaving the places that it may read.
-#define _XOPEN_SOURCE 700
-#define _FILE_OFFSET_BITS 64
 #include "paths.h"
 #include "io/file/file_system.h"
 #include "io/file/path.h"
 #include "listing.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-
-_Static_assert(PATH_MAX <= RST_MAX_PATH, "realpath needs PATH_MAX bytes");
 
 // Of a path from another machine, only so many last components are tried here.
 enum { MAX_TAIL = 16 };
@@ -63,7 +57,7 @@ static void go_up(path_buffer path)
 
 static bool follow_links(const char *path, path_buffer real)
 {
-    if (!realpath(path, real)) return false;
+    if (!rsti_real_path(path, real, RST_MAX_PATH)) return false;
     if (!real[1]) real[0] = '\0';
     return true;
 }
@@ -136,18 +130,19 @@ static bool try_descent(search *s, const char *gate, const char *name)
     char *path = s->path;
     copy_path(path, gate);
     for (rsti_text part; rsti_length(part = next_component(&name));) {
-        struct stat status;
+        bool is_link;
         if (!append(path, part)) return false;
-        if (lstat(path, &status) != 0) {
+        if (!rsti_file_is_named(path, &is_link)) {
             go_up(path);
             const char *spelling;
             if (!rsti_find_spelling(&s->finder->options.allocator, &s->finder->listings,
                                     *path ? path : "/", part, &spelling, s->error))
                 return true;
-            if (!spelling || !append(path, rsti_text_from(spelling)) || lstat(path, &status) != 0)
+            if (!spelling || !append(path, rsti_text_from(spelling)) ||
+                !rsti_file_is_named(path, &is_link))
                 return false;
         }
-        if (!S_ISLNK(status.st_mode)) continue;
+        if (!is_link) continue;
         path_buffer target;
         if (!follow_links(path, target)) return false;
         if (!gate_to(s, target)) {
