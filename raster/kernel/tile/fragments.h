@@ -29,7 +29,9 @@ RST_INLINE uint16_t *rsti_sample_lanes(rsti_fragments *fragments, size_t index, 
 // entry in its high half and the first fragment in its low half, and one more ends the list.
 typedef struct rsti_visible {
     uint32_t count;
-    uint32_t runs[RSTI_MAX_ENTRIES + 2 * RST_LANES];
+    // Aligned, because a lone primitive stores at its start over and over, and across two pages
+    // that is slow.
+    _Alignas(RSTI_CACHE_LINE) uint32_t runs[RSTI_MAX_ENTRIES + 2 * RST_LANES];
 } rsti_visible;
 
 _Static_assert(RSTI_MAX_FRAGMENTS <= 0xFFFF && RSTI_MAX_ENTRIES <= 0x7FFF,

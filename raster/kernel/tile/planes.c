@@ -9,7 +9,7 @@ typedef struct rows {
     const rst_format_info *format;
 } rows;
 
-static rows rows_of(rst_image image, rsti_box box)
+RST_INLINE rows rows_of(rst_image image, rsti_box box)
 {
     const rst_format_info *format = &rsti_pixel_formats[image.format];
     const ptrdiff_t stride = rsti_image_stride(image);
@@ -122,6 +122,18 @@ RST_INLINE void read_rows_as(rsti_plane *planes, int32_t sample, rows from, rsti
     }
 }
 
+RST_INLINE void write_vector(rsti_plane *planes, int32_t sample, rst_point at, uint8_t *row,
+                             rows to, rsti_holding how)
+{
+    rst_lane_int words[4];
+#define QUAD(i) row_quads(planes[p][sample], at.y)[(i)*RSTI_BLOCK_HEIGHT]
+    RSTI_UNROLL
+    for (int32_t p = 0; p < planes_of(how); p++)
+        words[p] = RSTI_JOIN(QUAD, at.x / 4, 1);
+#undef QUAD
+    encode(row + (size_t)at.x * pixel_size(to, how), words, to.format, how);
+}
+
 RST_INLINE void write_rows_as(rsti_plane *planes, int32_t sample, rows to, rsti_holding how)
 {
     const bool whole = to.width == RSTI_TILE_SIZE;
@@ -129,16 +141,13 @@ RST_INLINE void write_rows_as(rsti_plane *planes, int32_t sample, rows to, rsti_
     padded_row padded;
     for (int32_t y = 0; y < to.height; y++) {
         uint8_t *row = to.start + y * to.stride, *out = whole ? row : padded;
-        _Pragma("GCC unroll 4") for (int32_t x = 0; x < RSTI_TILE_SIZE; x += RST_LANES)
-        {
-            rst_lane_int words[4];
-#define QUAD(i) row_quads(planes[p][sample], y)[(i)*RSTI_BLOCK_HEIGHT]
-            RSTI_UNROLL
-            for (int32_t p = 0; p < planes_of(how); p++)
-                words[p] = RSTI_JOIN(QUAD, x / 4, 1);
-#undef QUAD
-            encode(out + (size_t)x * size, words, to.format, how);
-        }
+        // Unrolled only where the loop would cost as much as its body.
+        const int32_t unrolled = how < RSTI_AS_STENCIL ? RSTI_TILE_SIZE : 0;
+        RSTI_UNROLL
+        for (int32_t x = 0; x < unrolled; x += RST_LANES)
+            write_vector(planes, sample, (rst_point){x, y}, out, to, how);
+        for (int32_t x = unrolled; x < RSTI_TILE_SIZE; x += RST_LANES)
+            write_vector(planes, sample, (rst_point){x, y}, out, to, how);
         if (!whole) memcpy(row, padded, (size_t)to.width * size);
     }
 }
@@ -305,8 +314,10 @@ void rsti_target_prefetch(rsti_tile *tile)
     tile->rows_prefetched += ROWS;
     if (!image.pixels || tile->round->suspends) return;
     const rows target = rows_of(image, tile->box);
-    const uintptr_t size = (uintptr_t)(RSTI_TILE_SIZE * target.format->size);
-    for (int32_t y = first; y < first + ROWS && y < target.height; y++)
-        for (uintptr_t at = 0; at < size; at += RSTI_CACHE_LINE)
+    // Of wider pixels only the first part: the processor follows on by itself.
+    for (int32_t y = first; y < first + ROWS && y < target.height; y++) {
+        RSTI_UNROLL
+        for (uintptr_t at = 0; at < RSTI_TILE_SIZE * sizeof(rst_color); at += RSTI_CACHE_LINE)
             rsti_prefetch((uintptr_t)(target.start + y * target.stride) + at);
+    }
 }
