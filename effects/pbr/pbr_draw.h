@@ -1,22 +1,46 @@
-// The metallic-roughness effect as the renderer calls it.
-#ifndef SCENE_PBR_DRAW_H
-#define SCENE_PBR_DRAW_H
+// The PBR effect as the renderer calls it.
+#ifndef EFFECTS_PBR_DRAW_H
+#define EFFECTS_PBR_DRAW_H
 
-#include "effects/affine.h"
-#include "pbr_uniforms.h"
+#include "uniforms.h"
 
-/// A camera as the shaders see it.
-typedef struct rsti_eye {
-    double unit;            ///< The length in the world of 1 in eye space.
-    rsti_affine from_world; ///< To eye space.
-    double to_clip[4][4];   ///< From eye space.
-    bool perspective;
-} rsti_eye;
+enum { RSTI_OCCLUDER_TEXTURES = 4 };
 
-rsti_eye rsti_make_eye(const rsti_affine *view, const rst_mat4 *projection);
+/// What hides the surroundings, and bounces light. See occluder.h.
+typedef struct rsti_occluder {
+    const rsti_occluder_code *const *variants; ///< NULL: nothing does.
+    const void *data;                          ///< Borrowed until rst_end.
+    rst_texture_slot textures[RSTI_OCCLUDER_TEXTURES];
+} rsti_occluder;
 
-/// `to_eye`, and then the projection.
-rst_mat4 rsti_eye_to_clip(const rsti_eye *eye, const rsti_affine *to_eye);
+/// What every draw from one camera under one lighting shares.
+typedef struct rsti_pbr_stage {
+    // These start as zeros, and may change from draw to draw.
+    int32_t anisotropy; ///< For the samplers that leave theirs at zero.
+    /// From 2 up, a reflection of the surroundings is gathered from this many directions, and so
+    /// has its true shape. Anisotropic materials always take several.
+    int32_t reflection_taps;
+    rsti_occluder occluder;
+    /// What glass shows: this camera's picture of what lies behind it, of any size, with mipmaps,
+    /// as a float target holds it. Where it is transparent or NULL, glass shows the surroundings.
+    rst_texture *backdrop;
+
+    int32_t samples;
+    rst_texture *shadow_map;
+    rsti_pbr_shared shared;
+} rsti_pbr_stage;
+
+/// Starts a stage, without any light, for the open pass. If that has a float target or a store
+/// shader it receives linear light, after exposure and before the tone curve.
+void rsti_stage_open(rsti_pbr_stage *stage, const rst_context *context, const rsti_affine *view,
+                     const rst_mat4 *projection);
+
+/// Takes the effect's lights, shadow, surroundings, exposure and tone curve.
+void rsti_stage_lighting(rsti_pbr_stage *stage, const rst_pbr_effect *effect);
+
+/// Draws the stage's surroundings at the far plane. `state` may be NULL.
+void rsti_draw_background(rst_context *context, const rsti_pbr_stage *stage,
+                          const rst_state *state);
 
 /// Which faces a draw keeps.
 typedef enum rsti_faces {
@@ -26,29 +50,26 @@ typedef enum rsti_faces {
     RSTI_FACES_OF_STATE,
 } rsti_faces;
 
-/// What every draw from one camera under one lighting shares.
-typedef struct rsti_pbr_stage {
-    rsti_eye eye;
-    rsti_pbr_uniforms uniforms;
-    rst_texture *shadow_map;
-} rsti_pbr_stage;
-
-/// Takes the effect's lights, shadow, environment, exposure and tone curve.
-void rsti_stage_lighting(rsti_pbr_stage *stage, const rst_pbr_effect *effect);
-
 typedef struct rsti_pbr_object {
     const rsti_affine *world;
     const rst_material *material;
     rst_geometry geometry;
-    rst_state state; ///< Final, but for the culling.
+    rst_state state; ///< Final, but for the culling and alpha to coverage.
     rsti_faces faces;
     bool clockwise, srgb_colors;
-    bool coverage_only; ///< Leaves out all that does not bear on which pixels are covered.
+    rsti_pbr_output output;
+    float blend_cutoff; ///< With any output but light, a blended material is cut at this alpha.
 } rsti_pbr_object;
 
 /// The geometry has a mesh or a layout.
 void rsti_draw_pbr_object(rst_context *context, rsti_pbr_stage *stage,
                           const rsti_pbr_object *object);
+
+/// Whether what lies behind the material shows through it by the backdrop.
+static inline bool rsti_is_glass(const rst_material *material)
+{
+    return material->transmission > 0 && !material->unlit;
+}
 
 static inline bool rsti_is_triangles(rst_primitive primitive)
 {

@@ -1,6 +1,8 @@
 #include "lights.h"
 
+#include <rastrum/quaternion.h>
 #include <rastrum/scalar.h>
+#include <rastrum/vector.h>
 
 #include <math.h>
 
@@ -15,6 +17,15 @@ static rst_light key_light(const rst_render_settings *settings)
         rst_dvec3_to_vec3(rsti_transform_direction((rst_dvec3){0.50, -0.66, -0.56}, &camera));
     light.intensity *= 0.8f * settings->studio;
     return light;
+}
+
+// Turns a panorama about its top, and then by the shortest way brings its top to `up`.
+static rst_quat upright(rst_vec3 up, float turn)
+{
+    up = rst_vec3_normalize(up);
+    const rst_quat tilt = up.y > -0.9999f ? rst_quat_normalize((rst_quat){up.z, 0, -up.x, 1 + up.y})
+                                          : (rst_quat){1, 0, 0, 0};
+    return rst_quat_concatenate(rst_quat_from_axis_angle(RST_VEC3_UNIT_Y, turn), tilt);
 }
 
 // False if its node is hidden.
@@ -56,7 +67,7 @@ bool rsti_lights_gather(rsti_lights *lights, const rsti_store *store, rst_contex
     lights->lights = list;
 
     size_t count = 0;
-    if (settings->studio > 0) list[count++] = key_light(settings);
+    if (settings->studio > 0 && !settings->environment) list[count++] = key_light(settings);
     const size_t first_of_scene = count;
     for (int32_t i = 0; settings->scene_lights && i < scene->light_count; i++) {
         rst_light light;
@@ -71,8 +82,12 @@ bool rsti_lights_gather(rsti_lights *lights, const rsti_store *store, rst_contex
         limit_lights(list + first_of_scene, count - first_of_scene, store, context);
 
     lights->count = count;
+    const float strength =
+        settings->environment ? rst_exp2(settings->environment_exposure) : settings->studio;
     lights->effect =
-        (rst_pbr_effect){.environment = {settings->studio, settings->studio, settings->studio},
+        (rst_pbr_effect){.environment = {strength, strength, strength},
+                         .panorama = settings->environment,
+                         .panorama_rotation = upright(scene->up, settings->environment_rotation),
                          .ambient = settings->ambient,
                          .exposure = settings->exposure,
                          .tone_curve = settings->tone_curve};

@@ -176,13 +176,8 @@ void rsti_queue_draw_solid(const rsti_queue *queue, rst_context *context, rsti_p
 static void draw_coverage(rst_context *context, rsti_pbr_stage *stage, rsti_pbr_object object,
                           float blend_cutoff)
 {
-    rst_material material = *object.material;
-    if (material.alpha_mode == RST_ALPHA_BLEND) {
-        material.alpha_mode = RST_ALPHA_MASK;
-        material.alpha_cutoff = blend_cutoff;
-    }
-    object.material = &material;
-    object.coverage_only = true;
+    object.output = RSTI_PBR_COVERAGE;
+    object.blend_cutoff = blend_cutoff;
     object.state.keep_channels = RST_CHANNEL_ALL;
     rsti_draw_pbr_object(context, stage, &object);
 }
@@ -221,7 +216,8 @@ void rsti_queue_draw_coverage(const rsti_queue *queue, rst_context *context,
 {
     const rst_mat4 projection =
         rsti_camera_projection(camera, rst_pass_describe(context).reverse_z);
-    rsti_pbr_stage stage = {.eye = rsti_make_eye(&camera->view, &projection)};
+    rsti_pbr_stage stage;
+    rsti_stage_open(&stage, context, &camera->view, &projection);
     const rsti_items *lists[] = {&queue->solid, &queue->blended};
     run r;
     for (int list = 0; list < 2; list++) {

@@ -7,7 +7,7 @@
 
 struct rst_renderer {
     rst_context *context;
-    bool prepared;
+    bool prepared, shows_environment;
     rsti_camera camera;
     rsti_queue queue;
     rsti_lights lights;
@@ -61,6 +61,9 @@ static const char *input_fault(const rsti_store *store, const rst_render_setting
     if (!(settings->studio >= 0 && isfinite(settings->studio)))
         return "the studio's strength must be finite and at least 0";
     if (!isfinite(settings->exposure)) return "the exposure is not finite";
+    if ((uint32_t)settings->tone_curve > RST_TONE_ACES) return "the tone curve is unknown";
+    if (!isfinite(settings->environment_rotation) || !isfinite(settings->environment_exposure))
+        return "the environment's rotation or exposure is not finite";
     if (!(settings->point_size >= 0 && settings->point_size <= RST_MAX_POINT_SIZE))
         return "the point size is out of range";
     if (settings->floor_height && !isfinite(*settings->floor_height))
@@ -80,6 +83,7 @@ static bool prepare(rst_renderer *r, const rsti_store *store, const rst_render_s
                              error))
         return false;
 
+    r->shows_environment = settings->show_environment;
     rsti_depth_range depths = r->queue.depths;
     rsti_narrow_to_subject(&depths, &r->camera, settings->subject);
     if (r->shadows.floor_darkness > 0) {
@@ -111,8 +115,11 @@ void rst_renderer_draw(rst_renderer *renderer)
     const rst_float_mode mode = rst_float_mode_enter();
     const rst_mat4 projection =
         rsti_camera_projection(&renderer->camera, rst_pass_describe(context).reverse_z);
-    rsti_pbr_stage stage = {.eye = rsti_make_eye(&renderer->camera.view, &projection)};
+    rsti_pbr_stage stage;
+    rsti_stage_open(&stage, context, &renderer->camera.view, &projection);
+    stage.anisotropy = RST_MAX_ANISOTROPY;
     rsti_lights_stage(&renderer->lights, &RSTI_IDENTITY, &stage);
+    if (renderer->shows_environment) rsti_draw_background(context, &stage, NULL);
     rsti_queue_draw_solid(&renderer->queue, context, &stage, &renderer->lights);
     rsti_shadows_draw_floor(&renderer->shadows, context, &stage);
     rsti_queue_draw_blended(&renderer->queue, context, &stage, &renderer->lights);

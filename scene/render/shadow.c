@@ -155,14 +155,14 @@ void rsti_shadows_draw_floor(const rsti_shadows *shadows, rst_context *context,
                              const rsti_pbr_stage *stage)
 {
     if (shadows->floor_darkness == 0) return;
-    const rsti_affine to_eye = rsti_affine_multiply(&shadows->floor, &stage->eye.from_world);
+    const rsti_affine to_eye = rsti_affine_multiply(&shadows->floor, &stage->shared.eye.from_world);
     rst_vec3 corners[4];
     for (int i = 0; i < 4; i++)
         corners[i] = rst_dvec3_to_vec3(
             rsti_transform_point((rst_dvec3){i & 1 ? 1 : -1, i & 2 ? 1 : -1, 0}, &to_eye));
     const rst_pass_info pass = rst_pass_describe(context);
-    const rsti_floor_uniforms uniforms = {rsti_eye_to_clip(&stage->eye, &RSTI_IDENTITY),
-                                          stage->uniforms.shadow,
+    const rsti_floor_uniforms uniforms = {rsti_eye_to_clip(&stage->shared.eye, &RSTI_IDENTITY),
+                                          stage->shared.shadow,
                                           shadows->floor_darkness,
                                           {(float)pass.width, (float)pass.height}};
     const rst_state state = {

@@ -1,8 +1,9 @@
-/// The metallic-roughness effect of glTF 2.0. It shades in linear light and stores sRGB.
+/// The materials of glTF 2.0 and its extensions, shaded in linear light.
 #ifndef RASTRUM_PBR_H
 #define RASTRUM_PBR_H
 
 #include <rastrum/draw.h>
+#include <rastrum/environment.h>
 
 RST_BEGIN_DECLS
 
@@ -175,6 +176,7 @@ typedef struct rst_shadow {
 typedef enum rst_tone_curve {
     RST_TONE_NEUTRAL, ///< Khronos PBR Neutral: keeps base colours, and rolls highlights off.
     RST_TONE_NONE,    ///< Values above 1 clip.
+    RST_TONE_ACES,    ///< Stephen Hill's fit, as three.js has it: more contrast, paler highlights.
 } rst_tone_curve;
 
 enum { RST_MAX_PBR_LIGHTS = 16 };
@@ -189,7 +191,8 @@ typedef struct rst_pbr_effect {
     const rst_light *lights; ///< In world space. The draw copies them.
     uint32_t light_count;    ///< At most RST_MAX_PBR_LIGHTS.
     rst_shadow shadow;       ///< Of the first light.
-    /// The linear colour and strength of a built-in photographic studio, which follows the camera.
+    /// The linear colour and strength of the surroundings: `panorama`, or else a built-in
+    /// photographic studio, which follows the camera.
     rst_vec3 environment;
     rst_vec3 ambient; ///< Light that comes evenly from all around.
 
@@ -197,6 +200,12 @@ typedef struct rst_pbr_effect {
     rst_tone_curve tone_curve;
     bool clockwise;   ///< Front faces are clockwise, as in XNA, rather than as in glTF.
     bool srgb_colors; ///< Vertex colours are sRGB rather than linear.
+
+    const rst_environment *panorama; ///< Fixed to the world. Borrowed until rst_end.
+    rst_quat panorama_rotation;      ///< Turns it in the world. Zero: not at all.
+    /// What a material with `transmission` shows: this camera's picture of what lies behind it,
+    /// drawn to a float texture with mipmaps. Where that is transparent or NULL, the surroundings.
+    rst_texture *backdrop;
 } rst_pbr_effect;
 
 /// Identity matrices, the default material, the studio at full strength and no lights.
@@ -205,8 +214,25 @@ RST_API rst_pbr_effect rst_pbr_effect_default(void);
 /// `state` may be NULL. The material settles what it leaves at the default: a blended material
 /// blends and does not write depth, and back faces are culled unless the material is two-sided.
 /// A `world` that mirrors keeps its front faces in front.
+///
+/// A pass with a float target or a store shader receives linear light, exposed but not through the
+/// tone curve. Any other receives the finished picture.
 RST_API void rst_draw_pbr(rst_context *context, const rst_pbr_effect *effect,
                           const rst_geometry *geometry, const rst_state *state);
+
+/// Draws the effect's surroundings at the far plane, before or after what is opaque.
+RST_API void rst_draw_pbr_background(rst_context *context, const rst_pbr_effect *effect,
+                                     const rst_state *state);
+
+typedef struct rst_tone_uniforms {
+    rst_tone_curve curve;
+    rst_color background; ///< Premultiplied. The finished picture is laid over it.
+} rst_tone_uniforms;
+
+/// A pass's `store_shader`, so that it blends in linear light and applies the tone curve last. The
+/// first target is RST_RGBA8 or RST_BGRA8, cleared to transparent. For unlit materials to escape
+/// the curve, add a second: transient, and RST_R8.
+RST_API const rst_store_shader *rst_tone_shader(void);
 
 RST_END_DECLS
 

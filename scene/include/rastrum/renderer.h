@@ -35,6 +35,13 @@ typedef struct rst_render_settings {
     /// Optional: a box in the world around what matters. While it is in view, fitted planes and
     /// shadows take no account of what lies beyond it, such as a stray point far away.
     const rst_box *subject;
+
+    /// Optional: it replaces the studio and its key light, and is fixed to the world, with its top
+    /// along the scene's `up`. It must outlive the picture's passes.
+    const rst_environment *environment;
+    float environment_rotation; ///< Radians, counter-clockwise seen from above.
+    float environment_exposure; ///< Stops, for it alone.
+    bool show_environment;      ///< It, or else the studio, is the background.
 } rst_render_settings;
 
 /// An identity view through a 30 degree lens; the studio, and the scene's lights, limited; light

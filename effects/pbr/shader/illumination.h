@@ -1,0 +1,151 @@
+// Finds the light that reaches a batch's spots, and sums what they send to the eye.
+#ifndef EFFECTS_PBR_SHADER_ILLUMINATION_H
+#define EFFECTS_PBR_SHADER_ILLUMINATION_H
+
+#include "material.h"
+#include "punctual.h"
+#include "shadow.h"
+
+typedef struct illumination {
+    rst_lane3 scattered[RST_BATCH_VECTORS], mirrored[RST_BATCH_VECTORS];
+    rst_lane unshadowed[RST_BATCH_VECTORS]; ///< Of the first light, if it has a shadow.
+    rst_lane3 behind[RST_BATCH_VECTORS];    ///< For glass.
+    const rsti_occluder_code *occluder;
+    rsti_occluder_batch occlusion;
+} illumination;
+
+static void find_shadows(const pixels *p, rst_lane *unshadowed)
+{
+    const rsti_pbr_shared *u = p->u;
+    rst_lane3 places[RST_BATCH_VECTORS];
+    for (int32_t i = 0; i < p->batch->count; i++) {
+        const rsti_spot *s = &p->spots[i];
+        rst_lane lift = rst_lane_splat(u->shadow_offset);
+        // Light that shines through arrives on the far side.
+        if (has(p, RSTI_TRANSMISSION | RSTI_DIFFUSE_TRANSMISSION))
+            lift *= rsti_sign_where(dot_with(s->smooth_normal, u->entries[0].light.backward) < 0);
+        places[i] = rst_lane3_transform(rst_lane3_add_scaled(s->position, s->smooth_normal, lift),
+                                        &u->shadow.to_map);
+    }
+    filter_shadow(p->batch->textures[u->layout.shadow_slot], &u->shadow, p->batch->count, places,
+                  unshadowed);
+}
+
+static void find_reflections(const pixels *p, rst_lane3 *mirrored)
+{
+    const rsti_surroundings *around = &p->u->surroundings;
+    const bool grained = has(p, RSTI_ANISOTROPY);
+    int32_t taps = p->u->reflection_taps;
+    if (grained && taps < GRAIN_TAPS) taps = GRAIN_TAPS;
+    if (taps < 2 || !around->shines) {
+        for (int32_t i = 0; i < p->batch->count; i++)
+            mirrored[i] = light_along(around, p->spots[i].mirror, p->spots[i].alpha);
+        return;
+    }
+    for (int32_t i = 0; i < p->batch->count; i++) {
+        const rsti_spot *s = &p->spots[i];
+        lobe shape;
+        if (grained)
+            read_grain(p, i, &shape);
+        else
+            shape = lobe_toward(s->normal, s->to_eye, s->alpha, s->alpha);
+        gather_reflection(around, s, &shape, taps, &mirrored[i]);
+    }
+}
+
+static void illuminate(const pixels *p, illumination *light)
+{
+    const rsti_pbr_shared *u = p->u;
+    for (int32_t i = 0; i < p->batch->count; i++)
+        light->scattered[i] = light_on(&u->surroundings, p->spots[i].normal);
+    find_reflections(p, light->mirrored);
+    if (u->layout.shadow_slot != RSTI_NONE) find_shadows(p, light->unshadowed);
+    if (has(p, RSTI_TRANSMISSION)) find_light_behind(p, light->behind);
+
+    light->occluder = u->occluder ? u->occluder[RST_LANES / 8] : NULL;
+    if (!light->occluder) return;
+    light->occlusion.pixels = p->batch;
+    light->occlusion.shared = u;
+    light->occlusion.textures = p->batch->textures + u->layout.occluder_slot;
+    light->occlusion.spots = p->spots;
+    light->occluder->run(u->occluder_data, &light->occlusion);
+}
+
+// `hidden` is NULL without an occluder. `open` is from the material's map.
+RST_INLINE rst_lane3 occluded(rst_lane3 light, const rsti_occlusion *hidden, rst_lane open)
+{
+    if (!hidden) return rst_lane3_multiply_scalar(light, open);
+    const rst_lane3 darker = {rst_lane_min(hidden->open.x, open),
+                              rst_lane_min(hidden->open.y, open),
+                              rst_lane_min(hidden->open.z, open)};
+    return add_product(hidden->bounced, light, darker);
+}
+
+RST_INLINE void gather(const pixels *p, const illumination *light, int32_t i, const stack *m,
+                       uint32_t layers, gathered *found)
+{
+    const rsti_surroundings *around = &p->u->surroundings;
+    const rsti_spot *s = &p->spots[i];
+    const rsti_occlusion *diffuse = light->occluder ? &light->occlusion.diffuse[i] : NULL;
+    const rsti_occlusion *specular = light->occluder ? &light->occlusion.specular[i] : NULL;
+    const float strength =
+        light->occluder && light->occluder->replaces_maps ? 0 : p->u->factors.occlusion_strength;
+    const rst_lane open = 1 + strength * (texel_of(p, RST_MAP_OCCLUSION, i).x - 1);
+
+    found->scattered = occluded(light->scattered[i], diffuse, open);
+    found->mirrored = occluded(light->mirrored[i], specular, open);
+    if (layers & RSTI_TRANSMISSION) found->through = light->behind[i];
+    if (layers & RSTI_DIFFUSE_TRANSMISSION)
+        found->on_back = occluded(light_on(around, opposite(s->normal)), NULL, open);
+    if (layers & RSTI_SHEEN)
+        found->on_sheen = occluded(light_on(around, middle_of_sheen(s)), diffuse, open);
+    if (layers & RSTI_CLEARCOAT) {
+        const coat *c = &m->coat;
+        const rst_lane3 mirror = middle_of_reflection(c->normal, s->to_eye, c->facing, c->alpha);
+        found->on_coat = occluded(light_along(around, mirror, c->alpha), specular, open);
+    }
+}
+
+RST_INLINE rst_lane3 emission_of(const pixels *p, int32_t i)
+{
+    return mapped_color(p, RST_MAP_EMISSIVE, i, p->u->factors.emissive);
+}
+
+RST_INLINE void sum_light_as(const pixels *p, const illumination *light, rst_lane4 *colors,
+                             uint32_t layers)
+{
+    const rsti_pbr_shared *u = p->u;
+    stack m = {0};
+    gathered found = {0};
+    for (int32_t i = 0; i < p->batch->count; i++) {
+        const rsti_spot *s = &p->spots[i];
+        read_stack(p, i, layers, &m);
+        gather(p, light, i, &m, layers, &found);
+        rst_lane3 sum = emission_of(p, i);
+        if (layers & RSTI_CLEARCOAT) sum = rst_lane3_multiply_scalar(sum, 1 - m.coat.cover);
+        sum =
+            rst_lane3_add(sum, under_surroundings(&m, s, layers, u->factors.metallic > 0, &found));
+        for (int32_t index = 0; index < u->light_count; index++) {
+            const rsti_pbr_light *lamp = &u->entries[index].light;
+            ray r = ray_from(lamp, s->position);
+            if (index == 0 && u->layout.shadow_slot != RSTI_NONE)
+                r.strength *= light->unshadowed[i];
+            sum = add_product(sum, under_light(&m, s, layers, r.to_light),
+                              tinted(grey(r.strength), lamp->color));
+        }
+        colors[i] = rst_lane4_from_lane3(sum, s->color.w);
+    }
+}
+
+/// Fills `colors` with radiance and straight alpha.
+__attribute__((noinline)) static void sum_light(const pixels *p, rst_lane4 *colors)
+{
+    illumination light;
+    illuminate(p, &light);
+    if (has(p, RSTI_LAYERS))
+        sum_light_as(p, &light, colors, p->u->features);
+    else
+        sum_light_as(p, &light, colors, 0);
+}
+
+#endif

@@ -1,0 +1,88 @@
+// The PBR shader. Each stage is a short loop over the batch, skipped unless the material needs it.
+#include "cut_out.h"
+#include "illumination.h"
+#include "tone.h"
+
+// Completes the spots that have been oriented.
+static void roughen(pixels *p)
+{
+    const rsti_pbr_factors *f = &p->u->factors;
+    const bool bumpy = has_map(p, RST_MAP_NORMAL);
+    const rst_texture_info size =
+        rst_bound_texture_describe(bumpy ? texture_of(p, RST_MAP_NORMAL) : NULL);
+    for (int32_t i = 0; i < p->batch->count; i++) {
+        rsti_spot *s = &p->spots[i];
+        const bumped b = bumpy ? bump(p, i, RST_MAP_NORMAL, &size, f->normal_scale)
+                               : (bumped){s->smooth_normal, rst_lane_splat(0)};
+        const rst_lane4 texel = texel_of(p, RST_MAP_METALLIC_ROUGHNESS, i);
+        const rst_lane roughness = has(p, RSTI_SPECULAR_GLOSSINESS)
+                                       ? roughness_from_glossiness(p, i)
+                                       : f->roughness * texel.y;
+        s->normal = b.normal;
+        s->metallic = f->metallic * texel.z;
+        s->alpha = widened_alpha(roughness, b.spread + spread_of_curve(p, i));
+        s->facing = facing_of(s->normal, s->to_eye);
+        s->mirror = middle_of_reflection(s->normal, s->to_eye, s->facing, s->alpha);
+    }
+}
+
+static void write_surface(pixels *p)
+{
+    const bool whole = p->u->output == RSTI_PBR_SURFACE;
+    if (whole) roughen(p);
+    for (rst_pixel_input in = {p->batch, 0}; in.index < p->batch->count; in.index++) {
+        const rsti_spot *s = &p->spots[in.index];
+        const rst_lane half = s->color.w * 0.5f;
+        const rst_lane3 normal = whole ? s->normal : s->smooth_normal;
+        rst_write_output(
+            &in, 0,
+            rst_lane4_from_lane3(rst_lane3_add_scaled(grey(half), normal, half), s->color.w));
+        if (!whole) continue;
+        rst_write_output(&in, 1, rst_lane4_from_lane3(rst_lane4_xyz(s->color), s->metallic));
+        rst_write_output(&in, 2,
+                         rst_lane4_from_lane3(emission_of(p, in.index), rst_lane_sqrt(s->alpha)));
+    }
+}
+
+static void write_coverage(const pixels *p)
+{
+    for (rst_pixel_input in = {p->batch, 0}; in.index < p->batch->count; in.index++)
+        rst_write_output(&in, 0, (rst_lane4){.w = p->spots[in.index].color.w});
+}
+
+static void shade(const rsti_pbr_uniforms *uniforms, rst_pixel_batch *batch)
+{
+    const rsti_pbr_shared *u = uniforms->shared;
+    pixels p;
+    p.u = u;
+    p.batch = batch;
+    if (u->layout.first_uv > 0) rst_interpolate(batch, 0, u->layout.first_uv);
+    if (has_map(&p, RST_MAP_BASE_COLOR)) sample_map(&p, RST_MAP_BASE_COLOR);
+    find_base_colors(&p);
+    if (!settle_alpha(&p) || u->output == RSTI_PBR_COVERAGE) {
+        write_coverage(&p);
+        return;
+    }
+    for (rst_map_kind map = RST_MAP_BASE_COLOR + 1; map < RST_MAP_COUNT; map++)
+        if (has_map(&p, map)) sample_map(&p, map);
+
+    const bool lit = has(&p, RSTI_LIT);
+    if (lit) orient(&p);
+    if (u->output != RSTI_PBR_LIGHT) {
+        write_surface(&p);
+        return;
+    }
+    rst_lane4 colors[RST_BATCH_VECTORS];
+    if (lit) {
+        roughen(&p);
+        sum_light(&p, colors);
+    } else {
+        for (int32_t i = 0; i < batch->count; i++)
+            colors[i] = rst_lane4_from_lane3(
+                rst_lane3_add(rst_lane4_xyz(p.spots[i].color), emission_of(&p, i)),
+                p.spots[i].color.w);
+    }
+    write_light(batch, &u->exposure, lit, colors);
+}
+
+RST_BATCH_SHADER(rsti_pbr_shader, rsti_pbr_uniforms, vertex, shade, .varying_count = 0);

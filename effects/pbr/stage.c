@@ -1,0 +1,99 @@
+// Folds a camera and its lighting into the shaders' uniforms.
+#include "pbr_draw.h"
+
+#include <rastrum/scalar.h>
+#include <rastrum/vector.h>
+
+#include <string.h>
+
+void rsti_stage_open(rsti_pbr_stage *stage, const rst_context *context, const rsti_affine *view,
+                     const rst_mat4 *projection)
+{
+    memset(stage, 0, offsetof(rsti_pbr_stage, shared.entries));
+    stage->shared.eye = rsti_make_eye(view, projection);
+
+    const rst_pass_info pass = rst_pass_describe(context);
+    const rst_format_info *format = rst_format_describe(pass.format);
+    const bool linear = pass.has_store_shader || format->type != RST_CHANNELS_BYTE;
+    stage->samples = pass.samples;
+    stage->shared.exposure =
+        (rsti_exposure){.gain = 1,
+                        .brightest = format->type == RST_CHANNELS_HALF ? 65504 : 1e18f,
+                        .encoding = linear         ? RSTI_ENCODE_LINEAR
+                                    : format->srgb ? RSTI_ENCODE_TONED
+                                                   : RSTI_ENCODE_SRGB};
+}
+
+static rsti_pbr_light fold_light(const rst_light *light, const rsti_eye *eye)
+{
+    const bool directional = light->type == RST_LIGHT_DIRECTIONAL;
+    const double intensity = light->intensity / RST_PI / (directional ? 1 : eye->unit * eye->unit);
+    const rst_dvec3 forward =
+        rsti_transform_direction(rst_dvec3_from_vec3(light->direction), &eye->from_world);
+    const double inverse_range = light->range > 0 ? eye->unit / light->range : 0;
+    rsti_pbr_light folded = {
+        .type = light->type,
+        .color = rst_dvec3_to_vec3(rst_dvec3_multiply_scalar(rst_dvec3_from_vec3(light->color),
+                                                             rsti_smaller(intensity, 1e30))),
+        .position = rst_dvec3_to_vec3(
+            rsti_transform_point(rst_dvec3_from_vec3(light->position), &eye->from_world)),
+        .backward = rst_dvec3_to_vec3(rst_dvec3_multiply_scalar(rst_dvec3_normalize(forward), -1)),
+        .inverse_range_squared = (float)(inverse_range * inverse_range),
+        .cone_offset = 1};
+    if (light->type == RST_LIGHT_SPOT) {
+        const float outer = rst_cos(light->outer_cone);
+        folded.cone_scale = 1 / rst_max(rst_cos(light->inner_cone) - outer, 0.001f);
+        folded.cone_offset = -outer * folded.cone_scale;
+    }
+    return folded;
+}
+
+static void fold_shadow(rsti_pbr_shared *u, const rst_shadow *shadow)
+{
+    static const rsti_affine clip_to_map = {{{0.5, 0, 0}, {0, -0.5, 0}, {0, 0, 1}, {0.5, 0.5, 0}}};
+    const rsti_affine world_to_clip = rsti_affine_from_mat4(&shadow->view_projection);
+    rsti_affine to_map = RSTI_IDENTITY;
+    rsti_affine_invert(&u->eye.from_world, &to_map);
+    to_map = rsti_affine_multiply(&to_map, &world_to_clip);
+    to_map = rsti_affine_multiply(&to_map, &clip_to_map);
+
+    const rst_texture_info map = rst_texture_describe(shadow->depth);
+    const float step = shadow->softness / (0.5f * (RSTI_SHADOW_TAPS - 1));
+    u->shadow = (rsti_shadow_lookup){rsti_affine_to_mat4(&to_map),
+                                     {step / (float)map.width, step / (float)map.height}};
+
+    // Lifted this far, a point is above its own plane at every tap, however the plane slopes.
+    const rst_dvec3 across = {to_map.rows[0].x, to_map.rows[1].x, to_map.rows[2].x};
+    const rst_dvec3 down = {to_map.rows[0].y, to_map.rows[1].y, to_map.rows[2].y};
+    const double texel =
+        1 / rsti_smaller(rst_dvec3_length(across) * map.width, rst_dvec3_length(down) * map.height);
+    u->shadow_offset = (float)(texel * 1.42 * (shadow->softness + 1));
+}
+
+static void fold_surroundings(rsti_pbr_shared *u, const rst_pbr_effect *effect)
+{
+    rsti_surroundings *around = &u->surroundings;
+    around->panorama = effect->panorama;
+    around->tint = effect->environment;
+    around->ambient = effect->ambient;
+    around->shines = !rst_vec3_equals(effect->environment, RST_VEC3_ZERO);
+    if (!effect->panorama) return;
+    const rsti_affine turned =
+        rsti_affine_compose(RST_VEC3_ONE, effect->panorama_rotation, RST_VEC3_ZERO);
+    for (int i = 0; i < 3; i++)
+        around->axes[i] = rst_dvec3_to_vec3(
+            rst_dvec3_normalize(rsti_transform_direction(turned.rows[i], &u->eye.from_world)));
+}
+
+void rsti_stage_lighting(rsti_pbr_stage *stage, const rst_pbr_effect *effect)
+{
+    rsti_pbr_shared *u = &stage->shared;
+    fold_surroundings(u, effect);
+    u->exposure.gain = effect->exposure == 0 ? 1 : rst_exp2(effect->exposure);
+    u->exposure.curve = effect->tone_curve;
+    u->light_count = (int32_t)effect->light_count;
+    for (uint32_t i = 0; i < effect->light_count; i++)
+        u->entries[i].light = fold_light(&effect->lights[i], &u->eye);
+    stage->shadow_map = effect->light_count > 0 ? effect->shadow.depth : NULL;
+    if (stage->shadow_map) fold_shadow(u, &effect->shadow);
+}
