@@ -93,7 +93,8 @@ static bool run_importer(const char *path, const rst_model_options *options, imp
 {
     char program[RST_MAX_PATH], report[32];
     find_program("rastrum-import", program);
-    snprintf(report, sizeof report, "--report=%" PRIu64, limits.memory);
+    snprintf(report, sizeof report, "--%s=%" PRIu64, options->names_only ? "names" : "report",
+             limits.memory);
     const program_desc desc = {
         .arguments = (char *[]){program, report, "--", (char *)path, (char *)options->root, NULL},
         .seconds = limits.seconds > 0 ? limits.seconds : time_limit(path),
@@ -118,7 +119,8 @@ static bool import(const char *path, rst_model_options options, import_limits li
     program_result result;
     rst_bytes glb = {0};
     if (run_importer(path, &options, limits, model, &result, &glb, error))
-        model->scene = rst_model_load_memory(glb, &options, error);
+        model->scene = options.names_only ? rst_scene_create(&options.allocator, error)
+                                          : rst_model_load_memory(glb, &options, error);
     rst_free(NULL, result.output.text);
     rst_free(NULL, result.messages.text);
     if (!model->scene) return false;

@@ -82,26 +82,49 @@ void name_all_textures(const aiScene &scene, model_files &model)
     }
 }
 
+// At most one of the two is filled.
+struct file_facts {
+    fbx_facts fbx;
+    collada_facts collada;
+
+    const std::vector<std::string> &named_files() const
+    {
+        return fbx.named_files.empty() ? collada.named_files : fbx.named_files;
+    }
+};
+
+file_facts prepare(model_files &model)
+{
+    file_facts facts;
+    if (model.format == "fbx") facts.fbx = prepare_fbx(model.bytes);
+    if (model.format == "dae") facts.collada = prepare_collada(model.bytes);
+    for (const std::string &name : facts.named_files())
+        model.find(name, RST_FILE_IMAGE);
+    return facts;
+}
+
 } // namespace
+
+void name_files(model_files &model)
+{
+    if (!prepare(model).named_files().empty() || model.format == "fbx") return;
+    Assimp::Importer importer;
+    name_all_textures(read_scene(importer, model, false), model);
+}
 
 glb_builder convert(model_files &model)
 {
-    const bool is_fbx = model.format == "fbx";
-    fbx_facts fbx = is_fbx ? prepare_fbx(model.bytes) : fbx_facts();
-    const collada_facts collada =
-        model.format == "dae" ? prepare_collada(model.bytes) : collada_facts();
-    for (const std::string &name : is_fbx ? fbx.named_files : collada.named_files)
-        model.find(name, RST_FILE_IMAGE);
-
+    file_facts facts = prepare(model);
     Assimp::Importer importer;
-    aiScene &scene = read_scene(importer, model, fbx.hides_geometry);
+    aiScene &scene = read_scene(importer, model, facts.fbx.hides_geometry);
     std::string().swap(model.bytes);
     if (model.refusal.code)
         tell(REPORT_NOTICE, (model.refusal.message + std::string("; drawn without it")).c_str(),
              RST_NOTICE_OUTSIDE);
     name_all_textures(scene, model);
-    const camera_table cameras = is_fbx ? repair_fbx(scene, fbx) : collada.cameras;
-    if (model.format == "dae" || model.format == "zae") renumber_sets(scene, collada);
+    const camera_table cameras =
+        model.format == "fbx" ? repair_fbx(scene, facts.fbx) : facts.collada.cameras;
+    if (model.format == "dae" || model.format == "zae") renumber_sets(scene, facts.collada);
     check_precision(scene);
     if (!importer.ApplyPostProcessing(aiProcess_GenUVCoords | aiProcess_TransformUVCoords))
         throw unreadable(importer.GetErrorString());

@@ -5,7 +5,8 @@
 #include "glb.h"
 #include "model_files.h"
 
-/// It uses up the model's bytes, and throws import_failure.
+/// These use up the model's bytes, report the files that it names, and throw import_failure.
 glb_builder convert(model_files &model);
+void name_files(model_files &model);
 
 #endif

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
 #include <sys/resource.h>
@@ -46,7 +47,7 @@ void limit_memory(uint64_t bytes, uint64_t max_memory)
     });
 }
 
-void run(const char *path, const char *root, uint64_t max_memory, FILE *output)
+void run(const char *path, const char *root, uint64_t max_memory, bool names_only, FILE *output)
 {
     const rlimit no_core = {0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
@@ -54,6 +55,7 @@ void run(const char *path, const char *root, uint64_t max_memory, FILE *output)
     model_files model(path, root);
     limit_memory((uint64_t{1} << 30) + 500 * uint64_t{model.bytes.size()}, max_memory);
     tell(REPORT_FORMAT, model.format.c_str());
+    if (names_only) return name_files(model);
 
     glb_builder glb = convert(model);
     const std::string start = glb.finish();
@@ -74,9 +76,9 @@ int main(int count, char **words)
     };
     if (starts_with("--version")) return puts("rastrum-import " RST_VERSION) < 0;
     if (starts_with("--help") || starts_with("-h")) return fputs(usage, stdout) < 0;
-    constexpr std::string_view report = "--report=";
-    const bool reports = starts_with(report);
-    const uint64_t max_memory = reports ? strtoull(*next++ + report.size(), nullptr, 10) : 0;
+    const bool names_only = starts_with("--names=");
+    const bool reports = names_only || starts_with("--report=");
+    const uint64_t max_memory = reports ? strtoull(strchr(*next++, '=') + 1, nullptr, 10) : 0;
     const bool stray_option = starts_with("-") && std::string_view(*next++) != "--";
     if (stray_option || end - next < 1 || end - next > 2 || isatty(STDOUT_FILENO)) {
         fputs(usage, stderr);
@@ -90,7 +92,7 @@ int main(int count, char **words)
     }
     if (reports) report_to(output);
     try {
-        run(next[0], next[1], max_memory, output);
+        run(next[0], next[1], max_memory, names_only, output);
         return 0;
     } catch (const import_failure &failure) {
         const bool at_limit = failure.code == RST_ERROR_MEMORY;

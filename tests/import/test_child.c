@@ -37,6 +37,26 @@ static void imported_models_stay_under_the_root(void **state)
                      RST_ERROR_ARGUMENT);
 }
 
+static void files_can_be_named_without_a_conversion(void **state)
+{
+    (void)state;
+    write_png("named/face.png", (rst_color[]){{1, 2, 3, 255}}, 1, 1);
+    write_variant(SIGN, "named/broken.dae", "</mesh>", "", NULL);
+    write_text("named/plain.ac",
+               "AC3Db\nOBJECT poly\ntexture \"face.png\"\nnumvert 3\n0 0 0\n1 0 0\n"
+               "0 1 0\nnumsurf 1\nSURF 0x0\nrefs 3\n0 0 0\n1 1 0\n2 0 1\nkids 0\n");
+    static const char *const models[] = {"named/broken.dae", "named/plain.ac"};
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        rst_model_options options = collecting();
+        options.names_only = true;
+        opened_model model;
+        assert_true(open_model(models[i], &options, &model, NULL));
+        assert_int_equal(model.scene->part_count, 0);
+        assert_contains(named_files, "named/face.png");
+        rst_scene_destroy(model.scene);
+    }
+}
+
 static void failures_name_their_cause(void **state)
 {
     (void)state;
@@ -149,6 +169,7 @@ int run_child_tests(void)
 {
     const struct CMUnitTest tests[] = {
         IMPORT_TEST(imported_models_stay_under_the_root),
+        IMPORT_TEST(files_can_be_named_without_a_conversion),
         IMPORT_TEST(failures_name_their_cause),
         IMPORT_TEST(a_packed_file_is_unpacked),
 #ifndef SANITIZED
