@@ -336,11 +336,13 @@ static void the_later_meshopt_codec_is_read_or_named(void **state)
     rst_error error;
     rst_scene *scene =
         rst_model_load(SOURCE_DIR "/tests/reported/gltf/gltfpack-cz.glb", NULL, &error);
-    if (!scene) {
+    if (MESHOPTIMIZER_VERSION < 230) {
+        assert_null(scene);
         assert_int_equal(error.code, RST_ERROR_UNSUPPORTED);
         assert_contains(error.message, "export with EXT_meshopt_compression");
-        skip();
+        return;
     }
+    assert_non_null(scene);
     assert_int_equal(rst_scene_count(scene).triangles, 2);
     assert_xyz(bounds_of(scene).min, -1, -1, 0, 1e-3);
     assert_xyz(bounds_of(scene).max, 1, 1, 0, 1e-3);
