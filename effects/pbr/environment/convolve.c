@@ -167,7 +167,11 @@ static void fill_grid(work *w, int32_t index, const rst_vec4 *finest)
             memcpy(flux_row(g, y), finest + (ptrdiff_t)y * g->width, row_size);
     wrap_flux(g);
     for (int32_t y = 0; g->width == RSTI_CELLS_ACROSS && y < g->height; y++)
-        memcpy(w->environment->cells[y], flux_row(g, y), row_size);
+        for (int32_t x = 0; x < g->width; x++) {
+            const rst_vec4 flux = flux_row(g, y)[x];
+            w->environment->cells[y][x] =
+                (rst_vec3){flux.x / flux.w, flux.y / flux.w, flux.z / flux.w};
+        }
 }
 
 bool rsti_environment_convolve(rst_environment *environment, rst_context *context,

@@ -22,8 +22,7 @@ struct rst_environment {
     /// one texel all round, which its size leaves out and its start, in `texels`, includes.
     float widths[16], heights[16], starts[16];
     rsti_radiance *texels;
-    /// The light from each cell of a coarse grid (x, y, z) and its solid angle (w), in one unit.
-    rst_vec4 cells[RSTI_CELLS_DOWN][RSTI_CELLS_ACROSS];
+    rst_vec3 cells[RSTI_CELLS_DOWN][RSTI_CELLS_ACROSS]; ///< The picture on a coarse grid.
     rst_allocator allocator;
 };
 

@@ -3,12 +3,16 @@
 #include "split.h"
 
 #include "convolve.h"
+#include "effects/affine.h"
+#include "effects/pbr/shader/studio.h"
 
 #include <rastrum/dvec3.h>
 #include <rastrum/scalar.h>
+#include <rastrum/vector.h>
 
 typedef struct sphere {
-    const rst_environment *environment;
+    const rst_pbr_effect *effect;
+    float studio[RSTI_CELLS_DOWN][RSTI_CELLS_ACROSS];          ///< Unless there is a panorama.
     rst_vec2 around[RSTI_CELLS_ACROSS], down[RSTI_CELLS_DOWN]; ///< Cosines and sines.
 } sphere;
 
@@ -30,17 +34,33 @@ static double spread(const region *r)
     return divisible ? brightness(r->color) - rst_dvec3_length(r->moment) : 0;
 }
 
+static rst_dvec3 direction_of(const sphere *s, int32_t x, int32_t y)
+{
+    return (rst_dvec3){s->around[x].x * s->down[y].y, s->down[y].x, s->around[x].y * s->down[y].y};
+}
+
+// Radiance times solid angle.
+static rst_dvec3 light_from(const sphere *s, int32_t x, int32_t y)
+{
+    const rst_vec3 tint = s->effect->environment, even = s->effect->ambient;
+    const rst_environment *panorama = s->effect->panorama;
+    const rst_vec3 cell = panorama ? panorama->cells[y][x]
+                                   : (rst_vec3){s->studio[y][x], s->studio[y][x], s->studio[y][x]};
+    const double side = RST_PI / RSTI_CELLS_DOWN;
+    return rst_dvec3_multiply_scalar((rst_dvec3){(double)cell.x * tint.x + even.x,
+                                                 (double)cell.y * tint.y + even.y,
+                                                 (double)cell.z * tint.z + even.z},
+                                     side * side * s->down[y].y);
+}
+
 static void measure(const sphere *s, region *r)
 {
     r->color = r->moment = (rst_dvec3){0, 0, 0};
     for (int32_t y = r->low[1]; y < r->high[1]; y++) {
         for (int32_t x = r->low[0]; x < r->high[0]; x++) {
-            const rst_vec4 cell = s->environment->cells[y][x];
-            const rst_dvec3 color = {cell.x, cell.y, cell.z};
-            const rst_dvec3 direction = {s->around[x].x * s->down[y].y, s->down[y].x,
-                                         s->around[x].y * s->down[y].y};
+            const rst_dvec3 color = light_from(s, x, y);
             r->color = rst_dvec3_add(r->color, color);
-            r->moment = rst_dvec3_add_scaled(r->moment, direction, brightness(color));
+            r->moment = rst_dvec3_add_scaled(r->moment, direction_of(s, x, y), brightness(color));
         }
     }
 }
@@ -71,32 +91,55 @@ static void cut(const sphere *s, region *r, region *other)
     }
 }
 
-static rsti_distant_light light_of(const region *r, double to_steradians)
+static rsti_distant_light light_of(const region *r, const rsti_affine *frame)
 {
     // An even disc's mean versine is a quarter of its radius squared.
     const double versine = spread(r) / brightness(r->color);
     const bool centred = rst_dvec3_length_squared(r->moment) > 0;
-    return (rsti_distant_light){
-        .toward = centred ? rst_dvec3_to_vec3(rst_dvec3_normalize(r->moment)) : (rst_vec3){0, 1, 0},
-        .irradiance = rst_dvec3_to_vec3(rst_dvec3_multiply_scalar(r->color, to_steradians)),
-        .radius = versine > 0 ? (float)(2 * sqrt(versine)) : 0};
+    return (rsti_distant_light){.toward = centred ? rst_dvec3_to_vec3(rst_dvec3_normalize(
+                                                        rsti_transform_direction(r->moment, frame)))
+                                                  : (rst_vec3){0, 1, 0},
+                                .irradiance = rst_dvec3_to_vec3(r->color),
+                                .radius = versine > 0 ? (float)(2 * sqrt(versine)) : 0};
 }
 
-int32_t rsti_environment_split(const rst_environment *environment, int32_t count,
-                               rsti_distant_light *lights)
+// Where the panorama, or the camera with its studio, stands in the world.
+static rsti_affine frame_of(const rst_pbr_effect *effect)
 {
-    sphere s = {.environment = environment};
+    if (effect->panorama)
+        return rsti_affine_compose(RST_VEC3_ONE, effect->panorama_rotation, RST_VEC3_ZERO);
+    const rsti_affine view = rsti_affine_from_mat4(&effect->view);
+    rsti_affine camera = RSTI_IDENTITY;
+    rsti_affine_invert(&view, &camera);
+    return camera;
+}
+
+static void start_sphere(sphere *s, const rst_pbr_effect *effect)
+{
+    s->effect = effect;
     for (int32_t x = 0; x < RSTI_CELLS_ACROSS; x++) {
         const float angle = 2 * rsti_row_angle(x, RSTI_CELLS_ACROSS) - RST_PI;
-        s.around[x] = (rst_vec2){rst_cos(angle), rst_sin(angle)};
+        s->around[x] = (rst_vec2){rst_cos(angle), rst_sin(angle)};
     }
-    double area = 0;
     for (int32_t y = 0; y < RSTI_CELLS_DOWN; y++) {
         const float angle = rsti_row_angle(y, RSTI_CELLS_DOWN);
-        s.down[y] = (rst_vec2){rst_cos(angle), rst_sin(angle)};
-        area += (double)environment->cells[y][0].w * RSTI_CELLS_ACROSS;
+        s->down[y] = (rst_vec2){rst_cos(angle), rst_sin(angle)};
+        for (int32_t x = 0; !effect->panorama && x < RSTI_CELLS_ACROSS; x += RST_LANES) {
+            rst_lane3 directions = {0};
+            for (int i = 0; i < RST_LANES; i++) {
+                const rst_vec3 d = rst_dvec3_to_vec3(direction_of(s, x + i, y));
+                directions.x[i] = d.x, directions.y[i] = d.y, directions.z[i] = d.z;
+            }
+            rst_lane_store(&s->studio[y][x], studio(directions, rst_lane_splat(0)));
+        }
     }
+}
 
+int32_t rsti_surroundings_split(const rst_pbr_effect *effect, int32_t count,
+                                rsti_distant_light *lights)
+{
+    sphere s;
+    start_sphere(&s, effect);
     region regions[RSTI_MAX_DISTANT_LIGHTS] = {{.high = {RSTI_CELLS_ACROSS, RSTI_CELLS_DOWN}}};
     measure(&s, regions);
     int32_t used = 1;
@@ -107,9 +150,9 @@ int32_t rsti_environment_split(const rst_environment *environment, int32_t count
         if (!(spread(widest) > 0)) break;
         cut(&s, widest, &regions[used]);
     }
+    const rsti_affine frame = frame_of(effect);
     int32_t written = 0;
     for (int32_t i = 0; i < used; i++)
-        if (brightness(regions[i].color) > 0)
-            lights[written++] = light_of(&regions[i], 4 * RST_PI / area);
+        if (brightness(regions[i].color) > 0) lights[written++] = light_of(&regions[i], &frame);
     return written;
 }
