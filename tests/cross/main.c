@@ -12,6 +12,7 @@ static const struct {
     bool (*draw)(rst_context *context, rst_image image, rst_error *error);
 } scenes[] = {
     {"lit", draw_lit_scene},
+    {"streams", draw_streams},
     {"targets", draw_targets},
 };
 

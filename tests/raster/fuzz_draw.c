@@ -132,6 +132,7 @@ static rst_state state(input *in)
     if (parts & 1024) s.point_size = number(in) * 16;
     if (parts & 2048) s.line_width = number(in) * 16;
     s.alpha_to_coverage = parts & 4096;
+    s.depth_clamp = parts & 16384;
     for (int i = 0; parts & 8192 && i < RST_MAX_COLOR_TARGETS - 1; i++)
         s.more_targets[i].blend = choice(in, 7), s.more_targets[i].keep_channels = choice(in, 16);
     return s;
@@ -222,6 +223,35 @@ static rst_bytes indices(input *in, size_t size, size_t vertex_count)
     return (rst_bytes){bytes, count * size};
 }
 
+/// Noise, mostly of `count` values.
+static rst_attribute_array array(input *in, size_t count)
+{
+    static const uint8_t sizes[] = {4, 4, 8, 12, 16, 4, 8, 4, 4, 4, 4,
+                                    4, 8, 4, 8,  4,  8, 4, 8, 4, 16};
+    rst_attribute_array a = {0};
+    a.semantic = choice(in, 8), a.format = choice(in, RST_ATTRIBUTE_FORMAT_COUNT);
+    const uint32_t size = sizes[(uint32_t)a.format % sizeof sizes];
+    if (byte(in) & 1) a.stride = size + choice(in, 9);
+    a.values.size =
+        rarely(in) || !count ? byte(in) : (count - 1) * (a.stride ? a.stride % 64 : size) + size;
+    a.values.data = noise(a.values.size, byte(in));
+    return a;
+}
+
+static void change(input *in, rst_mesh *mesh, const rst_geometry *g)
+{
+    const uint8_t parts = byte(in);
+    rst_mesh_change c = {.arrays = g->arrays, .array_count = parts & 1 ? g->array_count : 0};
+    c.first_vertex = choice(in, 2), c.first_index = choice(in, 4);
+    const size_t size = byte(in) % 4u * rst_mesh_layout(mesh)->stride;
+    if (size <= g->vertices.size)
+        c.vertices =
+            (rst_bytes){(const uint8_t *)g->vertices.data + (g->vertices.size - size), size};
+    if (parts & 2) c.indices16 = indices(in, 2, rst_mesh_vertex_count(mesh));
+    rst_mesh_update(mesh, &c, NULL);
+    free((void *)c.indices16.data);
+}
+
 static void submit(input *in, rst_context *context, rst_draw_desc desc)
 {
     const uint8_t parts = byte(in);
@@ -240,12 +270,18 @@ static void submit(input *in, rst_context *context, rst_draw_desc desc)
         if (parts & 32) instance_layout.attributes[RST_POSITION].format = RST_ABSENT;
     }
     if (parts & 64) desc.bones_per_vertex = choice(in, 5), desc.bone_count = choice(in, 256);
+    rst_attribute_array arrays[2];
+    g.arrays = arrays, g.array_count = byte(in) >= 160 ? 1 + byte(in) % 2u : 0;
+    for (uint32_t i = 0; i < g.array_count; i++)
+        arrays[i] = array(in, g.vertices.size / layout.stride);
 
     desc.geometry = g;
-    rst_mesh *mesh =
-        parts & 128
-            ? rst_mesh_create(&(rst_mesh_desc){g.layout, g.vertices, g.indices, g.indices16}, NULL)
-            : NULL;
+    rst_mesh_desc contents = {g.layout, g.vertices, g.indices, g.indices16};
+    if (g.array_count && rarely(in)) {
+        contents = (rst_mesh_desc){.indices = g.indices, .arrays = arrays, g.array_count};
+        desc.geometry.layout = NULL, desc.geometry.vertices = (rst_bytes){0};
+    }
+    rst_mesh *mesh = parts & 128 ? rst_mesh_create(&contents, NULL) : NULL;
     if (mesh) {
         desc.geometry.mesh = mesh;
         desc.geometry.vertices = desc.geometry.indices = desc.geometry.indices16 = (rst_bytes){0};
@@ -253,7 +289,13 @@ static void submit(input *in, rst_context *context, rst_draw_desc desc)
     rst_draw(context, &desc);
     // A second draw shares the first's records, unless pass_memory has ended the round.
     rst_draw(context, &desc);
+    for (int i = mesh ? byte(in) % 3 : 0; i > 0; i--) {
+        change(in, mesh, &g);
+        rst_draw(context, &desc);
+    }
     rst_mesh_release(mesh);
+    for (uint32_t i = 0; i < g.array_count; i++)
+        free((void *)arrays[i].values.data);
     free((void *)g.vertices.data), free((void *)g.instances.data);
     free((void *)g.indices.data), free((void *)g.indices16.data);
 }
