@@ -34,7 +34,7 @@ typedef struct option {
     const char *help; ///< A line; the help wraps it.
 } option;
 
-enum { MAX_OPTIONS = 48 };
+enum { MAX_OPTIONS = 64 };
 
 typedef struct command_line {
     const char *program;  ///< Starts each message.
@@ -103,6 +103,8 @@ value_parser parse_number;   ///< double: finite.
 value_parser parse_positive; ///< double: finite and above 0.
 value_parser parse_unsigned; ///< uint32_t: 0 or more.
 value_parser parse_point;    ///< double[3]: X,Y,Z.
+value_parser parse_bytes;    ///< uint64_t: 4096, 500M or 1.5GiB, in powers of 1024.
+value_parser parse_color;    ///< rst_color, with straight alpha: a name, RRGGBB or RRGGBBAA.
 
 /// For parsers of one's own: which of `count` names `text` is, whatever its case.
 bool parse_choice(const char *text, const char *const *names, size_t count, size_t *index,
@@ -114,5 +116,11 @@ void append_choice(rst_error *error, const char *name, size_t index, size_t coun
 /// For parsers of one's own: a whole number from `low` to `high`.
 bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value, rst_error *error);
 bool parse_int32(const char *text, int32_t low, int32_t high, int32_t *value, rst_error *error);
+
+/// Likewise: any number from `low` to `high`.
+bool parse_between(const char *text, double low, double high, double *value, rst_error *error);
+
+/// Likewise: `count` finite numbers, with commas between.
+bool parse_numbers(const char *text, double *values, size_t count);
 
 #endif

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <rastrum/color.h>
 #include <rastrum/image.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,11 +109,66 @@ bool parse_unsigned(const char *text, void *value, rst_error *error)
     return true;
 }
 
+bool parse_between(const char *text, double low, double high, double *value, rst_error *error)
+{
+    return (parse_number(text, value, NULL) && *value >= low && *value <= high) ||
+           rst_fail(error, RST_ERROR_ARGUMENT, "expected a number from %g to %g", low, high);
+}
+
+bool parse_numbers(const char *text, double *values, size_t count)
+{
+    bool valid = scan_number(&text, &values[0]);
+    for (size_t i = 1; valid && i < count; i++)
+        valid = scan_separator(&text, ",") && scan_number(&text, &values[i]);
+    return valid && !*text;
+}
+
 bool parse_point(const char *text, void *value, rst_error *error)
 {
-    double *point = value;
-    bool valid = scan_number(&text, &point[0]);
-    for (int axis = 1; valid && axis < 3; axis++)
-        valid = scan_separator(&text, ",") && scan_number(&text, &point[axis]);
-    return (valid && !*text) || expected("three numbers such as 0,1.5,-2", error);
+    return parse_numbers(text, value, 3) || expected("three numbers such as 0,1.5,-2", error);
+}
+
+bool parse_bytes(const char *text, void *value, rst_error *error)
+{
+    static const char units[] = "KMGT";
+    double number;
+    const bool scanned = scan_number(&text, &number);
+    const char *unit = *text ? strchr(units, toupper((unsigned char)*text)) : NULL;
+    if (unit) {
+        number = ldexp(number, 10 * (int)(unit - units + 1));
+        text += strcasecmp(text + 1, "iB") == 0 ? 2 : 1;
+    }
+    if (!scanned || (*text && strcasecmp(text, "B") != 0) || number < 1 || number > 0x1p62)
+        return expected("a size such as 500M or 1.5G", error);
+    *(uint64_t *)value = (uint64_t)number;
+    return true;
+}
+
+bool parse_color(const char *text, void *value, rst_error *error)
+{
+    const char *digits = text + (*text == '#');
+    const size_t length = strspn(digits, "0123456789abcdefABCDEF");
+    if (!digits[length] && (length == 6 || length == 8)) {
+        const unsigned long number = strtoul(digits, NULL, 16);
+        const unsigned long rgba = length == 6 ? number << 8 | 0xFF : number;
+        *(rst_color *)value = (rst_color){(uint8_t)(rgba >> 24), (uint8_t)(rgba >> 16),
+                                          (uint8_t)(rgba >> 8), (uint8_t)rgba};
+        return true;
+    }
+    // XNA spells it "gray"; CSS takes both.
+    char name[32];
+    snprintf(name, sizeof name, "%s", text);
+    for (char *at = name; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    char *grey = strstr(name, "grey");
+    if (grey) grey[2] = 'a';
+    if (rst_color_from_name(name, value)) return true;
+
+    const char *names[RST_NAMED_COLOR_COUNT];
+    for (size_t i = 0; i < RST_NAMED_COLOR_COUNT; i++)
+        names[i] = rst_color_name(i);
+    const char *nearest = nearest_name(text, names, RST_NAMED_COLOR_COUNT);
+    rst_fail(error, RST_ERROR_ARGUMENT, "expected a colour's name, RRGGBB or RRGGBBAA");
+    return nearest &&
+           rst_fail(error, RST_ERROR_ARGUMENT, "%s; did you mean %s?", error->message, nearest);
 }

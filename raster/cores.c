@@ -37,23 +37,17 @@ static int32_t within_quota(int32_t cores, long long quota, long long period)
 
 static int32_t within_control_groups(int32_t cores)
 {
-    static const char root[] = "/sys/fs/cgroup";
-    char line[RSTI_LINE_SIZE], period[RSTI_LINE_SIZE], folder[sizeof root + RSTI_LINE_SIZE];
-
-    // Version 2: the process's group and each one above it may set a quota.
-    rsti_read_system_line("/proc/self", "cgroup", "0::", line);
-    snprintf(folder, sizeof folder, "%s%s", root, line[0] ? line + strlen("0::") : "");
-    while (strlen(folder) >= strlen(root)) {
-        rsti_read_system_line(folder, "cpu.max", "", line);
+    char line[RSTI_LINE_SIZE], period[RSTI_LINE_SIZE];
+    for (rsti_control_group group = {0}; rsti_next_control_group(&group);) {
+        rsti_read_system_line(group.folder, "cpu.max", "", line);
         char *rest;
         const long long quota = strtoll(line, &rest, 10);
         cores = within_quota(cores, quota, strtoll(rest, NULL, 10));
-        *strrchr(folder, '/') = '\0';
     }
 
     // Version 1, as containers mount it.
-    rsti_read_system_line(root, "cpu/cpu.cfs_quota_us", "", line);
-    rsti_read_system_line(root, "cpu/cpu.cfs_period_us", "", period);
+    rsti_read_system_line(RSTI_CONTROL_GROUPS, "cpu/cpu.cfs_quota_us", "", line);
+    rsti_read_system_line(RSTI_CONTROL_GROUPS, "cpu/cpu.cfs_period_us", "", period);
     return within_quota(cores, strtoll(line, NULL, 10), strtoll(period, NULL, 10));
 }
 #endif

@@ -22,4 +22,25 @@ static inline void rsti_read_system_line(const char *folder, const char *name, c
     line[found ? strcspn(line, "\n") : 0] = '\0';
 }
 
+#define RSTI_CONTROL_GROUPS "/sys/fs/cgroup"
+
+typedef struct rsti_control_group {
+    char folder[sizeof RSTI_CONTROL_GROUPS + RSTI_LINE_SIZE];
+} rsti_control_group;
+
+// From all zeros, steps through the process's group of version 2 and each one above it, any of
+// which may set a limit. False after the last.
+static inline bool rsti_next_control_group(rsti_control_group *group)
+{
+    if (group->folder[0]) {
+        *strrchr(group->folder, '/') = '\0';
+        return strlen(group->folder) >= strlen(RSTI_CONTROL_GROUPS);
+    }
+    char line[RSTI_LINE_SIZE];
+    rsti_read_system_line("/proc/self", "cgroup", "0::", line);
+    snprintf(group->folder, sizeof group->folder, RSTI_CONTROL_GROUPS "%s",
+             line[0] ? line + strlen("0::") : "");
+    return true;
+}
+
 #endif

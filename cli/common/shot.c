@@ -1,33 +1,38 @@
 #include "shot.h"
 
-#include "files.h"
+#include "source.h"
 
-#include <ctype.h>
-#include <math.h>
-#include <rastrum/color.h>
-#include <rastrum/renderer.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const named_view named_views[VIEW_COUNT] = {
     {"default", 35, 25}, {"front", 0, 0}, {"right", 90, 0},   {"back", 180, 0},
     {"left", 270, 0},    {"top", 0, 90},  {"bottom", 0, -90}, {"iso", 45, 35.264}};
 
-/// In the order of up_axis, from UP_POSITIVE_X.
-static const char *const axis_names[] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
+const char *const axis_names[6] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
+const char *const file_lights_names[3] = {"full", "limited", "off"};
 
 enum { MAX_EXPOSURE = 30 };
 
-static shot default_shot(void)
+shot shot_default(void)
 {
-    return (shot){.size = {512, 512},
-                  .views = {{named_views}, 1},
-                  .azimuth = NAN,
-                  .elevation = NAN,
-                  .zoom = 1,
-                  .color = rst_render_settings_default().default_color,
-                  .samples = 4};
+    const rst_shot photo = rst_shot_default();
+    return (shot){.photo = photo,
+                  .size = {512, 512},
+                  .views = {{named_views[0]}, 1},
+                  .color = photo.render.default_color,
+                  .samples = 4,
+                  .file_lights = FILE_LIGHTS_LIMITED};
 }
+
+const named_view *find_view(const char *name)
+{
+    size_t index = VIEW_COUNT - 1;
+    while (index > 0 && strcmp(named_views[index].name, name) != 0)
+        index--;
+    return &named_views[index];
+}
+
+// ---- Values -----------------------------------------------------------------------------------
 
 static bool parse_views(const char *text, void *value, rst_error *error)
 {
@@ -45,9 +50,9 @@ static bool parse_views(const char *text, void *value, rst_error *error)
         size_t index;
         if (!parse_choice(name, names, VIEW_COUNT, &index, error)) return false;
         for (int32_t i = 0; i < list->count; i++)
-            if (list->views[i] == &named_views[index])
+            if (list->views[i].name == named_views[index].name)
                 return rst_fail(error, RST_ERROR_ARGUMENT, "%s is named twice", name);
-        list->views[list->count++] = &named_views[index];
+        list->views[list->count++] = named_views[index];
     } while (*text++);
     return true;
 }
@@ -63,35 +68,6 @@ static bool parse_axis(const char *text, void *value, rst_error *error)
     return true;
 }
 
-static bool parse_color(const char *text, void *value, rst_error *error)
-{
-    const char *digits = text + (*text == '#');
-    const size_t length = strspn(digits, "0123456789abcdefABCDEF");
-    if (!digits[length] && (length == 6 || length == 8)) {
-        const unsigned long number = strtoul(digits, NULL, 16);
-        const unsigned long rgba = length == 6 ? number << 8 | 0xFF : number;
-        *(rst_color *)value = (rst_color){(uint8_t)(rgba >> 24), (uint8_t)(rgba >> 16),
-                                          (uint8_t)(rgba >> 8), (uint8_t)rgba};
-        return true;
-    }
-    // XNA spells it "gray"; CSS takes both.
-    char name[32];
-    snprintf(name, sizeof name, "%s", text);
-    for (char *at = name; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    char *grey = strstr(name, "grey");
-    if (grey) grey[2] = 'a';
-    if (rst_color_from_name(name, value)) return true;
-
-    const char *names[RST_NAMED_COLOR_COUNT];
-    for (size_t i = 0; i < RST_NAMED_COLOR_COUNT; i++)
-        names[i] = rst_color_name(i);
-    const char *nearest = nearest_name(text, names, RST_NAMED_COLOR_COUNT);
-    rst_fail(error, RST_ERROR_ARGUMENT, "expected a colour's name, RRGGBB or RRGGBBAA");
-    return nearest &&
-           rst_fail(error, RST_ERROR_ARGUMENT, "%s; did you mean %s?", error->message, nearest);
-}
-
 static bool parse_samples(const char *text, void *value, rst_error *error)
 {
     size_t index;
@@ -100,16 +76,32 @@ static bool parse_samples(const char *text, void *value, rst_error *error)
     return true;
 }
 
-static bool parse_between(const char *text, double low, double high, double *value,
-                          rst_error *error)
+static bool parse_file_lights(const char *text, void *value, rst_error *error)
 {
-    return (parse_number(text, value, NULL) && *value >= low && *value <= high) ||
-           rst_fail(error, RST_ERROR_ARGUMENT, "expected a number from %g to %g", low, high);
+    size_t index;
+    if (!parse_choice(text, file_lights_names, 3, &index, error)) return false;
+    *(file_lights *)value = (file_lights)index;
+    return true;
 }
 
 static bool parse_zoom(const char *text, void *value, rst_error *error)
 {
-    return parse_between(text, MIN_ZOOM, MAX_ZOOM, value, error);
+    return parse_between(text, RST_MIN_ZOOM, RST_MAX_ZOOM, value, error);
+}
+
+static bool parse_field_of_view(const char *text, void *value, rst_error *error)
+{
+    return parse_between(text, 0.01, 179, value, error);
+}
+
+static bool parse_intrinsics(const char *text, void *value, rst_error *error)
+{
+    double numbers[4];
+    if (!parse_numbers(text, numbers, 4) || !(numbers[0] > 0 && numbers[1] > 0))
+        return rst_fail(error, RST_ERROR_ARGUMENT,
+                        "expected fx,fy,cx,cy in pixels, such as 800,800,320,240");
+    *(rst_intrinsics *)value = (rst_intrinsics){numbers[0], numbers[1], numbers[2], numbers[3]};
+    return true;
 }
 
 static bool parse_exposure(const char *text, void *value, rst_error *error)
@@ -117,178 +109,133 @@ static bool parse_exposure(const char *text, void *value, rst_error *error)
     return parse_between(text, -MAX_EXPOSURE, MAX_EXPOSURE, value, error);
 }
 
-static bool parse_folder(const char *text, void *value, rst_error *error)
-{
-    *(const char **)value = text;
-    return is_folder(text) || rst_fail(error, RST_ERROR_ARGUMENT, "no such folder");
-}
+// ---- Options ----------------------------------------------------------------------------------
 
-option root_option(const char **root)
+static void add_picture_options(shot *settings, command_line *line)
 {
-    return (option){"root",
-                    0,
-                    "DIR",
-                    parse_folder,
-                    root,
-                    "Buffers, materials and textures must lie under this folder (default: the "
-                    "model's)"};
-}
-
-void shot_add_options(shot *settings, command_line *line)
-{
-    *settings = default_shot();
+    rst_render_settings *render = &settings->photo.render;
     const option picture[] = {
         {"size", 's', "WxH", parse_size, &settings->size, "Size in pixels (default 512x512)"},
         {"background", 'b', "COLOUR", parse_color, &settings->background,
          "A name, RRGGBB or RRGGBBAA (default transparent)"},
         {"color", 0, "COLOUR", parse_color, &settings->color,
          "Of surfaces without a material (default light grey)"},
-        {"exposure", 0, "STOPS", parse_exposure, &settings->exposure,
-         "Brighten or darken lit surfaces"},
         {"samples", 0, "1|4", parse_samples, &settings->samples, "Antialiasing (default 4)"},
-        {"wireframe", 0, NULL, NULL, &settings->wireframe, "Draw edges only"},
-        {"shadows", 0, NULL, NULL, &settings->shadows,
-         "Cast shadows on the model and on an unseen floor"},
+        {"wireframe", 0, NULL, NULL, &render->wireframe, "Draw only the edges of triangles"},
         {0}};
+    const option light[] = {{"file-lights", 0, "MODE", parse_file_lights, &settings->file_lights,
+                             "The model's own lights: full, limited (default) or off"},
+                            {"shadows", 0, NULL, NULL, &render->shadows,
+                             "Cast shadows on the model and on an unseen floor"},
+                            {"exposure", 0, "STOPS", parse_exposure, &settings->exposure,
+                             "Brighten or darken lit surfaces"},
+                            {0}};
+    command_line_add(line, "Picture", picture);
+    command_line_add(line, "Light", light);
+}
+
+static void add_camera_options(shot *settings, command_line *line)
+{
+    rst_shot *photo = &settings->photo;
     const option camera[] = {
         {"view", 0, "NAME,...", parse_views, &settings->views,
          "default, front, right, back, left, top, bottom or iso"},
-        {"azimuth", 0, "DEG", parse_number, &settings->azimuth,
-         "Turn the camera from +Z toward +X"},
-        {"elevation", 0, "DEG", parse_number, &settings->elevation, "Raise the camera"},
+        {"azimuth", 0, "DEG", parse_number, &photo->azimuth, "Turn the camera from +Z toward +X"},
+        {"elevation", 0, "DEG", parse_number, &photo->elevation, "Raise the camera"},
         {"up", 0, "AXIS", parse_axis, &settings->up,
          "+X, -X, +Y, -Y, +Z or -Z (default +Z for STL, 3MF, AMF and BLEND, otherwise +Y)"},
-        {"ortho", 0, NULL, NULL, &settings->ortho, "Project without perspective"},
-        {"zoom", 0, "FACTOR", parse_zoom, &settings->zoom, "Magnify the view"},
+        {"fov", 0, "DEG", parse_field_of_view, &photo->field_of_view,
+         "The vertical field of view (default 30)"},
+        {"intrinsics", 0, "FX,FY,CX,CY", parse_intrinsics, &photo->intrinsics,
+         "A calibrated lens, in pixels"},
+        {"ortho", 0, NULL, NULL, &photo->orthographic, "Project without perspective"},
+        {"zoom", 0, "FACTOR", parse_zoom, &photo->zoom, "Magnify the view"},
         {"camera", 0, "INDEX|NAME", parse_text, &settings->camera, "Use a camera of the file"},
-        {"camera-position", 0, "X,Y,Z", parse_point, settings->position,
+        {"camera-position", 0, "X,Y,Z", parse_point, photo->position,
          "Place the camera, in model coordinates"},
-        {"camera-focal-point", 0, "X,Y,Z", parse_point, settings->focal_point,
+        {"camera-focal-point", 0, "X,Y,Z", parse_point, photo->focal_point,
          "Aim the placed camera"},
         {0}};
+    command_line_add(line, "Camera", camera);
+}
+
+void shot_add_options(shot *settings, command_line *line)
+{
+    *settings = shot_default();
+    add_picture_options(settings, line);
+    add_camera_options(settings, line);
     const option model[] = {{"animation", 0, "INDEX|NAME", parse_text, &settings->animation,
                              "The clip to apply (default: the rest pose)"},
-                            {"time", 0, "SECONDS", parse_number, &settings->time,
+                            {"time", 0, "SECONDS", parse_number, &settings->photo.time,
                              "Time within the clip; alone, it selects clip 0"},
                             root_option(&settings->root),
                             {0}};
-    command_line_add(line, "Picture", picture);
-    command_line_add(line, "Camera", camera);
     command_line_add(line, "Model", model);
+}
+
+static void finish_camera(shot *settings, const command_line *line)
+{
+    command_line_exclude(line, "camera",
+                         (const char *const[]){"view", "azimuth", "elevation", "fov", "ortho",
+                                               "zoom", "camera-position", "camera-focal-point",
+                                               NULL});
+    command_line_exclude(line, "camera-position",
+                         (const char *const[]){"view", "azimuth", "elevation", NULL});
+    command_line_exclude(line, "intrinsics", (const char *const[]){"fov", "ortho", NULL});
+    rst_shot *photo = &settings->photo;
+    const bool placed = command_line_has(line, "camera-position");
+    if (placed != command_line_has(line, "camera-focal-point"))
+        command_line_fail(line, "give --camera-position and --camera-focal-point together");
+    const double *eye = photo->position, *aim = photo->focal_point;
+    if (placed && eye[0] == aim[0] && eye[1] == aim[1] && eye[2] == aim[2])
+        command_line_fail(line, "--camera-position equals --camera-focal-point");
+
+    for (int32_t i = 0; i < settings->views.count; i++) {
+        named_view *view = &settings->views.views[i];
+        if (command_line_has(line, "azimuth")) view->azimuth = photo->azimuth;
+        if (command_line_has(line, "elevation")) view->elevation = photo->elevation;
+    }
+    photo->azimuth = settings->views.views[0].azimuth;
+    photo->elevation = settings->views.views[0].elevation;
+    if (placed) photo->viewpoint = RST_VIEWPOINT_PLACED;
+    if (settings->camera) photo->viewpoint = RST_VIEWPOINT_CAMERA;
+}
+
+static rst_color premultiplied(rst_color color)
+{
+    const rst_image result = {.pixels = &color, .width = 1, .height = 1};
+    rst_image straight = result;
+    straight.format = RST_RGBA8_STRAIGHT;
+    rst_image_copy(result, straight, NULL);
+    return color;
 }
 
 void shot_finish_options(shot *settings, const command_line *line)
 {
-    command_line_exclude(line, "camera",
-                         (const char *const[]){"view", "azimuth", "elevation", "ortho", "zoom",
-                                               "camera-position", "camera-focal-point", NULL});
-    command_line_exclude(line, "camera-position",
-                         (const char *const[]){"view", "azimuth", "elevation", NULL});
-    settings->placed = command_line_has(line, "camera-position");
-    if (settings->placed != command_line_has(line, "camera-focal-point"))
-        command_line_fail(line, "give --camera-position and --camera-focal-point together");
-    const double *eye = settings->position, *aim = settings->focal_point;
-    if (settings->placed && eye[0] == aim[0] && eye[1] == aim[1] && eye[2] == aim[2])
-        command_line_fail(line, "--camera-position equals --camera-focal-point");
+    finish_camera(settings, line);
     if (!settings->animation && command_line_has(line, "time")) settings->animation = "0";
+    rst_render_settings *render = &settings->photo.render;
+    render->default_color = premultiplied(settings->color);
+    render->exposure = (float)settings->exposure;
+    render->scene_lights = settings->file_lights != FILE_LIGHTS_OFF;
+    render->limit_scene_lights = settings->file_lights == FILE_LIGHTS_LIMITED;
 }
+
+// ---- Using ------------------------------------------------------------------------------------
 
 void shot_select_view(shot *settings, const char *name)
 {
-    parse_views(name, &settings->views, NULL);
-    settings->camera = NULL;
-    settings->placed = false;
-    settings->azimuth = settings->elevation = NAN;
-    settings->zoom = 1;
+    const named_view *view = find_view(name);
+    settings->views = (view_list){{*view}, 1};
+    settings->photo.viewpoint = RST_VIEWPOINT_FITTED;
+    settings->photo.azimuth = view->azimuth;
+    settings->photo.elevation = view->elevation;
+    settings->photo.zoom = 1;
 }
 
-double shot_azimuth(const shot *settings)
+rst_render_target shot_target(const shot *settings, rst_image color)
 {
-    return isnan(settings->azimuth) ? settings->views.views[0]->azimuth : settings->azimuth;
-}
-
-double shot_elevation(const shot *settings)
-{
-    return isnan(settings->elevation) ? settings->views.views[0]->elevation : settings->elevation;
-}
-
-static void print_quoted(const char *text, FILE *stream)
-{
-    bool plain = *text != '\0';
-    for (const char *at = text; *at; at++)
-        plain = plain && (isalnum((unsigned char)*at) || strchr("+,-./:_", *at));
-    if (!plain) fputc('\'', stream);
-    for (; *text; text++) {
-        if (*text == '\'') fputs("'\\'", stream);
-        fputc(*text, stream);
-    }
-    if (!plain) fputc('\'', stream);
-}
-
-static void print_text(const char *name, const char *text, FILE *stream)
-{
-    if (!text) return;
-    fprintf(stream, " %s%c", name, *text == '-' ? '=' : ' ');
-    print_quoted(text, stream);
-}
-
-// With enough digits to be read back exactly.
-static void print_numbers(const char *name, const double *numbers, int count, FILE *stream)
-{
-    fprintf(stream, " %s", name);
-    for (int i = 0; i < count; i++) {
-        char text[32];
-        snprintf(text, sizeof text, "%.15g", numbers[i]);
-        if (strtod(text, NULL) != numbers[i]) snprintf(text, sizeof text, "%.17g", numbers[i]);
-        fprintf(stream, "%c%s", i == 0 ? ' ' : ',', text);
-    }
-}
-
-static void print_color(const char *name, rst_color color, rst_color usual, FILE *stream)
-{
-    if (rst_color_equals(color, usual)) return;
-    fprintf(stream, " %s %02x%02x%02x", name, color.r, color.g, color.b);
-    if (color.a != UINT8_MAX) fprintf(stream, "%02x", color.a);
-}
-
-static void print_camera(const shot *settings, FILE *stream)
-{
-    if (settings->camera) {
-        print_text("--camera", settings->camera, stream);
-        return;
-    }
-    if (settings->placed) {
-        print_numbers("--camera-position", settings->position, 3, stream);
-        print_numbers("--camera-focal-point", settings->focal_point, 3, stream);
-    } else {
-        const named_view *view = settings->views.views[0];
-        if (view != named_views) print_text("--view", view->name, stream);
-        if (!isnan(settings->azimuth)) print_numbers("--azimuth", &settings->azimuth, 1, stream);
-        if (!isnan(settings->elevation))
-            print_numbers("--elevation", &settings->elevation, 1, stream);
-    }
-    if (settings->ortho) fputs(" --ortho", stream);
-    if (settings->zoom != 1) print_numbers("--zoom", &settings->zoom, 1, stream);
-}
-
-void shot_print_command(const shot *settings, const char *model, const char *output, FILE *stream)
-{
-    const shot usual = default_shot();
-    fputs(*model == '-' ? "rastrum render ./" : "rastrum render ", stream);
-    print_quoted(model, stream);
-    print_text("-o", output, stream);
-    fprintf(stream, " --size %dx%d", settings->size.width, settings->size.height);
-    print_camera(settings, stream);
-    if (settings->up) print_text("--up", axis_names[settings->up - UP_POSITIVE_X], stream);
-    print_text("--animation", settings->animation, stream);
-    if (settings->animation && settings->time != 0)
-        print_numbers("--time", &settings->time, 1, stream);
-    print_color("--background", settings->background, usual.background, stream);
-    print_color("--color", settings->color, usual.color, stream);
-    if (settings->exposure != 0) print_numbers("--exposure", &settings->exposure, 1, stream);
-    if (settings->samples != usual.samples) fprintf(stream, " --samples %d", settings->samples);
-    if (settings->wireframe) fputs(" --wireframe", stream);
-    if (settings->shadows) fputs(" --shadows", stream);
-    print_text("--root", settings->root, stream);
-    fputc('\n', stream);
+    return (rst_render_target){.color = color,
+                               .background = premultiplied(settings->background),
+                               .samples = settings->samples};
 }

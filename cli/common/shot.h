@@ -4,8 +4,7 @@
 
 #include "options/options.h"
 
-#include <rastrum/types.h>
-#include <stdio.h>
+#include <rastrum/photo.h>
 
 typedef struct named_view {
     const char *name;
@@ -15,7 +14,7 @@ typedef struct named_view {
 enum { VIEW_COUNT = 8 };
 
 typedef struct view_list {
-    const named_view *views[VIEW_COUNT];
+    named_view views[VIEW_COUNT];
     int32_t count;
 } view_list;
 
@@ -29,34 +28,27 @@ typedef enum up_axis {
     UP_NEGATIVE_Z,
 } up_axis;
 
+typedef enum file_lights { FILE_LIGHTS_FULL, FILE_LIGHTS_LIMITED, FILE_LIGHTS_OFF } file_lights;
+
+/// As the options spell them. The axes start at UP_POSITIVE_X.
+extern const char *const axis_names[6], *const file_lights_names[3];
+
+/// The library's shot, and the options that it cannot hold as they were given.
 typedef struct shot {
+    rst_shot photo; ///< Of the first view. Its camera and clip are for stage_open to find.
     image_size size;
-
-    // The camera is the file's, or a placed one, or else one fitted to the model.
-    const char *camera; ///< An index or name, or NULL.
-    bool placed;
-    double position[3], focal_point[3]; ///< If `placed`, in model coordinates.
-    view_list views;                    ///< The first is the one drawn.
-    double azimuth, elevation;          ///< Degrees; NAN keeps the view's.
+    view_list views; ///< With --azimuth and --elevation applied.
     up_axis up;
-    bool ortho;
-    double zoom;
-
-    const char *animation; ///< An index or name; NULL is the rest pose.
-    double time;           ///< Seconds.
+    const char *camera, *animation; ///< Each an index or a name, or NULL.
 
     rst_color background, color; ///< Straight alpha.
     int32_t samples;
-    bool wireframe, shadows;
     double exposure;
-    const char *root; ///< NULL: the model's folder.
+    file_lights file_lights;
+    const char *root; ///< Or NULL.
 } shot;
 
-#define MIN_ZOOM 0.001
-#define MAX_ZOOM 10000.0
-
-/// --root, which `info` takes too.
-option root_option(const char **root);
+shot shot_default(void);
 
 /// Sets the defaults and adds the options to `line`.
 void shot_add_options(shot *settings, command_line *line);
@@ -64,14 +56,13 @@ void shot_add_options(shot *settings, command_line *line);
 /// Call after command_line_parse. Exits on options that conflict.
 void shot_finish_options(shot *settings, const command_line *line);
 
-/// Switches to the fitted camera of a view such as "front", without zoom.
+/// One such as "front", or else the default one.
+const named_view *find_view(const char *name);
+
+/// Switches to that view's fitted camera, without zoom.
 void shot_select_view(shot *settings, const char *name);
 
-/// Degrees: the option's, or else the view's.
-double shot_azimuth(const shot *settings);
-double shot_elevation(const shot *settings);
-
-/// Prints the `rastrum render` command that draws this picture, quoted for a POSIX shell.
-void shot_print_command(const shot *settings, const char *model, const char *output, FILE *stream);
+/// `color`, with the shot's background and samples.
+rst_render_target shot_target(const shot *settings, rst_image color);
 
 #endif

@@ -1,11 +1,28 @@
 #include "source.h"
 
-#include <math.h>
+#include "io/file/file_system.h"
+#include "text.h"
 
-static void pass_warning_on(void *user, const char *message)
+#include <stdlib.h>
+#include <string.h>
+
+#define ROOT_HINT "; to allow it, give a --root that holds the file"
+
+/// Four, and a third as many again for the smaller levels.
+enum { BYTES_PER_TEXEL = 6 };
+
+const char *severity_name(severity level)
+{
+    return level == SEVERITY_NOTE ? "note" : "warning";
+}
+
+static void pass_notice_on(void *user, rst_model_notice kind, const char *message)
 {
     const model_source *source = user;
-    source->warnings.warn(source->warnings.user, message);
+    char *text = format_text("%s%s", message, kind == RST_NOTICE_OUTSIDE ? ROOT_HINT : "");
+    source->notices.tell(source->notices.user,
+                         kind == RST_NOTICE_REMARK ? SEVERITY_NOTE : SEVERITY_WARNING, text);
+    free(text);
 }
 
 static void keep_file(void *user, const char *path)
@@ -14,20 +31,38 @@ static void keep_file(void *user, const char *path)
     text_list_add(&source->files, path);
 }
 
-bool model_source_open(model_source *source, rst_context *context, const char *path,
-                       const char *root, warning_sink warnings, rst_error *error)
+static void keep_named(void *user, const char *path)
 {
-    *source = (model_source){.warnings = warnings};
-    text_list_add(&source->files, path);
-    const rst_model_options options = {.root = root,
-                                       .context = context,
-                                       .warn = pass_warning_on,
-                                       .note_file = keep_file,
-                                       .user = source};
-    if (open_model(path, &options, &source->model, error))
-        return !source->files.incomplete || rst_fail(error, RST_ERROR_MEMORY, "out of memory");
-    if (error && error->code == RST_ERROR_ARGUMENT)
-        rst_fail(error, error->code, "%s; give a --root that holds the file", error->message);
+    text_list *named = &((model_source *)user)->named;
+    if (named->count == 0 || strcmp(named->items[named->count - 1], path) != 0)
+        text_list_add(named, path);
+}
+
+bool model_source_open(model_source *source, const model_request *request, rst_error *error)
+{
+    *source = (model_source){.notices = request->notices};
+    text_list_add(&source->files, request->path);
+    rst_model_options options = {.root = request->root,
+                                 .context = request->context,
+                                 .allocator = rst_context_describe(request->context)->allocator,
+                                 .notify = request->notices.tell ? pass_notice_on : NULL,
+                                 .note_file = keep_file,
+                                 .named_file = keep_named,
+                                 .names_only = request->names_only,
+                                 .user = source};
+    // Decoders pass the allocator by, so what would not fit is refused before they run.
+    const uint64_t texels = request->limits.memory / BYTES_PER_TEXEL;
+    if (texels < (uint64_t)1 << 31) options.limits.texels = texels;
+
+    const bool opened =
+        open_model_within(request->path, &options, request->limits, &source->model, error);
+    must_be_complete(&source->files);
+    must_be_complete(&source->named);
+    if (opened || !error) return opened;
+    if (error->code == RST_ERROR_ARGUMENT)
+        rst_fail(error, error->code, "%s" ROOT_HINT, error->message);
+    if (error->code == RST_ERROR_LIMIT && options.limits.texels && strstr(error->message, "texels"))
+        rst_fail(error, error->code, "%s, which is what --max-memory allows", error->message);
     return false;
 }
 
@@ -35,16 +70,22 @@ void model_source_close(model_source *source)
 {
     rst_scene_destroy(source->model.scene);
     text_list_free(&source->files);
+    text_list_free(&source->named);
 }
 
-static bool is_finite(rst_vec3 point)
+static bool parse_folder(const char *text, void *value, rst_error *error)
 {
-    return isfinite(point.x) && isfinite(point.y) && isfinite(point.z);
+    *(const char **)value = text;
+    return rsti_file_kind_of(text) == RSTI_FILE_FOLDER ||
+           rst_fail(error, RST_ERROR_ARGUMENT, "no such folder");
 }
 
-bool check_bounds(rst_box bounds, rst_error *error)
+option root_option(const char **root)
 {
-    return (is_finite(bounds.min) && is_finite(bounds.max)) ||
-           rst_fail(error, RST_ERROR_LIMIT,
-                    "too large: its transforms move it past the range of floats");
+    return (option){.name = "root",
+                    .placeholder = "DIR",
+                    .parse = parse_folder,
+                    .value = root,
+                    .help = "Read buffers, materials and textures only under this folder (default: "
+                            "the model's, and the usual texture folders beside that)"};
 }

@@ -3,26 +3,44 @@
 #define CLI_SOURCE_H
 
 #include "open_model.h"
+#include "options/options.h"
 #include "text_list.h"
 
-/// Receives each warning about a model, on the thread that loads it.
-typedef struct warning_sink {
-    void (*warn)(void *user, const char *message);
+typedef enum severity {
+    SEVERITY_NOTE,    ///< The picture is whole.
+    SEVERITY_WARNING, ///< It lacks something, or may.
+} severity;
+
+/// "note" or "warning".
+const char *severity_name(severity level);
+
+/// Receives what there is to say about a model, on the thread that works on it.
+typedef struct notice_sink {
+    void (*tell)(void *user, severity level, const char *message);
     void *user;
-} warning_sink;
+} notice_sink;
+
+typedef struct model_request {
+    const char *path;
+    const char *root;     ///< Or NULL.
+    rst_context *context; ///< Lends its allocator too. It must outlive the source.
+    import_limits limits; ///< Those that the context's hooks cannot enforce alone.
+    notice_sink notices;
+    bool names_only; ///< Only `named` is wanted.
+} model_request;
 
 typedef struct model_source {
     opened_model model;
-    text_list files; ///< The model's own path first.
-    warning_sink warnings;
+    text_list files; ///< Those that were read: the model's own path first.
+    text_list named; ///< The real paths of all that it names, read or not.
+    notice_sink notices;
 } model_source;
 
-/// `root` may be NULL. Close the source even after a failure.
-bool model_source_open(model_source *source, rst_context *context, const char *path,
-                       const char *root, warning_sink warnings, rst_error *error);
+/// Close the source even after a failure.
+bool model_source_open(model_source *source, const model_request *request, rst_error *error);
 void model_source_close(model_source *source);
 
-/// Refuses a model's bounds if its transforms have carried them past what floats hold.
-bool check_bounds(rst_box bounds, rst_error *error);
+/// --root.
+option root_option(const char **root);
 
 #endif

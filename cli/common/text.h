@@ -1,4 +1,4 @@
-// Text in memory, and users' text in JSON, HTML and terminals.
+// Text in memory. The command exits if there is no room for it.
 #ifndef CLI_TEXT_H
 #define CLI_TEXT_H
 
@@ -27,20 +27,5 @@ void text_buffer_open(text_buffer *buffer);
 void text_buffer_close(text_buffer *buffer);
 
 void sort_text_list(text_list *list);
-
-/// With its quotes. Bytes that are not UTF-8 become U+FFFD.
-void print_json_string(FILE *stream, const char *text);
-
-/// `,"key":"text"`
-void print_json_field(FILE *stream, const char *key, const char *text);
-
-/// `,"key":["text",...]`
-void print_json_list(FILE *stream, const char *key, char *const *texts, size_t count);
-
-/// Safe as content and within a quoted attribute.
-void print_html(FILE *stream, const char *text);
-
-/// Without control characters.
-void print_plain(FILE *stream, const char *text);
 
 #endif

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/common/batch.h"
+#include "cli/common/escape.h"
 #include "cli/common/text.h"
 #include "io/file/file_system.h"
 #include "io/file/path.h"

@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include "cli/common/escape.h"
 #include "cli/common/text.h"
 #include "io/file/file_system.h"
 #include "report_head.h"

@@ -1,10 +1,12 @@
 #include "cli/commands.h"
 #include "cli/common/batch.h"
-#include "cli/common/shot.h"
+#include "cli/common/escape.h"
 #include "cli/common/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <rastrum/animation.h>
+#include <rastrum/dvec3.h>
 #include <rastrum/scalar.h>
 #include <stdlib.h>
 
@@ -20,6 +22,7 @@ static const char examples[] = "Examples:\n"
 
 typedef struct info_job {
     const char *root;
+    import_limits limits;
     bool json, silent;
 } info_job;
 
@@ -229,16 +232,25 @@ static void print_json(const batch_task *task, const summary *model)
     task_end_json(task, NULL);
 }
 
+static bool find_bounds(const rst_scene *scene, rst_context *context, rst_box *box,
+                        rst_error *error)
+{
+    if (!rst_scene_bounds(scene, context, box)) *box = (rst_box){0};
+    const rst_dvec3 low = rst_dvec3_from_vec3(box->min), high = rst_dvec3_from_vec3(box->max);
+    return isfinite(rst_dvec3_dot(low, high)) ||
+           rst_fail(error, RST_ERROR_LIMIT,
+                    "too large: its transforms move it past the range of floats");
+}
+
 static void describe_model(void *user, batch_task *task)
 {
     const info_job *job = user;
     model_source source;
     rst_error error;
     rst_box box;
-    const bool opened = model_source_open(&source, task->context, task->name, job->root,
-                                          task_warnings(task), &error);
-    if (!opened || !rst_scene_bounds(source.model.scene, task->context, &box)) box = (rst_box){0};
-    if (opened && check_bounds(box, &error)) {
+    const model_request request = task_request(task, job->root, job->limits);
+    if (model_source_open(&source, &request, &error) &&
+        find_bounds(source.model.scene, task->context, &box, &error)) {
         const summary model = summarise(&source, box);
         if (job->json)
             print_json(task, &model);
@@ -246,6 +258,7 @@ static void describe_model(void *user, batch_task *task)
             print_text(task->results, &model);
         free(model.textures);
     } else {
+        task_blame_limits(task, &error);
         task_fail_model(task, EXIT_FAILED, error.message, job->json);
     }
     model_source_close(&source);
@@ -261,11 +274,13 @@ int info_command(int count, char **arguments)
     command_line line = {
         .program = PROGRAM, .usage = usage, .examples = examples, .takes_operands = true};
     command_line_add(&line, "Options", options);
+    limits_add_options(&job.limits, &line);
     command_line_parse(&line, count, arguments);
     if (line.operand_count == 0) command_line_fail(&line, "no model; see rastrum info --help");
     job.silent = line.quiet;
     return run_batch(&line, &(batch_desc){.names = line.operands,
                                           .count = (size_t)line.operand_count,
+                                          .limits = job.limits,
                                           .run = describe_model,
                                           .user = &job});
 }

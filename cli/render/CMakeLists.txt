@@ -1,1 +1,1 @@
-target_sources(rastrum PRIVATE formats.c inputs.c outputs.c render.c)
+target_sources(rastrum PRIVATE formats.c guard.c outputs.c pictures.c render.c sitting.c)

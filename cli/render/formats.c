@@ -1,9 +1,6 @@
 #include "formats.h"
 
-#include "cli/common/files.h"
-
 #include <math.h>
-#include <rastrum/image_file.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -49,17 +46,21 @@ static rst_bytes encode_pfm(rst_image depth, rst_error *error)
     return (rst_bytes){file, size};
 }
 
-static rst_bytes encode_png(rst_image image, rst_error *error)
+rst_pixel_format pixel_format_of(const output_plan *plan, output_kind kind)
 {
-    const size_t count = (size_t)image.width * (size_t)image.height;
-    if (image.format == RST_FLOAT32) depth_to_grey(image.pixels, count);
-    if (image.format == RST_UINT32) ids_to_colors(image.pixels, count);
-    if (image.format >= RST_FLOAT32) image.format = RST_RGBA8_STRAIGHT;
-    return rst_png_encode(image, error);
+    if (kind == OUTPUT_DEPTH) return RST_FLOAT32;
+    if (kind == OUTPUT_IDS) return RST_UINT32;
+    return plan->formats[kind] == RST_IMAGE_HDR ? RST_RGBA32F : RST_RGBA8;
 }
 
-rst_bytes encode_image(const char *path, rst_image image, rst_error *error)
+rst_bytes encode_output(const output_plan *plan, output_kind kind, rst_image image,
+                        rst_error *error)
 {
-    const bool as_floats = image.format == RST_FLOAT32 && has_extension(path, ".pfm");
-    return as_floats ? encode_pfm(image, error) : encode_png(image, error);
+    const rst_image_format format = plan->formats[kind];
+    if (format == RST_IMAGE_PFM) return encode_pfm(image, error);
+    const size_t count = (size_t)image.width * (size_t)image.height;
+    if (kind == OUTPUT_DEPTH) depth_to_grey(image.pixels, count);
+    if (kind == OUTPUT_IDS) ids_to_colors(image.pixels, count);
+    if (kind != OUTPUT_COLOR) image.format = RST_RGBA8_STRAIGHT;
+    return rst_image_encode(image, &(rst_encode_options){.format = format}, error);
 }

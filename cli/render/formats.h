@@ -2,10 +2,13 @@
 #ifndef CLI_FORMATS_H
 #define CLI_FORMATS_H
 
-#include <rastrum/image.h>
+#include "outputs.h"
 
-/// The contents for `path` of colour, depth or ids, as the image's format says, for rst_bytes_free.
-/// `data` is NULL on failure. It may overwrite the pixels.
-rst_bytes encode_image(const char *path, rst_image image, rst_error *error);
+/// What to draw such an output into.
+rst_pixel_format pixel_format_of(const output_plan *plan, output_kind kind);
+
+/// Its file, for rst_bytes_free. `data` is NULL on failure. It may overwrite the pixels.
+rst_bytes encode_output(const output_plan *plan, output_kind kind, rst_image image,
+                        rst_error *error);
 
 #endif

@@ -2,12 +2,41 @@
 
 #include "cli/common/paths.h"
 #include "cli/common/text.h"
+#include "io/file/file_system.h"
+#include "io/file/path.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 const char *const output_options[OUTPUT_KINDS] = {"output", "depth", "ids"};
+
+int32_t image_count(const output_plan *plan)
+{
+    return plan->views.count * plan->frames;
+}
+
+const named_view *view_of_image(const output_plan *plan, int32_t image)
+{
+    return &plan->views.views[image / plan->frames % plan->views.count];
+}
+
+bool completes_file(const output_plan *plan, output_kind kind, int32_t image)
+{
+    const bool accumulates = kind == OUTPUT_COLOR && plan->animated;
+    return plan->patterns[kind] && (!accumulates || image % plan->frames == plan->frames - 1);
+}
+
+int32_t file_count(const output_plan *plan)
+{
+    int32_t count = 0;
+    for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++)
+        if (plan->patterns[kind])
+            count += image_count(plan) / (completes_file(plan, kind, 0) ? 1 : plan->frames);
+    return count;
+}
+
+// ---- Names ------------------------------------------------------------------------------------
 
 typedef enum field { FIELD_NAME, FIELD_MODEL, FIELD_VIEW, FIELD_FRAME, FIELD_UNKNOWN } field;
 
@@ -22,15 +51,9 @@ static size_t read_field(const char *text, field *which)
     return letters + 2;
 }
 
-// A name of only dots, as that of "...obj" would be, could leave the output folder.
-static int stem_length(const char *name)
-{
-    const size_t length = strlen(name) - strlen(extension_of(name));
-    return (int)(strspn(name, ".") < length ? length : strlen(name));
-}
-
 char *output_name(const output_plan *plan, output_kind kind, const char *model, int32_t image)
 {
+    char *stem = model_name(model);
     text_buffer name;
     text_buffer_open(&name);
     for (const char *at = plan->patterns[kind]; *at;) {
@@ -39,15 +62,66 @@ char *output_name(const output_plan *plan, output_kind kind, const char *model, 
         if (length == 0)
             fputc(*at++, name.stream);
         else if (which == FIELD_VIEW)
-            fputs(plan->views.views[image / plan->frames]->name, name.stream);
+            fputs(view_of_image(plan, image)->name, name.stream);
         else if (which == FIELD_FRAME)
             fprintf(name.stream, "%04d", image % plan->frames);
         else
-            fprintf(name.stream, "%.*s", stem_length(base_name(model)), base_name(model));
+            fputs(stem, name.stream);
         at += length;
     }
     text_buffer_close(&name);
+    free(stem);
     return name.data;
+}
+
+text_list output_names(const output_plan *plan, const char *model, output_kind **kinds)
+{
+    text_list names = {0};
+    if (kinds) *kinds = must(calloc((size_t)file_count(plan), sizeof **kinds));
+    for (int32_t image = 0; image < image_count(plan); image++) {
+        for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++) {
+            if (!completes_file(plan, kind, image)) continue;
+            if (kinds) (*kinds)[names.count] = kind;
+            char *name = output_name(plan, kind, model, image);
+            text_list_add(&names, name);
+            free(name);
+        }
+    }
+    must_be_complete(&names);
+    return names;
+}
+
+// ---- Checking ---------------------------------------------------------------------------------
+
+// `-o *.glb`, with the name forgotten, is a slip even where the file is absent or empty.
+static bool is_named_as_no_picture(const char *path)
+{
+    static const char *const others[] = {".svg", ".pdf", ".mp4", ".gltf", ".glb",  ".vrm", ".bin",
+                                         ".obj", ".mtl", ".stl", ".ply",  ".fbx",  ".dae", ".3mf",
+                                         ".amf", ".off", ".3ds", ".gz",   ".blend"};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        if (rsti_has_extension(path, others[i])) return true;
+    return false;
+}
+
+static rst_image_format choose_format(const char *pattern, output_kind kind,
+                                      const command_line *line)
+{
+    static const struct {
+        uint32_t formats; ///< Bits by rst_image_format. With UNKNOWN, any other name holds a PNG.
+        const char *extensions;
+    } choices[OUTPUT_KINDS] = {
+        [OUTPUT_COLOR] = {1 << RST_IMAGE_UNKNOWN | 1 << RST_IMAGE_PNG | 1 << RST_IMAGE_JPEG |
+                              1 << RST_IMAGE_WEBP | 1 << RST_IMAGE_HDR | 1 << RST_IMAGE_BMP |
+                              1 << RST_IMAGE_TGA,
+                          ".png, .jpg, .webp, .hdr, .bmp or .tga"},
+        [OUTPUT_DEPTH] = {1 << RST_IMAGE_PFM | 1 << RST_IMAGE_PNG, ".pfm or .png"},
+        [OUTPUT_IDS] = {1 << RST_IMAGE_UNKNOWN | 1 << RST_IMAGE_PNG, ".png"}};
+    const rst_image_format format = rst_image_format_of_name(pattern);
+    if (!(choices[kind].formats >> format & 1) || is_named_as_no_picture(pattern))
+        command_line_fail(line, "--%s: %s must end in %s", output_options[kind], pattern,
+                          choices[kind].extensions);
+    return format == RST_IMAGE_UNKNOWN ? RST_IMAGE_PNG : format;
 }
 
 static void check_pattern(const char *pattern, output_kind kind, const command_line *line)
@@ -60,15 +134,9 @@ static void check_pattern(const char *pattern, output_kind kind, const command_l
             command_line_fail(line, "--%s: unknown field %.*s; choose {name}, {view} or {frame}",
                               name, (int)length, at);
     }
-    if (!*base_name(pattern) || is_folder(pattern))
+    if (!*rsti_base_name(pattern) || rsti_file_kind_of(pattern) == RSTI_FILE_FOLDER)
         command_line_fail(line, "--%s: %s is a folder; name the files, as in '%s'", name, pattern,
-                          join_path(pattern, "{name}.png"));
-    if (kind == OUTPUT_DEPTH) {
-        if (!has_extension(pattern, ".pfm") && !has_extension(pattern, ".png"))
-            command_line_fail(line, "--depth: %s must end in .pfm or .png", pattern);
-    } else if (names_another_format(pattern)) {
-        command_line_fail(line, "--%s: %s would hold a PNG; end it in .png", name, pattern);
-    }
+                          (char *)must(rsti_join_path(pattern, "{name}.png")));
     if (strcmp(pattern, "-") != 0) return;
     if (command_line_has(line, "json"))
         command_line_fail(line, "--json conflicts with an image on standard output");
@@ -84,7 +152,10 @@ static const char *remedy_for_repeats(const output_plan *plan, const command_lin
         if (line->operand_count > 1 && !strstr(pattern, "{name}") && !strstr(pattern, "{model}"))
             return "put {name} in the name";
         if (plan->views.count > 1 && !strstr(pattern, "{view}")) return "put {view} in the name";
-        if (plan->frames > 1 && !strstr(pattern, "{frame}")) return "put {frame} in the name";
+        if (plan->frames > 1 && completes_file(plan, kind, 0) && !strstr(pattern, "{frame}"))
+            return kind == OUTPUT_COLOR
+                       ? "put {frame} in the name, or end it in .webp for an animation"
+                       : "put {frame} in the name";
     }
     return "each option needs a name of its own, and so does each model";
 }
@@ -94,31 +165,38 @@ static _Noreturn void fail_for_repeat(const output_plan *plan, const command_lin
 {
     // A stray word, as in `--size 640 480`, is the likelier mistake.
     for (int i = 0; line->operand_count > 1 && i < line->operand_count; i++)
-        if (is_absent(line->operands[i]))
+        if (rsti_file_kind_of(line->operands[i]) == RSTI_FILE_ABSENT)
             command_line_fail(line, "\"%s\" is taken as a model, but there is no such file",
                               line->operands[i]);
     command_line_fail(line, "two images would go to %s; %s", place, remedy_for_repeats(plan, line));
 }
 
-text_list check_output_names(const output_plan *plan, const command_line *line)
+bool check_output_names(output_plan *plan, const command_line *line)
 {
-    text_list places = {0};
     for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++) {
         if (!plan->patterns[kind]) continue;
         check_pattern(plan->patterns[kind], kind, line);
-        for (int model = 0; model < line->operand_count; model++) {
-            for (int32_t image = 0; image < plan->views.count * plan->frames; image++) {
-                char *name = output_name(plan, kind, line->operands[model], image);
-                char *place = strcmp(name, "-") ? canonical_path(name) : NULL;
-                text_list_add(&places, place ? place : "standard output");
-                free(place);
-                free(name);
-            }
+        plan->formats[kind] = choose_format(plan->patterns[kind], kind, line);
+    }
+    plan->animated = plan->frames > 1 && plan->formats[OUTPUT_COLOR] == RST_IMAGE_WEBP &&
+                     !strstr(plan->patterns[OUTPUT_COLOR], "{frame}");
+
+    text_list places = {0};
+    bool any_exists = false;
+    for (int model = 0; model < line->operand_count; model++) {
+        text_list names = output_names(plan, line->operands[model], NULL);
+        for (size_t i = 0; i < names.count; i++) {
+            char *place = strcmp(names.items[i], "-") ? canonical_path(names.items[i]) : NULL;
+            text_list_add(&places, place ? place : "standard output");
+            any_exists = any_exists || (place && rsti_file_kind_of(place) == RSTI_FILE_REGULAR);
+            free(place);
         }
+        text_list_free(&names);
     }
     sort_text_list(&places);
     for (size_t i = 1; i < places.count; i++)
         if (!strcmp(places.items[i - 1], places.items[i]))
             fail_for_repeat(plan, line, places.items[i]);
-    return places;
+    text_list_free(&places);
+    return any_exists;
 }

@@ -1,26 +1,46 @@
-// The names of the files that `render` writes.
+// The files that `render` writes: their names and formats.
 #ifndef CLI_OUTPUTS_H
 #define CLI_OUTPUTS_H
 
 #include "cli/common/shot.h"
 #include "cli/common/text_list.h"
 
+#include <rastrum/image_file.h>
+
 typedef enum output_kind { OUTPUT_COLOR, OUTPUT_DEPTH, OUTPUT_IDS, OUTPUT_KINDS } output_kind;
 
 /// Each kind's option, which is also its key in JSON.
 extern const char *const output_options[OUTPUT_KINDS];
 
+/// A model's images count through its frames, then its views.
 typedef struct output_plan {
     const char *patterns[OUTPUT_KINDS]; ///< NULL: not wanted.
     view_list views;
     int32_t frames; ///< Of each view: at least 1.
+
+    // Set by check_output_names.
+    rst_image_format formats[OUTPUT_KINDS];
+    bool animated; ///< The colour of all frames goes to one file.
 } output_plan;
 
-/// A new string, for free(). A model's images count through the frames of one view after another.
+int32_t image_count(const output_plan *plan);
+const named_view *view_of_image(const output_plan *plan, int32_t image);
+
+/// Whether the image completes a file of that kind. An animation is complete with its last frame.
+bool completes_file(const output_plan *plan, output_kind kind, int32_t image);
+
+/// Of one model.
+int32_t file_count(const output_plan *plan);
+
+/// A new string, for free().
 char *output_name(const output_plan *plan, output_kind kind, const char *model, int32_t image);
 
-/// Exits unless each image of each of the line's models has a fit name of its own. Returns
-/// their canonical paths, sorted.
-text_list check_output_names(const output_plan *plan, const command_line *line);
+/// Those of all of a model's files, in the order of writing. `kinds` may be NULL; otherwise it
+/// receives an array for free().
+text_list output_names(const output_plan *plan, const char *model, output_kind **kinds);
+
+/// Exits unless each file of each of the line's models has a fit name of its own. True if one of
+/// them exists already.
+bool check_output_names(output_plan *plan, const command_line *line);
 
 #endif

@@ -1,5 +1,6 @@
 // rastrum-view, which `rastrum view` runs. It is a program of its own so that `rastrum` needs no
 // SDL.
+#include "cli/common/interrupts.h"
 #include "viewer.h"
 
 #include <inttypes.h>
@@ -19,7 +20,7 @@ static void show_title(rst_window *window, const viewer *view, const char *troub
 {
     char title[1024];
     snprintf(title, sizeof title, "%s (%" PRIu64 " triangles) - %s", viewer_file_name(view),
-             stage_triangles(view->model), trouble ? trouble : "rastrum");
+             rst_scene_count(view->model.scene).triangles, trouble ? trouble : "rastrum");
     rst_window_set_title(window, title);
 }
 
@@ -28,9 +29,9 @@ static void open_dropped(rst_window *window, viewer *view, const char *path)
     // The appearance carries over; what named or measured the last model does not.
     shot settings = view->initial;
     settings.size = view->settings.size;
-    if (settings.camera || settings.placed) shot_select_view(&settings, "default");
+    if (settings.photo.viewpoint != RST_VIEWPOINT_FITTED) shot_select_view(&settings, "default");
     settings.animation = settings.root = NULL;
-    settings.time = 0;
+    settings.photo.time = 0;
 
     rst_error error;
     const bool opened = viewer_open(view, path, &settings, &error);
@@ -81,6 +82,7 @@ static int show(viewer *view)
 
 int main(int argc, char **argv)
 {
+    finish_writes_on_interrupt();
     shot settings;
     command_line line = {.program = "rastrum", .usage = usage, .takes_operands = true};
     shot_add_options(&settings, &line);

@@ -1,44 +1,49 @@
 #include "viewer.h"
 
-#include "cli/common/files.h"
+#include "cli/common/paths.h"
+#include "cli/common/text.h"
+#include "command.h"
+#include "io/file/file_system.h"
+#include "io/file/path.h"
 
 #include <math.h>
-#include <rastrum/draw.h>
 #include <rastrum/image_file.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const double degrees_per_height = 240;
 static const double zoom_per_notch = 1.15;
 
-typedef struct warning_source {
-    const char *path;
-    bool quiet;
-} warning_source;
-
-static void print_warning(void *user, const char *message)
+static void print_notice(void *path, severity level, const char *message)
 {
-    const warning_source *source = user;
-    if (!source->quiet) print_diagnostic("rastrum", source->path, "warning", message);
+    print_diagnostic("rastrum", path, severity_name(level), message);
+}
+
+static void ignore_notice(void *user, severity level, const char *message)
+{
+    (void)user, (void)level, (void)message;
 }
 
 bool viewer_open(viewer *self, const char *path, const shot *settings, rst_error *error)
 {
-    warning_source source = {path, self->quiet};
-    const size_t size = strlen(path) + 1;
-    char *copy = rst_allocate(NULL, size, 1, error);
-    stage *model = NULL;
-    if (copy)
-        model = stage_open(self->context, path, settings, (warning_sink){print_warning, &source},
-                           error);
-    if (!model) {
+    char *copy = format_text("%s", path);
+    const model_request request = {.path = copy,
+                                   .root = settings->root,
+                                   .context = self->context,
+                                   .notices = {self->quiet ? ignore_notice : print_notice, copy}};
+    stage model;
+    shot found = *settings;
+    if (!stage_open(&model, &request, &found, error) ||
+        !stage_frame(&model, &found, (rst_series){0}, error)) {
         print_diagnostic("rastrum", path, "error", error->message);
-        rst_free(NULL, copy);
+        stage_close(&model);
+        free(copy);
         return false;
     }
     viewer_close(self);
-    self->path = memcpy(copy, path, size);
+    self->path = copy;
     self->model = model;
-    self->initial = self->settings = *settings;
+    self->initial = self->settings = found;
     self->playing = false;
     self->stale = true;
     return true;
@@ -46,21 +51,21 @@ bool viewer_open(viewer *self, const char *path, const shot *settings, rst_error
 
 void viewer_close(viewer *self)
 {
-    stage_close(self->model);
-    rst_free(NULL, self->path);
+    stage_close(&self->model);
+    free(self->path);
 }
 
 // ---- Pictures ---------------------------------------------------------------------------------
 
 static bool fit(viewer *self, rst_error *error)
 {
-    return stage_fit(self->model, &self->settings, 0, 0, error);
+    return stage_frame(&self->model, &self->settings, (rst_series){0}, error);
 }
 
 static bool draw(viewer *self, const shot *settings, rst_image target, rst_error *error)
 {
-    return stage_begin(self->model, self->context, settings, target, error) &&
-           rst_end(self->context, error);
+    const rst_render_target images = shot_target(settings, target);
+    return rst_photographer_take(self->model.photographer, &settings->photo, &images, error);
 }
 
 // A window cannot be transparent, and dark models would vanish against black.
@@ -86,7 +91,7 @@ bool viewer_draw(viewer *self, rst_image target, rst_error *error)
 
 const char *viewer_file_name(const viewer *self)
 {
-    return base_name(self->path);
+    return rsti_base_name(self->path);
 }
 
 enum { PICTURE_NAME_SIZE = 256 };
@@ -94,13 +99,14 @@ enum { PICTURE_NAME_SIZE = 256 };
 // MODEL-N.png with the first free N. Plain MODEL.png is too often the model's own texture.
 static void name_picture(const viewer *self, char name[PICTURE_NAME_SIZE])
 {
-    const char *file = viewer_file_name(self);
-    const size_t stem = strlen(file) - strlen(extension_of(file)), longest = 200;
+    char *stem = model_name(self->path);
+    rsti_file_kind kind;
     int number = 1;
     do {
-        snprintf(name, PICTURE_NAME_SIZE, "%.*s-%d.png", (int)(stem < longest ? stem : longest),
-                 file, number++);
-    } while (is_regular_file(name) || is_folder(name));
+        snprintf(name, PICTURE_NAME_SIZE, "%.200s-%d.png", stem, number++);
+        kind = rsti_file_kind_of(name);
+    } while (kind != RSTI_FILE_ABSENT && kind != RSTI_FILE_UNREACHABLE);
+    free(stem);
 }
 
 // A failure here is no reason to close the window.
@@ -123,7 +129,7 @@ void viewer_print_command(const viewer *self)
 {
     char name[PICTURE_NAME_SIZE];
     name_picture(self, name);
-    shot_print_command(&self->settings, self->path, name, stdout);
+    print_render_command(&self->settings, self->path, name, stdout);
 }
 
 // ---- Input ------------------------------------------------------------------------------------
@@ -131,7 +137,12 @@ void viewer_print_command(const viewer *self)
 // The same view, but no longer tied to the file's camera or to the model's pose.
 static void place_camera(viewer *self)
 {
-    stage_orbit(self->model, &self->settings, 0, 0);
+    rst_photographer_orbit(self->model.photographer, &self->settings.photo, 0, 0);
+}
+
+static void release_file_camera(viewer *self)
+{
+    if (self->settings.photo.viewpoint == RST_VIEWPOINT_CAMERA) place_camera(self);
 }
 
 // Keeps the printed command short.
@@ -145,12 +156,17 @@ bool viewer_advance(viewer *self, double seconds, rst_error *error)
     enum { POSES_TO_FIT = 16 };
     shot *settings = &self->settings;
     if (!self->playing) return true;
-    if (!settings->animation) settings->animation = "0";
-    if (!settings->camera && !settings->placed) {
-        if (!stage_fit(self->model, settings, POSES_TO_FIT, 0, error)) return false;
+    if (!settings->animation) {
+        settings->animation = "0";
+        settings->photo.clip = 0;
+    }
+    if (settings->photo.viewpoint == RST_VIEWPOINT_FITTED) {
+        const rst_series poses = {.frames = POSES_TO_FIT};
+        if (!stage_frame(&self->model, settings, poses, error)) return false;
         place_camera(self);
     }
-    settings->time = rounded(fmod(settings->time + seconds, stage_duration(self->model)));
+    const double duration = stage_duration(&self->model, settings);
+    settings->photo.time = rounded(fmod(settings->photo.time + seconds, duration));
     self->stale = true;
     return true;
 }
@@ -164,8 +180,8 @@ static bool press(viewer *self, int32_t key, rst_error *error)
     case '3': shot_select_view(settings, "right"); return fit(self, error);
     case '7': shot_select_view(settings, "top"); return fit(self, error);
     case '5':
-        if (settings->camera) place_camera(self);
-        settings->ortho = !settings->ortho;
+        release_file_camera(self);
+        settings->photo.orthographic = !settings->photo.orthographic;
         return fit(self, error);
     case RST_KEY_ENTER:
         *settings = self->initial;
@@ -173,10 +189,10 @@ static bool press(viewer *self, int32_t key, rst_error *error)
         self->playing = false;
         return fit(self, error);
     case ' ':
-        self->playing = !self->playing && stage_duration(self->model) > 0;
+        self->playing = !self->playing && stage_duration(&self->model, settings) > 0;
         // A still's shadows fall on a floor under its own pose.
         return self->playing || fit(self, error);
-    case 'e': settings->wireframe = !settings->wireframe; return true;
+    case 'e': settings->photo.render.wireframe ^= true; return true;
     case RST_KEY_F12: save_picture(self); return true;
     default: return true;
     }
@@ -190,13 +206,14 @@ bool viewer_steer(viewer *self, const rst_event *event, rst_error *error)
     if (event->type == RST_EVENT_KEY_DOWN) {
         if (!press(self, event->key, error)) return false;
     } else if (event->type == RST_EVENT_WHEEL) {
-        if (settings->camera) place_camera(self);
-        const double zoom = rounded(settings->zoom * pow(zoom_per_notch, event->delta.y));
-        settings->zoom = fmin(fmax(zoom, MIN_ZOOM), MAX_ZOOM);
+        release_file_camera(self);
+        const double zoom = rounded(settings->photo.zoom * pow(zoom_per_notch, event->delta.y));
+        settings->photo.zoom = fmin(fmax(zoom, RST_MIN_ZOOM), RST_MAX_ZOOM);
     } else if (event->type == RST_EVENT_MOTION && event->buttons == RST_BUTTON_LEFT) {
-        stage_orbit(self->model, settings, -right * degrees_per_height, down * degrees_per_height);
+        rst_photographer_orbit(self->model.photographer, &settings->photo,
+                               -right * degrees_per_height, down * degrees_per_height);
     } else if (event->type == RST_EVENT_MOTION && event->buttons) {
-        stage_pan(self->model, settings, right, -down);
+        rst_photographer_pan(self->model.photographer, &settings->photo, right, -down);
     } else if (event->type != RST_EVENT_REDRAW) {
         return true;
     }

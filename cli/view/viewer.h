@@ -14,7 +14,7 @@ typedef struct viewer {
     shot settings;
 
     char *path;
-    stage *model;
+    stage model;
     bool playing;
     bool stale; ///< The window needs a new picture.
 } viewer;

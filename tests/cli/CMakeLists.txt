@@ -9,12 +9,13 @@ target_link_libraries(test_shell PUBLIC test_support rastrum::image cjson)
 target_compile_definitions(test_shell
     PUBLIC _XOPEN_SOURCE=700 PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:rastrum>")
 
-foreach(name camera cases compare models output reported usage)
+foreach(name camera cases compare guards models output reported usage)
     rastrum_add_test(cli-${name} SOURCES test_${name}.c LIBRARIES test_shell)
     add_dependencies(test-cli-${name} rastrum)
 endforeach()
 
-rastrum_add_test(cli-stage SOURCES test_stage.c LIBRARIES test_shell rastrum_cli_common)
+rastrum_add_test(cli-stage SOURCES test_stage.c ../../cli/view/command.c
+    LIBRARIES test_shell rastrum_cli_common)
 add_dependencies(test-cli-stage rastrum)
 
 if(TARGET rastrum-import)

@@ -72,6 +72,16 @@ static void views_and_up_axes_face_the_right_side(void **state)
     assert_color(pixel_at(ids, 0, 0), (rst_color){0, 0, 0, 255});
 }
 
+static void the_default_view_is_35_degrees_round_and_25_up(void **state)
+{
+    (void)state;
+    // The square's width is 2 cos 35 = 1.638, and its height 2 cos 25 + 2 sin 35 sin 25 = 2.297.
+    expect(0, "rastrum render slide.gltf -s 1000 --ortho -o out.png");
+    const rst_rect box = covered_box("out.png");
+    assert_near(box.height, 900, 2);
+    assert_near(box.width, 900 * 1.638 / 2.297, 2);
+}
+
 static void an_stl_stands_on_z(void **state)
 {
     (void)state;
@@ -94,13 +104,22 @@ static void a_model_fills_nine_tenths_of_the_tighter_side(void **state)
 static void file_and_placed_cameras_see_what_they_should(void **state)
 {
     (void)state;
-    expect_box("slide.gltf --camera Wide -s 160x80", (rst_rect){70, 30, 20, 20});
+    // It sees 40 units across and 8 down, and a picture of another shape adds to one of them.
+    expect_box("slide.gltf --camera Wide -s 480x80", (rst_rect){230, 30, 20, 20});
+    expect_box("slide.gltf --camera Wide -s 160x80", (rst_rect){76, 36, 8, 8});
     expect_box("slide.gltf --camera 1", (rst_rect){25, 25, 50, 50});
     // From 2 / tan(15 degrees) away the view is 4 high, with or without perspective.
     const char *placed = "slide.gltf --camera-position 1,1,7.4641 --camera-focal-point 1,1,0";
     expect_box(placed, (rst_rect){0, 50, 50, 50});
     expect(0, "rastrum render -s 100 --samples 1 -o out.png --ortho %s", placed);
     assert_box("out.png", (rst_rect){0, 50, 50, 50});
+
+    expect_box("slide.gltf --camera-position 0,0,4 --camera-focal-point 0,0,0 --fov 90 -s 80",
+               (rst_rect){30, 30, 20, 20});
+    expect_box("slide.gltf --camera-position 0,0,4 --camera-focal-point 0,0,0 "
+               "--intrinsics 40,80,20,70",
+               (rst_rect){10, 50, 20, 40});
+    expect_box("slide.gltf --view front --fov 100", (rst_rect){5, 5, 90, 90});
 
     expect_error(1, "slide.gltf: error: no camera \"2\"; choose Wide or Flat",
                  "rm out.png; rastrum render slide.gltf -o out.png --camera 2");
@@ -128,7 +147,7 @@ static void clips_play_and_clamp(void **state)
     (void)state;
     expect_box("slide.gltf --camera Flat --time 0.5", (rst_rect){50, 25, 50, 50});
     expect_box("slide.gltf --camera Flat --animation Slide --time -3", (rst_rect){25, 25, 50, 50});
-    expect_box("slide.gltf --camera Wide -s 160x80 --time 99", (rst_rect){110, 30, 20, 20});
+    expect_box("slide.gltf --camera Wide -s 400x80 --time 99", (rst_rect){230, 30, 20, 20});
     expect_box("slide.gltf --view front --animation 0 --time 1", (rst_rect){5, 5, 90, 90});
     expect_error(1, "no animation \"run\"; choose Slide",
                  "rm out.png; rastrum render slide.gltf -o out.png --animation run");
@@ -237,6 +256,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(views_and_up_axes_face_the_right_side),
+        SHELL_TEST(the_default_view_is_35_degrees_round_and_25_up),
         SHELL_TEST(an_stl_stands_on_z),
         SHELL_TEST(a_model_fills_nine_tenths_of_the_tighter_side),
         SHELL_TEST(file_and_placed_cameras_see_what_they_should),

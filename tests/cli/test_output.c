@@ -2,6 +2,7 @@
 #include "shell.h"
 
 #include <fcntl.h>
+#include <rastrum/image_file.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,11 +95,11 @@ static void another_models_texture_is_not_overwritten(void **state)
 static void failed_output_is_trouble_and_loses_nothing(void **state)
 {
     (void)state;
-    expect(0, "mkdir shots && echo older >shots/cube.png");
+    expect(0, "mkdir shots && cp inputs/png/clean.png shots/cube.png");
     expect_error(2, "cannot write shots/cube.png: File too large",
                  "ulimit -f 1 && rastrum render cube.gltf -o shots/cube.png");
-    expect(0, "ls -A shots && cat shots/cube.png");
-    assert_string_equal(printed, "cube.png\nolder\n");
+    expect(0, "ls -A shots && cmp shots/cube.png inputs/png/clean.png");
+    assert_string_equal(printed, "cube.png\n");
 
     expect_error(2, "cannot write cube.gltf/a/out.png",
                  "rastrum render cube.gltf -s 8 -o cube.gltf/a/out.png");
@@ -118,7 +119,7 @@ static void a_failure_among_frames_keeps_the_earlier_files_and_names_the_last(vo
 {
     (void)state;
     for (int threads = 1; threads <= 5; threads += 2) {
-        expect(0, "rm -rf f && mkdir -p f/0002.pfm && echo older >f/0003.png");
+        expect(0, "rm -rf f && mkdir -p f/0002.pfm && cp inputs/png/clean.png f/0003.png");
         expect(2,
                "rastrum render cube.gltf -s 8 --turntable 6 -o f/{frame}.png "
                "--depth f/{frame}.pfm --json --threads %d",
@@ -127,9 +128,9 @@ static void a_failure_among_frames_keeps_the_earlier_files_and_names_the_last(vo
                                     "wrote 5 of 12 files, up to f/0002.png\n");
         assert_string_equal(json_text(json_line(1), "output"), "f/0001.png");
         assert_string_equal(json_text(json_line(2), "status"), "error");
-        expect(0, "echo f/* && cat f/0003.png");
+        expect(0, "echo f/* && cmp f/0003.png inputs/png/clean.png");
         assert_string_equal(printed, "f/0000.pfm f/0000.png f/0001.pfm f/0001.png f/0002.pfm "
-                                     "f/0002.png f/0003.png\nolder\n");
+                                     "f/0002.png f/0003.png\n");
     }
 }
 
@@ -166,6 +167,65 @@ static void odd_names_stay_text(void **state)
     expect(0, "cp cube.gltf '{view}.gltf' && cp cube.gltf ...gltf && mkdir in &&"
               "rastrum render '{view}.gltf' ...gltf -s 8 -o 'in/{name}/a.png'");
     assert_true(exists("in/{view}/a.png") && exists("in/...gltf/a.png") && !exists("a.png"));
+}
+
+static void a_packed_models_name_loses_both_extensions(void **state)
+{
+    (void)state;
+    expect(0, "cp \"$PROJECT/tests/reported/stl/packed.stl.gz\" a.1.stl.GZ &&"
+              "rastrum render a.1.stl.GZ -s 8 -o {name}.png");
+    assert_true(exists("a.1.png"));
+}
+
+static rst_image_format format_of(const char *path)
+{
+    const rst_bytes file = rst_file_read(path, NULL);
+    const rst_image_format format = rst_image_format_of_bytes(file);
+    rst_bytes_free(file);
+    return format;
+}
+
+static void the_extension_chooses_the_format(void **state)
+{
+    (void)state;
+    expect(0, "for to in a.png a.JPG a; do rastrum render cube.gltf -s 64 -o $to || exit; done");
+    assert_int_equal(format_of("a"), RST_IMAGE_PNG);
+    assert_int_equal(format_of("a.JPG"), RST_IMAGE_JPEG);
+    if (!rst_image_reads_webp()) return;
+    expect(0, "rastrum render cube.gltf -s 64 -o a.webp");
+    assert_int_equal(format_of("a.webp"), RST_IMAGE_WEBP);
+    const rst_color middle = pixel_at(load_picture("a.png"), 30, 40);
+    assert_color(pixel_at(load_picture("a.webp"), 30, 40), middle);
+}
+
+// The container's specification puts a frame's milliseconds 20 bytes after its chunk's name.
+static void assert_animation(const char *path, int frames, int milliseconds)
+{
+    const rst_bytes file = rst_file_read(path, NULL);
+    const uint8_t *bytes = file.data;
+    for (size_t at = 0; at + 22 < file.size; at++) {
+        if (memcmp(bytes + at, "ANMF", 4) != 0) continue;
+        assert_int_equal(bytes[at + 20] | bytes[at + 21] << 8, milliseconds);
+        frames--;
+    }
+    assert_int_equal(frames, 0);
+    rst_bytes_free(file);
+}
+
+static void frames_to_one_webp_are_an_animation(void **state)
+{
+    (void)state;
+    if (!rst_image_reads_webp()) skip();
+    expect(0, "rastrum render cube.gltf -s 32 --turntable 5 --view front,iso -o {view}.webp --json "
+              "--threads 3");
+    assert_string_equal(json_text(json_line(1), "output"), "iso.webp");
+    assert_animation("front.webp", 5, 800);
+    assert_animation("iso.webp", 5, 800);
+    expect(0, "rastrum render slide.gltf -s 32 --frames 4 -o clip.webp --ids {frame}.png");
+    assert_animation("clip.webp", 4, 500);
+    assert_true(exists("0000.png") && exists("0003.png"));
+    expect(0, "rastrum render slide.gltf -s 32 --frames 4 -o clip.webp --fps 25");
+    assert_animation("clip.webp", 4, 40);
 }
 
 static void info_describes_models(void **state)
@@ -214,6 +274,9 @@ int main(void)
         SHELL_TEST(a_failure_among_frames_keeps_the_earlier_files_and_names_the_last),
         SHELL_TEST(a_terminal_gets_progress_but_no_png),
         SHELL_TEST(odd_names_stay_text),
+        SHELL_TEST(a_packed_models_name_loses_both_extensions),
+        SHELL_TEST(the_extension_chooses_the_format),
+        SHELL_TEST(frames_to_one_webp_are_an_animation),
         SHELL_TEST(info_describes_models),
         SHELL_TEST(a_model_past_the_range_of_floats_is_refused),
     };

@@ -1,18 +1,19 @@
 // The camera moves of the viewer, and the command that it prints for them.
 #include "cli/common/stage.h"
+#include "cli/view/command.h"
 #include "shell.h"
 
 #include <rastrum/image_file.h>
 
 typedef struct fixture {
     rst_context *context;
-    stage *model;
+    stage model;
     shot settings;
 } fixture;
 
-static void refuse_warning(void *user, const char *message)
+static void refuse_warning(void *user, severity level, const char *message)
 {
-    (void)user;
+    (void)user, (void)level;
     fail_msg("%s", message);
 }
 
@@ -28,8 +29,9 @@ static fixture open_stage(const char *path, char **arguments)
     shot_finish_options(&f.settings, &line);
     f.settings.size = (image_size){100, 100};
     f.context = command_line_context(&line);
-    f.model = stage_open(f.context, path, &f.settings, (warning_sink){refuse_warning}, NULL);
-    assert_non_null(f.model);
+    const model_request request = {path, f.settings.root, f.context, .notices = {refuse_warning}};
+    assert_true(stage_open(&f.model, &request, &f.settings, NULL));
+    assert_true(stage_frame(&f.model, &f.settings, (rst_series){0}, NULL));
     return f;
 }
 
@@ -37,28 +39,34 @@ static void draw(const fixture *f, const char *path)
 {
     static rst_color pixels[100 * 100];
     const rst_image image = {pixels, 100, 100};
-    assert_true(stage_begin(f->model, f->context, &f->settings, image, NULL));
-    assert_true(rst_end(f->context, NULL) && rst_png_write(path, image, NULL));
+    const rst_render_target target = shot_target(&f->settings, image);
+    assert_true(rst_photographer_take(f->model.photographer, &f->settings.photo, &target, NULL));
+    assert_true(rst_png_write(path, image, NULL));
 }
 
-static void close_stage(const fixture *f)
+static void close_stage(fixture *f)
 {
-    stage_close(f->model);
+    stage_close(&f->model);
     rst_context_destroy(f->context);
 }
 
 static void taking_hold_of_any_camera_does_not_move_it(void **state)
 {
     (void)state;
-    char *starts[][4] = {
-        {"--zoom=0.7", "--up=-Z"}, {"--ortho", "--zoom=0.7"}, {"--camera=Wide"}, {"--camera=Flat"}};
+    char *starts[][4] = {{"--zoom=0.7", "--up=-Z"},
+                         {"--ortho", "--zoom=0.7"},
+                         {"--camera=Wide"},
+                         {"--camera=Flat"},
+                         {"--fov=80"},
+                         {"--camera=Wide", "--intrinsics=90,110,40,55"}};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         fixture f = open_stage("slide.gltf", starts[i]);
         draw(&f, "before.png");
-        stage_orbit(f.model, &f.settings, 0, 0);
-        assert_true(f.settings.placed && !f.settings.camera);
+        rst_photographer_orbit(f.model.photographer, &f.settings.photo, 0, 0);
+        assert_true(f.settings.photo.viewpoint == RST_VIEWPOINT_PLACED);
         draw(&f, "after.png");
-        assert_true(covered_box("after.png").width > 20);
+        // Wide, which is 5:1, shows the square 5 pixels across.
+        assert_true(covered_box("after.png").width > (i == 2 ? 4 : 20));
         expect(0, "rastrum compare before.png after.png --tolerance 1 --max-pixels 5");
         close_stage(&f);
     }
@@ -68,10 +76,10 @@ static void orbits_and_pans_go_the_stated_way(void **state)
 {
     (void)state;
     fixture f = open_stage("cube.gltf", (char *[]){"--view=front", "--ortho", "--zoom=0.4", NULL});
-    stage_orbit(f.model, &f.settings, 90, 0);
-    assert_true(f.settings.position[0] > 1);
-    assert_near(f.settings.position[2], 0, 1e-5);
-    stage_pan(f.model, &f.settings, 0.2, 0.1);
+    rst_photographer_orbit(f.model.photographer, &f.settings.photo, 90, 0);
+    assert_true(f.settings.photo.position[0] > 1);
+    assert_near(f.settings.photo.position[2], 0, 1e-5);
+    rst_photographer_pan(f.model.photographer, &f.settings.photo, 0.2, 0.1);
     f.settings.samples = 1;
     draw(&f, "out.png");
     const rst_rect box = covered_box("out.png");
@@ -87,23 +95,44 @@ static void the_printed_command_draws_the_same_pixels(void **state)
     char *starts[][8] = {
         {"--view=back", "--elevation=-12.3", "--zoom=0.9", "--up=-X", "-b", "10203080"},
         {"--camera=Flat", "--time=0.1", "--color=red", "--exposure=-0.5", "--samples=1"},
-        {"--ortho", "--shadows", "--wireframe", "--root=."}};
+        {"--ortho", "--shadows", "--wireframe", "--root=."},
+        {"--fov=70", "--file-lights=off"},
+        {"--intrinsics=90,110,40,55", "--zoom=0.8"}};
     for (size_t i = 0; i < 2 * COUNT_OF(starts); i++) {
         fixture f = open_stage(name, starts[i / 2]);
-        if (i % 2) stage_orbit(f.model, &f.settings, 17.1, -8.3);
+        if (i % 2) rst_photographer_orbit(f.model.photographer, &f.settings.photo, 17.1, -8.3);
         draw(&f, "seen.png");
         FILE *script = fopen("script", "w");
-        shot_print_command(&f.settings, name, "a b.png", script);
+        print_render_command(&f.settings, name, "a b.png", script);
         fclose(script);
         expect(0, "sh script && rastrum compare seen.png 'a b.png'");
         close_stage(&f);
     }
 }
 
+static void one_call_gives_the_commands_picture(void **state)
+{
+    (void)state;
+    static const char *const models[] = {"cube.gltf", "inputs/stl/clean.stl",
+                                         "inputs/obj/clean-textured.obj"};
+    rst_context *context = rst_context_create(NULL, NULL);
+    const rst_image image = rst_image_create(120, 90, RST_RGBA8, NULL);
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        rst_scene *scene = rst_model_load(models[i], NULL, NULL);
+        assert_true(rst_photograph(context, scene, NULL, image, NULL));
+        assert_true(rst_png_write("library.png", image, NULL));
+        expect(0, "rastrum render %s -s 120x90 -o - | cmp - library.png", models[i]);
+        rst_scene_destroy(scene);
+    }
+    rst_image_destroy(image);
+    rst_context_destroy(context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(taking_hold_of_any_camera_does_not_move_it),
+        SHELL_TEST(one_call_gives_the_commands_picture),
         SHELL_TEST(orbits_and_pans_go_the_stated_way),
         SHELL_TEST(the_printed_command_draws_the_same_pixels),
     };

@@ -88,6 +88,10 @@ RST_API void rst_parallel_for(rst_context *context, int32_t count, rst_job *job,
 /// The cores that this process may use, given its affinity and its container's quota.
 RST_API int32_t rst_available_cores(void);
 
+/// The bytes that this process may use, given the machine's memory, its container's limit and its
+/// own resource limits.
+RST_API uint64_t rst_available_memory(void);
+
 RST_END_DECLS
 
 #endif

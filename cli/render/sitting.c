@@ -1,0 +1,90 @@
+#include "sitting.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { SECONDS_PER_TURN = 4 };
+
+static bool passes_strict(const sitting *self, rst_error *error)
+{
+    const text_list *warnings = &self->task->notices[SEVERITY_WARNING];
+    return !self->job->strict || warnings->count == 0 ||
+           rst_fail(error, RST_ERROR_FORMAT, "--strict refuses a warning: %s", warnings->items[0]);
+}
+
+// Gives the image's shot, with the camera fitted for it.
+static bool set_up(sitting *self, int32_t image, rst_shot *photo, rst_error *error)
+{
+    const int32_t frame = image % self->plan.frames;
+    if (self->framed != image - frame) {
+        const named_view *view = view_of_image(&self->plan, image);
+        self->settings.photo.azimuth = view->azimuth;
+        self->settings.photo.elevation = view->elevation;
+        if (!stage_frame(&self->stage, &self->settings, self->job->series, error) ||
+            !passes_strict(self, error))
+            return false;
+        self->framed = image - frame;
+    }
+    *photo = rst_series_shot(self->job->series, self->stage.scene, &self->settings.photo, frame);
+    return true;
+}
+
+bool sitting_open(sitting *self, const render_job *job, batch_task *task, rst_error *error)
+{
+    *self = (sitting){job, task, .settings = job->settings, .plan = job->plan, .framed = RST_NONE};
+    const model_request request = task_request(task, job->settings.root, job->limits);
+    rst_shot first;
+    return stage_open(&self->stage, &request, &self->settings, error) &&
+           set_up(self, 0, &first, error);
+}
+
+void sitting_close(sitting *self)
+{
+    stage_close(&self->stage);
+}
+
+// Anything on a plain background is the model, unless it may be the model's shadow.
+static bool surely_shows_model(const rst_shot *photo, rst_image color)
+{
+    const size_t pixel = rst_pixel_size(color.format);
+    const size_t size = pixel * (size_t)color.width * (size_t)color.height;
+    return !photo->render.shadows &&
+           memcmp(color.pixels, (const char *)color.pixels + pixel, size - pixel) != 0;
+}
+
+// A failure gives the cause of the first image's being blank.
+static bool shows_in_any_image(sitting *self, rst_error *error)
+{
+    for (int32_t image = 0; image < image_count(&self->plan); image++) {
+        rst_shot photo;
+        rst_error failure;
+        if (set_up(self, image, &photo, &failure) &&
+            rst_photographer_sees(self->stage.photographer, &photo, &failure))
+            return true;
+        if (image == 0 || failure.code != RST_ERROR_BLANK) *error = failure;
+        if (failure.code != RST_ERROR_BLANK) break;
+    }
+    return false;
+}
+
+bool sitting_draw(sitting *self, int32_t image, const rst_image images[OUTPUT_KINDS],
+                  rst_error *error)
+{
+    rst_render_target target = shot_target(&self->settings, images[OUTPUT_COLOR]);
+    target.depth = images[OUTPUT_DEPTH];
+    target.ids = images[OUTPUT_IDS];
+    rst_shot photo;
+    return set_up(self, image, &photo, error) &&
+           rst_photographer_take(self->stage.photographer, &photo, &target, error) &&
+           (image > 0 || surely_shows_model(&photo, target.color) ||
+            shows_in_any_image(self, error));
+}
+
+double sitting_frame_rate(const sitting *self)
+{
+    if (self->job->frame_rate > 0) return self->job->frame_rate;
+    const double seconds = self->job->series.frames > 0
+                               ? stage_duration(&self->stage, &self->settings)
+                               : SECONDS_PER_TURN;
+    return fmin(fmax(self->plan.frames / seconds, MIN_FRAME_RATE), MAX_FRAME_RATE);
+}
