@@ -129,8 +129,9 @@ static void a_cubic_outline_covers_its_area(void **state)
     const rst_text text = rst_text_at(font, "A", (rst_vec2){0, 0}, RST_WHITE);
     paint(target, draw_text, &text);
     double area = 0;
-    for (int i = 0; i < CANVAS_WIDTH * CANVAS_HEIGHT; i++)
-        area += target->pixels[i / CANVAS_WIDTH][i % CANVAS_WIDTH].a / 255.0;
+    for (int y = 0; y < CANVAS_HEIGHT; y++)
+        for (int x = 0; x < CANVAS_WIDTH; x++)
+            area += target->pixels[y][x].a / 255.0;
     // The integral is 3/5 of the control points' box, and the curve rises to 3/4 of its height.
     // Chords cut off up to a tenth of a pixel along its 70 pixels.
     assert_near(area, 0.6 * 25 * 40, 7);

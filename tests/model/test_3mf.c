@@ -89,11 +89,15 @@ static void a_component_is_placed_before_its_holder_and_shares_its_mesh(void **s
 static void each_part_of_a_package_has_its_own_ids(void **state)
 {
     (void)state;
-    const rst_scene
-        *scene = load(MODEL(RED_AND_GREEN HOLDER("1", "<component p:path='/3D/a%20b.model' "
-                                                      "objectid='1'/>")) "\f3D/A B.model\n" MODEL(
-            "<colorgroup id='2'><color color='#0000FF'/></colorgroup>" OBJECT(
-                "id='1' pid='2' pindex='0'", MESH(TRIANGLE("")))));
+    const rst_scene *scene =
+        load(MODEL(RED_AND_GREEN HOLDER(
+            "1", "<component p:path='/3D/a%20b.model' "
+                 "objectid='1'/>")) "\f3D/A B.model\n" MODEL("<colorgroup id='2'><color "
+                                                             "color='#0000FF'/></"
+                                                             "colorgroup>" OBJECT("id='1' pid='2' "
+                                                                                  "pindex='0'",
+                                                                                  MESH(TRIANGLE(
+                                                                                      "")))));
     assert_int_equal(rst_scene_count(scene).triangles, 1);
     assert_color(color_at(scene, 0, 0), blue);
 }
@@ -243,24 +247,22 @@ static void prusaslicer_prints_only_parts_in_their_extruders_colours(void **stat
 static void bambu_studio_and_cura_leave_out_their_modifiers(void **state)
 {
     (void)state;
-    const rst_scene *scene =
-        load(
-            MODEL(PLAIN("2") HOLDER("1",
-                                    "<component objectid='2'/>"
-                                    "<component objectid='2' transform='1 0 0 0 1 0 0 0 1 0 0 "
-                                    "7'/>")) "\fMetadata/model_settings.config\n<config><object "
-                                             "id='1'><metadata key='extruder' value='2'/>"
-                                             "<part id='2' subtype='modifier_part'/><part id='2' "
-                                             "subtype='normal_part'/></object></config>" FILAMENTS);
+    const rst_scene *scene = load(MODEL(
+        PLAIN("2") HOLDER("1", "<component objectid='2'/>"
+                               "<component objectid='2' transform='1 0 0 0 1 0 0 0 1 0 0 "
+                               "7'/>")) "\fMetadata/model_settings.config\n<config><object "
+                                        "id='1'><metadata key='extruder' value='2'/>"
+                                        "<part id='2' subtype='modifier_part'/><part id='2' "
+                                        "subtype='normal_part'/></object></config>" FILAMENTS);
     assert_near(bounds_of(scene).min.z, 7, 0);
     assert_color(color_at(scene, 0, 0), green);
 
     scene = load(MODEL_WITH(
         "",
-        PLAIN("1")
-            OBJECT("id='2'", "<metadatagroup><metadata "
-                             "name='cura:anti_overhang_mesh'>True</metadata></metadatagroup>" MESH(
-                                 TRIANGLE(""))),
+        PLAIN("1") OBJECT(
+            "id='2'",
+            "<metadatagroup><metadata "
+            "name='cura:anti_overhang_mesh'>True</metadata></metadatagroup>" MESH(TRIANGLE(""))),
         "<item objectid='1'/><item objectid='2'/><item objectid='1' printable='0'/>"));
     assert_int_equal(rst_scene_count(scene).triangles, 1);
 }

@@ -292,6 +292,6 @@ rst_vec4 rsti_3mf_blend_colors(const rsti_3mf_look *look, const rst_vec4 *colors
 bool rsti_3mf_blend_textures(rsti_3mf *reader, const rsti_3mf_look *look, rst_material_map *map);
 
 rst_vec4 rsti_3mf_to_linear(rst_color color);
-rst_color rsti_3mf_to_srgb(rst_vec4 linear);
+rst_color rsti_3mf_to_srgb(rst_vec4 color);
 
 #endif

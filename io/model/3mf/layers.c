@@ -15,10 +15,10 @@ rst_vec4 rsti_3mf_to_linear(rst_color color)
                       c.w};
 }
 
-rst_color rsti_3mf_to_srgb(rst_vec4 c)
+rst_color rsti_3mf_to_srgb(rst_vec4 color)
 {
-    return rst_color_from_vec4(
-        (rst_vec4){rst_linear_to_srgb(c.x), rst_linear_to_srgb(c.y), rst_linear_to_srgb(c.z), c.w});
+    return rst_color_from_vec4((rst_vec4){rst_linear_to_srgb(color.x), rst_linear_to_srgb(color.y),
+                                          rst_linear_to_srgb(color.z), color.w});
 }
 
 static rst_vec4 mix(rst_vec4 below, rst_vec4 above)

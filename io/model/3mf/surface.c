@@ -47,7 +47,7 @@ static batch *batch_for(sorter *s, const rsti_3mf_shade *shade)
 {
     rsti_3mf *reader = s->reader;
     // The place of each material's batch is kept between objects, and believed only if it fits.
-    const size_t key = (size_t)(shade->material + 1);
+    const size_t key = shade->material == RST_NONE ? 0 : (size_t)shade->material + 1;
     while (reader->batch_places.count <= key)
         if (!rsti_3mf_append(reader, &reader->batch_places, sizeof(size_t))) return NULL;
     size_t *place = (size_t *)reader->batch_places.items + key;

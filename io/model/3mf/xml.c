@@ -49,7 +49,9 @@ bool rsti_xml_next_child(rsti_xml *xml, const rsti_xml_element *parent, rsti_xml
         if (tag[1] == '/' && xml->depth-- == 0) return give_up(xml, tag);
         if (tag[1] == '/' || tag[1] == '!' || tag[1] == '?')
             rsti_xml_skip_markup(rest);
-        else if (take_start_tag(xml, child) && child->depth == parent->depth + 1)
+        else if (!take_start_tag(xml, child))
+            return false;
+        else if (child->depth == parent->depth + 1)
             return true;
     }
     return false;
