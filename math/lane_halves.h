@@ -73,35 +73,36 @@ RST_INLINE rsti_halves rsti_halves_narrow(rst_lane x)
 #endif
 }
 
-// The first four halves of every 16 bytes as x, and the other four as y.
-RST_INLINE rst_lane2 rsti_halves_unpack_quads(rst_lane_int words)
+// Four halves from each of `quads[indices[0]]`, `quads[indices[4]]` ...
+RST_INLINE rsti_halves rsti_halves_gather(const uint8_t *quads, const uint32_t *indices)
 {
-    rsti_halves parts[2];
+#define RSTI_QUAD_AT(i) (quads + indices[i] * sizeof(uint64_t))
 #if RST_LANES == 16
-    const __m512i sorted =
-        _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), (__m512i)words);
-    parts[0] = (rsti_halves)_mm512_castsi512_si256(sorted);
-    parts[1] = (rsti_halves)_mm512_extracti64x4_epi64(sorted, 1);
+    return (rsti_halves)_mm256_set_m128i(
+        (__m128i)rsti_quad_load_halves(RSTI_QUAD_AT(8), RSTI_QUAD_AT(12)),
+        (__m128i)rsti_quad_load_halves(RSTI_QUAD_AT(0), RSTI_QUAD_AT(4)));
 #elif RST_LANES == 8
-    const __m256i sorted = _mm256_permute4x64_epi64((__m256i)words, 0xD8);
-    parts[0] = (rsti_halves)_mm256_castsi256_si128(sorted);
-    parts[1] = (rsti_halves)_mm256_extracti128_si256(sorted, 1);
+    return (rsti_halves)rsti_quad_load_halves(RSTI_QUAD_AT(0), RSTI_QUAD_AT(4));
 #else
-    memcpy(parts, &words, sizeof parts);
+    rsti_halves halves;
+    memcpy(&halves, RSTI_QUAD_AT(0), sizeof halves);
+    return halves;
 #endif
-    return (rst_lane2){rsti_halves_widen(parts[0]), rsti_halves_widen(parts[1])};
+#undef RSTI_QUAD_AT
 }
 
 // The two halves in each lane: the low one as x.
 RST_INLINE rst_lane2 rsti_halves_unpack(rst_lane_int words)
 {
-#if RST_LANES > 4
-    // Every 16 bytes become their four low halves, and then their four high ones.
-    const rst_lane_int word = rst_lane_index() & 3;
-    const rst_lane_int order = 0x05040100 + (word & 1) * 0x08080808 + (word & 2) * 0x01010101;
-    return rsti_halves_unpack_quads(
-        (rst_lane_int)RST_X86(shuffle_epi8)((RST_X86_INT)words, (RST_X86_INT)order));
-#elif defined(RST_NEON)
+#if RST_LANES == 8
+    // Each 128 bits become four low halves and four high ones; then the lows come together.
+    const rst_lane_int order = {0x05040100, 0x0D0C0908, 0x07060302, 0x0F0E0B0A,
+                                0x05040100, 0x0D0C0908, 0x07060302, 0x0F0E0B0A};
+    const __m256i sorted =
+        _mm256_permute4x64_epi64(_mm256_shuffle_epi8((__m256i)words, (__m256i)order), 0xD8);
+    return (rst_lane2){rsti_halves_widen((rsti_halves)_mm256_castsi256_si128(sorted)),
+                       rsti_halves_widen((rsti_halves)_mm256_extracti128_si256(sorted, 1))};
+#elif RST_LANES == 16 || defined(RST_NEON)
     return (rst_lane2){rsti_halves_widen(__builtin_convertvector(words, rsti_halves)),
                        rsti_halves_widen(__builtin_convertvector(words >> 16, rsti_halves))};
 #else

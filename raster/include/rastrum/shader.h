@@ -20,7 +20,7 @@
 #define rst_derivatives RST_VARIANT(rst_derivatives)
 #define rst_pixel_position RST_VARIANT(rst_pixel_position)
 #define rst_front_facing RST_VARIANT(rst_front_facing)
-#define rst_texel_address RST_VARIANT(rst_texel_address)
+#define rst_texel_find RST_VARIANT(rst_texel_find)
 
 // ---- The vertex stage -------------------------------------------------------------------------
 
@@ -71,6 +71,13 @@ RST_INLINE rst_lane_int rst_instance(const rst_vertex_input *in)
 
 // ---- The pixel stage, by batches --------------------------------------------------------------
 
+/// What rst_texel has sampled for a whole batch: as colours or, if those are NULL, as floats.
+typedef struct rst_sampled_texels {
+    int32_t slot, first;
+    const rst_lane_color *colors;
+    const rst_lane4 *floats;
+} rst_sampled_texels;
+
 /// Pixels of one draw, in no particular arrangement.
 typedef struct rst_pixel_batch {
     /// Vectors. Spare lanes repeat a pixel or lie just outside the primitive, and are not written.
@@ -86,6 +93,10 @@ typedef struct rst_pixel_batch {
     int32_t output_count;
     bool takes_floats, wrote_floats; ///< Of the first output.
     rst_lane4 outputs[RST_MAX_COLOR_TARGETS][RST_BATCH_VECTORS];
+
+    // What rst_texel works with.
+    uint32_t recent_bits; ///< Which of `recent` are filled.
+    rst_sampled_texels recent[32];
 } rst_pixel_batch;
 
 /// Fills `count` varyings of `batch->varyings`, from `first` on, with perspective correction.
@@ -128,14 +139,19 @@ RST_API rst_lane3 rst_pixel_position(const rst_pixel_input *in);
 /// Holds for clockwise triangles, and for lines and points.
 RST_API rst_mask rst_front_facing(const rst_pixel_input *in);
 
-/// What rst_texel reads. It is good until the next call.
-RST_API const rst_lane4 *rst_texel_address(rst_pixel_batch *batch, int32_t index, int32_t slot,
-                                           int32_t first);
+/// For rst_texel: samples, or finds what was sampled, and notes it in `recent[place]`.
+RST_API rst_lane4 rst_texel_find(rst_pixel_input in, int32_t slot, int32_t first, uint32_t place);
 
 /// As rst_sample_float, at the same speed: the first call samples the whole batch.
 RST_INLINE rst_lane4 rst_texel(const rst_pixel_input *in, int32_t slot, int32_t first)
 {
-    return *rst_texel_address(in->batch, in->index, slot, first);
+    // An odd factor gives each slot a place of its own, and also each set of varyings.
+    const uint32_t place = ((uint32_t)slot + 5 * (uint32_t)first) % 32;
+    const rst_sampled_texels *recent = &in->batch->recent[place];
+    if (!(in->batch->recent_bits >> place & 1) || recent->slot != slot || recent->first != first)
+        return rst_texel_find(*in, slot, first, place);
+    return recent->colors ? rst_lane_color_unpack(recent->colors[in->index])
+                          : recent->floats[in->index];
 }
 
 /// Gives a colour target its value: premultiplied, and clamped only if the target's format is.

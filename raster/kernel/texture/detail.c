@@ -36,6 +36,7 @@ RST_INLINE void choose_levels(leveled *chosen, const rsti_lookup *lookup, const 
                nearest = sampler->mip_filter == RST_MIP_POINT;
     const int32_t point_when_magnified = -(sampler->mag_filter == RST_FILTER_POINT);
     const int32_t rounding = nearest ? LEVEL / 2 : 0, fraction = nearest ? 0 : LEVEL - 1;
+    rst_lane_int any_bits = {0}, all_bits = ~any_bits;
     for (int32_t i = 0, count = lookup->count; i < count; i++) {
         const rst_lane detail = bias + (unit == SQUARED_TEXELS ? detail_of(sizes[i])
                                         : sizes                ? sizes[i] * LEVEL
@@ -44,9 +45,14 @@ RST_INLINE void choose_levels(leveled *chosen, const rsti_lookup *lookup, const 
         if (mixed) chosen->point[i] = ((detail > 0.5f) | (clamped > 0)) ^ point_when_magnified;
         chosen->levels[i] = (clamped + rounding) >> 8;
         chosen->weights[i] = clamped & fraction;
+        any_bits |= chosen->levels[i], all_bits &= chosen->levels[i];
     }
+    // Most batches lie within one level, whose sizes then need no looking up for each pixel.
+    const int32_t some = any_bits[0];
+    const bool alike = rst_mask_all((any_bits == some) & (all_bits == some));
     chosen->lookup = *lookup;
-    chosen->lookup.levels = chosen->levels;
+    chosen->lookup.levels = alike ? NULL : chosen->levels;
+    chosen->lookup.skipped = alike ? some - texture->finest : 0;
     chosen->lookup.point = mixed ? chosen->point : NULL;
 }
 
@@ -60,11 +66,11 @@ typedef struct subset {
     rst_mask point[RST_BATCH_VECTORS];
 } subset;
 
-// Makes the lookup of the first `count` of `vectors`. The caller fills `levels`.
+// Makes the lookup of the first `count` of `vectors`. The caller fills `levels`, if `whole` has any.
 RST_INLINE void gather_subset(subset *part, const rsti_lookup *whole, int32_t count)
 {
     part->lookup = *whole;
-    part->lookup.levels = part->levels;
+    if (whole->levels) part->lookup.levels = part->levels;
     if (count == whole->count) return;
     for (int32_t k = 0; k < count; k++) {
         const int32_t i = part->vectors[k];
@@ -73,13 +79,11 @@ RST_INLINE void gather_subset(subset *part, const rsti_lookup *whole, int32_t co
         if (whole->w) part->w[k] = whole->w[i];
         if (whole->point) part->point[k] = whole->point[i];
     }
-    part->lookup = (rsti_lookup){whole->texture,
-                                 count,
-                                 part->uv,
-                                 whole->layers ? part->layers : NULL,
-                                 whole->w ? part->w : NULL,
-                                 part->levels,
-                                 whole->point ? part->point : NULL};
+    part->lookup.count = count;
+    part->lookup.uv = part->uv;
+    if (whole->layers) part->lookup.layers = part->layers;
+    if (whole->w) part->lookup.w = part->w;
+    if (whole->point) part->lookup.point = part->point;
 }
 
 // Filters the lookup's levels, and blends in the next for the vectors that have any weight there.
@@ -92,11 +96,13 @@ static void filter_levels(const rsti_lookup *lookup, const rst_lane_int *weights
     for (int32_t i = 0; i < lookup->count; i++) {
         const rst_mask weighty = weights[i] > 0;
         part.vectors[count] = i;
-        part.levels[count] = lookup->levels[i] - weighty; // A mask is -1 where it holds.
+        // A mask is -1 where it holds.
+        if (lookup->levels) part.levels[count] = lookup->levels[i] - weighty;
         count += rst_mask_any(weighty);
     }
     if (!count) return;
     gather_subset(&part, lookup, count);
+    if (!lookup->levels) part.lookup.skipped++;
     rsti_result_room room;
     const rsti_results next = rsti_native_room(lookup->texture->texels, &room);
     rsti_filter(&part.lookup, next);

@@ -70,13 +70,12 @@ static __attribute__((noinline)) void read_volume(const rsti_lookup *lookup, rst
 {
     const rsti_texels *texels = lookup->texture->texels;
     rsti_slices slices;
-    rsti_locate_slices(lookup, &slices);
-    rsti_places_move(lookup, slices.first, found);
+    rsti_locate_slices(lookup, found, &slices);
     rsti_read_places(texels, found, lookup->count, results);
     if (slices.centred) return;
     rsti_result_room room;
     const rsti_results second = rsti_native_room(texels, &room);
-    rsti_places_move(lookup, slices.onward, found);
+    memcpy(found->offsets, slices.offsets, (size_t)lookup->count * sizeof *slices.offsets);
     rsti_read_places(texels, found, lookup->count, second);
     for (int32_t i = 0; i < lookup->count; i++)
         rsti_blend_results(results, i, second, i, slices.weights[i]);

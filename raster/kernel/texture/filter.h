@@ -89,15 +89,26 @@ RST_INLINE rst_lane rsti_weight_as_float(rst_lane_int weights, int index)
     return rst_lane_from_int(weights >> 8 * index & 0xFF) * (1.0f / 256);
 }
 
-// Equal ends give exactly their value, and an end with no weight has no say, even if it is
-// infinite. Unlike a + (b - a) * weight, it does not turn one infinite end into NaN.
+// For weights below 1. Equal ends give exactly their value, and an end with no weight has no say.
+// It is rst_lane_lerp wherever that is finite, which would turn an infinite end into NaN.
 RST_INLINE rst_lane rsti_mix(rst_lane a, rst_lane b, rst_lane weight)
 {
-    return rst_lane_select((weight == 0) | (a == b), a, a * (1 - weight) + b * weight);
+    const rst_lane quick = rst_lane_lerp(a, b, weight);
+    return rst_lane_select(quick * 0 == 0, quick,
+                           rst_lane_select(weight == 0, a, a * (1 - weight) + b * weight));
+}
+
+// May also be false for huge values, whose sum overflows.
+RST_INLINE bool rsti_all_finite(rst_lane4 v)
+{
+    return rst_mask_all(((v.x + v.y) + (v.z + v.w)) * 0 == 0);
 }
 
 RST_INLINE rst_lane4 rsti_mix4(rst_lane4 a, rst_lane4 b, rst_lane weight)
 {
+    const rst_lane4 quick = {rst_lane_lerp(a.x, b.x, weight), rst_lane_lerp(a.y, b.y, weight),
+                             rst_lane_lerp(a.z, b.z, weight), rst_lane_lerp(a.w, b.w, weight)};
+    if (__builtin_expect(rsti_all_finite(quick), true)) return quick;
     return (rst_lane4){rsti_mix(a.x, b.x, weight), rsti_mix(a.y, b.y, weight),
                        rsti_mix(a.z, b.z, weight), rsti_mix(a.w, b.w, weight)};
 }

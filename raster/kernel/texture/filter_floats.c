@@ -18,29 +18,16 @@ RST_INLINE void spread_weights(rst_lane_int rows[4], rst_lane_int weights, int i
     rst_lane_int_transpose(rows);
 }
 
-// 16 bytes from the texels at `offsets[0]`, `offsets[4]` ...
-RST_INLINE rst_lane_int load_row(const uint8_t *texels, const uint32_t *offsets, size_t size)
+// The texels at `offsets[0]`, `offsets[4]` ...
+RST_INLINE rst_lane load_row(const uint8_t *texels, const uint32_t *offsets, bool halves)
 {
-#define AT_OFFSET(i) rsti_quad_load(texels + offsets[i] * size)
-    return RSTI_JOIN(AT_OFFSET, 0, 4);
+    if (halves) return rsti_halves_widen(rsti_halves_gather(texels, offsets));
+#define AT_OFFSET(i) rsti_quad_load(texels + offsets[i] * sizeof(rsti_quad))
+    return (rst_lane)RSTI_JOIN(AT_OFFSET, 0, 4);
 #undef AT_OFFSET
 }
 
-// A texel, and the one to its right.
-RST_INLINE rst_lane2 load_pair(const uint8_t *texels, const uint32_t *offsets, bool halves)
-{
-    if (halves) return rsti_halves_unpack_quads(load_row(texels, offsets, 8));
-    return (rst_lane2){(rst_lane)load_row(texels, offsets, 16),
-                       (rst_lane)load_row(texels + 16, offsets, 16)};
-}
-
-// A half has 11 bits and a weight 8, so their products are exact and equal ends need no test.
-RST_INLINE rst_lane mix(rst_lane a, rst_lane b, rst_lane weight, bool halves)
-{
-    if (!halves) return rsti_mix(a, b, weight);
-    return rst_lane_select(weight == 0, a, a * (1 - weight) + b * weight);
-}
-
+// Filtering with no weight may turn -0 into 0, so both ways of reading add 0, which always does.
 RST_INLINE void read_nearest_as(const rsti_places *found, int32_t count,
                                 rst_lane4 *restrict results, bool halves)
 {
@@ -48,44 +35,64 @@ RST_INLINE void read_nearest_as(const rsti_places *found, int32_t count,
         rst_lane_int rows[4];
         RSTI_UNROLL
         for (int k = 0; k < 4; k++)
-            rows[k] =
-                (rst_lane_int)load_pair(found->texels, found->offsets + i * RST_LANES + k, halves)
-                    .x;
+            rows[k] = (rst_lane_int)(load_row(found->texels, found->offsets + i * RST_LANES + k, halves) + 0);
         results[i] = transposed(rows);
     }
+}
+
+// Unless `careful`, the result counts only where it is finite, and is then the same.
+RST_INLINE rst_lane mix_square(const rst_lane corners[4], rst_lane across, rst_lane down, bool careful)
+{
+    if (careful)
+        return rsti_mix(rsti_mix(corners[0], corners[1], across),
+                        rsti_mix(corners[2], corners[3], across), down) + 0;
+    return rst_lane_lerp(rst_lane_lerp(corners[0], corners[1], across),
+                         rst_lane_lerp(corners[2], corners[3], across), down) + 0;
+}
+
+RST_INLINE rst_lane4 filter_quads(const rsti_places *found, int32_t i, bool halves, bool careful)
+{
+    const size_t size = halves ? 8 : 16;
+    const uint8_t *upper = found->texels, *lower = upper + RSTI_STRIP_PITCH * size;
+    rst_lane_int across[4], down[4], rows[4];
+    spread_weights(across, found->weights[i], 0);
+    spread_weights(down, found->weights[i], 1);
+    RSTI_UNROLL
+    for (int k = 0; k < 4; k++) {
+        const uint32_t *offsets = found->offsets + i * RST_LANES + k;
+        const rst_lane corners[4] = {load_row(upper, offsets, halves), load_row(upper + size, offsets, halves),
+                                     load_row(lower, offsets, halves), load_row(lower + size, offsets, halves)};
+        rows[k] = (rst_lane_int)mix_square(corners, (rst_lane)across[k], (rst_lane)down[k], careful);
+    }
+    return transposed(rows);
+}
+
+static __attribute__((noinline)) void filter_carefully(const rsti_places *found, int32_t i,
+                                                       bool halves, rst_lane4 *result)
+{
+    *result = filter_quads(found, i, halves, true);
 }
 
 RST_INLINE void read_linear_as(const rsti_places *found, int32_t count, rst_lane4 *restrict results,
                                bool halves)
 {
-    const uint8_t *upper = found->texels, *lower = upper + RSTI_STRIP_PITCH * (halves ? 8 : 16);
     for (int32_t i = 0; i < count; i++) {
-        rst_lane_int across[4], down[4], rows[4];
-        spread_weights(across, found->weights[i], 0);
-        spread_weights(down, found->weights[i], 1);
-        RSTI_UNROLL
-        for (int k = 0; k < 4; k++) {
-            const uint32_t *offsets = found->offsets + i * RST_LANES + k;
-            const rst_lane2 top = load_pair(upper, offsets, halves),
-                            bottom = load_pair(lower, offsets, halves);
-            rows[k] = (rst_lane_int)mix(mix(top.x, top.y, (rst_lane)across[k], halves),
-                                        mix(bottom.x, bottom.y, (rst_lane)across[k], halves),
-                                        (rst_lane)down[k], halves);
-        }
-        results[i] = transposed(rows);
+        results[i] = filter_quads(found, i, halves, false);
+        if (!rsti_all_finite(results[i])) filter_carefully(found, i, halves, &results[i]);
     }
 }
 
 RST_INLINE rst_lane filter_single(const rsti_places *found, int32_t i)
 {
     const uint32_t *offsets = found->offsets + i * RST_LANES;
-    if (found->centred) return (rst_lane)rsti_load1((const uint32_t *)found->texels, offsets);
+    if (found->centred) return (rst_lane)rsti_load1((const uint32_t *)found->texels, offsets) + 0;
     rst_lane_int words[4];
     rsti_load_footprints(words, found->texels, offsets);
-    const rst_lane across = rsti_weight_as_float(found->weights[i], 0);
-    return rsti_mix(rsti_mix((rst_lane)words[0], (rst_lane)words[1], across),
-                    rsti_mix((rst_lane)words[2], (rst_lane)words[3], across),
-                    rsti_weight_as_float(found->weights[i], 1));
+    const rst_lane corners[4] = {(rst_lane)words[0], (rst_lane)words[1], (rst_lane)words[2], (rst_lane)words[3]};
+    const rst_lane across = rsti_weight_as_float(found->weights[i], 0),
+                   down = rsti_weight_as_float(found->weights[i], 1);
+    const rst_lane quick = mix_square(corners, across, down, false);
+    return rst_mask_all(quick * 0 == 0) ? quick : mix_square(corners, across, down, true);
 }
 
 void rsti_read_singles(const rsti_places *found, int32_t count, const rst_lane3 *references,
@@ -100,10 +107,8 @@ void rsti_read_singles(const rsti_places *found, int32_t count, const rst_lane3 
         RSTI_UNROLL
         for (int k = 0; k < 4; k++)
             passed[k] = rsti_compare_texel(references[i].z, (rst_lane)words[k], comparison);
-        const rst_lane across = rsti_weight_as_float(found->weights[i], 0);
-        values[i] = rst_lane_lerp(rst_lane_lerp(passed[0], passed[1], across),
-                                  rst_lane_lerp(passed[2], passed[3], across),
-                                  rsti_weight_as_float(found->weights[i], 1));
+        values[i] = mix_square(passed, rsti_weight_as_float(found->weights[i], 0),
+                               rsti_weight_as_float(found->weights[i], 1), false);
     }
 }
 

@@ -57,18 +57,23 @@ RST_INLINE rst_lane_int offset_in_image(rst_lane_int texel, rst_lane_int column_
            rsti_pair_dot(texel & -RSTI_STRIP_WIDTH, column_step);
 }
 
+RST_INLINE int32_t common_level(const rsti_lookup *lookup)
+{
+    return lookup->texture->finest + lookup->skipped;
+}
+
 RST_INLINE void locate_as(const rsti_lookup *lookup, rsti_places *restrict found,
                           rst_address across, rst_address down, bool cube,
                           const rst_lane_int *levels, filtering how)
 {
     const rsti_texels *texels = lookup->texture->texels;
-    const int32_t finest = lookup->texture->finest;
+    const int32_t common = common_level(lookup);
     const rst_lane2 *uv = lookup->uv;
-    rst_lane width = rst_lane_splat(texels->widths[finest]),
-             height = rst_lane_splat(texels->heights[finest]);
-    rst_lane_int start = {0}, column_step = rst_lane_int_splat(texels->column_steps[finest]);
+    rst_lane width = rst_lane_splat(texels->widths[common]),
+             height = rst_lane_splat(texels->heights[common]);
+    rst_lane_int start = {0}, column_step = rst_lane_int_splat(texels->column_steps[common]);
     found->texels =
-        texels->bytes + (levels ? 0 : (size_t)texels->starts[finest] * rsti_texel_size(texels));
+        texels->bytes + (levels ? 0 : (size_t)texels->starts[common] * rsti_texel_size(texels));
     rst_lane_int all_weights = {0};
     for (int32_t i = 0, count = lookup->count; i < count; i++) {
         if (levels) {
@@ -136,7 +141,7 @@ RST_INLINE rst_lane at_levels(const rsti_lookup *lookup, int32_t vector, const v
 {
     if (lookup->levels) return rsti_lane_pick16(table, lookup->levels[vector]);
     int32_t word;
-    memcpy(&word, (const int32_t *)table + lookup->texture->finest, sizeof word);
+    memcpy(&word, (const int32_t *)table + common_level(lookup), sizeof word);
     return (rst_lane)rst_lane_int_splat(word);
 }
 
@@ -145,13 +150,16 @@ RST_INLINE rst_mask takes_nearest(const rsti_lookup *lookup, int32_t vector, fil
     return how == EITHER ? lookup->point[vector] : rst_lane_int_splat(-(how == NEAREST));
 }
 
-void rsti_places_move(const rsti_lookup *lookup, const rst_lane_int *layers, rsti_places *found)
+static void move_to_layers(const rsti_lookup *whole, rsti_places *restrict found)
 {
-    const int32_t *steps = lookup->texture->texels->layer_steps;
-    for (int32_t i = 0; i < lookup->count; i++) {
+    // A copy, since stores could change the original for all that the compiler knows.
+    const rsti_lookup lookup = *whole;
+    const int32_t *steps = lookup.texture->texels->layer_steps;
+    rst_lane_int step = rst_lane_int_splat(steps[common_level(&lookup)]);
+    for (int32_t i = 0; i < lookup.count; i++) {
         uint32_t *offsets = found->offsets + i * RST_LANES;
-        const rst_lane_int step = (rst_lane_int)at_levels(lookup, i, steps);
-        rst_lane_int_store(offsets, rst_lane_int_load(offsets) + layers[i] * step);
+        if (lookup.levels) step = by_level(steps, lookup.levels[i]);
+        rst_lane_int_store(offsets, rst_lane_int_load(offsets) + lookup.layers[i] * step);
     }
 }
 
@@ -167,27 +175,47 @@ void rsti_locate(const rsti_lookup *lookup, rsti_places *found)
 {
     RSTI_ASSERT(lookup->count > 0 && lookup->count <= RST_BATCH_VECTORS);
     locate_in_layer(lookup, found);
-    if (lookup->layers) rsti_places_move(lookup, lookup->layers, found);
+    if (lookup->layers) move_to_layers(lookup, found);
     RSTI_ASSERT(stays_inside(lookup->texture->texels, found, lookup->count));
 }
 
 // Layers have no border, so the numbers before the first and after the last are wrapped here.
-void rsti_locate_slices(const rsti_lookup *lookup, rsti_slices *slices)
+RST_INLINE void locate_slices_as(rsti_lookup lookup, rsti_places *restrict found,
+                                 rsti_slices *restrict slices, rst_address address, filtering how)
+{
+    const rsti_texels *texels = lookup.texture->texels;
+    rst_lane size = rst_lane_splat(texels->depths[common_level(&lookup)]);
+    rst_lane_int step = rst_lane_int_splat(texels->layer_steps[common_level(&lookup)]);
+    rst_lane_int end = (rsti_lane_truncate(size) >> 8) * step, all_weights = {0};
+    for (int32_t i = 0; i < lookup.count; i++) {
+        if (lookup.levels) {
+            size = rsti_lane_pick16(texels->depths, lookup.levels[i]);
+            step = by_level(texels->layer_steps, lookup.levels[i]);
+            end = (rsti_lane_truncate(size) >> 8) * step;
+        }
+        const rst_lane_int z =
+            position(lookup.w[i], size, address, false, how, takes_nearest(&lookup, i, how));
+        uint32_t *offsets = found->offsets + i * RST_LANES;
+        const rst_lane_int within = rst_lane_int_load(offsets), second = (z >> 8 & 0xFFFF) * step;
+        rst_lane_int_store(offsets, within + (second - step + ((second == 0) & end)));
+        slices->offsets[i] = within + ((second != end) & second);
+        slices->weights[i] = z & 0xFF;
+        all_weights |= z;
+    }
+    slices->centred = !rst_mask_any((all_weights & 0xFF) != 0);
+}
+
+void rsti_locate_slices(const rsti_lookup *lookup, rsti_places *found, rsti_slices *slices)
 {
     const filtering how = filtering_of(lookup);
-    const rst_address address = lookup->texture->sampler.address_w;
-    rst_lane_int all_weights = {0};
-    for (int32_t i = 0; i < lookup->count; i++) {
-        const rst_lane size = at_levels(lookup, i, lookup->texture->texels->depths);
-        const rst_lane_int z =
-            position(lookup->w[i], size, address, false, how, takes_nearest(lookup, i, how));
-        const rst_lane_int count = rsti_lane_truncate(size) >> 8, second = z >> 8 & 0xFFFF;
-        slices->first[i] = second - 1 + ((second == 0) & count);
-        slices->onward[i] = ((second != count) & second) - slices->first[i];
-        slices->weights[i] = z & 0xFF;
-        all_weights |= slices->weights[i];
-    }
-    slices->centred = !rst_mask_any(all_weights != 0);
+    const rst_address address = without_border(lookup->texture->sampler.address_w);
+    if (how == LINEAR && address == RST_ADDRESS_WRAP)
+        locate_slices_as(*lookup, found, slices, RST_ADDRESS_WRAP, LINEAR);
+    else if (how == LINEAR && address == RST_ADDRESS_CLAMP)
+        locate_slices_as(*lookup, found, slices, RST_ADDRESS_CLAMP, LINEAR);
+    else
+        locate_slices_as(*lookup, found, slices, address, how);
+    RSTI_ASSERT(stays_inside(lookup->texture->texels, found, lookup->count));
 }
 
 // The nearest texel is inside or not. A linear footprint starts to leave half a texel inside the
@@ -221,30 +249,46 @@ void rsti_share_inside(const rsti_lookup *lookup, rst_lane *shares)
     }
 }
 
-RST_INLINE rst_mask is_below(rst_lane_int index, const float *sizes, rst_lane_int level)
+// What finds a texel in each lane's level. One that the texture lacks has no layers.
+typedef struct level_shape {
+    rst_lane_int level;
+    rst_lane_int width, height, layers;
+    rst_lane_int start, column_step, layer_step;
+} level_shape;
+
+RST_INLINE level_shape shape_of_levels(const rsti_texels *texels, rst_lane_int wanted)
 {
-    return (index >= 0) & (index < rsti_lane_truncate(rsti_lane_pick16(sizes, level)) >> 8);
+    const rst_mask present = (wanted >= 0) & (wanted < texels->info.levels);
+    const rst_lane_int level = wanted & present;
+    return (level_shape){wanted,
+                         rsti_lane_truncate(rsti_lane_pick16(texels->widths, level)) >> 8,
+                         rsti_lane_truncate(rsti_lane_pick16(texels->heights, level)) >> 8,
+                         rsti_lane_truncate(rsti_lane_pick16(texels->depths, level)) >> 8 & present,
+                         by_level(texels->starts, level),
+                         by_level(texels->column_steps, level),
+                         by_level(texels->layer_steps, level)};
 }
 
-void rsti_locate_texels(const rsti_texels *texels, int32_t count, const rst_lane_texel *places,
-                        rsti_places *found, rst_mask *inside)
+bool rsti_locate_texels(const rsti_texels *texels, int32_t count, const rst_lane_texel *places,
+                        rsti_places *restrict found, rst_mask *restrict inside)
 {
     found->texels = texels->bytes;
     found->centred = true;
+    level_shape shape = shape_of_levels(texels, places[0].level);
+    rst_mask all_inside = rst_lane_int_splat(-1);
     for (int32_t i = 0; i < count; i++) {
-        const rst_lane_texel place = places[i];
-        const rst_mask has_level = (place.level >= 0) & (place.level < texels->info.levels);
-        const rst_lane_int level = place.level & has_level;
-        const rst_mask valid = has_level & is_below(place.x, texels->widths, level) &
-                               is_below(place.y, texels->heights, level) &
-                               is_below(place.layer, texels->depths, level);
-        const rst_lane_int texel = ((place.x & valid) + 1) | ((place.y & valid) + 1) << 16;
+        const rst_lane_int x = places[i].x, y = places[i].y, layer = places[i].layer;
+        if (rst_mask_any(places[i].level != shape.level))
+            shape = shape_of_levels(texels, places[i].level);
+        const rst_mask valid = ((x | y | layer) >= 0) & (x < shape.width) & (y < shape.height) &
+                               (layer < shape.layers);
+        const rst_lane_int texel = ((x & valid) | (y & valid) << 16) + 0x10001;
         rst_lane_int_store(found->offsets + i * RST_LANES,
-                           offset_in_image(texel, by_level(texels->column_steps, level)) +
-                               by_level(texels->starts, level) +
-                               by_level(texels->layer_steps, level) * (place.layer & valid));
+                           offset_in_image(texel, shape.column_step) + shape.start +
+                               shape.layer_step * (layer & valid));
         found->weights[i] = rst_lane_int_splat(0);
-        inside[i] = valid;
+        all_inside &= inside[i] = valid;
     }
     RSTI_ASSERT(stays_inside(texels, found, count));
+    return rst_mask_all(all_inside);
 }

@@ -7,7 +7,6 @@
 #define rsti_locate RST_VARIANT(rsti_locate)
 #define rsti_locate_slices RST_VARIANT(rsti_locate_slices)
 #define rsti_locate_texels RST_VARIANT(rsti_locate_texels)
-#define rsti_places_move RST_VARIANT(rsti_places_move)
 #define rsti_share_inside RST_VARIANT(rsti_share_inside)
 
 // What to sample: `count` vectors in each array.
@@ -17,8 +16,9 @@ typedef struct rsti_lookup {
     const rst_lane2 *uv;
     const rst_lane_int *layers; // Of an array, or faces. Otherwise NULL.
     const rst_lane *w;          // NULL unless a volume.
-    const rst_lane_int *levels; // NULL: the finest allowed.
+    const rst_lane_int *levels; // NULL: all are `skipped` levels past the finest allowed.
     const rst_mask *point;      // Where to take the nearest texel. NULL: by `mag_filter`.
+    int32_t skipped;
 } rsti_lookup;
 
 // Each pixel's top left texel, counted from `texels`, and its weights in 256ths: x in byte 0, y in
@@ -33,21 +33,18 @@ typedef struct rsti_places {
 // For a volume, the places are in its first layer.
 void rsti_locate(const rsti_lookup *lookup, rsti_places *found);
 
-// Moves the places by so many layers.
-void rsti_places_move(const rsti_lookup *lookup, const rst_lane_int *layers, rsti_places *found);
-
-// The two layers of a volume that each pixel lies between.
+// The second of the two layers of a volume that each pixel lies between.
 typedef struct rsti_slices {
-    rst_lane_int first[RST_BATCH_VECTORS];
-    rst_lane_int onward[RST_BATCH_VECTORS];  // Layers from the first to the second.
-    rst_lane_int weights[RST_BATCH_VECTORS]; // Of the second, in 256ths.
+    rst_lane_int offsets[RST_BATCH_VECTORS];
+    rst_lane_int weights[RST_BATCH_VECTORS]; // In 256ths.
     bool centred;
 } rsti_slices;
 
-void rsti_locate_slices(const rsti_lookup *lookup, rsti_slices *slices);
+// Moves the places to the first of the two.
+void rsti_locate_slices(const rsti_lookup *lookup, rsti_places *found, rsti_slices *slices);
 
-// Places that are not `inside` the texture become some texel that is.
-void rsti_locate_texels(const rsti_texels *texels, int32_t count, const rst_lane_texel *places,
+// Places that are not `inside` the texture become some texel that is. False if there are any.
+bool rsti_locate_texels(const rsti_texels *texels, int32_t count, const rst_lane_texel *places,
                         rsti_places *found, rst_mask *inside);
 
 RST_INLINE bool rsti_has_border(const rst_bound_texture *texture)

@@ -278,13 +278,12 @@ void rst_fetch(const rst_bound_texture *texture, int32_t count, const rst_lane_t
     if (!is_usable(texture, RSTI_FLAT | RSTI_CUBE | RSTI_LAYERED, count, wanted)) return;
     rsti_places found;
     rst_mask inside[RST_BATCH_VECTORS];
-    rsti_locate_texels(texture->texels, count, places, &found, inside);
+    const bool all_inside = rsti_locate_texels(texture->texels, count, places, &found, inside);
     rsti_result_room room;
     const rsti_results results = rsti_native_results(texture->texels, wanted, &room);
     rsti_read_places(texture->texels, &found, count, results);
     rsti_deliver(wanted, results, count);
-    for (int32_t i = 0; i < count; i++) {
-        if (rst_mask_all(inside[i])) continue;
+    for (int32_t i = 0; !all_inside && i < count; i++) {
         const rst_lane4 texel = texels[i];
         texels[i] =
             (rst_lane4){rst_lane_keep(inside[i], texel.x), rst_lane_keep(inside[i], texel.y),

@@ -3,6 +3,7 @@
 #define RASTER_KERNEL_TILE_BATCH_H
 
 #include "blocks.h"
+#include "raster/kernel/texture/filter.h"
 
 #define rsti_gradients_compute RST_VARIANT(rsti_gradients_compute)
 #define rsti_gradients_find_ranges RST_VARIANT(rsti_gradients_find_ranges)
@@ -60,11 +61,12 @@ typedef struct rsti_batch {
     bool by_blocks; // Single, and each vector is one fragment's block, so `pixels` is not filled.
     bool located;   // The columns, picks and offsets are filled.
 
-    // What rst_texel has sampled, by slot and first varying.
-    int32_t cached_count, cached_latest;
-    uint64_t cached_keys[RSTI_CACHED_SAMPLINGS];
-    rst_lane4 uncached;
-    rst_lane4 cached[RSTI_CACHED_SAMPLINGS][RST_BATCH_VECTORS];
+    // What rst_texel has sampled. Their odd size keeps the entries from sharing cache sets.
+    int32_t cached_count;
+    struct rsti_cached_sampling {
+        rst_sampled_texels texels;
+        _Alignas(64) rsti_result_room room;
+    } cached[RSTI_CACHED_SAMPLINGS];
 } rsti_batch;
 
 // gradients.c: fills the table from its `first` to its `end`; the depth rows only if `depth`.

@@ -117,12 +117,16 @@ static __attribute__((noinline)) void sample_three(request r, rsti_results resul
         sample_three_as(r, results, false);
 }
 
+static const rst_bound_texture *texture_in(const rst_pixel_batch *batch, int32_t slot)
+{
+    return (uint32_t)slot < RST_MAX_TEXTURES ? batch->textures[slot] : NULL;
+}
+
 static void sample(rst_pixel_batch *batch, int32_t slot, int32_t first, int32_t start,
                    int32_t count, rsti_results results)
 {
     rsti_tile *tile = rsti_tile_of(batch);
-    const rst_bound_texture *texture =
-        (uint32_t)slot < RST_MAX_TEXTURES ? batch->textures[slot] : NULL;
+    const rst_bound_texture *texture = texture_in(batch, slot);
     const bool flat = texture && rsti_shape_of(texture) == RSTI_FLAT;
     if (!texture || !rsti_has_varyings(batch, first, flat ? 2 : 3)) {
         rsti_results_clear(results, count);
@@ -151,27 +155,35 @@ void rst_sample_float(rst_pixel_batch *batch, int32_t slot, int32_t first, rst_l
     sample(batch, slot, first, 0, batch->count, (rsti_results){.floats = texels});
 }
 
-// Once the cache is full, each further request samples just its own vector.
-const rst_lane4 *rst_texel_address(rst_pixel_batch *shader_batch, int32_t index, int32_t slot,
-                                   int32_t first)
+// NULL if the cache has no room for it.
+static const rst_sampled_texels *cached_texels(rsti_batch *batch, int32_t slot, int32_t first)
 {
-    rsti_batch *batch = &rsti_tile_of(shader_batch)->batch;
-    RSTI_ASSERT(index >= 0 && index < shader_batch->count &&
-                batch->cached_count <= RSTI_CACHED_SAMPLINGS);
-    const uint64_t key = (uint64_t)(uint32_t)slot << 32 | (uint32_t)first;
-    // A shader makes the same requests for every vector, so the next is likely to follow the last.
-    for (int32_t tries = 0, i = batch->cached_latest; tries < batch->cached_count; tries++) {
-        if (++i >= batch->cached_count) i = 0;
-        if (batch->cached_keys[i] != key) continue;
-        batch->cached_latest = i;
-        return &batch->cached[i][index];
+    RSTI_ASSERT(batch->cached_count <= RSTI_CACHED_SAMPLINGS);
+    for (int32_t i = 0; i < batch->cached_count; i++)
+        if (batch->cached[i].texels.slot == slot && batch->cached[i].texels.first == first)
+            return &batch->cached[i].texels;
+    if (batch->cached_count == RSTI_CACHED_SAMPLINGS) return NULL;
+
+    struct rsti_cached_sampling *entry = &batch->cached[batch->cached_count++];
+    const rst_bound_texture *texture = texture_in(&batch->shader, slot);
+    const rsti_results results = texture ? rsti_native_room(texture->texels, &entry->room)
+                                         : (rsti_results){.colors = entry->room.colors};
+    sample(&batch->shader, slot, first, 0, batch->shader.count, results);
+    entry->texels = (rst_sampled_texels){slot, first, results.colors, results.floats};
+    return &entry->texels;
+}
+
+rst_lane4 rst_texel_find(rst_pixel_input in, int32_t slot, int32_t first, uint32_t place)
+{
+    RSTI_ASSERT(in.index >= 0 && in.index < in.batch->count && place < 32);
+    const rst_sampled_texels *texels = cached_texels(&rsti_tile_of(in.batch)->batch, slot, first);
+    if (!texels) {
+        rst_lane4 texel;
+        sample(in.batch, slot, first, in.index, 1, (rsti_results){.floats = &texel});
+        return texel;
     }
-    if (batch->cached_count == RSTI_CACHED_SAMPLINGS) {
-        sample(shader_batch, slot, first, index, 1, (rsti_results){.floats = &batch->uncached});
-        return &batch->uncached;
-    }
-    const int32_t entry = batch->cached_latest = batch->cached_count++;
-    batch->cached_keys[entry] = key;
-    rst_sample_float(shader_batch, slot, first, batch->cached[entry]);
-    return &batch->cached[entry][index];
+    in.batch->recent[place] = *texels;
+    in.batch->recent_bits |= 1u << place;
+    return texels->colors ? rst_lane_color_unpack(texels->colors[in.index])
+                          : texels->floats[in.index];
 }

@@ -146,6 +146,7 @@ static void run_pixel_stage(rsti_tile *tile, const void *uniforms)
     if (tile->rows_prefetched < RSTI_TILE_SIZE) rsti_target_prefetch(tile);
     batch->located = false;
     batch->cached_count = 0;
+    batch->shader.recent_bits = 0;
     rsti_outputs_begin(batch);
     shader->code[tile->round->isa - RST_ISA_BASELINE]->pixel(uniforms, &batch->shader);
     rsti_outputs_end(tile);
