@@ -73,6 +73,26 @@ RST_INLINE rsti_halves rsti_halves_narrow(rst_lane x)
 #endif
 }
 
+// Eight floats, whatever the number of lanes. The baseline cannot pass it by value.
+typedef float rsti_eight __attribute__((vector_size(32)));
+
+// From eight floats, or eight halves.
+RST_INLINE void rsti_eight_load(rsti_eight *floats, const uint8_t *source, bool halves)
+{
+    if (!halves) {
+        memcpy(floats, source, sizeof *floats);
+        return;
+    }
+#if RST_LANES > 4
+    __asm__("vcvtph2ps %1, %0" : "=v"(*floats) : "m"(*(const uint8_t(*)[16])source));
+#else
+    rsti_halves parts[2];
+    memcpy(parts, source, sizeof parts);
+    const rst_lane widened[2] = {rsti_halves_widen(parts[0]), rsti_halves_widen(parts[1])};
+    memcpy(floats, widened, sizeof *floats);
+#endif
+}
+
 // Four halves from each of `quads[indices[0]]`, `quads[indices[4]]` ...
 RST_INLINE rsti_halves rsti_halves_gather(const uint8_t *quads, const uint32_t *indices)
 {

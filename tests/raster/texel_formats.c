@@ -233,6 +233,31 @@ static void an_infinite_texel_spreads_only_where_it_has_weight(void **state)
     }
 }
 
+/// A batch with an infinity in it takes another path, which must not show in the other pixels.
+static void an_infinite_texel_leaves_the_others_as_they_were(void **state)
+{
+    canvas *c = *state;
+    for (rst_texture_format format = RST_TEXTURE_RGBA16F; format <= RST_TEXTURE_R32F; format++) {
+        const known_texture k =
+            known_texture_create(&c->random, (rst_texture_desc){{NULL, 40, 9}, format});
+        texel_request requests[REQUESTS];
+        rst_vec4 results[2][REQUESTS];
+        for (int i = 0; i < REQUESTS; i++)
+            requests[i] = (texel_request){i % 2 ? random_vector(c, 0.1f, 0.9f) : (rst_vec4){0}};
+        for (int n = 0; n < 2; n++) {
+            request_texels(c, (texel_pass){{CALL_LEVEL}, &(rst_texture_slot){k.texture}}, requests,
+                           REQUESTS, results[n]);
+            assert_true(rst_texture_update(
+                k.texture, NULL, (rst_image){&(rst_vec4){INFINITY}, 1, 1, 0, RST_RGBA32F}, NULL));
+        }
+        for (int i = 0; i < REQUESTS; i += 2) {
+            assert_true(results[1][i].x == INFINITY);
+            assert_memory_equal(&results[0][i + 1], &results[1][i + 1], sizeof(rst_vec4));
+        }
+        known_texture_destroy(&k);
+    }
+}
+
 static void each_face_gives_a_third_at_a_corner_of_a_cube(void **state)
 {
     canvas *c = *state;
@@ -322,6 +347,7 @@ int main(void)
         CANVAS_TEST(fetching_gives_single_texels_and_zeros_outside),
         CANVAS_TEST(wild_coordinates_give_a_value_of_the_texture),
         CANVAS_TEST(an_infinite_texel_spreads_only_where_it_has_weight),
+        CANVAS_TEST(an_infinite_texel_leaves_the_others_as_they_were),
         CANVAS_TEST(each_face_gives_a_third_at_a_corner_of_a_cube),
         CANVAS_TEST(comparisons_take_their_layer_and_the_border),
         CANVAS_TEST(a_shader_can_read_every_slot_twice),

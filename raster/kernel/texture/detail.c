@@ -66,7 +66,8 @@ typedef struct subset {
     rst_mask point[RST_BATCH_VECTORS];
 } subset;
 
-// Makes the lookup of the first `count` of `vectors`. The caller fills `levels`, if `whole` has any.
+// Makes the lookup of the first `count` of `vectors`. The caller fills `levels`, if `whole` has
+// any.
 RST_INLINE void gather_subset(subset *part, const rsti_lookup *whole, int32_t count)
 {
     part->lookup = *whole;

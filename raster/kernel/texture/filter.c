@@ -47,7 +47,7 @@ void rsti_read_places(const rsti_texels *texels, const rsti_places *found, int32
 {
     // The filter's loop is too long for the processor to overlap its cache misses.
     const size_t size = rsti_texel_size(texels);
-    for (int32_t i = 0; i < count * RST_LANES; i += 16) {
+    for (int32_t i = 0; i<count * RST_LANES; i += size> 4 ? RST_LANES : 16) {
         __builtin_prefetch(found->texels + found->offsets[i] * size);
         __builtin_prefetch(found->texels +
                            (found->offsets[i + RST_LANES - 1] + RSTI_STRIP_PITCH) * size);

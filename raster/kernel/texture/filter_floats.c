@@ -35,51 +35,101 @@ RST_INLINE void read_nearest_as(const rsti_places *found, int32_t count,
         rst_lane_int rows[4];
         RSTI_UNROLL
         for (int k = 0; k < 4; k++)
-            rows[k] = (rst_lane_int)(load_row(found->texels, found->offsets + i * RST_LANES + k, halves) + 0);
+            rows[k] =
+                (rst_lane_int)(load_row(found->texels, found->offsets + i * RST_LANES + k, halves) +
+                               0);
         results[i] = transposed(rows);
     }
 }
 
-// Unless `careful`, the result counts only where it is finite, and is then the same.
-RST_INLINE rst_lane mix_square(const rst_lane corners[4], rst_lane across, rst_lane down, bool careful)
+// Mixes corner 0 with 1 and 2 with 3, and then the two results. Unless `careful`, it counts only
+// where it is finite, and is then the same.
+RST_INLINE rst_lane mix_square(const rst_lane corners[4], rst_lane first, rst_lane second,
+                               bool careful)
 {
     if (careful)
-        return rsti_mix(rsti_mix(corners[0], corners[1], across),
-                        rsti_mix(corners[2], corners[3], across), down) + 0;
-    return rst_lane_lerp(rst_lane_lerp(corners[0], corners[1], across),
-                         rst_lane_lerp(corners[2], corners[3], across), down) + 0;
+        return rsti_mix(rsti_mix(corners[0], corners[1], first),
+                        rsti_mix(corners[2], corners[3], first), second) +
+               0;
+    return rst_lane_lerp(rst_lane_lerp(corners[0], corners[1], first),
+                         rst_lane_lerp(corners[2], corners[3], first), second) +
+           0;
 }
 
-RST_INLINE rst_lane4 filter_quads(const rsti_places *found, int32_t i, bool halves, bool careful)
+// A texel and the one to its right are eight channels in a row, which one load can fetch. So each
+// pixel's two rows are mixed first.
+RST_INLINE void mix_rows(const rsti_places *found, int32_t count, rsti_eight *restrict pairs,
+                         bool halves)
 {
     const size_t size = halves ? 8 : 16;
-    const uint8_t *upper = found->texels, *lower = upper + RSTI_STRIP_PITCH * size;
-    rst_lane_int across[4], down[4], rows[4];
-    spread_weights(across, found->weights[i], 0);
-    spread_weights(down, found->weights[i], 1);
-    RSTI_UNROLL
-    for (int k = 0; k < 4; k++) {
-        const uint32_t *offsets = found->offsets + i * RST_LANES + k;
-        const rst_lane corners[4] = {load_row(upper, offsets, halves), load_row(upper + size, offsets, halves),
-                                     load_row(lower, offsets, halves), load_row(lower + size, offsets, halves)};
-        rows[k] = (rst_lane_int)mix_square(corners, (rst_lane)across[k], (rst_lane)down[k], careful);
+    const uint8_t *texels = found->texels;
+    float down[RST_BATCH_VECTORS * RST_LANES];
+    for (int32_t i = 0; i < count; i++)
+        rst_lane_store(down + i * RST_LANES, rsti_weight_as_float(found->weights[i], 1));
+    for (int32_t first = 0; first < count * RST_LANES; first += RST_LANES) {
+        RSTI_UNROLL
+        for (int32_t k = 0; k < RST_LANES; k++) {
+            const uint8_t *corner = texels + found->offsets[first + k] * size;
+            rsti_eight upper, lower;
+            rsti_eight_load(&upper, corner, halves);
+            rsti_eight_load(&lower, corner + RSTI_STRIP_PITCH * size, halves);
+            pairs[first + k] = upper + (lower - upper) * down[first + k];
+        }
     }
-    return transposed(rows);
 }
 
-static __attribute__((noinline)) void filter_carefully(const rsti_places *found, int32_t i,
-                                                       bool halves, rst_lane4 *result)
+// False if some result may not be finite.
+static bool mix_pairs(const rsti_places *found, int32_t count, const rsti_eight *pairs,
+                      rst_lane4 *restrict results)
 {
-    *result = filter_quads(found, i, halves, true);
+    rst_lane4 sum = {{0}};
+    for (int32_t i = 0; i < count; i++, pairs += RST_LANES) {
+        rst_lane_int across[4], rows[4];
+        spread_weights(across, found->weights[i], 0);
+#define LEFT(pixel) rsti_quad_load(&pairs[pixel])
+#define RIGHT(pixel) rsti_quad_load((const rsti_quad *)&pairs[pixel] + 1)
+        RSTI_UNROLL
+        for (int k = 0; k < 4; k++)
+            rows[k] = (rst_lane_int)(rst_lane_lerp((rst_lane)RSTI_JOIN(LEFT, k, 4),
+                                                   (rst_lane)RSTI_JOIN(RIGHT, k, 4),
+                                                   (rst_lane)across[k]) +
+                                     0);
+#undef LEFT
+#undef RIGHT
+        const rst_lane4 result = results[i] = transposed(rows);
+        sum = (rst_lane4){sum.x + result.x, sum.y + result.y, sum.z + result.z, sum.w + result.w};
+    }
+    return rsti_all_finite(sum);
 }
 
-RST_INLINE void read_linear_as(const rsti_places *found, int32_t count, rst_lane4 *restrict results,
-                               bool halves)
+static void read_carefully(const rsti_places *found, int32_t count, rst_lane4 *results, bool halves)
 {
+    const size_t size = halves ? 8 : 16;
     for (int32_t i = 0; i < count; i++) {
-        results[i] = filter_quads(found, i, halves, false);
-        if (!rsti_all_finite(results[i])) filter_carefully(found, i, halves, &results[i]);
+        rst_lane_int across[4], down[4], rows[4];
+        spread_weights(across, found->weights[i], 0);
+        spread_weights(down, found->weights[i], 1);
+        for (int k = 0; k < 4; k++) {
+            rst_lane corners[4];
+            for (size_t n = 0; n < 4; n++)
+                corners[n] = load_row(found->texels + (n % 2 * RSTI_STRIP_PITCH + n / 2) * size,
+                                      found->offsets + i * RST_LANES + k, halves);
+            rows[k] =
+                (rst_lane_int)mix_square(corners, (rst_lane)down[k], (rst_lane)across[k], true);
+        }
+        results[i] = transposed(rows);
     }
+}
+
+RST_INLINE void read_quads(const rsti_places *found, int32_t count, rst_lane4 *results, bool halves)
+{
+    if (found->centred) {
+        read_nearest_as(found, count, results, halves);
+        return;
+    }
+    rsti_eight pairs[RST_BATCH_VECTORS * RST_LANES];
+    mix_rows(found, count, pairs, halves);
+    if (!mix_pairs(found, count, pairs, results)) read_carefully(found, count, results, halves);
 }
 
 RST_INLINE rst_lane filter_single(const rsti_places *found, int32_t i)
@@ -88,7 +138,8 @@ RST_INLINE rst_lane filter_single(const rsti_places *found, int32_t i)
     if (found->centred) return (rst_lane)rsti_load1((const uint32_t *)found->texels, offsets) + 0;
     rst_lane_int words[4];
     rsti_load_footprints(words, found->texels, offsets);
-    const rst_lane corners[4] = {(rst_lane)words[0], (rst_lane)words[1], (rst_lane)words[2], (rst_lane)words[3]};
+    const rst_lane corners[4] = {(rst_lane)words[0], (rst_lane)words[1], (rst_lane)words[2],
+                                 (rst_lane)words[3]};
     const rst_lane across = rsti_weight_as_float(found->weights[i], 0),
                    down = rsti_weight_as_float(found->weights[i], 1);
     const rst_lane quick = mix_square(corners, across, down, false);
@@ -123,13 +174,8 @@ void rsti_read_floats(const rsti_texels *texels, const rsti_places *found, int32
                               : rsti_color_from_red(value);
         }
     } else if (texels->format == RST_RGBA16F) {
-        if (found->centred)
-            read_nearest_as(found, count, results, true);
-        else
-            read_linear_as(found, count, results, true);
-    } else if (found->centred) {
-        read_nearest_as(found, count, results, false);
+        read_quads(found, count, results, true);
     } else {
-        read_linear_as(found, count, results, false);
+        read_quads(found, count, results, false);
     }
 }
