@@ -62,6 +62,16 @@ static bool check_links(rsti_store *store)
     return ok;
 }
 
+// It keeps its transform, which a skin or a camera may still need.
+static void empty_node(rst_node *node, rsti_node_state *state)
+{
+    node->name = "";
+    node->hidden = state->removed = true;
+    node->part_count = 0;
+    node->skin = RST_NONE;
+    state->shown = false;
+}
+
 static bool place_node(rsti_store *store, int32_t index)
 {
     rst_node *node = &store->scene.nodes[index];
@@ -72,7 +82,9 @@ static bool place_node(rsti_store *store, int32_t index)
         const rsti_node_state *parent = &store->node_states[node->parent];
         state->world = rsti_affine_multiply(&state->world, &parent->world);
         state->shown &= parent->shown;
+        state->removed |= parent->removed;
     }
+    if (state->removed) empty_node(node, state);
     state->first_part = node->first_part;
     state->part_count = node->part_count;
     state->progress = RSTI_PLACED;
@@ -110,8 +122,8 @@ bool rst_scene_update(rst_scene *scene, rst_context *context, rst_error *error)
     rsti_store *store = rsti_store_of(scene);
     const rst_float_mode mode = rst_float_mode_enter();
     rsti_release_poses(store);
-    store->updated = store->failure.code == RST_OK && check_links(store) && place_nodes(store) &&
-                     rsti_pose(store, context);
+    store->updated = store->failure.code == RST_OK && check_links(store) &&
+                     rsti_refresh_parts(store) && place_nodes(store) && rsti_pose(store, context);
     rst_float_mode_leave(mode);
     if (store->updated) return true;
 
@@ -120,6 +132,16 @@ bool rst_scene_update(rst_scene *scene, rst_context *context, rst_error *error)
     if (error) *error = store->failure;
     store->failure.code = RST_OK;
     return false;
+}
+
+bool rst_scene_remove_node(rst_scene *scene, int32_t node, rst_error *error)
+{
+    if (!rsti_is_index(node, scene->node_count))
+        return rst_fail(error, RST_ERROR_ARGUMENT, "node %d does not exist", node);
+    rsti_store *store = rsti_store_of(scene);
+    empty_node(&scene->nodes[node], &store->node_states[node]);
+    store->updated = false;
+    return true;
 }
 
 // The world transform of `start` (RST_NONE: the identity), whose line must not hold `forbidden`.

@@ -36,8 +36,8 @@ static bool are_increasing_vertices(const rst_mesh *mesh, rst_bytes sparse)
     return true;
 }
 
-static rsti_deltas keep_deltas(rsti_store *store, const rsti_part_state *part,
-                               const rst_vec3 *deltas, rst_bytes sparse)
+static rsti_deltas keep_deltas(rsti_store *store, rsti_part_state *part, const rst_vec3 *deltas,
+                               rst_bytes sparse)
 {
     const rsti_deltas none = {0};
     if (!deltas || !rsti_require(store, are_increasing_vertices(part->drawable.mesh, sparse),
@@ -47,12 +47,13 @@ static rsti_deltas keep_deltas(rsti_store *store, const rsti_part_state *part,
     const uint32_t count = gather(part, deltas, sparse, NULL, NULL);
     if (!count) return none;
     if (sparse.data || count <= part_size / 4) {
-        uint32_t *places = rsti_keep(store, NULL, count, 0, sizeof *places);
-        rst_vec3 *values = rsti_keep(store, NULL, count, 0, sizeof *values);
+        uint32_t *places = rsti_keep_in(store, &part->target_blocks, count, 0, sizeof *places);
+        rst_vec3 *values = rsti_keep_in(store, &part->target_blocks, count, 0, sizeof *values);
         if (values) gather(part, deltas, sparse, places, values);
         return (rsti_deltas){values, places, count};
     }
-    rst_vec3 *values = rsti_keep(store, NULL, part_size, RSTI_SPARE_VERTICES, sizeof *values);
+    rst_vec3 *values =
+        rsti_keep_in(store, &part->target_blocks, part_size, RSTI_SPARE_VERTICES, sizeof *values);
     for (uint32_t i = 0; values && i < part_size; i++)
         values[i] = deltas[part->vertices[i]];
     return (rsti_deltas){values, NULL, part_size};

@@ -34,7 +34,8 @@ bool rsti_list_vertices(rsti_store *store, rsti_part_state *part)
     const rsti_drawable *drawable = &part->drawable;
     const size_t count = drawable->points.count;
     const size_t index_count = rst_mesh_index_count(drawable->mesh) ? drawable->count : 0;
-    uint32_t *vertices = rsti_keep(store, NULL, count, index_count, sizeof *vertices);
+    uint32_t *vertices =
+        rsti_keep_in(store, &part->rig_blocks, count, index_count, sizeof *vertices);
     if (!vertices || !rsti_drawable_renumber(drawable, vertices, vertices + count, &store->marks,
                                              &store->allocator, &store->failure))
         return false;
@@ -43,10 +44,11 @@ bool rsti_list_vertices(rsti_store *store, rsti_part_state *part)
     return true;
 }
 
-static rst_vec4 *decode(rsti_store *store, const rsti_part_state *part, rst_semantic semantic)
+static rst_vec4 *decode(rsti_store *store, rsti_part_state *part, rst_semantic semantic)
 {
     const uint32_t count = part->drawable.points.count;
-    rst_vec4 *values = rsti_keep(store, NULL, count, RSTI_SPARE_VERTICES, sizeof *values);
+    rst_vec4 *values =
+        rsti_keep_in(store, &part->rig_blocks, count, RSTI_SPARE_VERTICES, sizeof *values);
     for (uint32_t i = 0; values && i < count; i++)
         values[i] = rst_mesh_attribute(part->drawable.mesh, part->vertices[i], semantic);
     return values;
@@ -69,7 +71,7 @@ static int32_t clean_influences(float joints[8], float weights[8])
     return (int32_t)greatest + 1;
 }
 
-static void decode_joints(rsti_store *store, const rsti_part_state *part, rsti_rig *rig)
+static void decode_joints(rsti_store *store, rsti_part_state *part, rsti_rig *rig)
 {
     const rst_mesh *mesh = part->drawable.mesh;
     rsti_deformation *d = &rig->deformation;
@@ -108,7 +110,7 @@ static rsti_rig *create_rig(rsti_store *store, rsti_part_state *part)
 {
     if (!rsti_list_vertices(store, part)) return NULL;
     const rst_mesh *mesh = part->drawable.mesh;
-    rsti_rig *rig = rsti_keep(store, NULL, 1, 0, sizeof *rig);
+    rsti_rig *rig = rsti_keep_in(store, &part->rig_blocks, 1, 0, sizeof *rig);
     if (!rig) return NULL;
     rsti_deformation *d = &rig->deformation;
     for (int i = 0; i < RSTI_MOVED_COUNT; i++) {
@@ -123,7 +125,7 @@ static rsti_rig *create_rig(rsti_store *store, rsti_part_state *part)
 
     const uint32_t count = part->drawable.points.count;
     d->stride = rig->layout.stride;
-    d->posed = rsti_keep(store, NULL, count, RSTI_SPARE_VERTICES, d->stride);
+    d->posed = rsti_keep_in(store, &part->rig_blocks, count, RSTI_SPARE_VERTICES, d->stride);
     if (!d->posed) return NULL;
     for (int i = 0; i < CARRIED_COUNT; i++) {
         if (!rsti_mesh_has(mesh, carried[i].semantic)) continue;
@@ -236,7 +238,8 @@ static bool pose_part(rsti_store *store, rst_context *context, int32_t node_inde
 {
     const rst_node *node = &store->scene.nodes[node_index];
     rsti_part_state *part = &store->part_states[part_index];
-    const bool skinned = skin_space && has_joints(part->drawable.mesh, 0);
+    const bool skinned =
+        skin_space && part->drawable.count > 0 && has_joints(part->drawable.mesh, 0);
     int32_t targets =
         part->target_count < node->weight_count ? part->target_count : node->weight_count;
     while (targets > 0 && node->weights[targets - 1] == 0)

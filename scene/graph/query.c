@@ -8,6 +8,11 @@
 #include <math.h>
 #include <string.h>
 
+static bool can_be_drawn(const rsti_part_state *part)
+{
+    return part->drawable.count > 0 && !rsti_is_stale(part);
+}
+
 bool rsti_next_item(const rsti_store *store, rsti_item *item)
 {
     const rst_scene *scene = &store->scene;
@@ -20,7 +25,7 @@ bool rsti_next_item(const rsti_store *store, rsti_item *item)
         if (item->node != RST_NONE) {
             const rsti_node_state *state = &store->node_states[item->node];
             for (; state->shown && item->part - state->first_part < state->part_count; item->part++)
-                if (store->part_states[item->part].drawable.count > 0) return true;
+                if (can_be_drawn(&store->part_states[item->part])) return true;
         }
         if (++item->node >= scene->node_count) return false;
         item->part = store->node_states[item->node].first_part;

@@ -36,18 +36,42 @@ bool rsti_grow(rsti_store *store, void *array, size_t *capacity, size_t count, s
     return items != NULL;
 }
 
+static void *add_block(rsti_store *store, rsti_block **list, size_t count, size_t item_size)
+{
+    if (has_failed(store)) return NULL;
+    const size_t header_items = (sizeof(rsti_block) + item_size - 1) / item_size;
+    rsti_block *block =
+        rst_allocate(&store->allocator, count + header_items, item_size, &store->failure);
+    if (!block) return NULL;
+    block->next = *list;
+    *list = block;
+    return block + 1;
+}
+
 void *rsti_keep(rsti_store *store, const void *items, size_t count, size_t spare, size_t item_size)
 {
-    if (!rsti_grow(store, &store->blocks, &store->capacity.blocks, store->block_count,
-                   sizeof(void *)))
-        return NULL;
-    uint8_t *block = rst_allocate(&store->allocator, count + spare, item_size, &store->failure);
-    if (!block) return NULL;
-    store->blocks[store->block_count++] = block;
+    uint8_t *kept = add_block(store, &store->blocks, count + spare, item_size);
+    if (!kept) return NULL;
     const size_t copied = items ? count * item_size : 0;
-    if (items) memcpy(block, items, copied);
-    memset(block + copied, 0, (count + spare) * item_size - copied);
-    return block;
+    if (items) memcpy(kept, items, copied);
+    memset(kept + copied, 0, (count + spare) * item_size - copied);
+    return kept;
+}
+
+void *rsti_keep_in(rsti_store *store, rsti_block **list, size_t count, size_t spare,
+                   size_t item_size)
+{
+    void *kept = add_block(store, list, count + spare, item_size);
+    return kept ? memset(kept, 0, (count + spare) * item_size) : NULL;
+}
+
+void rsti_free_blocks(rsti_store *store, rsti_block **list)
+{
+    while (*list) {
+        rsti_block *block = *list;
+        *list = block->next;
+        rst_free(&store->allocator, block);
+    }
 }
 
 const char *rsti_keep_name(rsti_store *store, const char *name)
@@ -70,21 +94,29 @@ void rst_scene_destroy(rst_scene *scene)
     rsti_store *store = rsti_store_of(scene);
     const rst_allocator allocator = store->allocator;
     rsti_release_poses(store);
-    for (int32_t i = 0; i < scene->part_count; i++) {
-        rsti_drawable_release(&store->part_states[i].drawable, &allocator);
-        rst_free(&allocator, store->part_states[i].targets);
-    }
+    for (int32_t i = 0; i < scene->part_count; i++)
+        rsti_release_part(store, &store->part_states[i]);
     for (int32_t i = 0; i < scene->material_count; i++)
         for (int map = 0; map < RST_MAP_COUNT; map++)
             rst_texture_release(scene->materials[i].maps[map].texture);
-    for (size_t i = 0; i < store->block_count; i++)
-        rst_free(&allocator, store->blocks[i]);
-    void *const arrays[] = {scene->nodes,  scene->parts,           scene->materials,
-                            scene->lights, scene->cameras,         scene->skins,
-                            scene->clips,  store->node_states,     store->part_states,
-                            store->posed,  store->rest_values,     store->palette,
-                            store->blocks, store->marks.zeros,     scene->variants,
-                            scene->tags,   store->first_materials, store};
+    rsti_free_blocks(store, &store->blocks);
+    void *const arrays[] = {scene->nodes,
+                            scene->parts,
+                            scene->materials,
+                            scene->lights,
+                            scene->cameras,
+                            scene->skins,
+                            scene->clips,
+                            store->node_states,
+                            store->part_states,
+                            store->posed,
+                            store->rest_values,
+                            store->palette,
+                            store->marks.zeros,
+                            scene->variants,
+                            scene->tags,
+                            store->first_materials,
+                            store};
     for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++)
         rst_free(&allocator, arrays[i]);
 }
@@ -107,30 +139,18 @@ int32_t rst_scene_add_material(rst_scene *scene, const rst_material *material)
     return scene->material_count++;
 }
 
-int32_t rst_scene_add_part(rst_scene *scene, const rst_part *part)
+bool rst_scene_replace_texture(rst_scene *scene, int32_t material, rst_map_kind map,
+                               rst_texture *texture, rst_error *error)
 {
-    rsti_store *store = rsti_store_of(scene);
-    const rst_part copy = *part;
-    const size_t index = (size_t)scene->part_count;
-    if (!rsti_grow(store, &scene->parts, &store->capacity.parts, index, sizeof copy) ||
-        !rsti_grow(store, &store->part_states, &store->capacity.part_states, index,
-                   sizeof(rsti_part_state)))
-        return RST_NONE;
-
-    rsti_part_state state = {0};
-    rst_error *error = &store->failure;
-    const rst_float_mode mode = rst_float_mode_enter();
-    const bool ok =
-        rsti_drawable_init(&state.drawable, &copy, &store->marks, &store->allocator, error);
-    rst_float_mode_leave(mode);
-    if (!ok) {
-        rst_fail(error, error->code, "part %zu: %s", index, error->message);
-        return RST_NONE;
-    }
-    scene->parts[index] = copy;
-    scene->parts[index].clockwise |= rst_mesh_is_clockwise(copy.mesh);
-    store->part_states[index] = state;
-    return scene->part_count++;
+    if (!rsti_is_index(material, scene->material_count))
+        return rst_fail(error, RST_ERROR_ARGUMENT, "material %d does not exist", material);
+    if ((uint32_t)map >= RST_MAP_COUNT)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "unknown map %d", (int)map);
+    rst_texture **place = &scene->materials[material].maps[map].texture;
+    rst_texture_retain(texture);
+    rst_texture_release(*place);
+    *place = texture;
+    return true;
 }
 
 rst_node rst_node_default(void)

@@ -6,12 +6,18 @@
 
 #include <rastrum/animation.h>
 
+/// Heads a list of allocations that are freed together.
+typedef union rsti_block {
+    union rsti_block *next;
+    max_align_t alignment;
+} rsti_block;
+
 /// A node as of the last update.
 typedef struct rsti_node_state {
     rsti_affine world;
     int32_t first_part, part_count;
     size_t first_posed; ///< Its parts' run in `posed`, if `deformed`.
-    bool shown, deformed;
+    bool shown, deformed, removed;
     enum { RSTI_UNPLACED, RSTI_WAITING, RSTI_PLACED } progress;
     int32_t waiting_child; ///< While an update climbs to the root: the way back down.
 } rsti_node_state;
@@ -33,6 +39,9 @@ typedef struct rsti_part_state {
     size_t target_capacity;
     int32_t target_count;
     rsti_rig *rig;
+    rsti_block *target_blocks, *rig_blocks; ///< The latter hold `vertices` and `indices` too.
+    uint64_t revision;                      ///< Of the mesh, when all this was worked out.
+    bool declared_clockwise;                ///< By the part as it was added, whatever its mesh.
 } rsti_part_state;
 
 /// A part as one node deforms it. Without a mesh, the part is at rest.
@@ -61,11 +70,11 @@ typedef struct rsti_store {
     rst_variant_choice *first_materials; ///< For each choice of each variant, in turn.
     rst_vec4 *palette;
     rsti_marks marks;
-    void **blocks; ///< Names, keys and whatever else lasts as long as the scene.
-    size_t posed_count, rest_value_count, first_material_count, block_count;
+    rsti_block *blocks; ///< Names, keys and whatever else lasts as long as the scene.
+    size_t posed_count, rest_value_count, first_material_count;
     struct {
         size_t nodes, parts, materials, lights, cameras, skins, clips, variants, tags;
-        size_t node_states, part_states, posed, rest_values, first_materials, palette, blocks;
+        size_t node_states, part_states, posed, rest_values, first_materials, palette;
     } capacity;
 } rsti_store;
 
@@ -98,6 +107,27 @@ bool rsti_grow(rsti_store *store, void *array, size_t *capacity, size_t count, s
 void *rsti_keep(rsti_store *store, const void *items, size_t count, size_t spare, size_t item_size);
 
 const char *rsti_keep_name(rsti_store *store, const char *name);
+
+/// `count` items of zeros and `spare` more, which last until `list` is freed.
+void *rsti_keep_in(rsti_store *store, rsti_block **list, size_t count, size_t spare,
+                   size_t item_size);
+
+void rsti_free_blocks(rsti_store *store, rsti_block **list);
+
+// ---- Parts (part.c) ---------------------------------------------------------------------------
+
+/// Whether its mesh has been updated since. Its points may then have moved in memory.
+static inline bool rsti_is_stale(const rsti_part_state *part)
+{
+    return part->revision != rst_mesh_revision(part->drawable.mesh);
+}
+
+bool rsti_refresh_parts(rsti_store *store);
+
+/// Whether the last update succeeded, and nothing has been added or replaced since.
+bool rsti_is_up_to_date(const rsti_store *store);
+
+void rsti_release_part(rsti_store *store, rsti_part_state *state);
 
 // ---- Posing (pose.c) --------------------------------------------------------------------------
 

@@ -59,7 +59,7 @@ static bool pose(rst_photographer *self, const rst_shot *shot, rst_error *error)
     if (fault) return rst_fail(error, RST_ERROR_ARGUMENT, "the shot's %s", fault);
     const float time = (float)fmin(fmax(shot->time, 0), duration_of(self->scene, shot->clip));
     if (shot->clip == self->posed_clip && time == self->posed_time)
-        return rsti_store_of(self->scene)->updated ||
+        return rsti_is_up_to_date(rsti_store_of(self->scene)) ||
                rst_fail(error, RST_ERROR_ARGUMENT, "the scene needs a successful rst_scene_update");
     rst_scene_animate(self->scene, shot->clip, time);
     const bool posed = rst_scene_update(self->scene, self->context, error);

@@ -174,6 +174,21 @@ RST_API bool rst_scene_update(rst_scene *scene, rst_context *context, rst_error 
 /// singular parent is an error that changes nothing. It needs no update beforehand.
 RST_API bool rst_scene_reparent(rst_scene *scene, int32_t node, int32_t parent, rst_error *error);
 
+/// Makes the part show the whole of `mesh`, or with NULL nothing. Its morph targets stay only if it
+/// uses the same vertices as before. A failure changes nothing. Follow it with rst_scene_update, as
+/// you must an rst_mesh_update of one of the scene's meshes.
+RST_API bool rst_scene_replace_mesh(rst_scene *scene, int32_t part, rst_mesh *mesh,
+                                    rst_error *error);
+
+/// Retains `texture` (may be NULL), and releases the one that the map had.
+RST_API bool rst_scene_replace_texture(rst_scene *scene, int32_t material, rst_map_kind map,
+                                       rst_texture *texture, rst_error *error);
+
+/// Removes the node and, at the next rst_scene_update, its descendants, with their lights. No index
+/// changes: each stays as a nameless joint that never shows anything again. Their parts stay too,
+/// for other nodes.
+RST_API bool rst_scene_remove_node(rst_scene *scene, int32_t node, rst_error *error);
+
 /// Gives the parts the materials of `variant`, or with RST_NONE their first ones. Follow it with
 /// rst_scene_update, which also reports a variant that does not exist.
 RST_API void rst_scene_select_variant(rst_scene *scene, int32_t variant);
