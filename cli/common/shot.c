@@ -2,7 +2,10 @@
 
 #include "source.h"
 
+#include <math.h>
+#include <rastrum/scalar.h>
 #include <string.h>
+#include <strings.h>
 
 static const named_view named_views[VIEW_COUNT] = {
     {"default", 35, 25}, {"front", 0, 0}, {"right", 90, 0},   {"back", 180, 0},
@@ -10,6 +13,8 @@ static const named_view named_views[VIEW_COUNT] = {
 
 const char *const axis_names[6] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
 const char *const file_lights_names[3] = {"full", "limited", "off"};
+const char *const tone_curve_names[3] = {
+    [RST_TONE_NEUTRAL] = "neutral", [RST_TONE_NONE] = "none", [RST_TONE_ACES] = "aces"};
 
 enum { MAX_EXPOSURE = 30 };
 
@@ -84,6 +89,23 @@ static bool parse_file_lights(const char *text, void *value, rst_error *error)
     return true;
 }
 
+static bool parse_tone_curve(const char *text, void *value, rst_error *error)
+{
+    size_t index;
+    if (!parse_choice(text, tone_curve_names, 3, &index, error)) return false;
+    *(rst_tone_curve *)value = (rst_tone_curve)index;
+    return true;
+}
+
+static bool parse_background(const char *text, void *value, rst_error *error)
+{
+    shot *settings = value;
+    settings->background = (rst_color){0};
+    settings->photo.render.show_environment = strcasecmp(text, "environment") == 0;
+    return settings->photo.render.show_environment ||
+           parse_color(text, &settings->background, error);
+}
+
 static bool parse_zoom(const char *text, void *value, rst_error *error)
 {
     return parse_between(text, RST_MIN_ZOOM, RST_MAX_ZOOM, value, error);
@@ -116,19 +138,26 @@ static void add_picture_options(shot *settings, command_line *line)
     rst_render_settings *render = &settings->photo.render;
     const option picture[] = {
         {"size", 's', "WxH", parse_size, &settings->size, "Size in pixels (default 512x512)"},
-        {"background", 'b', "COLOUR", parse_color, &settings->background,
-         "A name, RRGGBB or RRGGBBAA (default transparent)"},
+        {"background", 'b', "COLOUR", parse_background, settings,
+         "A name, RRGGBB, RRGGBBAA or environment (default transparent)"},
         {"color", 0, "COLOUR", parse_color, &settings->color,
          "Of surfaces without a material (default light grey)"},
         {"samples", 0, "1|4", parse_samples, &settings->samples, "Antialiasing (default 4)"},
         {"wireframe", 0, NULL, NULL, &render->wireframe, "Draw only the edges of triangles"},
         {0}};
-    const option light[] = {{"file-lights", 0, "MODE", parse_file_lights, &settings->file_lights,
+    const option light[] = {{"environment", 0, "FILE", parse_text, &settings->environment,
+                             "Light with a panorama (.hdr) in place of the studio"},
+                            {"environment-rotation", 0, "DEG", parse_number,
+                             &settings->environment_rotation,
+                             "Turn it, counter-clockwise from above"},
+                            {"file-lights", 0, "MODE", parse_file_lights, &settings->file_lights,
                              "The model's own lights: full, limited (default) or off"},
                             {"shadows", 0, NULL, NULL, &render->shadows,
                              "Cast shadows on the model and on an unseen floor"},
                             {"exposure", 0, "STOPS", parse_exposure, &settings->exposure,
                              "Brighten or darken lit surfaces"},
+                            {"tone-curve", 0, "NAME", parse_tone_curve, &render->tone_curve,
+                             "neutral (default), aces or none"},
                             {0}};
     command_line_add(line, "Picture", picture);
     command_line_add(line, "Light", light);
@@ -168,6 +197,8 @@ void shot_add_options(shot *settings, command_line *line)
                              "The clip to apply (default: the rest pose)"},
                             {"time", 0, "SECONDS", parse_number, &settings->photo.time,
                              "Time within the clip; alone, it selects clip 0"},
+                            {"variant", 0, "INDEX|NAME|all", parse_text, &settings->variant,
+                             "The materials of one of the model's variants"},
                             root_option(&settings->root),
                             {0}};
     command_line_add(line, "Model", model);
@@ -216,12 +247,20 @@ void shot_finish_options(shot *settings, const command_line *line)
     if (!settings->animation && command_line_has(line, "time")) settings->animation = "0";
     rst_render_settings *render = &settings->photo.render;
     render->default_color = premultiplied(settings->color);
+    if (!settings->environment && command_line_has(line, "environment-rotation"))
+        command_line_fail(line, "--environment-rotation needs --environment");
+    render->environment_rotation = rst_to_radians((float)fmod(settings->environment_rotation, 360));
     render->exposure = (float)settings->exposure;
     render->scene_lights = settings->file_lights != FILE_LIGHTS_OFF;
     render->limit_scene_lights = settings->file_lights == FILE_LIGHTS_LIMITED;
 }
 
 // ---- Using ------------------------------------------------------------------------------------
+
+bool shot_wants_all_variants(const shot *settings)
+{
+    return settings->variant && strcmp(settings->variant, "all") == 0;
+}
 
 void shot_select_view(shot *settings, const char *name)
 {

@@ -31,7 +31,7 @@ typedef enum up_axis {
 typedef enum file_lights { FILE_LIGHTS_FULL, FILE_LIGHTS_LIMITED, FILE_LIGHTS_OFF } file_lights;
 
 /// As the options spell them. The axes start at UP_POSITIVE_X.
-extern const char *const axis_names[6], *const file_lights_names[3];
+extern const char *const axis_names[6], *const file_lights_names[3], *const tone_curve_names[3];
 
 /// The library's shot, and the options that it cannot hold as they were given.
 typedef struct shot {
@@ -39,13 +39,15 @@ typedef struct shot {
     image_size size;
     view_list views; ///< With --azimuth and --elevation applied.
     up_axis up;
-    const char *camera, *animation; ///< Each an index or a name, or NULL.
+    const char *camera, *animation, *variant; ///< Each an index or a name, or NULL.
 
     rst_color background, color; ///< Straight alpha.
     int32_t samples;
     double exposure;
     file_lights file_lights;
-    const char *root; ///< Or NULL.
+    const char *environment;     ///< A path, or NULL.
+    double environment_rotation; ///< Degrees.
+    const char *root;            ///< Or NULL.
 } shot;
 
 shot shot_default(void);
@@ -55,6 +57,9 @@ void shot_add_options(shot *settings, command_line *line);
 
 /// Call after command_line_parse. Exits on options that conflict.
 void shot_finish_options(shot *settings, const command_line *line);
+
+/// Whether --variant asks for each one.
+bool shot_wants_all_variants(const shot *settings);
 
 /// One such as "front", or else the default one.
 const named_view *find_view(const char *name);

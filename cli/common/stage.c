@@ -16,6 +16,11 @@ static const char *camera_name(const rst_scene *scene, int32_t index)
     return scene->cameras[index].name;
 }
 
+static const char *variant_name(const rst_scene *scene, int32_t index)
+{
+    return scene->variants[index].name;
+}
+
 // Leaves `index` alone if nothing is `wanted`.
 static bool find_item(const rst_scene *scene, const char *kind, int32_t count, name_getter *name_of,
                       const char *wanted, int32_t *index, rst_error *error)
@@ -44,19 +49,32 @@ bool stage_open(stage *self, const model_request *request, shot *settings, rst_e
 {
     static const rst_vec3 ups[] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
                                    {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
-    *self = (stage){0};
+    *self = (stage){.context = request->context, .variant = RST_NONE};
     if (!model_source_open(&self->source, request, error)) return false;
     rst_scene *scene = self->scene = self->source.model.scene;
     if (settings->up != UP_OF_FORMAT) scene->up = ups[settings->up - UP_POSITIVE_X];
     rst_shot *photo = &settings->photo;
     const char *camera = photo->viewpoint == RST_VIEWPOINT_CAMERA ? settings->camera : NULL;
+    const char *variant = shot_wants_all_variants(settings) ? NULL : settings->variant;
+    int32_t variant_index = RST_NONE;
     photo->clip = RST_NONE;
     self->photographer = rst_photographer_create(request->context, scene, error);
     return self->photographer &&
            find_item(scene, "animation", scene->clip_count, clip_name, settings->animation,
                      &photo->clip, error) &&
            find_item(scene, "camera", scene->camera_count, camera_name, camera, &photo->camera,
-                     error);
+                     error) &&
+           find_item(scene, "variant", scene->variant_count, variant_name, variant, &variant_index,
+                     error) &&
+           stage_select_variant(self, variant_index, error);
+}
+
+bool stage_select_variant(stage *self, int32_t variant, rst_error *error)
+{
+    if (variant == self->variant) return true;
+    self->variant = variant;
+    rst_scene_select_variant(self->scene, variant);
+    return rst_scene_update(self->scene, self->context, error);
 }
 
 void stage_close(stage *self)

@@ -7,8 +7,10 @@
 
 typedef struct stage {
     model_source source;
+    rst_context *context;
     rst_scene *scene;
     rst_photographer *photographer;
+    int32_t variant; ///< The selected one, or RST_NONE.
     bool told_outliers;
 } stage;
 
@@ -18,6 +20,8 @@ bool stage_open(stage *self, const model_request *request, shot *settings, rst_e
 
 /// An all-zero stage is fine.
 void stage_close(stage *self);
+
+bool stage_select_variant(stage *self, int32_t variant, rst_error *error);
 
 /// rst_photographer_frame at the shot's size. The first time that it leaves outliers out of a
 /// fitted camera's picture, it warns.

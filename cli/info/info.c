@@ -13,8 +13,8 @@
 static const char usage[] =
     "usage: rastrum info MODEL... [options]\n"
     "\n"
-    "Prints each model's format, counts, bounds and textures, and the nodes, clips\n"
-    "and cameras with the indices that `rastrum render` uses.\n";
+    "Prints each model's format, counts, bounds and textures, and the nodes, clips,\n"
+    "cameras and variants with the indices that `rastrum render` uses.\n";
 
 static const char examples[] = "Examples:\n"
                                "  rastrum info fox.glb\n"
@@ -148,6 +148,19 @@ static void print_text_lists(FILE *out, const summary *model)
         else
             fprintf(out, ", perspective, %.4g degrees\n", rst_to_degrees(angle));
     }
+    if (scene->variant_count > 0) fprintf(out, "  variants   %d\n", scene->variant_count);
+    for (int32_t i = 0; i < scene->variant_count; i++) {
+        start_text_item(out, i, scene->variants[i].name);
+        fputc('\n', out);
+    }
+    if (scene->tag_count > 0) fprintf(out, "  tags       %d\n", scene->tag_count);
+    for (int32_t i = 0; i < scene->tag_count; i++) {
+        fputs("    ", out);
+        print_plain(out, scene->tags[i].name);
+        fputs(": ", out);
+        print_plain(out, scene->tags[i].value);
+        fputc('\n', out);
+    }
 }
 
 static void print_text(FILE *out, const summary *model)
@@ -206,6 +219,17 @@ static void print_json_lists(FILE *out, const summary *model)
         const bool ortho = scene->cameras[i].lens.field_of_view == 0;
         start_json_item(out, i, scene->cameras[i].name);
         fprintf(out, ",\"projection\":\"%s\"}", ortho ? "orthographic" : "perspective");
+    }
+    fputs("],\"variants\":[", out);
+    for (int32_t i = 0; i < scene->variant_count; i++) {
+        start_json_item(out, i, scene->variants[i].name);
+        fputc('}', out);
+    }
+    fputs("],\"tags\":[", out);
+    for (int32_t i = 0; i < scene->tag_count; i++) {
+        start_json_item(out, i, scene->tags[i].name);
+        print_json_field(out, "value", scene->tags[i].value);
+        fputc('}', out);
     }
     fputc(']', out);
 }

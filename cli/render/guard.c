@@ -5,6 +5,7 @@
 #include "cli/common/text.h"
 #include "io/file/file_system.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,7 +14,6 @@ typedef struct guarded_file guarded_file;
 
 // ---- The set of files -------------------------------------------------------------------------
 
-// Files go by their numbers, which no link, mount or letter case can disguise.
 static bool identify(const char *path, guarded_file *file)
 {
     struct stat status;
@@ -22,20 +22,20 @@ static bool identify(const char *path, guarded_file *file)
     return true;
 }
 
-static void add_file(input_guard *guard, const char *path, const char *owner)
+static void add_file(file_set *set, const char *path, const char *owner)
 {
     guarded_file file;
     if (!identify(path, &file)) return;
     file.owner = owner;
-    guard->files = must(
-        rst_reserve(NULL, guard->files, &guard->capacity, guard->count + 1, sizeof file, NULL));
-    guard->files[guard->count++] = file;
+    set->files =
+        must(rst_reserve(NULL, set->files, &set->capacity, set->count + 1, sizeof file, NULL));
+    set->files[set->count++] = file;
 }
 
-static void add_files(input_guard *guard, const text_list *paths, const char *owner)
+static void add_files(file_set *set, const text_list *paths, const char *owner)
 {
     for (size_t i = 0; i < paths->count; i++)
-        add_file(guard, paths->items[i], owner);
+        add_file(set, paths->items[i], owner);
 }
 
 static int by_identity(const void *a, const void *b)
@@ -45,20 +45,14 @@ static int by_identity(const void *a, const void *b)
     return (first->inode > second->inode) - (first->inode < second->inode);
 }
 
-static void sort_files(input_guard *guard)
+static void sort_files(file_set *set)
 {
-    if (guard->count > 0) qsort(guard->files, guard->count, sizeof *guard->files, by_identity);
+    if (set->count > 0) qsort(set->files, set->count, sizeof *set->files, by_identity);
 }
 
-static const guarded_file *find_file(const input_guard *guard, const guarded_file *file)
+static const guarded_file *find_file(const file_set *set, const guarded_file *file)
 {
-    return guard->count ? bsearch(file, guard->files, guard->count, sizeof *file, by_identity)
-                        : NULL;
-}
-
-void input_guard_destroy(input_guard *guard)
-{
-    rst_free(NULL, guard->files);
+    return set->count ? bsearch(file, set->files, set->count, sizeof *file, by_identity) : NULL;
 }
 
 // ---- Asking the models ------------------------------------------------------------------------
@@ -98,23 +92,63 @@ void input_guard_fill(input_guard *guard, const command_line *line, const shot *
                                       .run = list_named_files,
                                       .user = &found});
     for (size_t i = 0; i < count; i++) {
-        add_file(guard, line->operands[i], NULL);
-        add_files(guard, &found.named[i], line->operands[i]);
+        add_file(&guard->inputs, line->operands[i], NULL);
+        add_files(&guard->inputs, &found.named[i], line->operands[i]);
         text_list_free(&found.named[i]);
     }
     free(found.named);
-    sort_files(guard);
+    if (settings->environment) add_file(&guard->inputs, settings->environment, NULL);
+    sort_files(&guard->inputs);
+}
+
+// ---- Names that are taken ---------------------------------------------------------------------
+
+/// Variants' names come from the models, so two outputs can meet after the line has been checked.
+typedef struct claim {
+    char *place;
+    size_t task, file;
+} claim;
+
+static int by_place(const void *a, const void *b)
+{
+    return strcmp(((const claim *)a)->place, ((const claim *)b)->place);
+}
+
+// Takes `place` over. A task that is run again finds its own claims.
+static bool claim_place(input_guard *guard, char *place, size_t task, size_t file, rst_error *error)
+{
+    claim *wanted = must(malloc(sizeof *wanted));
+    *wanted = (claim){place, task, file};
+    pthread_mutex_lock(&guard->lock);
+    const claim *held = *(claim **)must(tsearch(wanted, &guard->claims, by_place));
+    pthread_mutex_unlock(&guard->lock);
+    if (held == wanted) return true;
+    free(place);
+    free(wanted);
+    return (held->task == task && held->file == file) ||
+           rst_fail(error, RST_ERROR_ARGUMENT, "two images would go to %.400s", held->place);
+}
+
+void input_guard_destroy(input_guard *guard)
+{
+    rst_free(NULL, guard->inputs.files);
+    while (guard->claims) {
+        claim *root = *(claim **)guard->claims;
+        tdelete(root, &guard->claims, by_place);
+        free(root->place);
+        free(root);
+    }
 }
 
 // ---- Judging outputs --------------------------------------------------------------------------
 
 // `-o {name}.png` beside spot.obj would otherwise replace its texture, spot.png.
-static bool may_write(const input_guard *guard, const input_guard *own, const char *path,
+static bool may_write(const input_guard *guard, const file_set *own, const char *path,
                       rst_image_format format, rst_error *error)
 {
     guarded_file file;
     if (!strcmp(path, "-") || !identify(path, &file)) return true;
-    const guarded_file *input = find_file(guard, &file);
+    const guarded_file *input = find_file(&guard->inputs, &file);
     if (find_file(own, &file))
         rst_fail(error, RST_ERROR_ARGUMENT, "%.400s is one of the model's own files", path);
     else if (input && input->owner)
@@ -127,10 +161,11 @@ static bool may_write(const input_guard *guard, const input_guard *own, const ch
     return rst_fail(error, error->code, "%s; choose another output", error->message);
 }
 
-bool input_guard_allows(const input_guard *guard, const output_plan *plan,
-                        const model_source *source, rst_error *error)
+bool input_guard_allows(input_guard *guard, const sitting *model, rst_error *error)
 {
-    input_guard own = {0};
+    const model_source *source = &model->stage.source;
+    const output_plan *plan = &model->plan;
+    file_set own = {0};
     add_files(&own, &source->files, NULL);
     add_files(&own, &source->named, NULL);
     sort_files(&own);
@@ -145,10 +180,13 @@ bool input_guard_allows(const input_guard *guard, const output_plan *plan,
             !strcmp(names.items[i], "-") || rsti_file_kind_of(names.items[i]) != RSTI_FILE_ABSENT;
         allowed =
             may_write(guard, &own, direct ? names.items[i] : place, plan->formats[kinds[i]], error);
-        free(place);
+        if (allowed && plan->variant)
+            allowed = claim_place(guard, place, model->task->index, i, error);
+        else
+            free(place);
     }
     text_list_free(&names);
     free(kinds);
-    input_guard_destroy(&own);
+    rst_free(NULL, own.files);
     return allowed;
 }

@@ -3,16 +3,24 @@
 #ifndef CLI_GUARD_H
 #define CLI_GUARD_H
 
-#include "cli/common/source.h"
-#include "outputs.h"
+#include "sitting.h"
 
-/// The files that a command line stands on. All zeros is empty.
-typedef struct input_guard {
+#include <pthread.h>
+
+/// Files by their numbers, which no link, mount or letter case can disguise. All zeros is empty.
+typedef struct file_set {
     struct guarded_file {
         uint64_t device, inode;
         const char *owner; ///< The model that names it, or NULL for an input itself.
-    } * files;             ///< Sorted.
+    } * files;
     size_t count, capacity;
+} file_set;
+
+/// Starts as all zeros but for the lock.
+typedef struct input_guard {
+    file_set inputs;
+    pthread_mutex_t lock;
+    void *claims; ///< A tree of the outputs that have been allowed.
 } input_guard;
 
 /// Adds the line's inputs. Of several models it also reads which files each one names.
@@ -20,8 +28,7 @@ void input_guard_fill(input_guard *guard, const command_line *line, const shot *
                       import_limits limits);
 void input_guard_destroy(input_guard *guard);
 
-/// Whether all of the outputs of the model in `source` may be written.
-bool input_guard_allows(const input_guard *guard, const output_plan *plan,
-                        const model_source *source, rst_error *error);
+/// Whether all of the model's outputs may be written. Any thread may ask.
+bool input_guard_allows(input_guard *guard, const sitting *model, rst_error *error);
 
 #endif

@@ -7,13 +7,19 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 const char *const output_options[OUTPUT_KINDS] = {"output", "depth", "ids"};
 
 int32_t image_count(const output_plan *plan)
 {
-    return plan->views.count * plan->frames;
+    return plan->variant_count * plan->views.count * plan->frames;
+}
+
+int32_t variant_of_image(const output_plan *plan, int32_t image)
+{
+    return image / plan->frames / plan->views.count;
 }
 
 const named_view *view_of_image(const output_plan *plan, int32_t image)
@@ -38,17 +44,69 @@ int32_t file_count(const output_plan *plan)
 
 // ---- Names ------------------------------------------------------------------------------------
 
-typedef enum field { FIELD_NAME, FIELD_MODEL, FIELD_VIEW, FIELD_FRAME, FIELD_UNKNOWN } field;
+typedef enum field {
+    FIELD_NAME,
+    FIELD_MODEL,
+    FIELD_VARIANT,
+    FIELD_VIEW,
+    FIELD_FRAME,
+    FIELD_UNKNOWN
+} field;
 
 // The length of the "{word}" that `text` starts with, or 0.
 static size_t read_field(const char *text, field *which)
 {
-    static const char *const names[] = {"{name}", "{model}", "{view}", "{frame}"};
+    static const char *const names[] = {"{name}", "{model}", "{variant}", "{view}", "{frame}"};
     const size_t letters = *text == '{' ? strspn(text + 1, "abcdefghijklmnopqrstuvwxyz") : 0;
     if (letters == 0 || text[letters + 1] != '}') return 0;
     for (*which = FIELD_NAME; *which < FIELD_UNKNOWN; ++*which)
         if (!strncmp(text, names[*which], letters + 2)) break;
     return letters + 2;
+}
+
+// A model chooses these names, and must not steer a file out of its folder with them.
+static char *label_variant(const char *name, int32_t index, bool numbered)
+{
+    char *label = !*name     ? format_text("%d", index)
+                  : numbered ? format_text("%d-%.100s", index, name)
+                             : format_text("%.100s", name);
+    make_printable(label);
+    for (char *at = label; *at; at++)
+        if (strchr("/\\?", *at) || (at == label && strchr(".-", *at))) *at = '_';
+    return label;
+}
+
+static int without_case(const void *a, const void *b)
+{
+    return strcasecmp(*(char *const *)a, *(char *const *)b);
+}
+
+static text_list list_labels(const rst_scene *scene, int32_t first, int32_t count, bool numbered)
+{
+    text_list labels = {0};
+    for (int32_t i = first; i < first + count; i++) {
+        char *label = label_variant(scene->variants[i].name, i, numbered);
+        text_list_add(&labels, label);
+        free(label);
+    }
+    must_be_complete(&labels);
+    return labels;
+}
+
+text_list label_variants(const rst_scene *scene, int32_t first, int32_t count)
+{
+    text_list sorted = list_labels(scene, first, count, false);
+    qsort(sorted.items, sorted.count, sizeof *sorted.items, without_case);
+    bool repeats = false;
+    for (size_t i = 1; i < sorted.count; i++)
+        repeats = repeats || without_case(&sorted.items[i - 1], &sorted.items[i]) == 0;
+    text_list_free(&sorted);
+    return list_labels(scene, first, count, repeats);
+}
+
+static const char *variant_label(const output_plan *plan, int32_t image)
+{
+    return plan->variant_labels ? plan->variant_labels[variant_of_image(plan, image)] : "default";
 }
 
 char *output_name(const output_plan *plan, output_kind kind, const char *model, int32_t image)
@@ -61,6 +119,8 @@ char *output_name(const output_plan *plan, output_kind kind, const char *model, 
         const size_t length = read_field(at, &which);
         if (length == 0)
             fputc(*at++, name.stream);
+        else if (which == FIELD_VARIANT)
+            fputs(variant_label(plan, image), name.stream);
         else if (which == FIELD_VIEW)
             fputs(view_of_image(plan, image)->name, name.stream);
         else if (which == FIELD_FRAME)
@@ -131,8 +191,9 @@ static void check_pattern(const char *pattern, output_kind kind, const command_l
         field which = FIELD_NAME;
         const size_t length = read_field(at, &which);
         if (which == FIELD_UNKNOWN)
-            command_line_fail(line, "--%s: unknown field %.*s; choose {name}, {view} or {frame}",
-                              name, (int)length, at);
+            command_line_fail(
+                line, "--%s: unknown field %.*s; choose {name}, {variant}, {view} or {frame}", name,
+                (int)length, at);
     }
     if (!*rsti_base_name(pattern) || rsti_file_kind_of(pattern) == RSTI_FILE_FOLDER)
         command_line_fail(line, "--%s: %s is a folder; name the files, as in '%s'", name, pattern,
@@ -176,13 +237,17 @@ bool check_output_names(output_plan *plan, const command_line *line)
     for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++) {
         if (!plan->patterns[kind]) continue;
         check_pattern(plan->patterns[kind], kind, line);
+        if (plan->variant && !strcmp(plan->variant, "all") &&
+            !strstr(plan->patterns[kind], "{variant}"))
+            command_line_fail(line, "--variant all needs {variant} in the name %s",
+                              plan->patterns[kind]);
         plan->formats[kind] = choose_format(plan->patterns[kind], kind, line);
     }
     plan->animated = plan->frames > 1 && plan->formats[OUTPUT_COLOR] == RST_IMAGE_WEBP &&
                      !strstr(plan->patterns[OUTPUT_COLOR], "{frame}");
 
     text_list places = {0};
-    bool any_exists = false;
+    bool any_exists = plan->variant != NULL; // Only the models know those names.
     for (int model = 0; model < line->operand_count; model++) {
         text_list names = output_names(plan, line->operands[model], NULL);
         for (size_t i = 0; i < names.count; i++) {

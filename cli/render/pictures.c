@@ -141,6 +141,8 @@ static void print_json(const sitting *model, int32_t image)
         print_json_field(out, output_options[kind], path);
         free(path);
     }
+    const char *variant = sitting_variant(model, image);
+    if (variant) print_json_field(out, "variant", variant);
     print_json_field(out, "view", view_of_image(plan, image)->name);
     fprintf(out, ",\"frame\":%d,\"triangles\":%" PRIu64, image % plan->frames,
             rst_scene_count(model->stage.scene).triangles);
@@ -153,7 +155,9 @@ static bool write_group(picture_group *group, rst_error *error)
         const int32_t earlier_files = group->files_written;
         for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++)
             if (!write_file(group, place, kind, error)) return false;
-        task_step(group->model->task);
+        // The batch counted on one variant for each model.
+        if ((group->first + place + 1) % group->plan->variant_count == 0)
+            task_step(group->model->task);
         if (group->model->job->json && group->files_written > earlier_files)
             print_json(group->model, group->first + place);
     }

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/common/environment.h"
 #include "guard.h"
 #include "pictures.h"
 
@@ -8,7 +9,7 @@ static const char usage[] =
     "usage: rastrum render MODEL... -o OUT.png [options]\n"
     "\n"
     "Draws glTF, GLB, OBJ, STL, PLY and 3MF models, and through rastrum-import FBX,\n"
-    "DAE and more. Output names may hold {name}, {view} and {frame}.\n";
+    "DAE and more. Output names may hold {name}, {variant}, {view} and {frame}.\n";
 
 static const char examples[] =
     "Examples:\n"
@@ -25,14 +26,14 @@ typedef struct render_batch {
 
 static void render_model(void *user, batch_task *task)
 {
-    const render_batch *batch = user;
+    render_batch *batch = user;
     const render_job *job = &batch->job;
     sitting model;
     rst_error error;
     if (!sitting_open(&model, job, task, &error)) {
         task_blame_limits(task, &error);
         task_fail_model(task, EXIT_FAILED, error.message, job->json);
-    } else if (!input_guard_allows(&batch->guard, &model.plan, &model.stage.source, &error)) {
+    } else if (!input_guard_allows(&batch->guard, &model, &error)) {
         task_fail_model(task, EXIT_TROUBLE, error.message, job->json);
     } else {
         write_pictures(&model);
@@ -82,13 +83,15 @@ static void finish_options(render_job *job, const command_line *line)
     if (!job->plan.patterns[OUTPUT_COLOR]) command_line_fail(line, "no output; add -o OUT.png");
     if (job->series.frames > 0 && !job->settings.animation) job->settings.animation = "0";
     const int32_t steps = job->series.frames + job->series.turns;
+    job->plan.variant = job->settings.variant;
+    job->plan.variant_count = 1;
     job->plan.views = job->settings.views;
     job->plan.frames = steps > 0 ? steps : 1;
 }
 
 int render_command(int count, char **arguments)
 {
-    render_batch batch = {0};
+    render_batch batch = {.guard.lock = PTHREAD_MUTEX_INITIALIZER};
     render_job *job = &batch.job;
     command_line line = {
         .program = PROGRAM, .usage = usage, .examples = examples, .takes_operands = true};
@@ -97,11 +100,12 @@ int render_command(int count, char **arguments)
     limits_add_options(&job->limits, &line);
     command_line_parse(&line, count, arguments);
     finish_options(job, &line);
-    const bool replaces_files = check_output_names(&job->plan, &line);
+    const bool may_replace_files = check_output_names(&job->plan, &line);
     if (job->frame_rate > 0 && !job->plan.animated)
         command_line_fail(&line,
                           "--fps needs --frames or --turntable, and one .webp as the output");
-    if (replaces_files) input_guard_fill(&batch.guard, &line, &job->settings, job->limits);
+    rst_environment *environment = load_environment(&job->settings, &line, job->limits.memory);
+    if (may_replace_files) input_guard_fill(&batch.guard, &line, &job->settings, job->limits);
 
     // A small picture of a huge model is as quick in several rounds, and takes far less memory.
     const size_t pixels = (size_t)job->settings.size.width * (size_t)job->settings.size.height;
@@ -114,5 +118,6 @@ int render_command(int count, char **arguments)
                                                       .run = render_model,
                                                       .user = &batch});
     input_guard_destroy(&batch.guard);
+    rst_environment_destroy(environment);
     return status;
 }

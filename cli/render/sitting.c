@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SECONDS_PER_TURN = 4 };
+enum { SECONDS_PER_TURN = 4, MAX_IMAGES = 1 << 24 };
 
 static bool passes_strict(const sitting *self, rst_error *error)
 {
@@ -20,7 +20,9 @@ static bool set_up(sitting *self, int32_t image, rst_shot *photo, rst_error *err
         const named_view *view = view_of_image(&self->plan, image);
         self->settings.photo.azimuth = view->azimuth;
         self->settings.photo.elevation = view->elevation;
-        if (!stage_frame(&self->stage, &self->settings, self->job->series, error) ||
+        const int32_t variant = self->first_variant + variant_of_image(&self->plan, image);
+        if (!stage_select_variant(&self->stage, variant, error) ||
+            !stage_frame(&self->stage, &self->settings, self->job->series, error) ||
             !passes_strict(self, error))
             return false;
         self->framed = image - frame;
@@ -29,18 +31,41 @@ static bool set_up(sitting *self, int32_t image, rst_shot *photo, rst_error *err
     return true;
 }
 
+static bool plan_variants(sitting *self, rst_error *error)
+{
+    const rst_scene *scene = self->stage.scene;
+    const bool all = shot_wants_all_variants(&self->settings) && scene->variant_count > 0;
+    self->first_variant = all ? 0 : self->stage.variant;
+    if (self->first_variant == RST_NONE) return true;
+    if (all && scene->variant_count > MAX_IMAGES / image_count(&self->plan))
+        return rst_fail(error, RST_ERROR_LIMIT, "its %d variants make more than %d images",
+                        scene->variant_count, MAX_IMAGES);
+    self->plan.variant_count = all ? scene->variant_count : 1;
+    self->variant_labels = label_variants(scene, self->first_variant, self->plan.variant_count);
+    self->plan.variant_labels = self->variant_labels.items;
+    return true;
+}
+
+const char *sitting_variant(const sitting *self, int32_t image)
+{
+    if (self->first_variant == RST_NONE) return NULL;
+    const int32_t variant = self->first_variant + variant_of_image(&self->plan, image);
+    return self->stage.scene->variants[variant].name;
+}
+
 bool sitting_open(sitting *self, const render_job *job, batch_task *task, rst_error *error)
 {
     *self = (sitting){job, task, .settings = job->settings, .plan = job->plan, .framed = RST_NONE};
     const model_request request = task_request(task, job->settings.root, job->limits);
     rst_shot first;
     return stage_open(&self->stage, &request, &self->settings, error) &&
-           set_up(self, 0, &first, error);
+           plan_variants(self, error) && set_up(self, 0, &first, error);
 }
 
 void sitting_close(sitting *self)
 {
     stage_close(&self->stage);
+    text_list_free(&self->variant_labels);
 }
 
 // Anything on a plain background is the model, unless it may be the model's shadow.
@@ -48,7 +73,7 @@ static bool surely_shows_model(const rst_shot *photo, rst_image color)
 {
     const size_t pixel = rst_pixel_size(color.format);
     const size_t size = pixel * (size_t)color.width * (size_t)color.height;
-    return !photo->render.shadows &&
+    return !photo->render.shadows && !photo->render.show_environment &&
            memcmp(color.pixels, (const char *)color.pixels + pixel, size - pixel) != 0;
 }
 

@@ -25,7 +25,9 @@ typedef struct sitting {
     stage stage;
     shot settings;    ///< The job's, for this model and its present view.
     output_plan plan; ///< Likewise.
-    int32_t framed;   ///< The first image of the frames that the camera is fitted to.
+    text_list variant_labels;
+    int32_t first_variant; ///< Or RST_NONE.
+    int32_t framed;        ///< The first image of the frames that the camera is fitted to.
 } sitting;
 
 /// Loads and frames the model. Close the sitting even after a failure.
@@ -36,6 +38,9 @@ void sitting_close(sitting *self);
 /// none of the model's images would show anything.
 bool sitting_draw(sitting *self, int32_t image, const rst_image images[OUTPUT_KINDS],
                   rst_error *error);
+
+/// The name of the image's variant, or NULL if it has none.
+const char *sitting_variant(const sitting *self, int32_t image);
 
 /// For an animation of the frames.
 double sitting_frame_rate(const sitting *self);

@@ -79,12 +79,17 @@ static void print_camera(const shot *settings, const shot *usual, FILE *stream)
 static void print_appearance(const shot *settings, const shot *usual, FILE *stream)
 {
     const rst_render_settings *render = &settings->photo.render;
+    if (render->show_environment) fputs(" --background environment", stream);
     print_color("--background", settings->background, usual->background, stream);
     print_color("--color", settings->color, usual->color, stream);
     print_number("--exposure", settings->exposure, usual->exposure, stream);
     print_number("--samples", settings->samples, usual->samples, stream);
     if (render->wireframe) fputs(" --wireframe", stream);
     if (render->shadows) fputs(" --shadows", stream);
+    print_text("--environment", settings->environment, stream);
+    print_number("--environment-rotation", settings->environment_rotation, 0, stream);
+    if (render->tone_curve != usual->photo.render.tone_curve)
+        print_text("--tone-curve", tone_curve_names[render->tone_curve], stream);
     if (settings->file_lights != usual->file_lights)
         print_text("--file-lights", file_lights_names[settings->file_lights], stream);
 }
@@ -100,6 +105,7 @@ void print_render_command(const shot *settings, const char *model, const char *o
     if (settings->up) print_text("--up", axis_names[settings->up - UP_POSITIVE_X], stream);
     print_text("--animation", settings->animation, stream);
     if (settings->animation) print_number("--time", settings->photo.time, 0, stream);
+    print_text("--variant", settings->variant, stream);
     print_appearance(settings, &usual, stream);
     print_text("--root", settings->root, stream);
     fputc('\n', stream);

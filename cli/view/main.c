@@ -1,5 +1,6 @@
 // rastrum-view, which `rastrum view` runs. It is a program of its own so that `rastrum` needs no
 // SDL.
+#include "cli/common/environment.h"
 #include "cli/common/interrupts.h"
 #include "viewer.h"
 
@@ -30,7 +31,7 @@ static void open_dropped(rst_window *window, viewer *view, const char *path)
     shot settings = view->initial;
     settings.size = view->settings.size;
     if (settings.photo.viewpoint != RST_VIEWPOINT_FITTED) shot_select_view(&settings, "default");
-    settings.animation = settings.root = NULL;
+    settings.animation = settings.variant = settings.root = NULL;
     settings.photo.time = 0;
 
     rst_error error;
@@ -90,6 +91,9 @@ int main(int argc, char **argv)
     shot_finish_options(&settings, &line);
     if (line.operand_count != 1) command_line_fail(&line, "view takes one model; see --help");
     if (settings.views.count > 1) command_line_fail(&line, "a window shows only one --view");
+    if (shot_wants_all_variants(&settings))
+        command_line_fail(&line, "a window shows only one --variant");
+    rst_environment *environment = load_environment(&settings, &line, 0);
 
     rst_error error;
     viewer view = {.context = command_line_context(&line), .quiet = line.quiet};
@@ -97,5 +101,6 @@ int main(int argc, char **argv)
     const int status = opened ? show(&view) : EXIT_FAILED;
     viewer_close(&view);
     rst_context_destroy(view.context);
+    rst_environment_destroy(environment);
     return status;
 }
