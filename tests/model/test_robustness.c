@@ -79,8 +79,9 @@ static void every_prefix_and_changed_byte_loads_or_is_refused(void **state)
             *byte = original;
         }
         options.root = NULL;
-        // The time is quadratic, and the few long files are JSON whose prefixes all fail alike.
-        for (size_t size = 0; size<file.size; size += file.size> 6000 ? 13 : 1)
+        // The time is quadratic, and the prefixes of long JSON all fail alike.
+        const size_t step = format == RST_MODEL_GLTF && file.size > 6000 ? 13 : 1;
+        for (size_t size = 0; size < file.size; size += step)
             if (survives(bytes, size, &options)) assert_int_not_equal(format, RST_MODEL_GLB);
         rst_bytes_free(file);
     }
