@@ -36,8 +36,8 @@ class polygon_cutter
         void *room =
             rsti_array_extend(nullptr, &corners, face.mNumIndices, sizeof(uint32_t), &error);
         if (room) std::copy_n(face.mIndices, face.mNumIndices, static_cast<uint32_t *>(room));
-        if (!room ||
-            !rsti_triangulate(nullptr, &work, positions, &corners, face.mNumIndices, 1, &error))
+        if (!room || !rsti_triangulate(nullptr, nullptr, &work, positions, &corners,
+                                       face.mNumIndices, 1, &error))
             throw import_failure(error.code, error.message);
         const auto *first = static_cast<const uint32_t *>(corners.items);
         triangles.insert(triangles.end(), first, first + corners.count);

@@ -30,6 +30,8 @@ typedef struct clipper {
     const uint32_t *input;
     uint32_t *output;
     size_t words;
+    rst_context *context;
+    rst_error *error;
 } clipper;
 
 static const box empty_box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
@@ -154,7 +156,8 @@ static void enqueue(clipper *c, uint32_t index)
     c->queue[c->queued++] = index;
 }
 
-static void clip_ears(clipper *c)
+// False if it is cancelled.
+static bool clip_ears(clipper *c)
 {
     for (size_t node = 0; node < 2 * c->leaves; node++)
         c->boxes[node] = empty_box;
@@ -166,6 +169,10 @@ static void clip_ears(clipper *c)
         // An outline that crosses itself may run out of ears; any corner must do then.
         uint32_t tip = survivor;
         if (ticket < c->queued) {
+            if (ticket % 1024 == 1023 &&
+                !rst_report_progress(c->context, "splitting a face",
+                                     1 - (float)left / (float)c->count, c->error))
+                return false;
             tip = c->queue[ticket];
             if (c->corners[tip].ticket != ticket++ || !is_ear(c, tip)) continue;
         }
@@ -179,6 +186,7 @@ static void clip_ears(clipper *c)
         left--;
     }
     emit(c, c->corners[survivor].previous, survivor, c->corners[survivor].next);
+    return true;
 }
 
 // The corner from which both halves of a quadrilateral face the same way.
@@ -193,33 +201,32 @@ static size_t quad_pivot(const clipper *c, rsti_positions positions)
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] < 0;
 }
 
-static void split(clipper *c, rsti_positions positions)
+static bool split(clipper *c, rsti_positions positions)
 {
     if (c->count == 4) {
         const size_t pivot = quad_pivot(c, positions);
         emit(c, pivot, pivot + 1, pivot + 2);
         emit(c, pivot, pivot + 2, (pivot + 3) % 4);
-        return;
+        return true;
     }
     project(c, positions);
     // Zero turns take the long way too: a repeated point can hide a reflex corner.
-    for (size_t i = 0; i < c->count; i++) {
-        if (turn_at(c, i) > 0) continue;
-        clip_ears(c);
-        return;
-    }
+    for (size_t i = 0; i < c->count; i++)
+        if (!(turn_at(c, i) > 0)) return clip_ears(c);
     for (size_t i = 2; i < c->count; i++)
         emit(c, 0, i - 1, i);
+    return true;
 }
 
-bool rsti_triangulate(const rst_allocator *allocator, rsti_array *work, rsti_positions positions,
-                      rsti_array *corners, size_t count, size_t words, rst_error *error)
+bool rsti_triangulate(rst_context *context, const rst_allocator *allocator, rsti_array *work,
+                      rsti_positions positions, rsti_array *corners, size_t count, size_t words,
+                      rst_error *error)
 {
     if (count == 3) return true;
     if (count > UINT32_MAX / 512)
         return rst_fail(error, RST_ERROR_LIMIT, "a face has more than the limit of %u corners",
                         UINT32_MAX / 512);
-    clipper c = {.count = count, .leaves = 4, .words = words};
+    clipper c = {.count = count, .leaves = 4, .words = words, .context = context, .error = error};
     while (c.leaves < count)
         c.leaves *= 2;
     const size_t input_size = count * words * sizeof(uint32_t);
@@ -235,8 +242,7 @@ bool rsti_triangulate(const rst_allocator *allocator, rsti_array *work, rsti_pos
     c.queue = (uint32_t *)(c.corners + count);
     c.output = (uint32_t *)corners->items + first * words;
     c.input = memcpy(c.queue + 3 * count, c.output, input_size);
-    split(&c, positions);
-    return true;
+    return split(&c, positions);
 }
 
 static uint64_t stir(uint64_t value)
@@ -247,14 +253,11 @@ static uint64_t stir(uint64_t value)
 
 static uint64_t hash_position(const float *position)
 {
-    uint64_t hash = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        const float without_negative_zero = position[axis] + 0.0f;
-        uint32_t bits;
-        memcpy(&bits, &without_negative_zero, sizeof bits);
-        hash = stir(hash + bits);
-    }
-    return hash;
+    // Adding zero turns a negative zero into the other one.
+    const float coordinates[] = {position[0] + 0.0f, position[1] + 0.0f, position[2] + 0.0f};
+    uint32_t bits[3];
+    memcpy(bits, coordinates, sizeof bits);
+    return stir(stir((uint64_t)bits[0] << 32 ^ bits[1]) + bits[2] + 1);
 }
 
 // The sum over the edges changes its sign with their direction. Alone it would also cancel over any

@@ -131,6 +131,7 @@ static void read_channel(clip_reader *r, const cJSON *json, gltf_driven driven)
         read_channel_for(r, json, &driven, driven.index);
         return;
     }
+    if (!gltf_try(g, rsti_poll_loader(g->loader))) return;
     for (int32_t use = uses->first[driven.index]; use && !g->failed; use = uses->next[use - 1])
         read_channel_for(r, json, &driven, use - 1);
 }

@@ -291,8 +291,8 @@ static bool read_element(element_reader *r, statement_type type, rsti_text state
     if (file->material_count > 1)
         r->piece->winding_sum +=
             rsti_winding_mark(positions, (uint32_t *)corners->items + first * words, count, words);
-    return (count == 3 ||
-            rsti_triangulate(allocator, &r->work, positions, corners, count, words, r->error)) &&
+    return (count == 3 || rsti_triangulate(file->loader->options.context, allocator, &r->work,
+                                           positions, corners, count, words, r->error)) &&
            extend_run(r, flat ? OBJ_FLAT_FACES : OBJ_FACES_WITH_NORMALS, first);
 }
 

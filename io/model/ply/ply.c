@@ -214,9 +214,9 @@ static bool add_shape(const ply_reader *r, const ply_cursor *cursor, rsti_array 
     const size_t count = cursor->indices.count;
     if (count < 3) return true;
     return add_corners(r, cursor, cursor->indices.items, NULL, count, result) &&
-           (count == 3 ||
-            rsti_triangulate(r->loader->allocator, work, rsti_draft_positions(&r->draft),
-                             &result->corners, count, r->corner_words, cursor->error));
+           (count == 3 || rsti_triangulate(r->loader->options.context, r->loader->allocator, work,
+                                           rsti_draft_positions(&r->draft), &result->corners, count,
+                                           r->corner_words, cursor->error));
 }
 
 static bool read_shape_block(void *data, size_t block, rst_error *error)
