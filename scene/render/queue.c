@@ -211,8 +211,13 @@ void rsti_queue_draw_blended(const rsti_queue *queue, rst_context *context, rsti
     }
 }
 
-void rsti_queue_draw_coverage(const rsti_queue *queue, rst_context *context,
-                              const rsti_camera *camera, bool both_sides)
+static bool occludes(const rsti_pbr_object *object)
+{
+    return rsti_is_triangles(object->geometry.primitive) && !rsti_is_glass(object->material);
+}
+
+static void draw_all_coverage(const rsti_queue *queue, rst_context *context,
+                              const rsti_camera *camera, bool both_sides, bool only_occluders)
 {
     const rst_mat4 projection =
         rsti_camera_projection(camera, rst_pass_describe(context).reverse_z);
@@ -224,7 +229,20 @@ void rsti_queue_draw_coverage(const rsti_queue *queue, rst_context *context,
         for (size_t i = 0; is_wanted(context, i, lists[list]->count); i += r.count) {
             start_run(queue, &lists[list]->items[i], lists[list]->count - i, &r);
             if (both_sides) r.object.faces = RSTI_FACES_OF_STATE;
-            draw_coverage(context, &stage, r.object, 0.5f);
+            if (!only_occluders || occludes(&r.object))
+                draw_coverage(context, &stage, r.object, 0.5f);
         }
     }
+}
+
+void rsti_queue_draw_coverage(const rsti_queue *queue, rst_context *context,
+                              const rsti_camera *camera, bool both_sides)
+{
+    draw_all_coverage(queue, context, camera, both_sides, false);
+}
+
+void rsti_queue_draw_occluders(const rsti_queue *queue, rst_context *context,
+                               const rsti_camera *camera, bool both_sides)
+{
+    draw_all_coverage(queue, context, camera, both_sides, true);
 }

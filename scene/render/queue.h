@@ -45,4 +45,8 @@ void rsti_queue_draw_blended(const rsti_queue *queue, rst_context *context, rsti
 void rsti_queue_draw_coverage(const rsti_queue *queue, rst_context *context,
                               const rsti_camera *camera, bool both_sides);
 
+/// The same for what keeps light from other surfaces: triangles, unless they are glass.
+void rsti_queue_draw_occluders(const rsti_queue *queue, rst_context *context,
+                               const rsti_camera *camera, bool both_sides);
+
 #endif

@@ -1,3 +1,4 @@
+#include "occlusion/occlusion.h"
 #include "shadow.h"
 
 #include <rastrum/matrix.h>
@@ -12,6 +13,7 @@ struct rst_renderer {
     rsti_queue queue;
     rsti_lights lights;
     rsti_shadows shadows;
+    rsti_occlusion_maps occlusion;
 };
 
 rst_render_settings rst_render_settings_default(void)
@@ -48,6 +50,7 @@ void rst_renderer_destroy(rst_renderer *renderer)
     const rst_allocator *allocator = allocator_of(renderer->context);
     rsti_queue_release(&renderer->queue, allocator);
     rsti_shadows_release(&renderer->shadows, allocator);
+    rsti_occlusion_release(&renderer->occlusion, allocator);
     rsti_lights_release(&renderer->lights, allocator);
     rst_free(allocator, renderer);
 }
@@ -62,6 +65,7 @@ static const char *input_fault(const rsti_store *store, const rst_render_setting
         return "the studio's strength must be finite and at least 0";
     if (!isfinite(settings->exposure)) return "the exposure is not finite";
     if ((uint32_t)settings->tone_curve > RST_TONE_ACES) return "the tone curve is unknown";
+    if ((uint32_t)settings->quality > RST_QUALITY_BEST) return "the quality is unknown";
     if (!isfinite(settings->environment_rotation) || !isfinite(settings->environment_exposure))
         return "the environment's rotation or exposure is not finite";
     if (!(settings->point_size >= 0 && settings->point_size <= RST_MAX_POINT_SIZE))
@@ -91,7 +95,8 @@ static bool prepare(rst_renderer *r, const rsti_store *store, const rst_render_s
         rsti_include_box(&depths, &floor_box);
     }
     rsti_camera_fit(&r->camera, depths);
-    return true;
+    return rsti_occlusion_render(&r->occlusion, r->context, settings, &r->camera, &r->queue,
+                                 &r->lights, error);
 }
 
 bool rst_renderer_prepare(rst_renderer *renderer, const rst_scene *scene,
@@ -117,6 +122,7 @@ void rst_renderer_draw(rst_renderer *renderer)
         rsti_camera_projection(&renderer->camera, rst_pass_describe(context).reverse_z);
     rsti_pbr_stage stage;
     rsti_stage_open(&stage, context, &renderer->camera.view, &projection);
+    stage.occluder = renderer->occlusion.occluder;
     stage.anisotropy = RST_MAX_ANISOTROPY;
     rsti_lights_stage(&renderer->lights, &RSTI_IDENTITY, &stage);
     if (renderer->shows_environment) rsti_draw_background(context, &stage, NULL);

@@ -8,6 +8,12 @@ RST_BEGIN_DECLS
 
 typedef struct rst_renderer rst_renderer;
 
+typedef enum rst_quality {
+    RST_QUALITY_DRAFT,  ///< Nothing hides the surroundings from a surface.
+    RST_QUALITY_NORMAL, ///< What the camera sees nearby does, which darkens creases and contacts.
+    RST_QUALITY_BEST,   ///< The surroundings cast true shadows, and light bounces.
+} rst_quality;
+
 typedef struct rst_render_settings {
     rst_mat4 view; ///< From the world to the camera, without scale.
     rst_lens lens;
@@ -42,6 +48,8 @@ typedef struct rst_render_settings {
     float environment_rotation; ///< Radians, counter-clockwise seen from above.
     float environment_exposure; ///< Stops, for it alone.
     bool show_environment;      ///< It, or else the studio, is the background.
+
+    rst_quality quality;
 } rst_render_settings;
 
 /// An identity view through a 30 degree lens; the studio, and the scene's lights, limited; light

@@ -1,0 +1,128 @@
+// Finds how high the horizon stands around each cell. All cells of a row look at the same offsets,
+// so a tap is a plain load. Lengths are in cells, at the distance of the cell in hand.
+#include "nearby.h"
+
+#include <rastrum/lane.h>
+
+#include <stdlib.h>
+
+RST_INLINE float *row_of(const rsti_nearby *nearby, float *plane, int32_t y)
+{
+    return plane + (ptrdiff_t)y * nearby->stride;
+}
+
+static void find_distances(const rsti_nearby *nearby, int32_t y)
+{
+    float *row = row_of(nearby, nearby->distances, y);
+    const rst_lane empty = rst_lane_splat(RSTI_EMPTY_DISTANCE);
+    for (int32_t x = nearby->width; x < nearby->stride; x++)
+        row[x] = 0;
+    for (int32_t x = 0; x < nearby->stride; x += RST_LANES) {
+        const rst_lane depth = rst_lane_load(row + x);
+        const rst_lane distance = nearby->perspective
+                                      ? nearby->depth_offset / (depth + nearby->depth_slope)
+                                      : (nearby->depth_offset - depth) / nearby->depth_slope;
+        rst_lane_store(row + x, rst_lane_select(depth > 0, distance, empty));
+    }
+}
+
+typedef struct cells {
+    const float *place;
+    rst_lane distance, per_distance; ///< The latter turns a change of distance into cells.
+    rst_lane2 slant;                 ///< How far its ray moves right and down, for each cell away.
+    float spread;                    ///< How much more slanted the next cell's is.
+} cells;
+
+RST_INLINE cells cells_at(const rsti_nearby *nearby, int32_t x, int32_t y)
+{
+    cells c = {row_of(nearby, nearby->distances, y) + x};
+    c.distance = rst_lane_load(c.place);
+    c.per_distance = 1 / (nearby->cell * (nearby->perspective ? c.distance : rst_lane_splat(1)));
+    c.spread = nearby->perspective ? nearby->cell : 0;
+    c.slant = (rst_lane2){(rst_lane_from_int(rst_lane_index() + x) + nearby->corner.x) * c.spread,
+                          rst_lane_splat(((float)y - nearby->corner.y) * c.spread)};
+    return c;
+}
+
+// The limit keeps squares finite.
+RST_INLINE rst_lane farther_by(const rsti_nearby *nearby, const cells *c, rst_point offset)
+{
+    const rst_lane there =
+        rst_lane_load(c->place + (ptrdiff_t)offset.y * nearby->stride + offset.x);
+    return rst_lane_clamp((there - c->distance) * c->per_distance, -1e6f, 1e6f);
+}
+
+// To the surface seen at that offset: right, down and away.
+RST_INLINE rst_lane3 way_to(const cells *c, rst_point offset, rst_lane farther)
+{
+    const float x = (float)offset.x, y = (float)offset.y;
+    return (rst_lane3){x + farther * (c->slant.x + x * c->spread),
+                       y + farther * (c->slant.y + y * c->spread), farther};
+}
+
+// Through the neighbour on whichever side is more likely the same surface.
+RST_INLINE rst_lane3 tangent_along(const rsti_nearby *nearby, const cells *c, rst_point offset)
+{
+    const rst_lane ahead = farther_by(nearby, c, offset);
+    const rst_lane behind = -farther_by(nearby, c, (rst_point){-offset.x, -offset.y});
+    return way_to(c, offset,
+                  rst_lane_select(rst_lane_abs(ahead) < rst_lane_abs(behind), ahead, behind));
+}
+
+// Below a horizon at elevation e lies sin^2 e of a slice's light, weighted by the cosine. A surface
+// counts for less as it lies farther off, since light may pass behind it.
+RST_INLINE rst_lane open_share(const rsti_nearby *nearby, const cells *c, int32_t y)
+{
+    const rst_lane3 normal = rst_lane3_normalize(rst_lane3_cross(
+        tangent_along(nearby, c, (rst_point){0, 1}), tangent_along(nearby, c, (rst_point){1, 0})));
+    const float fade = 1 / (4 * nearby->reach * nearby->reach);
+    rst_lane hidden = {0};
+    for (int way = 0; way < RSTI_HORIZON_DIRECTIONS; way++) {
+        rst_lane highest = {0};
+        for (int step = 0; step < RSTI_HORIZON_STEPS; step++) {
+            const rst_point tap = nearby->taps[y % RSTI_HORIZON_PATTERNS][way][step];
+            if (y + tap.y < 0 || y + tap.y >= nearby->height) break;
+            const rst_lane3 to = way_to(c, tap, farther_by(nearby, c, tap));
+            const rst_lane rise = rst_lane_max(rst_lane3_dot(to, normal), rst_lane_splat(0));
+            highest = rst_lane_max(rise * rise * (1 / rst_lane3_dot(to, to) - fade), highest);
+        }
+        hidden += highest;
+    }
+    return rst_lane_saturate(1 - hidden * (1.0f / RSTI_HORIZON_DIRECTIONS));
+}
+
+static void find_horizons(const rsti_nearby *nearby, int32_t y)
+{
+    for (int32_t x = 0; x < nearby->width; x += RST_LANES) {
+        const cells c = cells_at(nearby, x, y);
+        if (rst_mask_any(c.distance < RSTI_EMPTY_DISTANCE))
+            rst_lane_store(row_of(nearby, nearby->rough, y) + x, open_share(nearby, &c, y));
+    }
+}
+
+// Over one turn of the patterns, within one surface. Empty cells are left without a value.
+static void smooth(const rsti_nearby *nearby, int32_t y)
+{
+    for (int32_t x = 0; x < nearby->width; x += RST_LANES) {
+        const cells c = cells_at(nearby, x, y);
+        if (!rst_mask_any(c.distance < RSTI_EMPTY_DISTANCE)) continue;
+        rst_lane sum = {0}, total = {0};
+        for (int32_t down = -RSTI_NEARBY_BORDER; down <= RSTI_NEARBY_BORDER; down++) {
+            const float weight = abs(down) == RSTI_NEARBY_BORDER ? 0.5f : 1;
+            for (int32_t right = -1; right <= 1; right++) {
+                const rst_lane farther = farther_by(nearby, &c, (rst_point){right, down});
+                const rst_mask same =
+                    rst_lane_abs(farther) < (float)(2 + 3 * (abs(down) + abs(right)));
+                const rst_lane open =
+                    rst_lane_load(row_of(nearby, nearby->rough, y + down) + x + right);
+                sum += weight * rst_lane_keep(same, open);
+                total += rst_lane_keep(same, rst_lane_splat(weight));
+            }
+        }
+        rst_lane_store(row_of(nearby, nearby->open, y) + x, sum / total);
+    }
+}
+
+const rsti_horizon_kernels RST_VARIANT(rsti_horizon_kernels) = {
+    {find_distances, find_horizons, smooth}};
+RST_VARIANT_TABLE(rsti_horizon_kernels, rsti_horizon_variants, rsti_horizon_kernels);

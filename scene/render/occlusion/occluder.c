@@ -1,0 +1,213 @@
+// Reads the maps of occlusion for the PBR shader's spots.
+#include "effects/pbr/occluder.h"
+#include "effects/pbr/shader/arithmetic.h"
+#include "math/lane_moves.h"
+#include "occlusion.h"
+
+// The two words at each offset.
+typedef struct pairs {
+    rst_lane_int left, right;
+} pairs;
+
+RST_INLINE pairs pairs_at(const void *words, rst_lane_int offsets)
+{
+    uint32_t list[RST_LANES];
+    pairs found;
+    rst_lane_int_store(list, offsets);
+    rsti_load2(&found.left, &found.right, words, list, sizeof(uint32_t));
+    return found;
+}
+
+// A place among texels: the first of the four around it, and how far it lies toward the others.
+typedef struct between {
+    rst_lane_int offset;
+    rst_lane2 part;
+} between;
+
+RST_INLINE between locate(rst_lane x, rst_lane y, rst_vec2 last, int32_t stride)
+{
+    x = rst_lane_clamp(x, 0, last.x), y = rst_lane_clamp(y, 0, last.y);
+    const rst_lane_int column = rsti_lane_truncate(x), row = rsti_lane_truncate(y);
+    return (between){row * stride + column,
+                     {x - rst_lane_from_int(column), y - rst_lane_from_int(row)}};
+}
+
+// ---- Nearby -----------------------------------------------------------------------------------
+
+// Cells of other surfaces are left out. Where all are, as on glass, nothing is known to be near.
+RST_INLINE rst_lane open_nearby(const rsti_nearby *nearby, const rsti_spot *s, float scale)
+{
+    const rst_lane3 at = rst_lane3_multiply_scalar(s->position, rst_lane_splat(scale));
+    const rst_lane cell = nearby->cell * (nearby->perspective ? -at.z : rst_lane_splat(1));
+    const between b =
+        locate(at.x / cell - nearby->corner.x, nearby->corner.y - at.y / cell,
+               (rst_vec2){(float)nearby->width - 1, (float)nearby->height - 1}, nearby->stride);
+    const rst_lane tolerance =
+        cell * (1 + 2 / at_least(rst_lane3_dot(s->smooth_normal, s->to_eye), 0.1f));
+    rst_lane sum = rst_lane_splat(1e-3f), total = sum;
+    for (int32_t down = 0; down < 2; down++) {
+        const rst_lane_int offset = b.offset + down * nearby->stride;
+        const pairs distances = pairs_at(nearby->distances, offset),
+                    open = pairs_at(nearby->open, offset);
+        const rst_lane weight = down ? b.part.y : 1 - b.part.y;
+        const rst_mask left = rst_lane_abs((rst_lane)distances.left + at.z) < tolerance,
+                       right = rst_lane_abs((rst_lane)distances.right + at.z) < tolerance;
+        const rst_lane2 weights = {rst_lane_keep(left, weight * (1 - b.part.x)),
+                                   rst_lane_keep(right, weight * b.part.x)};
+        sum += weights.x * rst_lane_keep(left, (rst_lane)open.left) +
+               weights.y * rst_lane_keep(right, (rst_lane)open.right);
+        total += weights.x + weights.y;
+    }
+    return sum / total;
+}
+
+// What hides the rest is taken to be like the spot itself, as bright and as hidden. With albedo a,
+// the light is then open + (1 - open) a open + (1 - open)^2 a^2 open ...
+RST_INLINE rst_lane3 with_bounces(rst_lane open, const rsti_spot *s)
+{
+    const rst_lane3 back =
+        rst_lane3_multiply_scalar(color_up_to(rst_lane4_xyz(s->color), 0.9f), 1 - open);
+    return (rst_lane3){open / (1 - back.x), open / (1 - back.y), open / (1 - back.z)};
+}
+
+// A narrow reflection that leaves along the normal clears a horizon that hides much of the sky.
+RST_INLINE rst_lane open_to_reflection(rst_lane open, const rsti_spot *s)
+{
+    const rst_lane rise = rst_lane_saturate(rst_lane3_dot(s->mirror, s->smooth_normal));
+    const rst_lane cleared = rst_lane_saturate((open + rise * rise - 1) * 2 + open);
+    return rst_lane_lerp(rst_lane_max(cleared, open * open), open, rst_lane_sqrt(s->alpha));
+}
+
+static void occlude_nearby(const void *data, rsti_occluder_batch *batch)
+{
+    const rsti_nearby *nearby = &((const rsti_occlusion_maps *)data)->nearby;
+    const float scale = (float)(batch->shared->eye.unit / nearby->unit);
+    for (int32_t i = 0; i < batch->pixels->count; i++) {
+        const rsti_spot *s = &batch->spots[i];
+        const rst_lane open = open_nearby(nearby, s, scale);
+        batch->diffuse[i] = (rsti_occlusion){with_bounces(open, s)};
+        batch->specular[i] = (rsti_occlusion){with_bounces(open_to_reflection(open, s), s)};
+    }
+}
+
+// ---- Distant ----------------------------------------------------------------------------------
+
+RST_INLINE rst_lane reaches(rst_lane_int depths, rst_lane_int depth, rst_lane down)
+{
+    return rst_lane_keep((depths & 0xFFFF) >= depth, 1 - down) +
+           rst_lane_keep((rst_lane_int)((rst_lane_uint)depths >> 16) >= depth, down);
+}
+
+RST_INLINE rst_lane unshadowed(const rsti_light_map *map, rst_lane3 position, rst_lane3 normal)
+{
+    // A surface that faces the light squarely needs no lifting.
+    const rst_lane cosine = dot_with(normal, map->toward);
+    const rst_lane lift = map->lift * rst_lane_sqrt(at_least(1 - cosine * cosine, 0.1f));
+    const rst_lane3 at =
+        rst_lane3_transform(rst_lane3_add_scaled(position, normal, lift), &map->to_map);
+    const between b =
+        locate(at.x, at.y, (rst_vec2){(float)map->columns - 2, (float)map->rows - 2}, map->columns);
+    const pairs depths = pairs_at(map->texels, b.offset);
+    const rst_lane_int depth = rsti_lane_truncate(rst_lane_clamp(at.z, 0, RSTI_DEEPEST));
+    return rst_lane_lerp(reaches(depths.left, depth, b.part.y),
+                         reaches(depths.right, depth, b.part.y), b.part.x);
+}
+
+// Weighted sums over the lights.
+typedef struct tally {
+    rst_lane3 power, open_power;
+    rst_lane area, open_area;
+    rst_lane3 backlight; ///< Of the hidden area.
+    rst_lane lobe, open_lobe;
+    rst_lane3 lobe_backlight;
+} tally;
+
+RST_INLINE rst_lane3 add_color(rst_lane3 sum, rst_vec3 color, rst_lane weight)
+{
+    return rst_lane3_add(sum, tinted(grey(weight), color));
+}
+
+// A reflection wider than a light's region is dimmed by the share of the power that is hidden. A
+// narrower one shows a single spot of the surroundings, so there only the direction counts.
+RST_INLINE rst_lane lobe_weight(const rsti_light_map *map, const rsti_spot *s)
+{
+    const rst_lane rough = s->alpha * s->alpha, width = rough + map->width;
+    const rst_lane inverse = 1 / (2 * width + 0.5f - 0.5f * dot_with(s->mirror, map->toward));
+    const rst_lane near = width * inverse;
+    const float power = map->power.x + map->power.y + map->power.z;
+    return (rough * power + map->width * map->area) * near * inverse * inverse;
+}
+
+RST_INLINE void count_light(tally *t, const rsti_light_map *map, const rsti_spot *s,
+                            rst_lane3 position)
+{
+    const rst_lane cosine = at_least(dot_with(s->normal, map->toward), 0);
+    if (!rst_mask_any(cosine > 0)) return;
+    const rst_lane open = unshadowed(map, position, s->smooth_normal), area = cosine * map->area;
+    t->power = add_color(t->power, map->power, cosine);
+    t->open_power = add_color(t->open_power, map->power, cosine * open);
+    t->area += area;
+    t->open_area += area * open;
+    t->backlight = add_color(t->backlight, map->backlight, area * (1 - open));
+    const rst_lane lobe = lobe_weight(map, s) * at_most(4 * cosine, 1);
+    t->lobe += lobe;
+    t->open_lobe += lobe * open;
+    t->lobe_backlight = add_color(t->lobe_backlight, map->backlight, lobe * (1 - open));
+}
+
+RST_INLINE rst_lane share(rst_lane part, rst_lane whole)
+{
+    return rst_lane_saturate((part + 1e-20f) / (whole + 1e-20f));
+}
+
+// What hides a light faces away from it. Its colour is taken to be the spot's own, and it sees as
+// much of the sky as the spot does, or some if the spot sees none.
+RST_INLINE void settle(const tally *t, const rsti_spot *s, rst_lane nearby, rsti_occlusion *diffuse,
+                       rsti_occlusion *specular)
+{
+    const rst_lane open = share(t->open_area, t->area);
+    const rst_lane3 bounce = rst_lane3_multiply(
+        rst_lane4_xyz(s->color), with_bounces(rst_lane_sqrt(open) * 0.8f + 0.05f, s));
+    const rst_lane3 detail = with_bounces(at_most(nearby / at_least(open, 0.5f), 1), s);
+    const rst_lane3 lit = {share(t->open_power.x, t->power.x), share(t->open_power.y, t->power.y),
+                           share(t->open_power.z, t->power.z)};
+    *diffuse = (rsti_occlusion){
+        rst_lane3_multiply(lit, detail),
+        rst_lane3_multiply(rst_lane3_multiply_scalar(t->backlight, 1 / (t->area + 1e-20f)),
+                           bounce)};
+    *specular = (rsti_occlusion){
+        rst_lane3_multiply_scalar(detail, share(t->open_lobe, t->lobe)),
+        rst_lane3_multiply(rst_lane3_multiply_scalar(t->lobe_backlight, 1 / (t->lobe + 1e-20f)),
+                           bounce)};
+}
+
+// Light by light, so that the batch's neighbouring spots find each map in the cache.
+static void occlude_distant(const void *data, rsti_occluder_batch *batch)
+{
+    const rsti_occlusion_maps *maps = data;
+    const int32_t count = batch->pixels->count;
+    const double unit = batch->shared->eye.unit;
+    tally tallies[RST_BATCH_VECTORS];
+    rst_lane3 positions[RST_BATCH_VECTORS];
+    for (int32_t i = 0; i < count; i++) {
+        tallies[i] = (tally){0};
+        positions[i] = rst_lane3_multiply_scalar(
+            batch->spots[i].position, rst_lane_splat((float)(unit / maps->distant.unit)));
+    }
+    for (int32_t light = 0; light < maps->distant.count; light++) {
+        const rsti_light_map map = maps->distant.maps[light];
+        for (int32_t i = 0; i < count; i++)
+            count_light(&tallies[i], &map, &batch->spots[i], positions[i]);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        const rsti_spot *s = &batch->spots[i];
+        settle(&tallies[i], s, open_nearby(&maps->nearby, s, (float)(unit / maps->nearby.unit)),
+               &batch->diffuse[i], &batch->specular[i]);
+    }
+}
+
+const rsti_occluder_code RST_VARIANT(rsti_nearby_occluder) = {occlude_nearby, false};
+RST_VARIANT_TABLE(rsti_occluder_code, rsti_nearby_occluders, rsti_nearby_occluder);
+
+const rsti_occluder_code RST_VARIANT(rsti_distant_occluder) = {occlude_distant, true};
+RST_VARIANT_TABLE(rsti_occluder_code, rsti_distant_occluders, rsti_distant_occluder);
