@@ -13,6 +13,7 @@ static const named_view named_views[VIEW_COUNT] = {
 
 const char *const axis_names[6] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
 const char *const file_lights_names[3] = {"full", "limited", "off"};
+const char *const quality_names[3] = {"draft", "normal", "best"};
 const char *const tone_curve_names[3] = {
     [RST_TONE_NEUTRAL] = "neutral", [RST_TONE_NONE] = "none", [RST_TONE_ACES] = "aces"};
 
@@ -89,6 +90,14 @@ static bool parse_file_lights(const char *text, void *value, rst_error *error)
     return true;
 }
 
+static bool parse_quality(const char *text, void *value, rst_error *error)
+{
+    size_t index;
+    if (!parse_choice(text, quality_names, 3, &index, error)) return false;
+    *(rst_quality *)value = (rst_quality)index;
+    return true;
+}
+
 static bool parse_tone_curve(const char *text, void *value, rst_error *error)
 {
     size_t index;
@@ -142,6 +151,9 @@ static void add_picture_options(shot *settings, command_line *line)
          "A name, RRGGBB, RRGGBBAA or environment (default transparent)"},
         {"color", 0, "COLOUR", parse_color, &settings->color,
          "Of surfaces without a material (default light grey)"},
+        {"quality", 0, "LEVEL", parse_quality, &render->quality,
+         "draft: no occlusion; normal (default); best: the environment's shadows, bounced light "
+         "and supersampling"},
         {"samples", 0, "1|4", parse_samples, &settings->samples, "Antialiasing (default 4)"},
         {"wireframe", 0, NULL, NULL, &render->wireframe, "Draw only the edges of triangles"},
         {0}};

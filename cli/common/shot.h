@@ -31,7 +31,8 @@ typedef enum up_axis {
 typedef enum file_lights { FILE_LIGHTS_FULL, FILE_LIGHTS_LIMITED, FILE_LIGHTS_OFF } file_lights;
 
 /// As the options spell them. The axes start at UP_POSITIVE_X.
-extern const char *const axis_names[6], *const file_lights_names[3], *const tone_curve_names[3];
+extern const char *const axis_names[6], *const file_lights_names[3];
+extern const char *const tone_curve_names[3], *const quality_names[3];
 
 /// The library's shot, and the options that it cannot hold as they were given.
 typedef struct shot {

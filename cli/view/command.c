@@ -83,6 +83,8 @@ static void print_appearance(const shot *settings, const shot *usual, FILE *stre
     print_color("--background", settings->background, usual->background, stream);
     print_color("--color", settings->color, usual->color, stream);
     print_number("--exposure", settings->exposure, usual->exposure, stream);
+    if (render->quality != usual->photo.render.quality)
+        print_text("--quality", quality_names[render->quality], stream);
     print_number("--samples", settings->samples, usual->samples, stream);
     if (render->wireframe) fputs(" --wireframe", stream);
     if (render->shadows) fputs(" --shadows", stream);

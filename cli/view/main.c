@@ -5,6 +5,10 @@
 #include "viewer.h"
 
 #include <inttypes.h>
+#include <pthread.h>
+
+/// Seconds without input before a draft is refined.
+#define PAUSE 0.15
 
 static const char usage[] =
     "usage: rastrum view MODEL [options]\n"
@@ -40,27 +44,87 @@ static void open_dropped(rst_window *window, viewer *view, const char *path)
     show_title(window, view, opened ? NULL : error.message);
 }
 
+/// The window's events, with room for one that came while the viewer was busy.
+typedef struct input {
+    rst_window *window;
+    pthread_t thread; ///< The only one that may poll.
+    bool held;
+    rst_event event;
+} input;
+
+static bool can_change_picture(const rst_event *event)
+{
+    return event->type == RST_EVENT_MOTION
+               ? event->buttons != 0
+               : event->type != RST_EVENT_KEY_UP && event->type != RST_EVENT_BUTTON_DOWN &&
+                     event->type != RST_EVENT_BUTTON_UP;
+}
+
+static bool has_event(input *in)
+{
+    while (!in->held && rst_window_poll(in->window, &in->event))
+        in->held = can_change_picture(&in->event);
+    return in->held;
+}
+
+static bool go_on_until_input(void *user, const char *activity, float done)
+{
+    (void)activity, (void)done;
+    input *in = user;
+    return !pthread_equal(pthread_self(), in->thread) || !has_event(in);
+}
+
+// Polling may take the window's pixels away, so this draws aside.
+static bool refine(input *in, viewer *view, rst_error *error)
+{
+    for (const double start = rst_window_time(in->window);
+         rst_window_time(in->window) - start < PAUSE; rst_window_wait_frame(in->window))
+        if (has_event(in)) return true;
+
+    const image_size size = view->settings.size;
+    const rst_image fine = rst_image_create(size.width, size.height, RST_RGBA8, error);
+    if (!fine.pixels) return false;
+    rst_context_set_progress(view->context, (rst_progress){go_on_until_input, in});
+    const bool drawn = viewer_refine(view, fine, error);
+    rst_context_set_progress(view->context, (rst_progress){0});
+
+    bool ok = !drawn && error->code == RST_ERROR_CANCELLED;
+    const rst_image shown = drawn ? rst_window_image(in->window, error) : (rst_image){0};
+    if (shown.pixels) {
+        view->stale = shown.width != fine.width || shown.height != fine.height;
+        ok = view->stale ||
+             (rst_image_copy(shown, fine, error) && rst_window_present(in->window, error));
+    }
+    rst_image_destroy(fine);
+    return ok;
+}
+
+static bool draw_frame(rst_window *window, viewer *view, rst_error *error)
+{
+    const double start = rst_window_time(window);
+    const rst_image image = rst_window_image(window, error);
+    if (!image.pixels || !viewer_draw(view, image, error) || !rst_window_present(window, error))
+        return false;
+    if (view->playing) rst_window_wait_frame(window);
+    return viewer_advance(view, rst_window_time(window) - start, error);
+}
+
 static bool run(rst_window *window, viewer *view, rst_error *error)
 {
+    input in = {window, pthread_self()};
     show_title(window, view, NULL);
     for (;;) {
-        if (view->stale) {
-            const double start = rst_window_time(window);
-            const rst_image image = rst_window_image(window, error);
-            if (!image.pixels || !viewer_draw(view, image, error) ||
-                !rst_window_present(window, error))
-                return false;
-            if (view->playing) rst_window_wait_frame(window);
-            if (!viewer_advance(view, rst_window_time(window) - start, error)) return false;
-        }
-        if (!view->stale) rst_window_wait_event(window);
+        if (view->stale && !draw_frame(window, view, error)) return false;
+        if (!view->stale && view->rough && !refine(&in, view, error)) return false;
+        if (!view->stale && !has_event(&in)) rst_window_wait_event(window);
 
-        for (rst_event event; rst_window_poll(window, &event);) {
-            if (event.type == RST_EVENT_CLOSE ||
-                (event.type == RST_EVENT_KEY_DOWN && event.key == RST_KEY_ESCAPE))
+        for (; has_event(&in); in.held = false) {
+            const rst_event *event = &in.event;
+            if (event->type == RST_EVENT_CLOSE ||
+                (event->type == RST_EVENT_KEY_DOWN && event->key == RST_KEY_ESCAPE))
                 return true;
-            if (event.type == RST_EVENT_DROP) open_dropped(window, view, event.path);
-            if (!viewer_steer(view, &event, error)) return false;
+            if (event->type == RST_EVENT_DROP) open_dropped(window, view, event->path);
+            if (!viewer_steer(view, event, error)) return false;
         }
     }
 }

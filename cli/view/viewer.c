@@ -77,16 +77,29 @@ static rst_color over_grey(rst_color straight)
                        (uint8_t)((straight.b * straight.a + grey) / 255), 255};
 }
 
+static bool draw_for_window(viewer *self, rst_quality quality, rst_image target, rst_error *error)
+{
+    shot opaque = self->settings;
+    opaque.background = over_grey(opaque.background);
+    opaque.photo.render.quality = quality;
+    if (!draw(self, &opaque, target, error)) return false;
+    self->stale = false;
+    self->rough = quality != self->settings.photo.render.quality;
+    return true;
+}
+
 bool viewer_draw(viewer *self, rst_image target, rst_error *error)
 {
     if (target.width != self->settings.size.width || target.height != self->settings.size.height) {
         self->settings.size = (image_size){target.width, target.height};
         if (!fit(self, error)) return false;
     }
-    shot opaque = self->settings;
-    opaque.background = over_grey(opaque.background);
-    self->stale = false;
-    return draw(self, &opaque, target, error);
+    return draw_for_window(self, RST_QUALITY_DRAFT, target, error);
+}
+
+bool viewer_refine(viewer *self, rst_image target, rst_error *error)
+{
+    return draw_for_window(self, self->settings.photo.render.quality, target, error);
 }
 
 const char *viewer_file_name(const viewer *self)

@@ -17,6 +17,7 @@ typedef struct viewer {
     stage model;
     bool playing;
     bool stale; ///< The window needs a new picture.
+    bool rough; ///< Its picture is a draft, and the shot asks for better.
 } viewer;
 
 /// Replaces the model, and starts from `settings`. A failure is printed, and changes nothing.
@@ -29,8 +30,11 @@ bool viewer_steer(viewer *self, const rst_event *event, rst_error *error);
 /// Moves the clip on, if it is playing.
 bool viewer_advance(viewer *self, double seconds, rst_error *error);
 
-/// Draws for a window, whose size becomes the shot's.
+/// Draws a draft for a window, whose size becomes the shot's.
 bool viewer_draw(viewer *self, rst_image target, rst_error *error);
+
+/// Draws the same at the shot's own quality.
+bool viewer_refine(viewer *self, rst_image target, rst_error *error);
 
 /// The model's file name, without its folder.
 const char *viewer_file_name(const viewer *self);

@@ -306,6 +306,13 @@ void rsti_drawable_triangles(const rsti_drawable *drawable, uint32_t first, uint
 {
     const mesh_reader reader = open_mesh(drawable->mesh);
     const bool strip = drawable->primitive == RST_TRIANGLE_STRIP;
+    if (!strip && rst_mesh_index_count(drawable->mesh) == 0) {
+        const uint8_t *next = drawable->points.data + 3 * (size_t)first * drawable->points.stride;
+        for (uint32_t i = 0; i < count; i++)
+            for (int corner = 0; corner < 3; corner++, next += drawable->points.stride)
+                memcpy(&corners[i][corner], next, sizeof(rst_vec3));
+        return;
+    }
     uint32_t indices[3 * RSTI_TRIANGLES_PER_READ];
     rst_mesh_read_indices(drawable->mesh, drawable->first + (strip ? first : 3 * first),
                           strip ? count + 2 : 3 * count, indices);

@@ -5,12 +5,14 @@
 
 rst_shot rst_shot_default(void)
 {
-    return (rst_shot){.azimuth = 35,
-                      .elevation = 25,
-                      .field_of_view = 30,
-                      .zoom = 1,
-                      .clip = RST_NONE,
-                      .render = rst_render_settings_default()};
+    rst_shot shot = {.azimuth = 35,
+                     .elevation = 25,
+                     .field_of_view = 30,
+                     .zoom = 1,
+                     .clip = RST_NONE,
+                     .render = rst_render_settings_default()};
+    shot.render.quality = RST_QUALITY_NORMAL;
+    return shot;
 }
 
 rst_photographer *rst_photographer_create(rst_context *context, rst_scene *scene, rst_error *error)

@@ -82,7 +82,7 @@ static void a_timeout_stops_one_model(void **state)
 {
     (void)state;
     expect(1, "rastrum render " REPORTED "heavy/instances.gltf cube.gltf -s 1024 -o {name}.png "
-              "--timeout 3 --threads 2 --json");
+              "--quality draft --timeout 3 --threads 2 --json");
     assert_contains(json_text(json_line(0), "message"), "--timeout after 3 seconds");
     assert_string_equal(json_text(json_line(1), "status"), "ok");
     assert_true(exists("cube.png") && !exists("instances.png"));
@@ -126,7 +126,8 @@ static void models_that_fit_one_at_a_time_all_succeed(void **state)
     (void)state;
     // Each picture takes 16 of the 30 MiB.
     expect(0, "for n in a b c; do cp cube.gltf $n.gltf; done; rastrum render ?.gltf -s 2048 "
-              "--samples 1 -o {name}.bmp --max-memory 30M --threads 3 --json && cmp a.bmp c.bmp");
+              "--quality draft --samples 1 -o {name}.bmp --max-memory 30M --threads 3 --json && "
+              "cmp a.bmp c.bmp");
     assert_string_equal(json_text(json_line(2), "output"), "c.bmp");
     assert_string_equal(complained, "");
 }

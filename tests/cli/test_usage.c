@@ -80,6 +80,7 @@ static void bad_render_options_are_named(void **state)
         {"--environment absent.hdr", "absent.hdr: error: "},
         {"--environment cube.gltf", "cube.gltf: error: "},
         {"--variant all", "needs {variant}"},
+        {"--quality high", "draft, normal or best"},
         {"--timeout 0", "above 0"},
         {"--max-memory 2X", "such as 500M"},
         {"--max-memory 512", "at least 1M"},

@@ -45,7 +45,7 @@ typedef struct rst_shot {
 #define RST_MAX_ZOOM 10000.0
 
 /// That of `rastrum render`: fitted, from 35 degrees to the right and 25 above, through a lens of
-/// 30 degrees.
+/// 30 degrees, at RST_QUALITY_NORMAL.
 RST_API rst_shot rst_shot_default(void);
 
 /// One picture of an updated scene, over a transparent background. A NULL `shot` is the default.
