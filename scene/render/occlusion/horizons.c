@@ -70,7 +70,7 @@ RST_INLINE rst_lane3 tangent_along(const rsti_nearby *nearby, const cells *c, rs
 }
 
 // Below a horizon at elevation e lies sin^2 e of a slice's light, weighted by the cosine. A surface
-// counts for less as it lies farther off, since light may pass behind it.
+// fades out toward twice the reach, since light may pass behind it.
 RST_INLINE rst_lane open_share(const rsti_nearby *nearby, const cells *c, int32_t y)
 {
     const rst_lane3 normal = rst_lane3_normalize(rst_lane3_cross(
@@ -84,7 +84,9 @@ RST_INLINE rst_lane open_share(const rsti_nearby *nearby, const cells *c, int32_
             if (y + tap.y < 0 || y + tap.y >= nearby->height) break;
             const rst_lane3 to = way_to(c, tap, farther_by(nearby, c, tap));
             const rst_lane rise = rst_lane_max(rst_lane3_dot(to, normal), rst_lane_splat(0));
-            highest = rst_lane_max(rise * rise * (1 / rst_lane3_dot(to, to) - fade), highest);
+            const rst_lane inverse = 1 / rst_lane3_dot(to, to);
+            highest =
+                rst_lane_max(rise * rise * rst_lane_min(inverse, 2 * (inverse - fade)), highest);
         }
         hidden += highest;
     }
