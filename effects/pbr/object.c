@@ -48,6 +48,10 @@ typedef struct plan {
     rst_texture_slot *slots;
 } plan;
 
+// Levels are averaged down, blended and interpolated, which together blur over nearly two pixels.
+// This much finer, they blur over about one.
+#define SHARPER (-0.75f)
+
 enum { MOST_SLOTS = RST_MAP_COUNT + 2 + RSTI_OCCLUDER_TEXTURES };
 
 static int16_t add_varying(plan *p, bool wanted, rst_semantic source, uint32_t size)
@@ -129,8 +133,10 @@ static void add_maps(plan *p, const rst_material *material, uint32_t wanted)
         if (!map->texture) continue;
         rst_sampler sampler = map->sampler;
         // Whoever asks for sharp texels does not want them averaged.
-        if (sampler.anisotropy == 0 && sampler.min_filter == RST_FILTER_LINEAR)
+        if (sampler.anisotropy == 0 && sampler.min_filter == RST_FILTER_LINEAR) {
             sampler.anisotropy = p->stage->anisotropy;
+            if (sampler.anisotropy > 0) sampler.level_bias += SHARPER;
+        }
         layout->slots[kind] = add_slot(p, map->texture, sampler);
         layout->placements[kind] = add_placement(p, map);
     }

@@ -16,9 +16,10 @@ typedef struct rsti_occluder {
 /// What every draw from one camera under one lighting shares.
 typedef struct rsti_pbr_stage {
     // These start as zeros, and may change from draw to draw.
-    int32_t anisotropy; ///< For the samplers that leave theirs at zero.
-    /// From 2 up, a reflection of the surroundings is gathered from this many directions, and so
-    /// has its true shape. Anisotropic materials always take several.
+    int32_t anisotropy; ///< For the samplers that leave theirs at zero, which it sharpens too.
+    /// From 2 up, a panorama's reflections get their true shape: smooth ones from this many
+    /// lookups, rough ones from 32 patches of it or, from 8 up, 128. Anisotropic materials always
+    /// do.
     int32_t reflection_taps;
     rsti_occluder occluder;
     /// What glass shows: this camera's picture of what lies behind it, of any size, with mipmaps,

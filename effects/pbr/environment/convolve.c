@@ -9,13 +9,12 @@
 #include "convolve.h"
 
 #include <rastrum/scalar.h>
-#include <rastrum/vector.h>
 
 #include <math.h>
 #include <string.h>
 
 // A grid leaves to the next finer one what lies within this many of its texels from the axis.
-#define NEAR_TEXELS 3.0f
+#define NEAR_TEXELS 2.0f
 
 typedef struct grid {
     int32_t width, height;
@@ -48,10 +47,10 @@ static float versine(float angle)
     return 2 * sine * sine;
 }
 
-static rst_vec4 mix(rst_vec4 a, float a_weight, rst_vec4 b, float b_weight)
+// What bilinear filtering gives a quarter of the way from one texel to the next.
+static rst_lane quarter_way(rst_lane from, rst_lane to)
 {
-    return rst_vec4_add(rst_vec4_multiply_scalar(a, a_weight),
-                        rst_vec4_multiply_scalar(b, b_weight));
+    return from * 0.75f + to * 0.25f;
 }
 
 // Each fine texel shares its flux among the four nearest coarse ones, which keeps a sun in place.
@@ -65,8 +64,10 @@ static void restrict_flux(const work *w, const grid *fine, const grid *coarse)
         row[-1] = row[fine->width - 1];
         row[fine->width] = row[0];
         for (ptrdiff_t x = 0; x < coarse->width; x++)
-            flux_row(coarse, y)[x] = mix(rst_vec4_add(row[2 * x], row[2 * x + 1]), 0.75f,
-                                         rst_vec4_add(row[2 * x - 1], row[2 * x + 2]), 0.25f);
+            rsti_texel_store(
+                &flux_row(coarse, y)[x],
+                quarter_way(rsti_texel_load(&row[2 * x]) + rsti_texel_load(&row[2 * x + 1]),
+                            rsti_texel_load(&row[2 * x - 1]) + rsti_texel_load(&row[2 * x + 2])));
     }
 }
 
@@ -87,11 +88,13 @@ static void prolong_sums(const grid *coarse, int32_t level, int32_t y, rst_vec4 
     const rst_vec4 *nearer = coarse->sums[level] + (ptrdiff_t)(y / 2) * width;
     const rst_vec4 *farther =
         coarse->sums[level] + (ptrdiff_t)clamp_row(y / 2 + (y % 2 ? 1 : -1), coarse) * width;
-    rst_vec4 previous = mix(nearer[width - 1], 0.75f, farther[width - 1], 0.25f);
+    rst_lane previous =
+        quarter_way(rsti_texel_load(&nearer[width - 1]), rsti_texel_load(&farther[width - 1]));
     for (int32_t x = 0; x < width; x++) {
-        const rst_vec4 here = mix(nearer[x], 0.75f, farther[x], 0.25f);
-        row[x > 0 ? 2 * x - 1 : 2 * width - 1] = mix(previous, 0.75f, here, 0.25f);
-        row[(ptrdiff_t)2 * x] = mix(previous, 0.25f, here, 0.75f);
+        const rst_lane here =
+            quarter_way(rsti_texel_load(&nearer[x]), rsti_texel_load(&farther[x]));
+        rsti_texel_store(&row[x > 0 ? 2 * x - 1 : 2 * width - 1], quarter_way(previous, here));
+        rsti_texel_store(&row[(ptrdiff_t)2 * x], quarter_way(here, previous));
         previous = here;
     }
 }
@@ -113,8 +116,11 @@ static void sum_row(void *data, int32_t y)
     const grid *g = &w->grids[w->current];
     for (int32_t level = 0; level < RSTI_BLURRED_LEVELS; level++) {
         if (rsti_grid_of_level(level) < w->current) continue;
-        rst_vec4 row[RSTI_FINEST_GRID] = {0};
-        if (w->current > 0) prolong_sums(g - 1, level, y, row);
+        rst_vec4 row[RSTI_FINEST_GRID];
+        if (w->current > 0)
+            prolong_sums(g - 1, level, y, row);
+        else
+            memset(row, 0, (size_t)g->width * sizeof *row);
         const rsti_band band = band_of(level, w->current);
         for (int32_t other = 0; other < g->height; other++)
             w->kernels->convolve_row(

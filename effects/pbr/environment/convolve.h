@@ -4,6 +4,8 @@
 
 #include "kernels.h"
 
+#include <rastrum/lane.h>
+
 /// Grids are twice as wide as high, and each is twice as wide as the one before.
 enum {
     RSTI_GRIDS = 4,
@@ -25,6 +27,19 @@ static inline rsti_radiance *rsti_level_row(const rst_environment *environment, 
     const ptrdiff_t stride = (ptrdiff_t)environment->widths[level] + 2;
     return environment->texels + (ptrdiff_t)environment->starts[level] + (y + 1) * stride + 1;
 }
+
+#if RST_LANES == 4
+/// Outside the kernels a vector is one texel.
+static inline rst_lane rsti_texel_load(const rst_vec4 *texel)
+{
+    return rst_lane_load(&texel->x);
+}
+
+static inline void rsti_texel_store(rst_vec4 *texel, rst_lane value)
+{
+    rst_lane_store(&texel->x, value);
+}
+#endif
 
 /// The angle from the top to the middle of row `y`.
 static inline float rsti_row_angle(int32_t y, int32_t height)

@@ -57,10 +57,10 @@ static rst_vec4 *resize_row(work *w, int32_t job, int32_t y, int32_t width, int3
     rst_vec4 *row = width == source->width ? sums : narrowed;
     for (int32_t x = 0; row == narrowed && x < width; x++) {
         const span columns = span_of(x, width, source->width);
-        rst_vec4 sum = {0};
+        rst_lane sum = rst_lane_splat(0);
         for (int32_t i = columns.first; i <= columns.last; i++)
-            sum = rst_vec4_add(sum, rst_vec4_multiply_scalar(sums[i], share_of(&columns, i)));
-        row[x] = sum;
+            sum += rsti_texel_load(&sums[i]) * share_of(&columns, i);
+        rsti_texel_store(&row[x], sum);
     }
     for (int32_t x = 0; x < width; x++)
         row[x].w = 1;
@@ -82,7 +82,8 @@ static void resize_rows(void *data, int32_t job)
         const float solid_angle =
             rst_sin(rsti_row_angle(y, rows)) / (RSTI_FINEST_GRID * RSTI_FINEST_GRID);
         for (int32_t x = 0; x < RSTI_FINEST_GRID; x++)
-            w->flux[y * RSTI_FINEST_GRID + x] = rst_vec4_multiply_scalar(row[x], solid_angle);
+            rsti_texel_store(&w->flux[y * RSTI_FINEST_GRID + x],
+                             rsti_texel_load(&row[x]) * solid_angle);
     }
 }
 
@@ -101,6 +102,30 @@ static void fill_border(const rst_environment *environment, int32_t level)
         rsti_radiance *row = rsti_level_row(environment, level, y);
         row[-1] = row[width - 1];
         row[width] = row[0];
+    }
+}
+
+// They are cut as if even light of the mean brightness were added, so that dark ones stay small
+// too.
+static void cut_patches(void *data, int32_t fine)
+{
+    rst_environment *environment = data;
+    rst_pbr_effect effect = {.panorama = environment, .environment = {1, 1, 1}};
+    rsti_distant_light whole = {0};
+    rsti_surroundings_split(&effect, 1, &whole);
+    const float even =
+        (whole.irradiance.x + whole.irradiance.y + whole.irradiance.z) / (12 * RST_PI) + 1e-12f;
+    effect.ambient = (rst_vec3){even, even, even};
+
+    rsti_patches *patches = fine ? &environment->fine : &environment->coarse;
+    const int32_t most = sizeof patches->lights / sizeof *patches->lights;
+    patches->count = rsti_surroundings_split(&effect, fine ? most : most / 4, patches->lights);
+    for (int32_t i = 0; i < patches->count; i++) {
+        rsti_distant_light *light = &patches->lights[i];
+        light->irradiance = rst_vec3_max(
+            rst_vec3_subtract(light->irradiance,
+                              rst_vec3_multiply_scalar(effect.ambient, light->solid_angle)),
+            RST_VEC3_ZERO);
     }
 }
 
@@ -148,6 +173,7 @@ static bool filter(rst_environment *environment, rst_context *context, rst_image
     ok = ok && rsti_environment_convolve(environment, context, w.kernels, w.flux, error);
     for (int32_t level = 0; ok && level <= RSTI_SHARP_LEVEL; level++)
         fill_border(environment, level);
+    if (ok) rst_parallel_for(context, 2, cut_patches, environment);
     rst_free(&environment->allocator, w.flux);
     return ok;
 }

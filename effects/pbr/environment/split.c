@@ -39,6 +39,12 @@ static rst_dvec3 direction_of(const sphere *s, int32_t x, int32_t y)
     return (rst_dvec3){s->around[x].x * s->down[y].y, s->down[y].x, s->around[x].y * s->down[y].y};
 }
 
+static double cell_size(const sphere *s, int32_t y)
+{
+    const double side = RST_PI / RSTI_CELLS_DOWN;
+    return side * side * s->down[y].y;
+}
+
 // Radiance times solid angle.
 static rst_dvec3 light_from(const sphere *s, int32_t x, int32_t y)
 {
@@ -46,11 +52,10 @@ static rst_dvec3 light_from(const sphere *s, int32_t x, int32_t y)
     const rst_environment *panorama = s->effect->panorama;
     const rst_vec3 cell = panorama ? panorama->cells[y][x]
                                    : (rst_vec3){s->studio[y][x], s->studio[y][x], s->studio[y][x]};
-    const double side = RST_PI / RSTI_CELLS_DOWN;
     return rst_dvec3_multiply_scalar((rst_dvec3){(double)cell.x * tint.x + even.x,
                                                  (double)cell.y * tint.y + even.y,
                                                  (double)cell.z * tint.z + even.z},
-                                     side * side * s->down[y].y);
+                                     cell_size(s, y));
 }
 
 static void measure(const sphere *s, region *r)
@@ -91,7 +96,15 @@ static void cut(const sphere *s, region *r, region *other)
     }
 }
 
-static rsti_distant_light light_of(const region *r, const rsti_affine *frame)
+static double solid_angle_of(const sphere *s, const region *r)
+{
+    double sum = 0;
+    for (int32_t y = r->low[1]; y < r->high[1]; y++)
+        sum += cell_size(s, y);
+    return sum * (r->high[0] - r->low[0]);
+}
+
+static rsti_distant_light light_of(const sphere *s, const region *r, const rsti_affine *frame)
 {
     // An even disc's mean versine is a quarter of its radius squared.
     const double versine = spread(r) / brightness(r->color);
@@ -100,7 +113,8 @@ static rsti_distant_light light_of(const region *r, const rsti_affine *frame)
                                                         rsti_transform_direction(r->moment, frame)))
                                                   : (rst_vec3){0, 1, 0},
                                 .irradiance = rst_dvec3_to_vec3(r->color),
-                                .radius = versine > 0 ? (float)(2 * sqrt(versine)) : 0};
+                                .radius = versine > 0 ? (float)(2 * sqrt(versine)) : 0,
+                                .solid_angle = (float)solid_angle_of(s, r)};
 }
 
 // Where the panorama, or the camera with its studio, stands in the world.
@@ -153,6 +167,6 @@ int32_t rsti_surroundings_split(const rst_pbr_effect *effect, int32_t count,
     const rsti_affine frame = frame_of(effect);
     int32_t written = 0;
     for (int32_t i = 0; i < used; i++)
-        if (brightness(regions[i].color) > 0) lights[written++] = light_of(&regions[i], &frame);
+        if (brightness(regions[i].color) > 0) lights[written++] = light_of(&s, &regions[i], &frame);
     return written;
 }

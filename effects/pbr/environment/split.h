@@ -10,6 +10,7 @@ typedef struct rsti_distant_light {
     rst_vec3 toward;     ///< Unit, in the world: to the centre of the region's light.
     rst_vec3 irradiance; ///< On a surface that faces it.
     float radius;        ///< Radians: that of an even disc whose light spreads as widely.
+    float solid_angle;   ///< Of the region.
 } rsti_distant_light;
 
 /// Of the effect it reads the surroundings, `ambient` included, and the view, which the studio

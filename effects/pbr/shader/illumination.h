@@ -37,7 +37,7 @@ static void find_reflections(const pixels *p, rst_lane3 *mirrored)
     const bool grained = has(p, RSTI_ANISOTROPY);
     int32_t taps = p->u->reflection_taps;
     if (grained && taps < GRAIN_TAPS) taps = GRAIN_TAPS;
-    if (taps < 2 || !around->shines) {
+    if (taps < 2 || !around->shines || !(around->panorama || grained)) {
         for (int32_t i = 0; i < p->batch->count; i++)
             mirrored[i] = light_along(around, p->spots[i].mirror, p->spots[i].alpha);
         return;
@@ -98,7 +98,7 @@ RST_INLINE void gather(const pixels *p, const illumination *light, int32_t i, co
     if (layers & RSTI_DIFFUSE_TRANSMISSION)
         found->on_back = occluded(light_on(around, opposite(s->normal)), NULL, open);
     if (layers & RSTI_SHEEN)
-        found->on_sheen = occluded(light_on(around, middle_of_sheen(s)), diffuse, open);
+        found->on_sheen = occluded(light_on_sheen(p, &m->sheen, s), diffuse, open);
     if (layers & RSTI_CLEARCOAT) {
         const coat *c = &m->coat;
         const rst_lane3 mirror = middle_of_reflection(c->normal, s->to_eye, c->facing, c->alpha);

@@ -11,6 +11,14 @@ RST_INLINE rst_lane2 place_in(const rsti_surroundings *around, rst_lane3 directi
     return panorama_place(multiply_by_rows(direction, around->axes));
 }
 
+RST_INLINE rst_lane3 from_panorama(const rsti_surroundings *around, rst_vec3 direction)
+{
+    const rst_lane3 d = rst_lane3_splat(direction);
+    rst_lane3 sum = rst_lane3_multiply_scalar(rst_lane3_splat(around->axes[0]), d.x);
+    sum = rst_lane3_add_scaled(sum, rst_lane3_splat(around->axes[1]), d.y);
+    return rst_lane3_add_scaled(sum, rst_lane3_splat(around->axes[2]), d.z);
+}
+
 RST_INLINE rst_lane3 with_tint_and_ambient(const rsti_surroundings *around, rst_lane3 light)
 {
     return rst_lane3_add(tinted(light, around->tint), rst_lane3_splat(around->ambient));

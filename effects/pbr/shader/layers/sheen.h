@@ -5,6 +5,7 @@
 
 #include "../ggx.h"
 #include "../pixels.h"
+#include "../surroundings.h"
 
 typedef struct sheen {
     rst_lane3 color;
@@ -65,10 +66,39 @@ RST_INLINE rst_lane3 sheen_under_light(const sheen *fibres, const rsti_spot *s, 
                                 sheen_lobe(fibres, s, to_light));
 }
 
-/// Fibres mirror light from near the horizon, and most from the side of the eye.
-RST_INLINE rst_lane3 middle_of_sheen(const rsti_spot *s)
+__attribute__((noinline)) static void gather_sheen(const rsti_surroundings *around,
+                                                   rst_lane roughness, const rsti_spot *s,
+                                                   rst_lane3 *result)
 {
-    return rst_lane3_normalize(rst_lane3_add_scaled(s->to_eye, s->normal, 0.5f - s->facing));
+    // A smoother lobe would fall between the patches.
+    const sheen fibres = {.roughness = at_least(roughness, 0.5f)};
+    const rsti_patches *patches = &around->panorama->coarse;
+    rst_lane3 sum = grey(rst_lane_splat(0));
+    rst_lane total = rst_lane_splat(1e-12f);
+    for (int32_t i = 0; i < patches->count; i++) {
+        const rsti_distant_light *patch = &patches->lights[i];
+        const rst_lane3 to_light = from_panorama(around, patch->toward);
+        // A patch sinks below the horizon little by little.
+        const rst_lane weight = sheen_lobe(&fibres, s, to_light) *
+                                rst_lane_saturate(4 * rst_lane3_dot(s->normal, to_light));
+        sum = rst_lane3_add_scaled(sum, rst_lane3_splat(patch->irradiance), weight);
+        total += weight * patch->solid_angle;
+    }
+    *result = with_tint_and_ambient(around, rst_lane3_multiply_scalar(sum, 1 / total));
+}
+
+/// The mean of the surroundings over its lobe.
+RST_INLINE rst_lane3 light_on_sheen(const pixels *p, const sheen *fibres, const rsti_spot *s)
+{
+    const rsti_surroundings *around = &p->u->surroundings;
+    if (around->panorama && p->u->reflection_taps >= 2) {
+        rst_lane3 light;
+        gather_sheen(around, fibres->roughness, s, &light);
+        return light;
+    }
+    // Fibres mirror light from near the horizon, and most from the side of the eye.
+    return light_on(
+        around, rst_lane3_normalize(rst_lane3_add_scaled(s->to_eye, s->normal, 0.5f - s->facing)));
 }
 
 RST_INLINE rst_lane3 sheen_under_even_light(const sheen *fibres, rst_lane3 light, rst_lane3 below)
