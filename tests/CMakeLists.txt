@@ -14,6 +14,10 @@ target_link_libraries(test_support PUBLIC ${CMOCKA_LIBRARIES} rastrum::math)
 target_compile_definitions(test_support PUBLIC
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" PUBLIC_DATA_DIR="${RASTRUM_PUBLIC_DATA}")
 
+add_library(test_canvas STATIC support/canvas.c)
+rastrum_configure_target(test_canvas)
+target_link_libraries(test_canvas PUBLIC test_support rastrum::core)
+
 # rastrum_add_test(<name> SOURCES <file>... LIBRARIES <target>...) builds and registers test-<name>.
 # It runs in a folder of its own, where it may write. Status 77 means that it skipped.
 function(rastrum_add_test name)

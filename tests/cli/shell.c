@@ -83,13 +83,6 @@ rst_color pixel_at(rst_image image, int32_t x, int32_t y)
     return ((const rst_color *)rst_image_row(image, y))[x];
 }
 
-void assert_color(rst_color found, rst_color expected)
-{
-    if (memcmp(&found, &expected, sizeof found) != 0)
-        fail_msg("%d %d %d %d is not %d %d %d %d", found.r, found.g, found.b, found.a, expected.r,
-                 expected.g, expected.b, expected.a);
-}
-
 rst_rect covered_box(const char *path)
 {
     const rst_image image = load_picture(path);

@@ -27,7 +27,6 @@ bool exists(const char *path);
 /// Valid until the next call.
 rst_image load_picture(const char *path);
 rst_color pixel_at(rst_image image, int32_t x, int32_t y);
-void assert_color(rst_color found, rst_color expected);
 
 /// Around the pixels that are not transparent.
 rst_rect covered_box(const char *path);

@@ -3,7 +3,7 @@
 #ifndef TESTS_EFFECTS_FORMULAS_H
 #define TESTS_EFFECTS_FORMULAS_H
 
-#include "canvas.h"
+#include "painting.h"
 
 typedef enum effect_kind { BASIC, ALPHA_TEST, DUAL_TEXTURE, ENVIRONMENT_MAP, SKINNED } effect_kind;
 

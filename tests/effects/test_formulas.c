@@ -224,9 +224,9 @@ static void check_trials(canvas *target, effect_kind kind, uint32_t count)
             const expected_pixel *expected = &picture[y][x];
             verdicts[expected->verdict]++;
             if (expected->verdict == TOO_CLOSE) continue;
-            if ((target->depths[y][x] < 1) != (expected->verdict == SHADED))
+            if ((depth_at(target, x, y) < 1) != (expected->verdict == SHADED))
                 fail_msg("seed %u: (%d, %d) is wrongly drawn or left", seed, x, y);
-            const uint8_t *levels = (const uint8_t *)&target->pixels[y][x];
+            const uint8_t *levels = (const uint8_t *)&target->colors[y * CANVAS_WIDTH + x];
             for (int channel = 0; channel < 4; channel++)
                 if (!(fabs(levels[channel] - expected->levels[channel]) <= tolerance_in_levels))
                     fail_msg("seed %u: (%d, %d) has %d in channel %d, not %.2f", seed, x, y,
@@ -270,8 +270,8 @@ static void a_tiny_or_huge_model_is_lit_alike(void **state)
     drawn_trial drawn = {random_trial(BASIC, 18)};
     paint_trial(target, &drawn);
     assert_true(painted_bounds(target).width > 20);
-    static canvas expected;
-    expected = *target;
+    static rst_color expected[CANVAS_WIDTH * CANVAS_HEIGHT];
+    memcpy(expected, target->colors, sizeof expected);
     for (int exponent = -60; exponent <= 60; exponent += 120) {
         drawn_trial scaled = drawn;
         const float scale = ldexpf(1, exponent);
@@ -282,7 +282,7 @@ static void a_tiny_or_huge_model_is_lit_alike(void **state)
             drawn.subject.instanced ? &scaled.subject.instance : &scaled.subject.basic.world;
         *first = rst_mat4_multiply(rst_mat4_scale_uniform(1 / scale), *first);
         paint_trial(target, &scaled);
-        assert_memory_equal(target->pixels, expected.pixels, sizeof(expected.pixels));
+        assert_memory_equal(target->colors, expected, sizeof(expected));
     }
 }
 
@@ -296,5 +296,5 @@ int main(void)
         CANVAS_TEST(skinned_effect_follows_its_formula),
         CANVAS_TEST(a_tiny_or_huge_model_is_lit_alike),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_ON_WIDEST_ISA(tests);
 }

@@ -1,6 +1,6 @@
 // Shapes, and debug drawing.
-#include "canvas.h"
 #include "ledger.h"
+#include "painting.h"
 
 #include <math.h>
 
@@ -112,8 +112,8 @@ static rst_debug begin_debug(canvas *target)
 
 static void end_debug(canvas *target, uint64_t line_count)
 {
-    assert_true(rst_end(target->contexts[0], NULL));
-    assert_int_equal(rst_context_statistics(target->contexts[0]).primitives, line_count);
+    assert_true(rst_end(target->context, NULL));
+    assert_int_equal(rst_context_statistics(target->context).primitives, line_count);
 }
 
 static void lines_boxes_spheres_and_frusta_are_outlined(void **state)
@@ -122,7 +122,7 @@ static void lines_boxes_spheres_and_frusta_are_outlined(void **state)
     rst_debug_line(&debug, RST_VEC3_ZERO, (rst_vec3){10, 0, 0}, RST_ORANGE);
     end_debug(*state, 1);
     assert_painted_bounds(*state, (rst_rect){40, 24, 10, 1});
-    assert_pixel(*state, 45, 24, RST_ORANGE);
+    assert_pixel(*state, 45, 24, RST_ORANGE, 0);
 
     const rst_frustum frustum =
         rst_frustum_from_matrix(rst_mat4_orthographic_off_center(-10, 20, -5, 8, 1, 2));
@@ -132,16 +132,16 @@ static void lines_boxes_spheres_and_frusta_are_outlined(void **state)
         if (i == 1) rst_debug_frustum(&debug, &frustum, RST_CYAN);
         end_debug(*state, 12);
         assert_painted_bounds(*state, (rst_rect){30, 19, 31, 14});
-        assert_pixel(*state, 60, 25, RST_CYAN);
-        assert_pixel(*state, 45, 25, (rst_color){0});
+        assert_pixel(*state, 60, 25, RST_CYAN, 0);
+        assert_pixel(*state, 45, 25, (rst_color){0}, 0);
     }
 
     debug = begin_debug(*state);
     rst_debug_sphere(&debug, (rst_sphere){{5, 0, 0}, 20}, RST_RED);
     end_debug(*state, 3 * 48);
     assert_painted_bounds(*state, (rst_rect){25, 4, 41, 41});
-    assert_pixel(*state, 45 + 14, 24 + 14, RST_RED);
-    assert_pixel(*state, 45 + 7, 24 + 7, (rst_color){0});
+    assert_pixel(*state, 45 + 14, 24 + 14, RST_RED, 0);
+    assert_pixel(*state, 45 + 7, 24 + 7, (rst_color){0}, 0);
 }
 
 static void axes_grids_and_normals_point_the_right_way(void **state)
@@ -152,15 +152,15 @@ static void axes_grids_and_normals_point_the_right_way(void **state)
                                      rst_mat4_translation((rst_vec3){5, 0, 0})),
                    20);
     end_debug(*state, 3 * 9);
-    assert_pixel(*state, 45, 34, RST_RED);
-    assert_pixel(*state, 35, 24, RST_LIME);
+    assert_pixel(*state, 45, 34, RST_RED, 0);
+    assert_pixel(*state, 35, 24, RST_LIME, 0);
 
     debug = begin_debug(*state);
     debug.to_clip = rst_mat4_multiply(rst_mat4_rotation_x(RST_PI_OVER_2), debug.to_clip);
     rst_debug_grid(&debug, 300, 3, RST_GRAY);
     end_debug(*state, 2 * 301);
     for (int x = 1; x < CANVAS_WIDTH; x++)
-        assert_pixel(*state, x, 25, (x - 40) % 3 ? (rst_color){0} : RST_GRAY);
+        assert_pixel(*state, x, 25, (x - 40) % 3 ? (rst_color){0} : RST_GRAY, 0);
 
     rst_mesh *plane = rst_shape_create(RST_SHAPE_PLANE, NULL, NULL);
     debug = begin_debug(*state);
@@ -194,5 +194,5 @@ int main(void)
         CANVAS_TEST(axes_grids_and_normals_point_the_right_way),
         CANVAS_TEST(bad_debug_calls_are_reported),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_ON_WIDEST_ISA(tests);
 }

@@ -1,5 +1,5 @@
-#include "canvas.h"
 #include "ledger.h"
+#include "painting.h"
 #include "sprite_shaders.h"
 
 #include <math.h>
@@ -53,7 +53,8 @@ static void a_sprite_at_its_own_size_reproduces_its_texels(void **state)
             for (int x = 0; x < SHEET_WIDTH; x++)
                 assert_pixel(*state, 61 + x, 13 + y,
                              sheet_texel(flips & 1 ? SHEET_WIDTH - 1 - x : x,
-                                         flips & 2 ? SHEET_HEIGHT - 1 - y : y));
+                                         flips & 2 ? SHEET_HEIGHT - 1 - y : y),
+                             0);
     }
     rst_texture_release(sprite.texture);
 }
@@ -115,7 +116,7 @@ static void sprites_are_placed_by_xnas_formula(void **state)
             for (int x = 3; x < CANVAS_WIDTH; x++) {
                 rst_color texel;
                 if (texel_under(&sprite, (x + 0.5 - 3 - 4) / 1.25, (y + 0.5 - 2 + 3) / 1.5, &texel))
-                    assert_pixel(*state, x, y, texel);
+                    assert_pixel(*state, x, y, texel, 0);
                 covered += texel.a != 0;
             }
         }
@@ -127,27 +128,28 @@ static void sprites_are_placed_by_xnas_formula(void **state)
 static void the_default_blends_premultiplied_tints_and_leaves_depth(void **state)
 {
     canvas *target = *state;
-    target->clear = (rst_color){0, 0, 200, 255};
+    rst_pass_desc pass = {.clear = {0, 0, 200, 255}};
     rst_sprite sprite = rst_sprite_in(texture_of(1, 1, &RST_WHITE), (rst_rect){2, 3, 10, 10});
     sprite.tint = (rst_color){102, 40, 0, 102};
-    paint(target, draw_list, &(sprite_list){&sprite, 1});
-    assert_pixel(target, 11, 12, ((rst_color){102, 40, 120, 255}));
-    assert_pixel(target, 12, 12, target->clear);
-    assert_near(target->depths[5][5], 1, 0);
+    paint_pass(target, pass, draw_list, &(sprite_list){&sprite, 1});
+    assert_pixel(target, 11, 12, ((rst_color){102, 40, 120, 255}), 0);
+    assert_pixel(target, 12, 12, pass.clear, 0);
+    assert_near(depth_at(target, 5, 5), 1, 0);
 
     const rst_state scissor = {.scissor_enabled = true, .scissor = {0, 0, 12, 13}};
-    paint(target, draw_list, &(sprite_list){&sprite, 1, {.state = &scissor}});
-    assert_pixel(target, 11, 12, ((rst_color){102, 40, 120, 255}));
-    assert_near(target->depths[5][5], 1, 0);
-    paint(target, draw_list, &(sprite_list){&sprite, 1, {.state = &(rst_state){RST_BLEND_OPAQUE}}});
-    assert_pixel(target, 11, 12, sprite.tint);
+    paint_pass(target, pass, draw_list, &(sprite_list){&sprite, 1, {.state = &scissor}});
+    assert_pixel(target, 11, 12, ((rst_color){102, 40, 120, 255}), 0);
+    assert_near(depth_at(target, 5, 5), 1, 0);
+    paint_pass(target, pass, draw_list,
+               &(sprite_list){&sprite, 1, {.state = &(rst_state){RST_BLEND_OPAQUE}}});
+    assert_pixel(target, 11, 12, sprite.tint, 0);
 
     sprite.layer_depth = 0.25f;
     for (int reverse = 0; reverse < 2; reverse++) {
-        target->reverse_z = reverse;
-        paint(target, draw_list,
-              &(sprite_list){&sprite, 1, {.state = &(rst_state){.depth = RST_DEPTH_DEFAULT}}});
-        assert_near(target->depths[5][5], reverse ? 0.75 : 0.25, 0);
+        pass.reverse_z = reverse;
+        paint_pass(target, pass, draw_list,
+                   &(sprite_list){&sprite, 1, {.state = &(rst_state){.depth = RST_DEPTH_DEFAULT}}});
+        assert_near(depth_at(target, 5, 5), reverse ? 0.75 : 0.25, 0);
     }
     rst_texture_release(sprite.texture);
 }
@@ -207,9 +209,9 @@ static void every_sort_mode_is_stable(void **state)
         paint(*state, draw_list, &(sprite_list){sprites, CROWD, {sort}});
         for (int i = 0; i < CROWD; i++) {
             const int x = (int)sprites[i].position.x, y = (int)sprites[i].position.y;
-            assert_pixel(*state, x, y, last[y][x]->tint);
+            assert_pixel(*state, x, y, last[y][x]->tint, 0);
         }
-        const uint64_t draws = rst_context_statistics(((canvas *)*state)->contexts[0]).draws;
+        const uint64_t draws = rst_context_statistics(((canvas *)*state)->context).draws;
         if (sort == RST_SORT_TEXTURE) assert_in_range(draws, CROWD_TEXTURES, 10);
     }
     for (int i = 0; i < CROWD_TEXTURES; i++)
@@ -233,13 +235,13 @@ static void sprites_that_take_turns_among_textures_match_separate_draws(void **s
         sprites[i] = random_sprite(&random, textures[random_int(&random, 0, i / 28)]);
         sprites[i].scale = rst_vec2_multiply_scalar(sprites[i].scale, i % 3 ? 0.2f : 1);
     }
-    static canvas separate;
+    static rst_color separate[CANVAS_WIDTH * CANVAS_HEIGHT];
     paint(target, draw_list, &(sprite_list){sprites, 300, {RST_SORT_IMMEDIATE}});
-    separate = *target;
+    memcpy(separate, target->colors, sizeof separate);
     paint(target, draw_list, &(sprite_list){sprites, 300});
-    assert_memory_equal(target->pixels, separate.pixels, sizeof(separate.pixels));
+    assert_memory_equal(target->colors, separate, sizeof(separate));
     assert_true(painted_bounds(target).width > 40);
-    assert_in_range(rst_context_statistics(target->contexts[0]).draws, 2, 15);
+    assert_in_range(rst_context_statistics(target->context).draws, 2, 15);
     for (int i = 0; i < 11; i++)
         rst_texture_release(textures[i]);
 }
@@ -258,7 +260,7 @@ static void only_immediate_sprites_come_before_a_later_draw(void **state)
         rst_sprite_batch_end(batch);
         rst_sprite_batch_destroy(batch);
         assert_true(rst_end(context, NULL));
-        assert_pixel(target, 0, 0, sort == RST_SORT_IMMEDIATE ? RST_BLUE : RST_RED);
+        assert_pixel(target, 0, 0, sort == RST_SORT_IMMEDIATE ? RST_BLUE : RST_RED, 0);
     }
 }
 
@@ -283,7 +285,7 @@ static void a_users_shader_gets_each_sprite_its_uniforms_and_further_textures(vo
             const rst_color t = sheet_texel(x, y);
             const rst_color shown = {(uint8_t)(t.r + 3), (uint8_t)(sprite == 3 ? 5 : t.g + 5),
                                      (uint8_t)(t.b + 9), 255};
-            assert_pixel(*state, 10 * sprite + x, 7 + y, i / 4 % 3 ? shown : (rst_color){0});
+            assert_pixel(*state, 10 * sprite + x, 7 + y, i / 4 % 3 ? shown : (rst_color){0}, 0);
         }
     }
     for (int i = 0; i < 4; i++)
@@ -312,8 +314,8 @@ static void begin_copies_the_shaders_inputs_and_end_forgets_them(void **state)
     rst_sprite_batch_destroy(batch);
     rst_texture_release(sheet);
     assert_true(rst_end(context, NULL));
-    assert_pixel(target, 6, 1, sheet_texel(1, 2));
-    assert_pixel(target, 26, 1, sheet_texel(6, 1));
+    assert_pixel(target, 6, 1, sheet_texel(1, 2), 0);
+    assert_pixel(target, 26, 1, sheet_texel(6, 1), 0);
 }
 
 static void a_users_shader_may_ask_for_its_inputs_at_any_pixel(void **state)
@@ -334,14 +336,14 @@ static void a_users_shader_may_ask_for_its_inputs_at_any_pixel(void **state)
             const rst_color inputs = {(uint8_t)lround(255 * (x + 0.5) / (4 * SHEET_WIDTH)),
                                       (uint8_t)lround(255 * (y + 0.5) / (4 * SHEET_HEIGHT)), 77,
                                       sheet_texel(x / 4, y / 4).r};
-            assert_pixel(*state, x, y, y >= first_row ? inputs : (rst_color){0});
+            assert_pixel(*state, x, y, y >= first_row ? inputs : (rst_color){0}, 0);
         }
     rst_texture_release(sprite.texture);
 }
 
 static void sprites_carry_values_beyond_one_into_a_float_target(void **state)
 {
-    canvas *target = *state;
+    (void)state;
     rst_vec4 texels[] = {{8, 0.5f, -2, 1}, {300, 3, 0, 1}}, drawn[4];
     rst_sprite sprites[4];
     for (int i = 0; i < 4; i++) {
@@ -354,12 +356,13 @@ static void sprites_carry_values_beyond_one_into_a_float_target(void **state)
     const rst_sprite_batch_desc descs[] = {{RST_SORT_DEFERRED},
                                            {RST_SORT_IMMEDIATE},
                                            {.shader = &mask_shader, RST_BYTES(nothing), &white, 1}};
-    for (int isa = 0; isa < target->context_count; isa++)
+    for (rst_isa isa = RST_ISA_BASELINE; isa <= rst_isa_widest(); isa++)
         for (size_t way = 0; way < COUNT_OF(descs); way++) {
-            rst_context *context = target->contexts[isa];
+            rst_context *context = rst_context_create(&(rst_context_desc){1, isa}, NULL);
             rst_begin(context, &(rst_pass_desc){.color = {drawn, 4, 1, 0, RST_RGBA32F}});
             draw_list(context, &(sprite_list){sprites, 4, descs[way]});
             assert_true(rst_end(context, NULL));
+            rst_context_destroy(context);
             for (int i = 0; i < 4; i++) {
                 assert_near(drawn[i].x, texels[i % 2].x, 1e-4);
                 assert_near(drawn[i].y, texels[i % 2].y / 5, 1e-6);
@@ -375,7 +378,7 @@ static void misuse_is_reported_by_the_pass(void **state)
 {
     canvas *target = *state;
     assert_null(rst_sprite_batch_create(NULL, NULL));
-    rst_sprite_batch *batch = rst_sprite_batch_create(target->contexts[0], NULL);
+    rst_sprite_batch *batch = rst_sprite_batch_create(target->context, NULL);
     const rst_sprite good = rst_sprite_at(create_sheet(), (rst_vec2){0, 0});
     rst_texture *cube =
         rst_texture_create(&(rst_texture_desc){.image = {NULL, 1, 1}, .cube = true}, NULL);
@@ -402,7 +405,7 @@ static void misuse_is_reported_by_the_pass(void **state)
         submit(batch, &rows[i].list);
         assert_rejected(target, RST_ERROR_ARGUMENT, rows[i].message);
     }
-    assert_pixel(target, 0, 0, sheet_texel(0, 0));
+    assert_pixel(target, 0, 0, sheet_texel(0, 0), 0);
 
     canvas_begin(target);
     rst_sprite_batch_draw(batch, good);
@@ -455,8 +458,8 @@ static void any_allocation_may_fail(void **state)
         ledger counter = {.failing_call = doomed};
         rst_error error;
         if (draw_sprites_and_text(allocator_for(&counter),
-                                  (rst_image){target->pixels, CANVAS_WIDTH, CANVAS_HEIGHT}, &error))
-            assert_memory_equal(target->pixels, expected, sizeof(expected));
+                                  (rst_image){target->colors, CANVAS_WIDTH, CANVAS_HEIGHT}, &error))
+            assert_memory_equal(target->colors, expected, sizeof(expected));
         else
             assert_int_equal(error.code, RST_ERROR_MEMORY);
         assert_int_equal(counter.live, 0);
@@ -480,5 +483,5 @@ int main(void)
         CANVAS_TEST(misuse_is_reported_by_the_pass),
         CANVAS_TEST(any_allocation_may_fail),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_ON_WIDEST_ISA(tests);
 }

@@ -1,5 +1,5 @@
 // The stock effects' defaults, instancing and errors.
-#include "canvas.h"
+#include "painting.h"
 
 #include <math.h>
 #include <string.h>
@@ -35,8 +35,8 @@ static rst_texture *cube_of(rst_color color)
 
 static void assert_pass_gives(canvas *target, rst_color color)
 {
-    assert_true(rst_end(target->contexts[0], NULL));
-    assert_pixel(target, 40, 24, color);
+    assert_true(rst_end(target->context, NULL));
+    assert_pixel(target, 40, 24, color, 0);
 }
 
 static void defaults_show_the_texture_as_it_is(void **state)
@@ -147,9 +147,9 @@ static void instances_bring_a_transform_and_a_colour(void **state)
 {
     paint(*state, draw_two_instances, NULL);
     assert_painted_bounds(*state, (rst_rect){4, 2, 46, 28});
-    assert_pixel(*state, 11, 7, RST_RED);
-    assert_pixel(*state, 12, 7, (rst_color){0});
-    assert_pixel(*state, 40, 20, RST_LIME);
+    assert_pixel(*state, 11, 7, RST_RED, 0);
+    assert_pixel(*state, 12, 7, (rst_color){0}, 0);
+    assert_pixel(*state, 40, 20, RST_LIME, 0);
 }
 
 static void a_draw_keeps_its_own_copy_of_the_effect_and_bones(void **state)
@@ -219,7 +219,7 @@ static void draw_effect(rst_context *context, const any_effect *effect, int kind
 static void a_change_to_any_byte_of_an_effect_reaches_the_next_draw(void **state)
 {
     canvas *target = *state;
-    static canvas expected;
+    static rst_color expected[CANVAS_WIDTH * CANVAS_HEIGHT];
     rst_texture *texture = texture_of(1, 1, &orange), *cube = cube_of(RST_BLUE);
     rst_mesh *mesh = rst_mesh_create(&(rst_mesh_desc){&rich_layout, cover.vertices}, NULL);
     const rst_state adding = {RST_BLEND_ADDITIVE, .depth = RST_DEPTH_NONE, .cull = RST_CULL_NONE};
@@ -232,14 +232,13 @@ static void a_change_to_any_byte_of_an_effect_reaches_the_next_draw(void **state
             bool drawn[2];
             for (int repeats = 0; repeats < 2; repeats++) {
                 const rst_geometry geometry = repeats ? (rst_geometry){.mesh = mesh} : cover;
-                expected = *target;
+                memcpy(expected, target->colors, sizeof expected);
                 rst_context *context = canvas_begin(target);
                 draw_effect(context, &first, kind, &geometry, &adding);
                 draw_effect(context, &second, kind, &geometry, &adding);
                 drawn[repeats] = rst_end(context, NULL);
             }
-            if (drawn[0] != drawn[1] ||
-                memcmp(target->pixels, expected.pixels, sizeof expected.pixels) != 0)
+            if (drawn[0] != drawn[1] || memcmp(target->colors, expected, sizeof expected) != 0)
                 fail_msg("effect %d ignores byte %zu", kind, at);
         }
     }
@@ -280,14 +279,14 @@ static void draw_parade(rst_context *context, const void *subject)
 static void a_run_of_draws_of_one_mesh_follows_every_change(void **state)
 {
     canvas *target = *state;
-    static canvas expected;
+    static rst_color expected[CANVAS_WIDTH * CANVAS_HEIGHT];
     rst_mesh *mesh = rst_mesh_create(&(rst_mesh_desc){&rich_layout, cover.vertices}, NULL);
     for (int effect = 0; effect < 4; effect++) {
         paint(target, draw_parade, &(parade){cover, effect});
-        expected = *target;
+        memcpy(expected, target->colors, sizeof expected);
         assert_true(painted_bounds(target).width > CANVAS_WIDTH / 2);
         paint(target, draw_parade, &(parade){{.mesh = mesh}, effect});
-        assert_memory_equal(target->pixels, expected.pixels, sizeof expected.pixels);
+        assert_memory_equal(target->colors, expected, sizeof expected);
     }
 
     rst_basic_effect effect = rst_basic_effect_default();
@@ -310,7 +309,7 @@ static void weights_end_with_their_format(void **state)
         rst_draw_skinned(canvas_begin(*state), &effect,
                          &(rst_geometry){.layout = &layout, .vertices = cover.vertices}, NULL);
         assert_pass_gives(*state, orange);
-        assert_near(((canvas *)*state)->depths[5][5], 0.5, 0);
+        assert_near(depth_at(*state, 5, 5), 0.5, 0);
     }
     rst_texture_release(effect.texture);
 }
@@ -339,7 +338,7 @@ static void a_bad_draw_is_named_and_spares_the_others(void **state)
     rst_draw_basic(context, &good, &cover, NULL);
     rst_draw_basic(context, &zeros, &cover, NULL);
     assert_rejected(target, RST_ERROR_ARGUMENT, "draw 1: BasicEffect: world is all zeros");
-    assert_pixel(target, 0, 0, RST_WHITE);
+    assert_pixel(target, 0, 0, RST_WHITE, 0);
 }
 
 static void basic_effect_names_what_is_missing(void **state)
@@ -443,7 +442,7 @@ static void wild_parameters_give_one_picture_everywhere(void **state)
                                  &effect.fog.start,      &effect.diffuse_color.z};
         *fields[i / 2 % 6] = wild[i / 12];
         paint(*state, draw_basic, &effect);
-        assert_near(((canvas *)*state)->depths[5][5], 0.5, 0);
+        assert_near(depth_at(*state, 5, 5), 0.5, 0);
     }
 }
 
@@ -465,5 +464,5 @@ int main(void)
         CANVAS_TEST(skinned_effect_checks_its_bones),
         CANVAS_TEST(wild_parameters_give_one_picture_everywhere),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_ON_WIDEST_ISA(tests);
 }

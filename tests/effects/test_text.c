@@ -1,4 +1,4 @@
-#include "canvas.h"
+#include "painting.h"
 
 #include <fenv.h>
 #include <math.h>
@@ -62,8 +62,8 @@ static rst_font *create_blocks(void)
 static void assert_block(const canvas *target, int x, int y, uint32_t glyph)
 {
     const uint8_t level = block_level(glyph);
-    assert_pixel(target, x, y, ((rst_color){level, level, level, level}));
-    assert_pixel(target, x + 2, y + 4, ((rst_color){level, level, level, level}));
+    assert_pixel(target, x, y, ((rst_color){level, level, level, level}), 0);
+    assert_pixel(target, x + 2, y + 4, ((rst_color){level, level, level, level}), 0);
 }
 
 static void assert_measures(const rst_font *font, const char *text, float width, float height)
@@ -99,8 +99,8 @@ static void text_turns_and_scales_about_its_origin(void **state)
     text.rotation = RST_PI_OVER_2;
     text.scale = (rst_vec2){3, 1};
     paint(*state, draw_text, &text);
-    assert_pixel(*state, 42, 15, ((rst_color){'a', 0, 0, 'a'}));
-    assert_pixel(*state, 42, 27, ((rst_color){'b', 0, 0, 'b'}));
+    assert_pixel(*state, 42, 15, ((rst_color){'a', 0, 0, 'a'}), 0);
+    assert_pixel(*state, 42, 27, ((rst_color){'b', 0, 0, 'b'}), 0);
     assert_int_equal(painted_bounds(*state).x, 40);
     assert_int_equal(painted_bounds(*state).width, BLOCK_HEIGHT);
     rst_font_destroy(text.font);
@@ -148,11 +148,11 @@ static void thousands_of_glyphs_keep_their_pictures(void **state)
         encode(FIRST + i, string + 1 + 3 * i);
     rst_text text = rst_text_at(create_blocks(), string, (rst_vec2){0, 0}, RST_WHITE);
     paint(*state, draw_text, &text);
-    assert_pixel(*state, 4, 2, ((rst_color){WIDE, WIDE, WIDE, WIDE}));
+    assert_pixel(*state, 4, 2, ((rst_color){WIDE, WIDE, WIDE, WIDE}), 0);
     for (uint32_t i = 0; i < COUNT; i += 97) {
         text.string = string + 1 + 3 * i;
         draw_text(canvas_begin(*state), &text);
-        assert_true(rst_end(((canvas *)*state)->contexts[0], NULL));
+        assert_true(rst_end(((canvas *)*state)->context, NULL));
         assert_block(*state, 1, 2, FIRST + i);
         assert_block(*state, 5, 2, FIRST + i + 1);
     }
@@ -193,10 +193,10 @@ static uint64_t picture_of(canvas *target, rst_font *font, const char *string)
 {
     const rst_text text = rst_text_at(font, string, (rst_vec2){10, 4}, RST_WHITE);
     draw_text(canvas_begin(target), &text);
-    assert_true(rst_end(target->contexts[0], NULL));
+    assert_true(rst_end(target->context, NULL));
     uint64_t hash = 0;
     for (int i = 0; i < CANVAS_WIDTH * CANVAS_HEIGHT; i++)
-        hash = hash * 1000003 + target->pixels[i / CANVAS_WIDTH][i % CANVAS_WIDTH].a;
+        hash = hash * 1000003 + target->colors[i].a;
     return hash;
 }
 
@@ -263,7 +263,7 @@ static void flipped_text_is_the_mirror_image_within_its_measure(void **state)
     assert_true(across < CANVAS_WIDTH && down < CANVAS_HEIGHT);
     paint(target, draw_text, &text);
     assert_true(painted_bounds(target).height > 20);
-    memcpy(upright, target->pixels, sizeof upright);
+    memcpy(upright, target->colors, sizeof upright);
     for (int flips = 1; flips < 4; flips++) {
         text.flip_horizontally = flips & 1;
         text.flip_vertically = flips & 2;
@@ -271,7 +271,7 @@ static void flipped_text_is_the_mirror_image_within_its_measure(void **state)
         for (int y = 0; y <= down; y++)
             for (int x = 0; x <= across; x++)
                 assert_pixel(target, x, y,
-                             upright[flips & 2 ? down - y : y][flips & 1 ? across - x : x]);
+                             upright[flips & 2 ? down - y : y][flips & 1 ? across - x : x], 0);
     }
     rst_font_destroy(text.font);
 }
@@ -289,5 +289,5 @@ int main(void)
         CANVAS_TEST(capitals_stand_on_the_baseline_and_digits_align),
         CANVAS_TEST(the_callers_rounding_mode_does_not_change_text),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_ON_WIDEST_ISA(tests);
 }

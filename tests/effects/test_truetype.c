@@ -1,5 +1,5 @@
-#include "canvas.h"
 #include "ledger.h"
+#include "painting.h"
 
 #include <rastrum/image_file.h>
 #include <rastrum/truetype.h>
@@ -68,7 +68,7 @@ static bool try_font(canvas *target, rst_bytes file, const rst_font_desc *desc, 
     const rst_text text = rst_text_at(font, "AB?", (rst_vec2){0, 0}, RST_WHITE);
     draw_text(canvas_begin(target), &text);
     rst_font_destroy(font);
-    return rst_end(target->contexts[0], error);
+    return rst_end(target->context, error);
 }
 
 static void glyphs_metrics_and_kerning_come_from_the_file(void **state)
@@ -86,7 +86,7 @@ static void glyphs_metrics_and_kerning_come_from_the_file(void **state)
         for (int x = 0; x < CANVAS_WIDTH; x++) {
             const bool inked =
                 (x >= 2 && x < 14 && y >= 6 && y < 16) || (x >= 18 && x < 30 && y >= 2 && y < 12);
-            assert_pixel(*state, x, y, inked ? RST_WHITE : (rst_color){0});
+            assert_pixel(*state, x, y, inked ? RST_WHITE : (rst_color){0}, 0);
         }
     }
     rst_font_destroy(font);
@@ -98,7 +98,7 @@ static void a_wide_glyph_is_whole_and_its_stated_box_is_not_trusted(void **state
     set_word(&file, GLYF + 3, 12);
     assert_true(try_font(*state, (rst_bytes)RST_BYTES(file), &(rst_font_desc){110}, NULL));
     for (int x = 0; x < CANVAS_WIDTH; x++)
-        assert_pixel(*state, x, 40, x >= 11 && x < 77 ? RST_WHITE : (rst_color){0});
+        assert_pixel(*state, x, 40, x >= 11 && x < 77 ? RST_WHITE : (rst_color){0}, 0);
 }
 
 // 1,000 units to the em, and PostScript outlines. 'A' is a line from (0, 0) to (500, 0) and a cubic
@@ -129,9 +129,8 @@ static void a_cubic_outline_covers_its_area(void **state)
     const rst_text text = rst_text_at(font, "A", (rst_vec2){0, 0}, RST_WHITE);
     paint(target, draw_text, &text);
     double area = 0;
-    for (int y = 0; y < CANVAS_HEIGHT; y++)
-        for (int x = 0; x < CANVAS_WIDTH; x++)
-            area += target->pixels[y][x].a / 255.0;
+    for (int i = 0; i < CANVAS_WIDTH * CANVAS_HEIGHT; i++)
+        area += target->colors[i].a / 255.0;
     // The integral is 3/5 of the control points' box, and the curve rises to 3/4 of its height.
     // Chords cut off up to a tenth of a pixel along its 70 pixels.
     assert_near(area, 0.6 * 25 * 40, 7);
@@ -236,7 +235,8 @@ static void any_allocation_may_fail(void **state)
     ledger all = {0};
     assert_true(try_font(target, (rst_bytes)RST_BYTES(file),
                          &(rst_font_desc){size, allocator_for(&all)}, NULL));
-    const canvas whole = *target;
+    static rst_color complete[CANVAS_WIDTH * CANVAS_HEIGHT];
+    memcpy(complete, target->colors, sizeof complete);
     assert_true(all.calls > 10);
     for (int i = 0; i < 2 * all.calls; i++) {
         ledger counter = {.failing_call = 1 + i / 2, .keeps_failing = i % 2};
@@ -244,7 +244,7 @@ static void any_allocation_may_fail(void **state)
         if (try_font(target, (rst_bytes)RST_BYTES(file),
                      &(rst_font_desc){size, allocator_for(&counter)}, &error)) {
             assert_false(counter.keeps_failing);
-            assert_memory_equal(target->pixels, whole.pixels, sizeof whole.pixels);
+            assert_memory_equal(target->colors, complete, sizeof complete);
         } else {
             assert_int_equal(error.code, RST_ERROR_MEMORY);
         }
@@ -265,5 +265,5 @@ int main(void)
         CANVAS_TEST(every_prefix_is_refused_and_every_changed_byte_survived),
         CANVAS_TEST(any_allocation_may_fail),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_ON_WIDEST_ISA(tests);
 }

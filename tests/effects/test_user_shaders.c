@@ -1,4 +1,4 @@
-#include "canvas.h"
+#include "painting.h"
 #include "probe.h"
 
 #include <math.h>
@@ -85,12 +85,12 @@ static const double rounding = 0.51;
 
 static void check_varyings(const canvas *target, int x, int y)
 {
-    assert_near(target->pixels[y][x].r, 255 * wall_u(across(x)), rounding);
+    assert_near(pixel(target, x, y).r, 255 * wall_u(across(x)), rounding);
     const double s = across(x), t = (y + 0.5) / CANVAS_HEIGHT, inverse_w = 1 - s + s / 3;
     const double below = in_upper_triangle(x, y) ? t : (1 - s) + (s + t - 1) / 3;
-    assert_near(target->pixels[y][x].g, 255 * below / inverse_w, rounding);
+    assert_near(pixel(target, x, y).g, 255 * below / inverse_w, rounding);
     if (fabs(s + t - 1) > 1e-9)
-        assert_int_equal(target->pixels[y][x].b, in_upper_triangle(x, y) ? 0 : 255);
+        assert_int_equal(pixel(target, x, y).b, in_upper_triangle(x, y) ? 0 : 255);
 }
 
 static void varyings_are_perspective_correct_or_flat(void **state)
@@ -101,9 +101,9 @@ static void varyings_are_perspective_correct_or_flat(void **state)
 static void check_derivatives(const canvas *target, int x, int y)
 {
     const double slope = 3 / pow(3 - 2 * across(x), 2) / CANVAS_WIDTH;
-    assert_near(target->pixels[y][x].r, 255 * (0.5 + 8 * slope), rounding);
-    assert_near(target->pixels[y][x].g, 127.5, rounding);
-    assert_int_equal(target->pixels[y][x].b, 128);
+    assert_near(pixel(target, x, y).r, 255 * (0.5 + 8 * slope), rounding);
+    assert_near(pixel(target, x, y).g, 127.5, rounding);
+    assert_int_equal(pixel(target, x, y).b, 128);
 }
 
 static void derivatives_are_exact_under_perspective(void **state)
@@ -113,9 +113,9 @@ static void derivatives_are_exact_under_perspective(void **state)
 
 static void check_position(const canvas *target, int x, int y)
 {
-    assert_int_equal(target->pixels[y][x].r, 2 * x + 1);
-    assert_int_equal(target->pixels[y][x].g, 2 * y + 1);
-    assert_near(target->pixels[y][x].b, 255 * (0.2 + 0.4 * across(x)), rounding);
+    assert_int_equal(pixel(target, x, y).r, 2 * x + 1);
+    assert_int_equal(pixel(target, x, y).g, 2 * y + 1);
+    assert_near(pixel(target, x, y).b, 255 * (0.2 + 0.4 * across(x)), rounding);
 }
 
 static void a_pixel_knows_its_centre_and_depth(void **state)
@@ -128,7 +128,7 @@ static void a_pixel_knows_its_centre_and_depth(void **state)
 static void check_facing(const canvas *target, int x, int y)
 {
     if (3 * (2 * x + 1) + 5 * (2 * y + 1) != 480) // Not on the diagonal.
-        assert_pixel(target, x, y, in_upper_triangle(x, y) ? RST_LIME : RST_RED);
+        assert_pixel(target, x, y, in_upper_triangle(x, y) ? RST_LIME : RST_RED, 0);
 }
 
 static void clockwise_triangles_face_front(void **state)
@@ -139,13 +139,13 @@ static void clockwise_triangles_face_front(void **state)
 
 static void check_discarded(const canvas *target, int x, int y)
 {
-    assert_pixel(target, x, y, x % 2 ? (rst_color){0} : RST_WHITE);
-    assert_near(target->depths[y][x], x % 2 ? 1 : 0.2 + 0.4 * across(x), 1e-6);
+    assert_pixel(target, x, y, x % 2 ? (rst_color){0} : RST_WHITE, 0);
+    assert_near(depth_at(target, x, y), x % 2 ? 1 : 0.2 + 0.4 * across(x), 1e-6);
 }
 
 static void check_stencilled(const canvas *target, int x, int y)
 {
-    assert_pixel(target, x, y, x % 2 ? RST_LIME : RST_WHITE);
+    assert_pixel(target, x, y, x % 2 ? RST_LIME : RST_WHITE, 0);
 }
 
 static void a_discarded_pixel_writes_nothing(void **state)
@@ -159,8 +159,8 @@ static void a_discarded_pixel_writes_nothing(void **state)
 static void check_written_depth(const canvas *target, int x, int y)
 {
     const double own = 0.2 + 0.4 * across(x), written = wall_u(across(x));
-    assert_pixel(target, x, y, written < own ? RST_WHITE : RST_LIME);
-    assert_near(target->depths[y][x], fmin(own, written), 1e-6);
+    assert_pixel(target, x, y, written < own ? RST_WHITE : RST_LIME, 0);
+    assert_near(depth_at(target, x, y), fmin(own, written), 1e-6);
 }
 
 static void written_depth_is_tested_and_stored(void **state)
@@ -175,15 +175,15 @@ static void textures_are_sampled_at_varyings_or_computed_places(void **state)
     const rst_color texels[] = {RST_RED, RST_LIME, RST_BLUE, RST_WHITE};
     probe_draw probe = {SHOW_TEXEL, .slot = {texture_of(2, 2, texels), RST_POINT_CLAMP}};
     paint(*state, draw_probes, &probe);
-    assert_pixel(*state, 59, 0, RST_RED); // u reaches a half three quarters of the way across.
-    assert_pixel(*state, 60, 0, RST_LIME);
-    assert_pixel(*state, 0, 47, RST_BLUE);
+    assert_pixel(*state, 59, 0, RST_RED, 0); // u reaches a half three quarters of the way across.
+    assert_pixel(*state, 60, 0, RST_LIME, 0);
+    assert_pixel(*state, 0, 47, RST_BLUE, 0);
 
     probe.shader = &transposing_shader;
     paint(*state, draw_probes, &probe);
-    assert_pixel(*state, 59, 0, RST_RED);
-    assert_pixel(*state, 60, 0, RST_BLUE);
-    assert_pixel(*state, 0, 47, RST_LIME);
+    assert_pixel(*state, 59, 0, RST_RED, 0);
+    assert_pixel(*state, 60, 0, RST_BLUE, 0);
+    assert_pixel(*state, 0, 47, RST_LIME, 0);
     rst_texture_release(probe.slot.texture);
 }
 
@@ -210,7 +210,7 @@ static void a_shader_that_cannot_be_served_is_refused(void **state)
         assert_false(rst_end(context, &error));
         assert_contains(error.message, "draw 1: ");
         assert_contains(error.message, messages[i]);
-        assert_pixel(*state, 5, 5, RST_LIME);
+        assert_pixel(*state, 5, 5, RST_LIME, 0);
     }
 }
 
@@ -227,5 +227,5 @@ int main(void)
         CANVAS_TEST(a_shader_built_only_for_the_baseline_runs_everywhere),
         CANVAS_TEST(a_shader_that_cannot_be_served_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_ON_WIDEST_ISA(tests);
 }

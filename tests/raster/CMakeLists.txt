@@ -9,7 +9,7 @@ add_library(raster_fixture STATIC fixture.c guarded.c lookup.c reference.c refer
             scene.c texel_probe.c texel_reference.c)
 rastrum_configure_target(raster_fixture)
 target_compile_definitions(raster_fixture PUBLIC _GNU_SOURCE)
-target_link_libraries(raster_fixture PUBLIC raster_test_shaders test_support Threads::Threads m)
+target_link_libraries(raster_fixture PUBLIC raster_test_shaders test_canvas Threads::Threads m)
 
 foreach(topic allocation arrays attachments clipping coverage cube_and_depth errors float_modes
               geometry images invariance lines memory order progress queries sampling shading sharing states

@@ -10,6 +10,14 @@ void check_near(double actual, double expected, double tolerance, const char *fi
     _fail(file, line);
 }
 
+void check_same_color(rst_color found, rst_color expected, const char *file, int line)
+{
+    if (memcmp(&found, &expected, sizeof found) == 0) return;
+    print_error("%d %d %d %d is not %d %d %d %d\n", found.r, found.g, found.b, found.a, expected.r,
+                expected.g, expected.b, expected.a);
+    _fail(file, line);
+}
+
 void check_contains(const char *text, const char *part, const char *file, int line)
 {
     if (strstr(text, part)) return;

@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include <cmocka.h>
+#include <rastrum/types.h>
 
 /// The exit status of a test program that lacks the third-party files it needs.
 enum { EXIT_SKIPPED = 77 };
@@ -18,7 +19,9 @@ enum { EXIT_SKIPPED = 77 };
 #define assert_near(actual, expected, tolerance) \
     check_near((double)(actual), (double)(expected), (double)(tolerance), __FILE__, __LINE__)
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
+#define assert_color(...) check_same_color(__VA_ARGS__, __FILE__, __LINE__)
 
+void check_same_color(rst_color found, rst_color expected, const char *file, int line);
 void check_near(double actual, double expected, double tolerance, const char *file, int line);
 void check_contains(const char *text, const char *part, const char *file, int line);
 
