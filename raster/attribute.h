@@ -8,18 +8,18 @@
 // Attributes are read 16 bytes at a time, so our copies of vertices end with this much room.
 enum { RSTI_VERTEX_PADDING = 16 };
 
-typedef enum rsti_number {
+typedef enum rsti_component_type {
     RSTI_FLOAT,
     RSTI_HALF,
     RSTI_UNORM,
     RSTI_SNORM,
     RSTI_UINT,
     RSTI_SINT,
-} rsti_number;
+} rsti_component_type;
 
 // What an attribute format means.
 typedef struct rsti_encoding {
-    rsti_number number;
+    rsti_component_type type;
     uint8_t bits, components;
 } rsti_encoding;
 
@@ -70,14 +70,14 @@ rst_vec4 rsti_highest_bones(rst_attribute_array array, uint32_t count);
 RST_INLINE rst_lane rsti_attribute_decode(const rst_lane_int words[4], rsti_encoding format,
                                           int component)
 {
-    if (format.number == RSTI_FLOAT) return (rst_lane)words[component];
+    if (format.type == RSTI_FLOAT) return (rst_lane)words[component];
     const int start = component * format.bits, spare = 32 - format.bits;
     const rst_lane_uint top = (rst_lane_uint)words[start / 32] << (spare - start % 32);
     const rst_lane_int as_unsigned = (rst_lane_int)(top >> spare);
     const rst_lane_int as_signed = (rst_lane_int)top >> spare;
     const float highest = (float)(UINT32_MAX >> spare),
                 highest_signed = (float)(INT32_MAX >> spare);
-    switch (format.number) {
+    switch (format.type) {
     case RSTI_HALF: return rsti_widen_low_halves(as_unsigned);
     case RSTI_UNORM: return rst_lane_from_int(as_unsigned) / highest;
     case RSTI_SNORM:

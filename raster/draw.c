@@ -147,14 +147,14 @@ static bool check_shared_sizes(const rst_shader *shader, rst_error *error)
     return true;
 }
 
-static const rsti_pipeline *record_pipeline(rst_context *context, rsti_precedent *entry,
+static const rsti_pipeline *record_pipeline(rst_context *context, rsti_precedent *precedent,
                                             const rst_draw_desc *desc, uint32_t corner_count,
                                             bool writes_id, rst_error *error)
 {
-    const rsti_pipeline *latest = entry->pipeline;
+    const rsti_pipeline *latest = precedent->pipeline;
     if (latest && latest->key.corner_count == corner_count && latest->key.writes_id == writes_id &&
         same_bytes(&latest->key.shader, desc->shader, sizeof *desc->shader) &&
-        same_state(entry->state, desc->state) &&
+        same_state(precedent->state, desc->state) &&
         same_textures(latest, desc->textures, desc->texture_count))
         return latest;
 
@@ -173,8 +173,8 @@ static const rsti_pipeline *record_pipeline(rst_context *context, rsti_precedent
                        bind_textures(context, pipeline, desc, error);
     rst_float_mode_leave(mode);
     if (!built) return NULL;
-    entry->pipeline = pipeline;
-    entry->state = given;
+    precedent->pipeline = pipeline;
+    precedent->state = given;
     return pipeline;
 }
 
@@ -207,8 +207,7 @@ static bool check_inputs(const rst_draw_desc *desc, const rsti_geometry *geometr
     if (!check_bytes(desc->uniforms, "uniforms", rsti_parameter_size(shader), error) ||
         !check_bytes(desc->shared_uniforms, "shared_uniforms", shader->shared_size, error))
         return false;
-    const uint32_t missing =
-        shader->attributes & ~(geometry->semantics | geometry->instance_semantics);
+    const uint32_t missing = shader->attributes & ~geometry->semantics;
     if (missing)
         return rst_fail(error, RST_ERROR_ARGUMENT, "layout lacks the attribute %s",
                         rsti_semantic_name((rst_semantic)__builtin_ctz(missing)));
@@ -232,11 +231,11 @@ static const void *copy_bytes(rst_context *context, rst_bytes bytes, rst_error *
     return copy && bytes.size ? memcpy(copy, bytes.data, bytes.size) : copy;
 }
 
-static bool record_uniforms(rst_context *context, rsti_precedent *entry, const rst_draw_desc *desc,
-                            rsti_draw *draw, rst_error *error)
+static bool record_uniforms(rst_context *context, rsti_precedent *precedent,
+                            const rst_draw_desc *desc, rsti_draw *draw, rst_error *error)
 {
     const rst_bytes given = desc->shared_uniforms;
-    rst_bytes *latest = &entry->shared_uniforms;
+    rst_bytes *latest = &precedent->shared_uniforms;
     if (given.size &&
         (given.size != latest->size || !same_bytes(given.data, latest->data, given.size))) {
         const void *copy = copy_bytes(context, given, error);
@@ -302,11 +301,11 @@ static bool record(rst_context *context, const rst_draw_desc *desc, bool writes_
     if (!check_desc(desc, error)) return false;
     rsti_draw draw = {.geometry = record_geometry(context, desc, error)};
     if (!draw.geometry) return false;
-    rsti_precedent *entry = precedent_for(recording, desc);
+    rsti_precedent *precedent = precedent_for(recording, desc);
     draw.pipeline =
-        record_pipeline(context, entry, desc, draw.geometry->corner_count, writes_id, error);
+        record_pipeline(context, precedent, desc, draw.geometry->corner_count, writes_id, error);
     return draw.pipeline && check_inputs(desc, draw.geometry, error) &&
-           record_uniforms(context, entry, desc, &draw, error) && append(context, &draw, error);
+           record_uniforms(context, precedent, desc, &draw, error) && append(context, &draw, error);
 }
 
 void rsti_record(rst_context *context, const rst_draw_desc *desc, bool writes_id)

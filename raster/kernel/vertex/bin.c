@@ -5,9 +5,9 @@
 
 static rsti_primitive primitive_at(const rsti_survivors *survivors, uint32_t index)
 {
-    const int32_t words[2] = {survivors->words[0][index], survivors->words[1][index]};
+    const int32_t packed[2] = {survivors->packed[0][index], survivors->packed[1][index]};
     rsti_primitive primitive;
-    memcpy(&primitive, words, sizeof primitive);
+    memcpy(&primitive, packed, sizeof primitive);
     return primitive;
 }
 
@@ -59,7 +59,7 @@ static void narrow_to_row(const outline *shape, int32_t row, int32_t *left, int3
     if (most + shape->reach < (float)*right) *right = (int32_t)(most + shape->reach);
 }
 
-RST_INLINE uint32_t entry(int32_t tile, uint32_t index)
+RST_INLINE uint32_t visit(int32_t tile, uint32_t index)
 {
     return (uint32_t)tile << 16 | index;
 }
@@ -74,19 +74,19 @@ static size_t list_large(rsti_survivors *survivors, size_t count, uint32_t index
         int32_t from = box.left, to = box.right;
         if (slanted) narrow_to_row(&shape, row, &from, &to);
         for (int32_t column = from; column <= to; column++)
-            survivors->entries[count++] = entry(row * columns + column, index);
+            survivors->visits[count++] = visit(row * columns + column, index);
     }
     return count;
 }
 
-// Lists the primitives from `*next` on, as far as there is room, and returns the number of entries.
-static size_t list_entries(rsti_survivors *survivors, uint32_t *next, int32_t columns)
+// Lists the primitives from `*next` on, as far as there is room, and returns the number of visits.
+static size_t list_visits(rsti_survivors *survivors, uint32_t *next, int32_t columns)
 {
-    uint32_t *entries = survivors->entries;
+    uint32_t *visits = survivors->visits;
     const uint32_t end = survivors->count;
     size_t count = 0;
     uint32_t index = *next;
-    while (index < end && count < RSTI_MAX_ENTRIES - 4 * RST_LANES) {
+    while (index < end && count < RSTI_MAX_VISITS - 4 * RST_LANES) {
         const rst_lane_uint tiles = (rst_lane_uint)rst_lane_int_load(survivors->tiles + index);
         // Bytes: right - left and bottom - top. Neither is negative, so nothing is borrowed.
         const rst_lane_uint extents = (tiles >> 16) - (tiles & 0xFFFF);
@@ -96,24 +96,24 @@ static size_t list_entries(rsti_survivors *survivors, uint32_t *next, int32_t co
             ((rst_lane_uint)rst_lane_index() + index);
         const uint32_t present = rsti_first_lanes(end - index);
         if (!(rst_mask_bits(extents != 0) & present)) {
-            rst_lane_int_store(entries + count, (rst_lane_int)firsts);
+            rst_lane_int_store(visits + count, (rst_lane_int)firsts);
             count += rsti_bits_count(present);
             index += rsti_bits_count(present);
             continue;
         }
 
-        // Up to two tiles each way need no branches: all four entries are written, and the count
+        // Up to two tiles each way need no branches: all four visits are written, and the count
         // steps over those that are wanted, 1 or 2 in the first row and 0, 1 or 2 in the second.
         const uint32_t small =
             (uint32_t)__builtin_ctz(~(present & rst_mask_bits((extents & 0xFEFE) == 0)));
         for (uint32_t lane = 0; lane < small; lane++) {
             const uint32_t first = firsts[lane], wide = extents[lane] & 1,
                            tall = extents[lane] >> 8;
-            entries[count] = first;
-            entries[count + 1] = first + entry(1, 0);
+            visits[count] = first;
+            visits[count + 1] = first + visit(1, 0);
             count += 1 + wide;
-            entries[count] = first + entry(columns, 0);
-            entries[count + 1] = first + entry(columns + 1, 0);
+            visits[count] = first + visit(columns, 0);
+            visits[count + 1] = first + visit(columns + 1, 0);
             count += tall << wide;
         }
         index += small;
@@ -124,7 +124,7 @@ static size_t list_entries(rsti_survivors *survivors, uint32_t *next, int32_t co
                                       (uint8_t)(box >> 24)},
                            columns);
     }
-    RSTI_ASSERT(count + RST_LANES <= sizeof survivors->entries / sizeof *entries);
+    RSTI_ASSERT(count + RST_LANES <= sizeof survivors->visits / sizeof *visits);
     *next = index;
     return count;
 }
@@ -132,9 +132,9 @@ static size_t list_entries(rsti_survivors *survivors, uint32_t *next, int32_t co
 static void sort_into_bins(rsti_binner *binner, const rsti_source *sources, size_t count)
 {
     const rsti_survivors *survivors = &binner->survivors;
-    const uint32_t *entries = survivors->entries;
+    const uint32_t *visits = survivors->visits;
     if (!count) return;
-    const rsti_span span = rsti_index_span(entries, (uint32_t)count);
+    const rsti_span span = rsti_index_span(visits, (uint32_t)count);
     const uint32_t first_tile = span.low >> 16, tile_count = (span.high >> 16) - first_tile + 1;
     RSTI_ASSERT(first_tile + tile_count <= (uint32_t)binner->round->tile_count);
     const size_t table_size = (tile_count + 1) * sizeof(uint32_t);
@@ -147,32 +147,31 @@ static void sort_into_bins(rsti_binner *binner, const rsti_source *sources, size
     job->last = bins;
 
     // Each of these is a tile's count, then its start, and at last its end.
-    uint32_t *places = (uint32_t *)memset(bins->starts, 0, table_size) + 1;
+    uint32_t *marks = (uint32_t *)memset(bins->starts, 0, table_size) + 1;
     for (size_t i = 0; i < count; i++)
-        places[(entries[i] >> 16) - first_tile]++;
+        marks[(visits[i] >> 16) - first_tile]++;
     for (size_t i = 0; i < count; i += RSTI_CACHE_LINE / sizeof *sorted)
         __builtin_prefetch(sorted + i);
     for (uint32_t tile = 0, start = 0; tile < tile_count; tile++) {
-        const uint32_t end = start + places[tile];
-        places[tile] = start;
+        const uint32_t end = start + marks[tile];
+        marks[tile] = start;
         start = end;
     }
     for (size_t i = 0; i < count; i++)
-        sorted[places[(entries[i] >> 16) - first_tile]++] =
-            primitive_at(survivors, entries[i] & 0xFFFF);
+        sorted[marks[(visits[i] >> 16) - first_tile]++] =
+            primitive_at(survivors, visits[i] & 0xFFFF);
 }
 
 void rsti_bins_flush(rsti_binner *binner)
 {
     _Static_assert(RSTI_MAX_TILES <= 0x10000 && RSTI_MAX_SURVIVORS <= 0x10000,
-                   "an entry holds both");
+                   "a visit holds both");
     rsti_survivors *survivors = &binner->survivors;
     const size_t size = survivors->source_count * sizeof(rsti_source);
     rsti_source *sources = survivors->count ? rsti_binner_take(binner, size) : NULL;
     if (sources) memcpy(sources, survivors->sources, size);
     for (uint32_t next = 0; next < survivors->count && !binner->job->failed;) {
-        sort_into_bins(binner, sources,
-                       list_entries(survivors, &next, binner->round->tile_columns));
+        sort_into_bins(binner, sources, list_visits(survivors, &next, binner->round->tile_columns));
         if (rsti_should_stop(binner->round->watch)) binner->job->failed = true;
     }
     survivors->count = survivors->source_count = 0;

@@ -25,11 +25,11 @@ enum {
     // RSTI_MAX_CLIPPED survivors for each primitive. Survivors are stored a whole vector at a time.
     RSTI_MAX_SOURCES = RSTI_SOURCE_THRESHOLD + RSTI_PIECE_PRIMITIVES + 1,
     RSTI_MAX_SURVIVORS = RSTI_BIN_THRESHOLD + RSTI_PIECE_PRIMITIVES * RSTI_MAX_CLIPPED + RST_LANES,
-    RSTI_MAX_ENTRIES = 4 * RSTI_BIN_THRESHOLD,
+    RSTI_MAX_VISITS = 4 * RSTI_BIN_THRESHOLD,
     RSTI_MAX_TILES = (RST_MAX_IMAGE_SIZE / RSTI_TILE_SIZE) * (RST_MAX_IMAGE_SIZE / RSTI_TILE_SIZE),
 };
 
-// The current piece. Its vertices are numbered in the order in which they are shaded.
+// The current piece. Its vertices are listed in the order in which they are shaded.
 typedef struct rsti_open_piece {
     rst_vertex_batch batch;
     rst_lane zeros[RST_BATCH_VECTORS], ones[RST_BATCH_VECTORS];
@@ -49,15 +49,15 @@ typedef struct rsti_open_piece {
     rst_lane4 positions[RSTI_PIECE_VERTICES / RST_LANES]; // In clip space, for the clipper.
 } rsti_open_piece;
 
-// Primitives that survived culling, as the two words of an rsti_primitive, with their tiles.
+// Primitives that survived culling, each as the two halves of an rsti_primitive, with their tiles.
 typedef struct rsti_survivors {
     uint32_t count, source_count;
-    int32_t words[2][RSTI_MAX_SURVIVORS];
+    int32_t packed[2][RSTI_MAX_SURVIVORS];
     int32_t tiles[RSTI_MAX_SURVIVORS]; // A byte each: left, top, right, bottom.
     rsti_source sources[RSTI_MAX_SOURCES];
     union {
-        // While binning: for each tile of each primitive, the tile above the place in `words`.
-        uint32_t entries[RSTI_MAX_TILES + RSTI_MAX_ENTRIES];
+        // While binning: a visit for each tile of each survivor, as tile << 16 | survivor.
+        uint32_t visits[RSTI_MAX_TILES + RSTI_MAX_VISITS];
         // While culling: room to gather the vertices that are still needed.
         uint8_t used_vertices[RSTI_PIECE_VERTICES * RSTI_MAX_VERTEX_SIZE];
     };
@@ -72,7 +72,8 @@ typedef struct rsti_uniforms {
     _Alignas(64) uint8_t scratch[RST_MAX_UNIFORM_SIZE];
 } rsti_uniforms;
 
-// Primitives of one source, by their corners' numbers. The arrays hold whole vectors.
+// Primitives of one source, by the positions of their corners among its vertices. The arrays hold
+// whole vectors.
 typedef struct rsti_assembly {
     const int32_t *corners[3];
     uint32_t count;

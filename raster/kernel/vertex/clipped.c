@@ -2,14 +2,14 @@
 #include "binner.h"
 
 static rsti_clip_corner clip_corner(const rsti_binner *binner, const rsti_source *source,
-                                    int32_t number)
+                                    int32_t vertex)
 {
-    const rst_lane4 *vector = &binner->piece.positions[number / RST_LANES];
-    const int32_t lane = number % RST_LANES;
+    const rst_lane4 *vector = &binner->piece.positions[vertex / RST_LANES];
+    const int32_t lane = vertex % RST_LANES;
     return (rsti_clip_corner){
         {vector->x[lane], vector->y[lane], vector->z[lane], vector->w[lane]},
         (const rsti_screen_vertex *)(source->vertices +
-                                     (size_t)number * source->pipeline->vertex_size)};
+                                     (size_t)vertex * source->pipeline->vertex_size)};
 }
 
 // What is left of the primitive becomes a source of its own, whose vertices need no more clipping.
@@ -28,20 +28,19 @@ void rsti_cull_clipped(rsti_binner *binner, const rsti_assembly *primitives, uin
 
     // A fan, or for a wireframe each edge with the next vertex, which gives the edge its facing.
     _Static_assert(RSTI_MAX_CLIPPED <= 16 && RST_LANES <= 16, "whole vectors of corners fit");
-    int32_t numbers[3][16] = {{0}};
+    int32_t fan[3][16] = {{0}};
     const int32_t made = pipeline->wireframe ? count : count > 2 ? count - 2 : 1;
     for (int32_t i = 0; i < made; i++) {
-        numbers[0][i] = pipeline->wireframe ? i : 0;
-        numbers[1][i] = (i + 1) % count;
-        numbers[2][i] = (i + 2) % count;
+        fan[0][i] = pipeline->wireframe ? i : 0;
+        fan[1][i] = (i + 1) % count;
+        fan[2][i] = (i + 2) % count;
     }
     source.vertices = clipped;
     source.outline = true;
-    const uint32_t kept_before = survivors->count, number = survivors->source_count;
-    RSTI_ASSERT(number < RSTI_MAX_SOURCES);
-    survivors->sources[number] = source;
-    rsti_cull(binner,
-              &(rsti_assembly){{numbers[0], numbers[1], numbers[2]}, (uint32_t)made, number});
+    const uint32_t kept_before = survivors->count, added = survivors->source_count;
+    RSTI_ASSERT(added < RSTI_MAX_SOURCES);
+    survivors->sources[added] = source;
+    rsti_cull(binner, &(rsti_assembly){{fan[0], fan[1], fan[2]}, (uint32_t)made, added});
     if (survivors->count == kept_before) return;
 
     const size_t size = (size_t)count * pipeline->vertex_size;

@@ -3,30 +3,30 @@
 
 typedef struct judged {
     uint32_t visible, to_clip; // Lane bits.
-    rst_lane_int words[2], tiles;
+    rst_lane_int packed[2], tiles;
 } judged;
 
 RST_INLINE judged judge(const rsti_source *source, const rsti_assembly *primitives, uint32_t first)
 {
     const rsti_pipeline *pipeline = source->pipeline;
     rsti_corners at;
-    rst_lane_int numbers[3];
+    rst_lane_int corners[3];
     RSTI_UNROLL
     for (int k = 0; k < 3; k++) {
-        numbers[k] = rst_lane_int_load(primitives->corners[k] + first);
-        // The product is taken in 16-bit halves, and `words` packs each number into one.
-        RSTI_ASSERT(rst_mask_all((numbers[k] >= 0) & (numbers[k] <= INT16_MAX)) ||
+        corners[k] = rst_lane_int_load(primitives->corners[k] + first);
+        // The product is taken in 16-bit halves, and `packed` gives each corner one.
+        RSTI_ASSERT(rst_mask_all((corners[k] >= 0) & (corners[k] <= INT16_MAX)) ||
                     primitives->count - first < RST_LANES);
         uint32_t offsets[RST_LANES];
         rst_lane_int_store(
-            offsets, rsti_pair_dot(numbers[k], rst_lane_int_splat((int32_t)pipeline->vertex_size)));
+            offsets, rsti_pair_dot(corners[k], rst_lane_int_splat((int32_t)pipeline->vertex_size)));
         rsti_load2(&at.x[k], &at.y[k], source->vertices, offsets, 1);
     }
 
     judged result = {
         rsti_first_lanes(primitives->count - first),
         0,
-        {numbers[0] | numbers[1] << 16, numbers[2] | (int32_t)primitives->source << 16}};
+        {corners[0] | corners[1] << 16, corners[2] | (int32_t)primitives->source << 16}};
     const rst_lane_int least = rst_lane_int_min(rst_lane_int_min(at.x[0], at.x[1]), at.x[2]);
     const uint32_t unprojected = rst_mask_bits(least == RSTI_UNPROJECTED);
     // A primitive is gone if all its corners lie outside one plane, or any is not a number. Others
@@ -70,8 +70,8 @@ RST_INLINE void keep(rsti_survivors *survivors, const judged *lanes, uint32_t bi
 {
     const uint32_t count = survivors->count;
     RSTI_ASSERT(count + RST_LANES <= RSTI_MAX_SURVIVORS);
-    rsti_store_compressed(survivors->words[0] + count, bits, lanes->words[0]);
-    rsti_store_compressed(survivors->words[1] + count, bits, lanes->words[1]);
+    rsti_store_compressed(survivors->packed[0] + count, bits, lanes->packed[0]);
+    rsti_store_compressed(survivors->packed[1] + count, bits, lanes->packed[1]);
     rsti_store_compressed(survivors->tiles + count, bits, lanes->tiles);
     survivors->count = count + rsti_bits_count(bits);
 }

@@ -12,11 +12,11 @@ static void keep_used_vertices(rsti_binner *binner, uint8_t *vertices, uint32_t 
                 sizeof survivors->used_vertices);
     uint32_t count = 0;
     for (uint32_t i = first; i < survivors->count; i++) {
-        const uint32_t low = (uint32_t)survivors->words[0][i],
-                       high = (uint32_t)survivors->words[1][i];
+        const uint32_t low = (uint32_t)survivors->packed[0][i],
+                       high = (uint32_t)survivors->packed[1][i];
         const uint32_t corners[3] = {low & 0xFFFF, low >> 16, high & 0xFFFF};
-        survivors->words[0][i] = (int32_t)(count | (count + (corner_count > 1)) << 16);
-        survivors->words[1][i] =
+        survivors->packed[0][i] = (int32_t)(count | (count + (corner_count > 1)) << 16);
+        survivors->packed[1][i] =
             (int32_t)((count + (corner_count > 2 ? 2 : 0)) | (high & 0xFFFF0000));
         for (uint32_t k = 0; k < corner_count; k++, count++)
             for (size_t at = 0; at < size; at += sizeof(rsti_quad))
@@ -41,18 +41,18 @@ static void run_piece(rsti_binner *binner, const rsti_draw *draw)
     rsti_arena_shrink(&binner->stretch, vertices,
                       (size_t)open->vertex_count * pipeline->vertex_size + RSTI_SHADED_PADDING);
 
-    const uint32_t kept_before = survivors->count, number = survivors->source_count++;
-    RSTI_ASSERT(number < RSTI_MAX_SOURCES);
-    survivors->sources[number] =
+    const uint32_t kept_before = survivors->count, source = survivors->source_count++;
+    RSTI_ASSERT(source < RSTI_MAX_SOURCES);
+    survivors->sources[source] =
         (rsti_source){vertices, pipeline, binner->uniforms.for_pixels, false};
     rsti_cull(binner, &(rsti_assembly){{open->corners[0], open->corners[1], open->corners[2]},
                                        open->primitive_count,
-                                       number});
+                                       source});
     // Clipped primitives took memory after the vertices.
-    if (survivors->source_count > number + 1) return;
+    if (survivors->source_count > source + 1) return;
     const uint32_t kept = survivors->count - kept_before;
     if (kept == 0) {
-        survivors->source_count = number;
+        survivors->source_count = source;
         rsti_arena_shrink(&binner->stretch, vertices, 0);
     } else if (kept * pipeline->key.corner_count * 3 <= open->vertex_count * 2) {
         keep_used_vertices(binner, vertices, kept_before);

@@ -75,7 +75,7 @@ static void fetch(rsti_open_piece *open, uint32_t first)
 
         const rsti_encoding encoding = rsti_encodings[array->format];
         const uint8_t *base = array->values.data;
-        if (encoding.number == RSTI_FLOAT)
+        if (encoding.type == RSTI_FLOAT)
             fetch_as(rows, (rsti_encoding){RSTI_FLOAT, 32, encoding.components}, base, at, count);
         else if (array->format == RST_UNORM8X4)
             fetch_as(rows, (rsti_encoding){RSTI_UNORM, 8, 4}, base, at, count);
