@@ -2,9 +2,17 @@
 #include "surface.h"
 #include "uniforms.h"
 
-static bool is_grey(rst_vec3 color, float level)
+static bool is_white(rst_vec3 color)
 {
-    return color.x == level && color.y == level && color.z == level;
+    return color.x == 1 && color.y == 1 && color.z == 1;
+}
+
+// By bits, which is quicker than three comparisons that must each mind NaN.
+static bool is_black(const rst_vec3 *color)
+{
+    uint32_t bits[3];
+    memcpy(bits, color, sizeof bits);
+    return (bits[0] | bits[1] | bits[2]) << 1 == 0;
 }
 
 rst_lighting rsti_default_lighting(void)
@@ -35,13 +43,13 @@ void rsti_surface_light_by(rsti_surface *surface, const rst_lighting *lighting)
         if (!light->enabled) continue;
         surface->lights[count++] =
             (rsti_surface_light){light->direction, light->diffuse_color, light->specular_color};
-        shines = shines || !is_grey(light->specular_color, 0);
+        shines = shines || !is_black(&light->specular_color);
     }
     surface->light_count = count;
     surface->ambient_color = lighting->ambient_color;
     rsti_surface_features *has = &surface->features;
     has->lit = true;
-    has->specular = shines && !has->reflection && !is_grey(surface->specular_color, 0);
+    has->specular = shines && !has->reflection && !is_black(&surface->specular_color);
 }
 
 // ---- Checks -----------------------------------------------------------------------------------
@@ -50,12 +58,6 @@ static bool reject(rst_context *context, const char *effect, const char *field, 
 {
     rst_reject_draw(context, RST_ERROR_ARGUMENT, "%s: %s %s", effect, field, fault);
     return false;
-}
-
-bool rsti_check_effect(rst_context *context, const char *name, const void *effect,
-                       const rst_geometry *geometry)
-{
-    return (effect && geometry) || reject(context, name, effect ? "geometry" : "effect", "is NULL");
 }
 
 static bool is_set(const rst_mat4 *matrix)
@@ -80,8 +82,8 @@ static bool check_texture(rst_context *context, const char *effect, const char *
            reject(context, effect, field, cube ? "must be a cube map" : "must not be a cube map");
 }
 
-static bool check_surface(rst_context *context, const rsti_surface_draw *draw,
-                          const rsti_surface *surface, const rsti_surface_object *object)
+static inline bool check_surface(rst_context *context, const rsti_surface_draw *draw,
+                                 const rsti_surface *surface, const rsti_surface_object *object)
 {
     const rsti_surface_features *has = &surface->features;
     const rst_texture_slot *first = draw->textures, *second = first + 1;
@@ -123,7 +125,7 @@ static bool needs_color(const rsti_surface_features *has, const rsti_surface_obj
 {
     if (color_varies(has) || has->folded || object->alpha != 1) return true;
     return !has->lit_per_pixel &&
-           !(is_grey(object->diffuse_color, 1) && is_grey(object->emissive_color, 0));
+           !(is_white(object->diffuse_color) && is_black(&object->emissive_color));
 }
 
 static uint8_t add_varyings(rst_shader *shader, bool needed, uint32_t count)

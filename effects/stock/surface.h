@@ -115,8 +115,14 @@ void rsti_surface_light_by(rsti_surface *surface, const rst_lighting *lighting);
 rst_lighting rsti_default_lighting(void);
 
 // Rejects the draw if either is NULL.
-bool rsti_check_effect(rst_context *context, const char *name, const void *effect,
-                       const rst_geometry *geometry);
+static inline bool rsti_check_effect(rst_context *context, const char *name, const void *effect,
+                                     const rst_geometry *geometry)
+{
+    if (effect && geometry) return true;
+    rst_reject_draw(context, RST_ERROR_ARGUMENT, "%s: %s is NULL", name,
+                    effect ? "geometry" : "effect");
+    return false;
+}
 
 // These complete the surface and record the draw, or reject it.
 void rsti_draw_surface(rst_context *context, const rsti_surface_draw *draw, rsti_surface *surface,

@@ -39,11 +39,6 @@ static rst_error_code refuse(const char *text, const char *cause)
     return refuse_bytes(package_from_text(text_bytes(text)), collecting(), cause);
 }
 
-static void assert_color(rst_color actual, rst_color expected)
-{
-    assert_int_equal(rst_color_to_packed(actual), rst_color_to_packed(expected));
-}
-
 // Whether it comes from the material or from the vertex.
 static rst_color color_at(const rst_scene *scene, int32_t part_index, uint32_t corner)
 {
@@ -89,15 +84,13 @@ static void a_component_is_placed_before_its_holder_and_shares_its_mesh(void **s
 static void each_part_of_a_package_has_its_own_ids(void **state)
 {
     (void)state;
-    const rst_scene *scene =
-        load(MODEL(RED_AND_GREEN HOLDER(
-            "1", "<component p:path='/3D/a%20b.model' "
-                 "objectid='1'/>")) "\f3D/A B.model\n" MODEL("<colorgroup id='2'><color "
-                                                             "color='#0000FF'/></"
-                                                             "colorgroup>" OBJECT("id='1' pid='2' "
-                                                                                  "pindex='0'",
-                                                                                  MESH(TRIANGLE(
-                                                                                      "")))));
+    const rst_scene *scene = load(MODEL(RED_AND_GREEN HOLDER(
+        "1", "<component p:path='/3D/a%20b.model' "
+             "objectid='1'/>")) "\f3D/A B.model\n" MODEL("<colorgroup id='2'><color "
+                                                         "color='#0000FF'/></"
+                                                         "colorgroup>" OBJECT("id='1' pid='2' "
+                                                                              "pindex='0'",
+                                                                              MESH(TRIANGLE("")))));
     assert_int_equal(rst_scene_count(scene).triangles, 1);
     assert_color(color_at(scene, 0, 0), blue);
 }

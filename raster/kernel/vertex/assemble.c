@@ -78,6 +78,7 @@ void rsti_assemble(rsti_open_piece *open, const rsti_geometry *geometry, rsti_pi
         indices ? rsti_index_span(indices, used) : (rsti_span){position, position + used - 1};
     const bool compact = span.high - span.low < used;
     open->primitive_count = piece.primitive_count;
+    open->all_fetched = false;
     const bool goes_on =
         indices && piece.first_primitive + piece.primitive_count < geometry->primitive_count;
     open->next_indices = goes_on ? (uintptr_t)(indices + used) : 0;

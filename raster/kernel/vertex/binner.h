@@ -39,6 +39,8 @@ typedef struct rsti_open_piece {
     uint32_t wanted, array_count;
     rst_attribute_array arrays[RST_SEMANTIC_COUNT];
     rst_attribute_array followed; // The one that is prefetched.
+    // `fetched` holds all of the listed vertices, so the next draw of this small mesh can use them.
+    bool all_fetched;
 
     uint32_t vertex_count, primitive_count;
     uintptr_t next_indices; // Zero unless the draw goes on.

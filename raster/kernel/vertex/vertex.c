@@ -19,6 +19,7 @@ static void arrange_attributes(rsti_open_piece *open, const rsti_geometry *geome
     open->geometry = geometry;
     open->wanted = wanted;
     open->array_count = 0;
+    open->all_fetched = false;
     open->followed = (rst_attribute_array){0};
     int next = 0;
     for (rst_semantic semantic = 0; semantic < RST_SEMANTIC_COUNT; semantic++) {
@@ -177,8 +178,8 @@ void rsti_vertices_shade(rsti_open_piece *open, const rsti_round *round, const r
     for (uint32_t first = 0; first < open->vertex_count; first += BATCH_VERTICES) {
         const uint32_t left = open->vertex_count - first;
         open->batch.count = rsti_vectors_for(left < BATCH_VERTICES ? left : BATCH_VERTICES);
-
-        fetch(open, first);
+        if (!open->all_fetched) fetch(open, first);
+        open->all_fetched = open->vertex_count <= BATCH_VERTICES;
         shader->code[round->isa - RST_ISA_BASELINE]->vertex(uniforms, &open->batch);
         project(open, pipeline, round->attachments->pass, first, vertices);
     }
