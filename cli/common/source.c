@@ -8,9 +8,6 @@
 
 #define ROOT_HINT "; to allow it, give a --root that holds the file"
 
-/// Four, and a third as many again for the smaller levels.
-enum { BYTES_PER_TEXEL = 6 };
-
 const char *severity_name(severity level)
 {
     return level == SEVERITY_NOTE ? "note" : "warning";
@@ -42,28 +39,22 @@ bool model_source_open(model_source *source, const model_request *request, rst_e
 {
     *source = (model_source){.notices = request->notices};
     text_list_add(&source->files, request->path);
-    rst_model_options options = {.root = request->root,
-                                 .context = request->context,
-                                 .allocator = rst_context_describe(request->context)->allocator,
-                                 .notify = request->notices.tell ? pass_notice_on : NULL,
-                                 .note_file = keep_file,
-                                 .named_file = keep_named,
-                                 .names_only = request->names_only,
-                                 .user = source};
-    // Decoders pass the allocator by, so what would not fit is refused before they run.
-    const uint64_t texels = request->limits.memory / BYTES_PER_TEXEL;
-    if (texels < (uint64_t)1 << 31) options.limits.texels = texels;
-
+    const rst_model_options options = {.root = request->root,
+                                       .context = request->context,
+                                       .allocator =
+                                           rst_context_describe(request->context)->allocator,
+                                       .notify = request->notices.tell ? pass_notice_on : NULL,
+                                       .note_file = keep_file,
+                                       .named_file = keep_named,
+                                       .names_only = request->names_only,
+                                       .user = source};
     const bool opened =
         open_model_within(request->path, &options, request->limits, &source->model, error);
     must_be_complete(&source->files);
     must_be_complete(&source->named);
-    if (opened || !error) return opened;
-    if (error->code == RST_ERROR_ARGUMENT)
+    if (!opened && error && error->code == RST_ERROR_ARGUMENT)
         rst_fail(error, error->code, "%s" ROOT_HINT, error->message);
-    if (error->code == RST_ERROR_LIMIT && options.limits.texels && strstr(error->message, "texels"))
-        rst_fail(error, error->code, "%s, which is what --max-memory allows", error->message);
-    return false;
+    return opened;
 }
 
 void model_source_close(model_source *source)

@@ -32,6 +32,7 @@ static bool draw(const trial *t, rst_image image, remedy tried, bool *seen, rst_
     }
     rst_render_settings settings = t->settings;
     settings.wireframe |= tried >= EDGES;
+    if (tried >= OPAQUE) settings.default_color.a = UINT8_MAX;
     scene->materials = t->materials;
     const bool ok = rst_renderer_render(t->photographer->renderer, scene, &settings,
                                         &(rst_render_target){.color = image}, error);
@@ -60,7 +61,7 @@ static bool explain(const trial *t, rst_error *error)
 {
     static const char *const causes[] = {
         [BOTH_SIDES] = "all faces in view are turned away from the camera, and culled",
-        [OPAQUE] = "the material is invisible: the alpha of its texture or vertices is too low",
+        [OPAQUE] = "the material is invisible: the alpha of its texture or colour is too low",
         [EDGES] = "the model is seen edge on, or is smaller than a pixel"};
     const rst_photographer *photographer = t->photographer;
     const char *cause = fault_of_scene(rsti_store_of(photographer->scene), photographer->context);
@@ -96,6 +97,7 @@ bool rst_photographer_sees(rst_photographer *photographer, const rst_shot *shot,
     rst_shot plain = *shot;
     plain.render = rst_render_settings_default();
     plain.render.wireframe = shot->render.wireframe;
+    plain.render.default_color = shot->render.default_color;
     plain.render.point_size = shot->render.point_size;
     trial t = {photographer, .image = {NULL, photographer->width, photographer->height}};
     if (!rst_photographer_prepare(photographer, &plain, &t.settings, error)) return false;

@@ -12,6 +12,11 @@
 /// Beside areas, lines and points count as this wide, in diagonals of the bulk.
 #define STROKE (1.0 / 32)
 
+/// A sliver is more than this many times as long as its shortest edge.
+#define SLIVER_LENGTH 50
+/// Slivers can be outliers while all of them together are this thin, in diagonals of the whole.
+#define HAIR (1.0 / 500)
+
 enum { SAMPLES = 512, BINS = 64 };
 
 typedef enum dimension { POINTS, LINES, TRIANGLES, DIMENSIONS } dimension;
@@ -22,26 +27,40 @@ static dimension dimension_of(const rsti_drawable *drawable)
     return drawable->primitive == RST_POINTS ? POINTS : LINES;
 }
 
-// A triangle's area, a line's length, or 1 for a point.
-static double size_of(const rst_vec3 corners[3], dimension kind, const rsti_affine *world)
+rsti_primitive rsti_measure_primitive(rst_primitive kind, const rst_vec3 corners[3],
+                                      const rsti_affine *world)
 {
-    if (kind == POINTS) return 1;
-    rst_dvec3 edges[2];
-    for (int i = 0; i < 2; i++)
-        edges[i] = rsti_transform_direction(rst_dvec3_subtract(rst_dvec3_from_vec3(corners[i + 1]),
-                                                               rst_dvec3_from_vec3(corners[0])),
-                                            world);
-    return kind == LINES ? rst_dvec3_length(edges[0])
-                         : rst_dvec3_length(rst_dvec3_cross(edges[0], edges[1])) / 2;
+    rst_dvec3 placed[3];
+    rst_vec3 rounded[3];
+    for (int i = 0; i < 3; i++) {
+        placed[i] = rsti_transform_point(rst_dvec3_from_vec3(corners[i]), world);
+        rounded[i] = rst_dvec3_to_vec3(placed[i]);
+    }
+    const rst_box box = rst_box_from_points(rounded, 3);
+    const rst_dvec3 a = rst_dvec3_subtract(placed[1], placed[0]);
+    if (!rsti_is_triangles(kind)) {
+        const double size = kind == RST_POINTS ? 1 : rst_dvec3_length(a);
+        return (rsti_primitive){box, size, size};
+    }
+    const rst_dvec3 b = rst_dvec3_subtract(placed[2], placed[0]), c = rst_dvec3_subtract(b, a);
+    const double area = rst_dvec3_length(rst_dvec3_cross(a, b)) / 2;
+    const double shortest_squared =
+        rsti_smaller(rsti_smaller(rst_dvec3_dot(a, a), rst_dvec3_dot(b, b)), rst_dvec3_dot(c, c));
+    const bool is_sliver = 2 * area > SLIVER_LENGTH * shortest_squared;
+    return (rsti_primitive){box, area, is_sliver ? shortest_squared / 2 : area};
+}
+
+bool rsti_belongs_to(rst_box region, const rsti_primitive *primitive)
+{
+    return primitive->core_size < primitive->size
+               ? rst_box_contains_box(region, primitive->box) == RST_CONTAINS
+               : rst_box_intersects_box(region, primitive->box);
 }
 
 // ---- Guessing where the bulk lies -------------------------------------------------------------
 
 typedef struct sample {
-    struct {
-        rst_box box;
-        double size;
-    } primitives[SAMPLES];
+    rsti_primitive primitives[SAMPLES];
     size_t count;
     double size;
 } sample;
@@ -64,10 +83,9 @@ static void take_sample(const rsti_store *store, dimension kind, uint64_t total,
             if (!drawable) continue;
             rst_vec3 corners[1][3];
             rsti_drawable_corners(drawable, (uint32_t)next, 1, corners);
-            const double size = size_of(corners[0], kind, &world);
-            taken->primitives[taken->count].box = rsti_primitive_box(corners[0], &world);
-            taken->primitives[taken->count++].size = size;
-            taken->size += size;
+            rsti_primitive *primitive = &taken->primitives[taken->count++];
+            *primitive = rsti_measure_primitive(drawable->primitive, corners[0], &world);
+            taken->size += primitive->core_size;
         }
         next -= count;
     }
@@ -89,7 +107,7 @@ static float trim_side(const sample *taken, rst_box box, int side)
     double sizes[BINS] = {0};
     for (size_t i = 0; i < taken->count; i++) {
         const double bin = (outermost - reach_of(taken->primitives[i].box, side)) / bin_width;
-        sizes[(int)rsti_smaller(rsti_larger(bin, 0), BINS - 1)] += taken->primitives[i].size;
+        sizes[(int)rsti_smaller(rsti_larger(bin, 0), BINS - 1)] += taken->primitives[i].core_size;
     }
     int bin = 0;
     for (double passed = sizes[0]; bin < BINS - 1 && passed <= NEGLIGIBLE * taken->size;)
@@ -114,9 +132,18 @@ static rst_box guess_bulk(const sample *taken, rst_box box)
 /// The primitives on one side of a region's border.
 typedef struct tally {
     uint64_t count;
-    double area;
+    double area, core_area;
     rst_box box;
 } tally;
+
+static void add_to(tally *side, const rsti_primitive *primitive, double area_of_size)
+{
+    if (primitive->size == 0) return;
+    side->count++;
+    side->area += primitive->size * area_of_size;
+    side->core_area += primitive->core_size * area_of_size;
+    side->box = rst_box_merge(side->box, primitive->box);
+}
 
 static bool weigh(const rsti_subject *subject, tally *inside, tally *outside, rst_error *error)
 {
@@ -138,13 +165,10 @@ static bool weigh(const rsti_subject *subject, tally *inside, tally *outside, rs
             rsti_drawable_corners(drawable, first, count, corners);
             const dimension kind = dimension_of(drawable);
             for (uint32_t i = 0; i < count; i++) {
-                const double size = size_of(corners[i], kind, &world);
-                if (size == 0) continue;
-                const rst_box box = rsti_primitive_box(corners[i], &world);
-                tally *side = rst_box_intersects_box(subject->region, box) ? inside : outside;
-                side->count++;
-                side->area += size * area_of_size[kind];
-                side->box = rst_box_merge(side->box, box);
+                const rsti_primitive primitive =
+                    rsti_measure_primitive(drawable->primitive, corners[i], &world);
+                add_to(rsti_belongs_to(subject->region, &primitive) ? inside : outside, &primitive,
+                       area_of_size[kind]);
             }
         }
     }
@@ -171,7 +195,10 @@ static bool try_bulk(rsti_subject *subject, rst_box bulk, rst_box *rest, rst_err
     tally inside, outside;
     if (!weigh(&trial, &inside, &outside, error)) return false;
     trial.outliers = outside.count;
-    if (outside.area <= NEGLIGIBLE * (inside.area + outside.area)) *subject = trial;
+    const double whole = rsti_diagonal(subject->bounds);
+    if (outside.core_area <= NEGLIGIBLE * (inside.area + outside.core_area) &&
+        outside.area - outside.core_area <= HAIR * whole * whole)
+        *subject = trial;
     *rest = outside.box;
     return true;
 }

@@ -22,14 +22,6 @@ const rsti_drawable *rsti_place_visible_item(const rsti_store *store, rsti_item 
     return rsti_affine_size(&measure) > 0 ? drawable : NULL;
 }
 
-rst_box rsti_primitive_box(const rst_vec3 corners[3], const rsti_affine *world)
-{
-    rst_vec3 placed[3];
-    for (int i = 0; i < 3; i++)
-        placed[i] = rst_dvec3_to_vec3(rsti_transform_point(rst_dvec3_from_vec3(corners[i]), world));
-    return rst_box_from_points(placed, 3);
-}
-
 /// A look at each primitive of one item, to drop those that do not belong to the subject.
 typedef struct sieve {
     rst_context *context;
@@ -48,8 +40,9 @@ static uint32_t drop_outside(const sieve *s, rst_vec3 (*corners)[3], uint32_t co
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (!rst_box_intersects_box(*s->region, rsti_primitive_box(corners[i], &s->world)))
-            continue;
+        const rsti_primitive primitive =
+            rsti_measure_primitive(s->drawable->primitive, corners[i], &s->world);
+        if (!rsti_belongs_to(*s->region, &primitive)) continue;
         for (int corner = 0; corner < 3; corner++)
             corners[kept][corner] = corners[i][corner];
         kept++;

@@ -8,7 +8,7 @@ typedef struct rsti_subject {
     const rsti_store *store;
     rst_context *context;
     rst_box bounds;    ///< Empty if nothing draws.
-    uint64_t outliers; ///< How many primitives lie wholly outside `region`.
+    uint64_t outliers; ///< How many primitives do not belong to `region`.
     bool confined;     ///< There is a `region`.
     rst_box region;
     bool partial; ///< Something may lie beyond `bounds`.
@@ -41,8 +41,20 @@ bool rsti_is_invisible(const rst_material *material);
 const rsti_drawable *rsti_place_visible_item(const rsti_store *store, rsti_item item,
                                              rsti_affine *world);
 
-/// Around a primitive's corners, in the world.
-rst_box rsti_primitive_box(const rst_vec3 corners[3], const rsti_affine *world);
+/// A triangle, line or point, measured in the world.
+typedef struct rsti_primitive {
+    rst_box box;
+    double size; ///< Its area, its length, or 1.
+    /// For a sliver, as one stray vertex makes of a triangle: the area that it would have without
+    /// that corner. Otherwise `size`.
+    double core_size;
+} rsti_primitive;
+
+rsti_primitive rsti_measure_primitive(rst_primitive kind, const rst_vec3 corners[3],
+                                      const rsti_affine *world);
+
+/// Whether it reaches into the region. A sliver must lie wholly inside.
+bool rsti_belongs_to(rst_box region, const rsti_primitive *primitive);
 
 static inline double rsti_diagonal(rst_box box)
 {

@@ -51,6 +51,7 @@ static void a_model_fails_if_no_picture_shows_it(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"slide.gltf --camera-position 0,0,5 --camera-focal-point 0,0,9 -b white", "faces away"},
+        {"slide.gltf --color 00000000", "material is invisible"},
         {"slide.gltf --view top", "edge on"},
         {"cube.gltf --ortho --camera-position 9,0,5 --camera-focal-point 9,0,0", "faces away"},
         {REPORTED "obj/clear.obj --shadows", "material is invisible"},

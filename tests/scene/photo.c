@@ -107,6 +107,22 @@ static void a_speck_of_many_triangles_is_still_a_speck(void **state)
     assert_frames_the_square(s, TRIANGLES);
 }
 
+static void a_spike_is_left_out_but_a_long_strip_is_not(void **state)
+{
+    stage *s = *state;
+    show(s, s->square, NULL, RST_MAT4_IDENTITY);
+    show_primitives(s, RST_TRIANGLES, (const rst_vec3[]){{0, 0, 0}, {0.1f, 0, 0}, {0, 0, -900}}, 3);
+    assert_frames_the_square(s, 1);
+
+    // Its forty slivers make it 4 wide.
+    for (int i = 0; i < 20; i++)
+        show(s, s->square, NULL,
+             rst_mat4_multiply(rst_mat4_scale((rst_vec3){500, 0.1f, 1}),
+                               placed(1, 500, 0.2f * (float)i, 0)));
+    const rst_shot shot = front_shot();
+    assert_near(photograph(s, &shot).bounds.max.x, 1000, 0);
+}
+
 static void strays_in_a_cloud_are_left_out(void **state)
 {
     stage *s = *state;
@@ -263,6 +279,7 @@ int main(void)
         STAGE_TEST(what_draws_nothing_is_not_framed),
         STAGE_TEST(far_specks_are_left_out_and_counted),
         STAGE_TEST(a_speck_of_many_triangles_is_still_a_speck),
+        STAGE_TEST(a_spike_is_left_out_but_a_long_strip_is_not),
         STAGE_TEST(strays_in_a_cloud_are_left_out),
         STAGE_TEST(what_is_near_or_large_is_no_outlier),
         STAGE_TEST(the_front_and_any_up_are_honoured),
