@@ -15,7 +15,8 @@ endif()
 find_package(Threads REQUIRED)
 rastrum_add_library(image
     format.c
-    decode/decode.c decode/bmp_rle.c decode/hdr.c decode/png.c decode/png_unfilter.c decode/stb.c
+    decode/decode.c decode/bmp_indexed.c decode/hdr.c decode/png.c decode/png_unfilter.c
+    decode/stb.c
     encode/encode.c encode/animation.c encode/stb.c encode/webp.c
     texture/load.c texture/container.c texture/dds.c texture/ktx2.c texture/coding.c
     texture/texels.c texture/bc7.c texture/uastc.c texture/etc1s.c texture/huffman.c

@@ -9,7 +9,7 @@ target_link_libraries(test_shell PUBLIC test_support rastrum::image cjson)
 target_compile_definitions(test_shell
     PUBLIC _XOPEN_SOURCE=700 PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:rastrum>")
 
-foreach(name camera cases compare guards looks models output reported usage)
+foreach(name camera cases compare guards looks models output reported textures usage)
     rastrum_add_test(cli-${name} SOURCES test_${name}.c LIBRARIES test_shell)
     add_dependencies(test-cli-${name} rastrum)
 endforeach()

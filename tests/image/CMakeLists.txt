@@ -14,9 +14,8 @@ target_link_libraries(test_image_samples PUBLIC test_support rastrum::image PkgC
 # The tests follow the library's choice of optional formats.
 target_compile_definitions(test_image_samples
     PUBLIC $<TARGET_PROPERTY:rastrum_image,COMPILE_DEFINITIONS>)
-foreach(name baseline bmp_runs dds hdr ktx2 writing)
-    string(REPLACE _ - test ${name})
-    rastrum_add_test(image-${test} SOURCES test_${name}.c LIBRARIES test_image_samples)
+foreach(name baseline bmp dds hdr ktx2 writing)
+    rastrum_add_test(image-${name} SOURCES test_${name}.c LIBRARIES test_image_samples)
 endforeach()
 if(TARGET PkgConfig::RASTRUM_WEBP)
     # Debian's libwebp-dev holds it too.

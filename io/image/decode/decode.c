@@ -41,7 +41,8 @@ static const rsti_decoder *find_decoder(rst_bytes file, rst_error *error)
     const rst_image_format format = rst_image_format_of_bytes(file);
     switch (format) {
     case RST_IMAGE_PNG: return &rsti_png_decoder;
-    case RST_IMAGE_BMP: return rsti_bmp_has_runs(file) ? &rsti_bmp_rle_decoder : &rsti_stb_decoder;
+    case RST_IMAGE_BMP:
+        return rsti_bmp_is_indexed(file) ? &rsti_indexed_bmp_decoder : &rsti_stb_decoder;
     case RST_IMAGE_TGA: return &rsti_stb_decoder;
     case RST_IMAGE_HDR: return &rsti_hdr_decoder;
     case RST_IMAGE_DDS:

@@ -13,7 +13,7 @@ typedef struct rsti_decoder {
                    rst_error *error);
 } rsti_decoder;
 
-extern const rsti_decoder rsti_bmp_rle_decoder, rsti_container_decoder, rsti_hdr_decoder,
+extern const rsti_decoder rsti_container_decoder, rsti_hdr_decoder, rsti_indexed_bmp_decoder,
     rsti_jpeg_decoder, rsti_png_decoder, rsti_stb_decoder, rsti_webp_decoder;
 
 /// Deflate expands a byte to at most this many. BMP and TGA hold fewer pixels in one.
@@ -25,8 +25,8 @@ bool rsti_truncated(rst_bytes file, rst_error *error);
 /// Refuses any other format, by name.
 bool rsti_check_png(rst_bytes file, rst_error *error);
 
-/// Whether a BMP is coded in runs, which stb_image does not read.
-bool rsti_bmp_has_runs(rst_bytes file);
+/// Whether a BMP has a palette.
+bool rsti_bmp_is_indexed(rst_bytes file);
 
 /// A PNG with all of its precision.
 typedef struct rsti_png {

@@ -1,4 +1,4 @@
-// BMP and TGA, through stb_image.
+// TGA, and BMP without a palette, through stb_image.
 #include "decoders.h"
 
 #include <rastrum/image_file.h>

@@ -13,19 +13,25 @@ static bool build(rsti_huffman *code, const uint8_t *lengths, uint32_t symbols)
 {
     memset(code->quick, 0, sizeof code->quick);
     memset(code->counts, 0, sizeof code->counts);
-    uint32_t next = 0, placed = 0;
-    for (uint32_t length = 1; length <= RSTI_MAX_CODE_BITS; length++, next *= 2) {
-        for (uint32_t symbol = 0; symbol < symbols; symbol++) {
-            if (lengths[symbol] != length) continue;
-            if (next >> length) return false;
-            code->counts[length]++;
-            code->symbols[placed++] = (uint16_t)symbol;
-            // A code starts with its top bit, and whatever follows it gives the same symbol.
-            for (uint32_t bits = reversed(next++, length);
-                 length <= RSTI_QUICK_BITS && bits < 1u << RSTI_QUICK_BITS; bits += 1u << length) {
-                code->quick[bits].symbol = (uint16_t)symbol;
-                code->quick[bits].length = (uint16_t)length;
-            }
+    for (uint32_t symbol = 0; symbol < symbols; symbol++)
+        code->counts[lengths[symbol]]++;
+    // For each length, its next code and that code's place among the symbols.
+    uint32_t codes[RSTI_MAX_CODE_BITS + 2] = {0}, places[RSTI_MAX_CODE_BITS + 2] = {0};
+    for (uint32_t length = 1; length <= RSTI_MAX_CODE_BITS; length++) {
+        const uint32_t end = codes[length] + code->counts[length];
+        if (end > 1u << length) return false;
+        codes[length + 1] = 2 * end;
+        places[length + 1] = places[length] + code->counts[length];
+    }
+    for (uint32_t symbol = 0; symbol < symbols; symbol++) {
+        const uint32_t length = lengths[symbol];
+        if (length > 0) code->symbols[places[length]++] = (uint16_t)symbol;
+        if (length == 0 || length > RSTI_QUICK_BITS) continue;
+        // A code starts with its top bit, and whatever follows it gives the same symbol.
+        for (uint32_t bits = reversed(codes[length]++, length); bits < 1u << RSTI_QUICK_BITS;
+             bits += 1u << length) {
+            code->quick[bits].symbol = (uint16_t)symbol;
+            code->quick[bits].length = (uint16_t)length;
         }
     }
     return true;

@@ -37,7 +37,7 @@ static inline uint32_t rsti_stream_take(rsti_bit_stream *stream, uint32_t count)
     return bits;
 }
 
-enum { RSTI_MAX_SYMBOLS = 1 << 14, RSTI_MAX_CODE_BITS = 16, RSTI_QUICK_BITS = 12 };
+enum { RSTI_MAX_SYMBOLS = 1 << 14, RSTI_MAX_CODE_BITS = 16, RSTI_QUICK_BITS = 11 };
 
 /// A canonical code, as in Deflate: shorter codes come first, then smaller symbols.
 typedef struct rsti_huffman {

@@ -1,4 +1,4 @@
-// BMP files in BI_RLE8 and BI_RLE4, built from Microsoft's description.
+// BMP files with a palette, built from Microsoft's description.
 #include "samples.h"
 
 #include <string.h>
@@ -58,11 +58,47 @@ static void nibbles_alternate_within_a_run(void **state)
     assert_refused(file, RST_ERROR_FORMAT, "damaged BMP");
 }
 
+static void plain_rows_are_padded_and_stray_indices_are_black(void **state)
+{
+    (void)state;
+    static const struct {
+        uint32_t bits;
+        uint8_t rows[8];
+        const char *digits;
+    } cases[] = {{1, {0xA0, 0, 0, 0, 0x60}, "011101"},
+                 {2, {0x6C, 0, 0, 0, 0xC4}, "301123"},
+                 {4, {0x12, 0x30, 0, 0, 0x45, 0x60}, "456123"},
+                 {8, {1, 2, 3, 0, 4, 5, 6}, "456123"}};
+    sample *file = NULL;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        file = start(cases[i].bits, 3, 2);
+        set_word(file, CODING, 0);
+        add_bytes(file, cases[i].rows, 4 + (3 * cases[i].bits + 7) / 8);
+        assert_indices(file, cases[i].digits);
+        assert_every_cut_is_refused(file, PALETTE, "truncated BMP");
+    }
+    set_word(file, WIDTH, 1);
+    file->bytes[PALETTE + 4 * COLORS] = 200;
+    ASSERT_COLORS(file, {4, 10, 20, 255}, {0, 0, 0, 255});
+}
+
+static void the_oldest_header_has_colours_of_three_bytes(void **state)
+{
+    (void)state;
+    static sample file = {"BM"};
+    set_word(&file, DATA_START, 32);
+    ADD(&file, 12, 0, 0, 0, 2, 0, 1, 0, 1, 0, 1, 0);
+    ADD(&file, 1, 2, 3, 4, 5, 6, 0x80, 0, 0, 0);
+    ASSERT_COLORS(&file, {6, 5, 4, 255}, {3, 2, 1, 255});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bytes_come_in_runs_lists_and_moves),
         cmocka_unit_test(nibbles_alternate_within_a_run),
+        cmocka_unit_test(plain_rows_are_padded_and_stray_indices_are_black),
+        cmocka_unit_test(the_oldest_header_has_colours_of_three_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
