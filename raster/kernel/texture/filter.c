@@ -28,34 +28,41 @@ static void read_reds(const rsti_places *found, int32_t count, rst_lane_color *r
     const rst_lane_pair opaque =
         (rst_lane_pair)((rst_lane_uint){0} + ((uint32_t)RST_LANE_COLOR_ONE << 16));
     for (int32_t i = 0; i < count; i++) {
+        const rst_lane_int weights = found->centred ? rst_lane_int_splat(0) : found->weights[i];
         rst_lane_int words[4];
         rst_lane_int_gather(words, found->texels, found->offsets + i * RST_LANES);
         const rst_lane_uint left =
             ((rst_lane_uint)words[0] & 0xFFFF) | (rst_lane_uint)words[2] >> 8 << 16;
-        const rst_lane_pair rows =
-            rsti_lerp_texels((rst_lane_int)left, (rst_lane_int)(left >> 8),
-                             rsti_pair_spread_byte(found->weights[i], 0), false)
-                .red_blue;
+        const rst_lane_pair rows = rsti_lerp_texels((rst_lane_int)left, (rst_lane_int)(left >> 8),
+                                                    rsti_pair_spread_byte(weights, 0), false)
+                                       .red_blue;
         const rst_lane_pair red = rsti_pair_lerp(rows, rsti_pair_spread_high(rows),
-                                                 rsti_pair_spread_byte(found->weights[i], 1) << 8);
+                                                 rsti_pair_spread_byte(weights, 1) << 8);
         colors[i] = (rst_lane_color){(rst_lane_pair)((rst_lane_uint)red & 0xFFFF), opaque};
+    }
+}
+
+// A filter's loop is too long for the processor to overlap its cache misses.
+RST_INLINE void prefetch(const rsti_places *found, int32_t count, size_t size)
+{
+    for (int32_t i = 0; i<count * RST_LANES; i += size> 4 ? RST_LANES : 16) {
+        __builtin_prefetch(found->texels + found->offsets[i] * size);
+        __builtin_prefetch(found->texels + found->offsets[i + RST_LANES - 1] * size +
+                           RSTI_STRIP_PITCH * size);
     }
 }
 
 void rsti_read_places(const rsti_texels *texels, const rsti_places *found, int32_t count,
                       rsti_results results)
 {
-    // The filter's loop is too long for the processor to overlap its cache misses.
-    const size_t size = rsti_texel_size(texels);
-    for (int32_t i = 0; i<count * RST_LANES; i += size> 4 ? RST_LANES : 16) {
-        __builtin_prefetch(found->texels + found->offsets[i] * size);
-        __builtin_prefetch(found->texels +
-                           (found->offsets[i + RST_LANES - 1] + RSTI_STRIP_PITCH) * size);
-    }
     const bool srgb = texels->format == RST_SRGB8;
+    if (texels->format == RST_RGBA8 || srgb)
+        prefetch(found, count, 4);
+    else
+        prefetch(found, count, rsti_texel_size(texels));
     if (results.floats)
         rsti_read_floats(texels, found, count, results.floats);
-    else if (size == 1)
+    else if (texels->format == RST_R8)
         read_reds(found, count, results.colors);
     else if (found->centred)
         read_colors_as(found, count, results.colors, true, srgb);

@@ -286,7 +286,6 @@ bool rsti_locate_texels(const rsti_texels *texels, int32_t count, const rst_lane
         rst_lane_int_store(found->offsets + i * RST_LANES,
                            offset_in_image(texel, shape.column_step) + shape.start +
                                shape.layer_step * (layer & valid));
-        found->weights[i] = rst_lane_int_splat(0);
         all_inside &= inside[i] = valid;
     }
     RSTI_ASSERT(stays_inside(texels, found, count));

@@ -44,6 +44,7 @@ typedef struct rsti_slices {
 void rsti_locate_slices(const rsti_lookup *lookup, rsti_places *found, rsti_slices *slices);
 
 // Places that are not `inside` the texture become some texel that is. False if there are any.
+// They are centred, and `weights` is not filled.
 bool rsti_locate_texels(const rsti_texels *texels, int32_t count, const rst_lane_texel *places,
                         rsti_places *found, rst_mask *inside);
 

@@ -1,17 +1,6 @@
 // What a pixel shader asks of its batch: varyings, their derivatives and the pixels' places.
 #include "varying.h"
 
-RST_INLINE rst_lane2 pixels_in_tile(const rsti_tile *tile, int32_t vector, bool by_blocks)
-{
-    const rsti_batch *batch = &tile->batch;
-    if (by_blocks)
-        return rsti_block_pixels(
-            rsti_position_of(tile, tile->fragments.tags[batch->first_fragment + (uint32_t)vector]));
-    const rst_lane_int words = rst_lane_int_load(batch->pixels + vector * RST_LANES);
-    return (rst_lane2){rst_lane_from_int(words & 0xFF),
-                       rst_lane_from_int((rst_lane_int)((rst_lane_pair)words >> 8) & 0xFF)};
-}
-
 typedef enum arrangement { BLOCKS, SINGLE, MIXED } arrangement;
 
 RST_INLINE void locate_as(rsti_tile *tile, arrangement how, bool affine)
@@ -28,7 +17,7 @@ RST_INLINE void locate_as(rsti_tile *tile, arrangement how, bool affine)
             corner = rsti_cell_pair(rsti_column_of(tile, i, false), RSTI_CORNER_X);
             q = rsti_cell_pair(rsti_column_of(tile, i, false), RSTI_Q_X);
         }
-        const rst_lane2 pixels = pixels_in_tile(tile, i, how == BLOCKS);
+        const rst_lane2 pixels = rsti_pixels_in_tile(tile, i, how == BLOCKS);
         rst_lane2 offset = {pixels.x - corner.x, pixels.y - corner.y};
         if (!affine) {
             // A centre outside its primitive, as multisampling allows, may lie beyond the horizon.
@@ -217,7 +206,7 @@ rst_lane3 rst_pixel_position(const rst_pixel_input *in)
     const rsti_tile *tile = rsti_tile_of(in->batch);
     const rsti_pipeline *pipeline = tile->batch.pipeline;
     const rsti_column c = depth_column(in);
-    const rst_lane2 pixel = pixels_in_tile(tile, in->index, tile->batch.by_blocks);
+    const rst_lane2 pixel = rsti_pixels_in_tile(tile, in->index, tile->batch.by_blocks);
     const rst_lane depth = pixel.x * rsti_cell(c, RSTI_DEPTH_ROWS) +
                            pixel.y * rsti_cell(c, RSTI_DEPTH_ROWS + 1) +
                            rsti_cell(c, RSTI_DEPTH_ROWS + 2);

@@ -83,6 +83,30 @@ static void sample_flat(request r, rsti_results results)
     }
 }
 
+// The commonest request of all, from sprites and layers: colours from one level of a texture of
+// bytes, for a whole batch of one triangle that faces the screen.
+RST_INLINE bool is_plain(const rsti_tile *tile, const rst_bound_texture *texture)
+{
+    return tile->batch.single && !tile->batch.located && tile->gradients.affine &&
+           !texture->needs_level && !rsti_filters_floats(texture->texels) &&
+           tile->batch.pipeline->shape == RSTI_TRIANGLE && !tile->batch.pipeline->multisampled;
+}
+
+// The bits of sample_flat, without a loop of its own for the offsets: many shaders need no others.
+RST_INLINE void sample_plain(request r, rst_lane_color *colors, bool by_blocks)
+{
+    const rsti_column c = rsti_column_of(r.tile, 0, true);
+    const rsti_varying u = rsti_varying_at(c, r.first), v = rsti_varying_at(c, r.first + 1);
+    const rst_lane2 corner = rsti_cell_pair(c, RSTI_CORNER_X);
+    rst_lane2 uv[RST_BATCH_VECTORS];
+    for (int32_t i = 0; i < r.count; i++) {
+        const rst_lane2 pixels = rsti_pixels_in_tile(r.tile, i, by_blocks);
+        const rst_lane2 offset = {pixels.x - corner.x, pixels.y - corner.y};
+        uv[i] = (rst_lane2){rsti_value_of(u, offset), rsti_value_of(v, offset)};
+    }
+    rsti_filter(&(rsti_lookup){r.texture, r.count, uv}, (rsti_results){.colors = colors});
+}
+
 RST_INLINE void sample_three_as(request r, rsti_results results, bool single)
 {
     rst_lane3 uvw[RST_BATCH_VECTORS], ddx[RST_BATCH_VECTORS], ddy[RST_BATCH_VECTORS];
@@ -135,6 +159,14 @@ static void sample(rst_pixel_batch *batch, int32_t slot, int32_t first, int32_t 
     if (flat && tile->batch.by_blocks && count == batch->count &&
         rsti_upright_sample(tile, texture, first, results))
         return;
+    if (flat && results.colors && count == batch->count && is_plain(tile, texture)) {
+        const request plain = {tile, texture, first, 0, count};
+        if (tile->batch.by_blocks)
+            sample_plain(plain, results.colors, true);
+        else
+            sample_plain(plain, results.colors, false);
+        return;
+    }
     rsti_need_offsets(tile);
     const bool confined =
         !texture->texels->info.cube && rsti_may_overshoot(tile, first, flat ? 2 : 3);

@@ -101,6 +101,17 @@ RST_INLINE rst_lane rsti_confine(rst_lane value, rst_lane2 range)
     return rst_lane_min(rst_lane_max(clamped + (clamped - value) * 0.25f, range.x), range.y);
 }
 
+RST_INLINE rst_lane2 rsti_pixels_in_tile(const rsti_tile *tile, int32_t vector, bool by_blocks)
+{
+    const rsti_batch *batch = &tile->batch;
+    if (by_blocks)
+        return rsti_block_pixels(
+            rsti_position_of(tile, tile->fragments.tags[batch->first_fragment + (uint32_t)vector]));
+    const rst_lane_int words = rst_lane_int_load(batch->pixels + vector * RST_LANES);
+    return (rst_lane2){rst_lane_from_int(words & 0xFF),
+                       rst_lane_from_int((rst_lane_int)((rst_lane_pair)words >> 8) & 0xFF)};
+}
+
 // Many batches never ask for their offsets.
 RST_INLINE void rsti_need_offsets(rsti_tile *tile)
 {
