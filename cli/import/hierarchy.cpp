@@ -48,8 +48,8 @@ class clip_writer
         }
         if (times.empty()) return;
         json_object input = glb.add_array(times, component::f32, 1);
-        input["min"] = json_array{times.front()};
-        input["max"] = json_array{times.back()};
+        input["min"] = json_array(1, times.front());
+        input["max"] = json_array(1, times.back());
         const json_object output =
             glb.add_array(values, component::f32, values.size() / times.size());
         channels.emplace_back(
@@ -190,5 +190,5 @@ void write_hierarchy(const aiScene &scene, const std::vector<std::optional<size_
     }
     for (const json &node : extra_nodes)
         glb.add("nodes", node);
-    glb.add("scenes", json_object{{"nodes", json_array{0}}});
+    glb.add("scenes", json_object{{"nodes", json_array(1, json(0))}});
 }

@@ -18,11 +18,15 @@ camera_lens read_fbx_lens(const fbx_record &camera, double zoom_unit)
     const auto get = [&](const char *name, double usual) {
         return fbx_property(camera, name, usual);
     };
+    const auto choice = [&](const char *name, int usual) {
+        const double number = get(name, usual);
+        return number >= 0 && number < 256 ? static_cast<int>(number) : usual;
+    };
     const double film_height = get("FilmHeight", 0.612);
     const double film_aspect = get("FilmWidth", 0.816) / film_height;
-    const double mode = get("ApertureMode", VERTICAL_ANGLE);
+    const int mode = choice("ApertureMode", VERTICAL_ANGLE);
     const double angle = half_extent_of(get("FieldOfView", 25.115));
-    const bool orthographic = get("CameraProjectionType", 0) == 1;
+    const bool orthographic = choice("CameraProjectionType", 0) == 1;
 
     double height = angle;
     if (orthographic)
@@ -37,7 +41,7 @@ camera_lens read_fbx_lens(const fbx_record &camera, double zoom_unit)
                                                         : height * film_aspect;
 
     // The picture may have another shape than the film, and then shares one side with it.
-    const double shape = get("AspectRatioMode", 0), fit = get("GateFit", 0);
+    const int shape = choice("AspectRatioMode", 0), fit = choice("GateFit", 0);
     const double aspect = get("AspectWidth", 320) / get("AspectHeight", 200);
     if ((shape == FIXED_RATIO || shape == FIXED_RESOLUTION) && fit != 0) {
         if (fit == FIT_WIDTH || fit == (aspect > width / height ? FILL : OVERSCAN))
