@@ -116,7 +116,7 @@ void task_blame_limits(batch_task *task, rst_error *error)
     if (*worker->stopped_while)
         rst_fail(error, RST_ERROR_LIMIT, "stopped by --timeout after %g seconds, while %s",
                  limits->seconds, worker->stopped_while);
-    else if (worker->lacked_memory && worker->account.refused)
+    else if (worker->lacked_memory && atomic_load(&worker->account.refused))
         rst_fail(error, RST_ERROR_LIMIT,
                  "stopped by --max-memory: it needs more than the %.0f MiB of memory allowed",
                  (double)limits->memory / (1 << 20));
@@ -166,7 +166,8 @@ static void start_task(batch_worker *worker, const char *name)
     worker->next_showing = now + PROGRESS_DELAY;
     worker->steps_done = 0;
     worker->stopped_while[0] = '\0';
-    worker->lacked_memory = worker->account.refused = false;
+    worker->lacked_memory = false;
+    atomic_store(&worker->account.refused, false);
 }
 
 // Unless it runs `alone`, one that lacks memory is left unfinished: others may have taken that.

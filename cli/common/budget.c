@@ -20,7 +20,7 @@ static void *allocate(void *user, size_t size)
 {
     budget_account *account = user;
     if (!claim(account->budget, size)) {
-        account->refused = true;
+        atomic_store(&account->refused, true);
         return NULL;
     }
     block_header *header = rst_allocate(NULL, sizeof *header + size, 1, NULL);

@@ -96,7 +96,7 @@ static text_list list_labels(const rst_scene *scene, int32_t first, int32_t coun
 text_list label_variants(const rst_scene *scene, int32_t first, int32_t count)
 {
     text_list sorted = list_labels(scene, first, count, false);
-    qsort(sorted.items, sorted.count, sizeof *sorted.items, without_case);
+    if (sorted.count > 1) qsort(sorted.items, sorted.count, sizeof *sorted.items, without_case);
     bool repeats = false;
     for (size_t i = 1; i < sorted.count; i++)
         repeats = repeats || without_case(&sorted.items[i - 1], &sorted.items[i]) == 0;
@@ -242,9 +242,9 @@ bool check_output_names(output_plan *plan, const command_line *line)
             command_line_fail(line, "--variant all needs {variant} in the name %s",
                               plan->patterns[kind]);
         plan->formats[kind] = choose_format(plan->patterns[kind], kind, line);
+        if (plan->frames > 1 && plan->formats[kind] == RST_IMAGE_WEBP)
+            plan->animated = !strstr(plan->patterns[kind], "{frame}");
     }
-    plan->animated = plan->frames > 1 && plan->formats[OUTPUT_COLOR] == RST_IMAGE_WEBP &&
-                     !strstr(plan->patterns[OUTPUT_COLOR], "{frame}");
 
     text_list places = {0};
     bool any_exists = plan->variant != NULL; // Only the models know those names.
