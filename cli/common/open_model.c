@@ -1,6 +1,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "open_model.h"
 #include "cli/import/report.h"
+#include "io/file/file_system.h"
 #include "run_program.h"
 
 #include <ctype.h>
@@ -8,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -28,9 +28,9 @@ static double time_limit(const char *path)
 {
     const char *setting = getenv("RASTRUM_IMPORT_SECONDS");
     const double seconds = setting ? strtod(setting, NULL) : 0;
-    struct stat status;
+    rsti_file_facts facts;
     return seconds > 0 ? seconds
-                       : 10 + (stat(path, &status) == 0 ? (double)status.st_size / 2e5 : 0);
+                       : 10 + (rsti_file_inspect(path, &facts) ? (double)facts.size / 2e5 : 0);
 }
 
 static bool check_ending(program_result *result, double seconds, import_limits limits,

@@ -8,7 +8,6 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct guarded_file guarded_file;
 
@@ -16,9 +15,9 @@ typedef struct guarded_file guarded_file;
 
 static bool identify(const char *path, guarded_file *file)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return false;
-    *file = (guarded_file){(uint64_t)status.st_dev, (uint64_t)status.st_ino};
+    rsti_file_facts facts;
+    if (!rsti_file_inspect(path, &facts)) return false;
+    *file = (guarded_file){facts.device, facts.inode};
     return true;
 }
 

@@ -22,6 +22,15 @@ rsti_file_kind rsti_file_kind_of(const char *path)
     return S_ISFIFO(status.st_mode) ? RSTI_FILE_PIPE : RSTI_FILE_DEVICE;
 }
 
+bool rsti_file_inspect(const char *path, rsti_file_facts *facts)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return false;
+    *facts = (rsti_file_facts){(uint64_t)status.st_dev, (uint64_t)status.st_ino,
+                               (uint64_t)status.st_size};
+    return true;
+}
+
 bool rsti_file_is_named(const char *path, bool *is_link)
 {
     struct stat status;

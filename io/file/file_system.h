@@ -18,6 +18,14 @@ typedef enum rsti_file_kind {
 /// Follows links, and opens nothing.
 RST_API rsti_file_kind rsti_file_kind_of(const char *path);
 
+typedef struct rsti_file_facts {
+    uint64_t device, inode; ///< The same under all of a file's names.
+    uint64_t size;
+} rsti_file_facts;
+
+/// Follows links. False unless the file is a regular one.
+RST_API bool rsti_file_inspect(const char *path, rsti_file_facts *facts);
+
 /// Whether a folder holds this name, and then whether it is a symbolic link, which is not followed.
 RST_API bool rsti_file_is_named(const char *path, bool *is_link);
 

@@ -128,8 +128,8 @@ void rsti_file_close(int descriptor)
 bool rsti_file_peek(const char *path, void *buffer, size_t size, rst_bytes *start, rst_error *error)
 {
     *start = (rst_bytes){buffer, 0};
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) return true;
+    rsti_file_facts facts;
+    if (!rsti_file_inspect(path, &facts) || facts.size == 0) return true;
     size_t whole = 0;
     rst_error cause;
     const int descriptor = rsti_file_open(path, &whole, &cause);
