@@ -123,8 +123,4 @@ static inline int32_t rsti_region_layer(rst_texture_region region)
 // Gives the texture storage that no draw has retained.
 bool rsti_texture_unshare(rst_texture *texture, rst_error *error);
 
-// rst_texture_update on a context's threads; `context` may be NULL.
-bool rsti_texture_update(struct rst_context *context, rst_texture *texture,
-                         const rst_texture_region *region, rst_image image, rst_error *error);
-
 #endif

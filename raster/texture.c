@@ -43,10 +43,10 @@ static void transfer_band(void *data, int32_t job)
     }
 }
 
-static void run_transfer(rst_context *context, transfer work)
+static void run_transfer(transfer work)
 {
-    rst_parallel_for(context, band_count(&work) * work.box.layer_count, transfer_band, &work);
-    if (!work.reading) rsti_texels_propagate(context, work.texture->texels, work.box);
+    rst_parallel_for(NULL, band_count(&work) * work.box.layer_count, transfer_band, &work);
+    if (!work.reading) rsti_texels_propagate(NULL, work.texture->texels, work.box);
 }
 
 static rsti_texel_box box_at(rst_texture_region region, rst_image image)
@@ -132,7 +132,7 @@ rst_texture *rst_texture_create(const rst_texture_desc *desc, rst_error *error)
     atomic_init(&texture->references, 1);
     rsti_texel_box all = box_at((rst_texture_region){0}, desc->image);
     all.layer_count = rsti_layer_count(&texels->info, 0);
-    if (!blank) run_transfer(NULL, (transfer){texture, all, desc->image});
+    if (!blank) run_transfer((transfer){texture, all, desc->image});
     return texture;
 }
 
@@ -198,20 +198,14 @@ bool rsti_texture_unshare(rst_texture *texture, rst_error *error)
     return true;
 }
 
-bool rsti_texture_update(rst_context *context, rst_texture *texture,
-                         const rst_texture_region *region, rst_image image, rst_error *error)
+bool rst_texture_update(rst_texture *texture, const rst_texture_region *region, rst_image image,
+                        rst_error *error)
 {
     const rst_texture_region place = region ? *region : (rst_texture_region){0};
     if (!check_transfer(texture, place, image, error) || !rsti_texture_unshare(texture, error))
         return false;
-    run_transfer(context, (transfer){texture, box_at(place, image), image});
+    run_transfer((transfer){texture, box_at(place, image), image});
     return true;
-}
-
-bool rst_texture_update(rst_texture *texture, const rst_texture_region *region, rst_image image,
-                        rst_error *error)
-{
-    return rsti_texture_update(NULL, texture, region, image, error);
 }
 
 bool rst_texture_read(const rst_texture *texture, const rst_texture_region *region, rst_image image,
@@ -222,6 +216,6 @@ bool rst_texture_read(const rst_texture *texture, const rst_texture_region *regi
     if (rsti_pixel_formats[image.format].type == RST_CHANNELS_COMPRESSED)
         return rst_fail(error, RST_ERROR_ARGUMENT, "texture image: format %s cannot be written",
                         rsti_pixel_formats[image.format].name);
-    run_transfer(NULL, (transfer){texture, box_at(place, image), image, .reading = true});
+    run_transfer((transfer){texture, box_at(place, image), image, .reading = true});
     return true;
 }

@@ -14,6 +14,7 @@ static const struct {
     {"lit", draw_lit_scene},
     {"streams", draw_streams},
     {"targets", draw_targets},
+    {"textures", draw_textures},
 };
 
 static rst_image blank_image(rst_point size)

@@ -22,6 +22,10 @@ bool draw_streams(rst_context *context, rst_image image, rst_error *error);
 /// lines. The image must be packed, and start as zeros.
 bool draw_targets(rst_context *context, rst_image image, rst_error *error);
 
+/// Every format and shape of texture, through each kind of sampler. The image must be packed: its
+/// bytes receive floats.
+bool draw_textures(rst_context *context, rst_image image, rst_error *error);
+
 /// Fills a packed image with what the math module gives for a series of arguments.
 void store_math_results(rst_image image);
 

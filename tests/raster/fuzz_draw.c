@@ -1,6 +1,7 @@
 // Turns bytes into a pass with wild vertices, states, sizes and textures. Besides running clean, it
 // must give the same result on one baseline thread as with the settings that the bytes choose.
 #include "shaders.h"
+#include "texel_shader.h"
 
 #include <float.h>
 #include <math.h>
@@ -142,7 +143,8 @@ static rst_sampler sampler(input *in)
 {
     rst_sampler s = {0};
     s.min_filter = choice(in, 2), s.mag_filter = choice(in, 2), s.mip_filter = choice(in, 3);
-    s.address_u = choice(in, 3), s.address_v = choice(in, 3), s.compare = choice(in, 9);
+    s.address_u = choice(in, 4), s.address_v = choice(in, 4), s.address_w = choice(in, 4);
+    s.compare = choice(in, 9), s.border_color.x = number(in), s.border_color.w = number(in);
     if (rarely(in)) s.anisotropy = (int32_t)choice(in, 17);
     if (rarely(in)) s.finest_level = (int32_t)choice(in, 9), s.level_bias = number(in);
     return s;
@@ -150,18 +152,23 @@ static rst_sampler sampler(input *in)
 
 static rst_image texels(input *in, rst_texture_format format)
 {
-    rst_image image = {.format = format == RST_TEXTURE_DEPTH ? RST_FLOAT32 : byte(in) % 3u};
+    rst_image image = {.format =
+                           format == RST_TEXTURE_DEPTH ? RST_FLOAT32 : byte(in) % (RST_DXT5 + 1u)};
     image.width = 1 + byte(in) % 40;
     image.height = byte(in) & 1 ? 1 + byte(in) % 40 : image.width;
-    image.pixels = noise(4 * (size_t)image.width * (size_t)image.height, byte(in));
+    image.pixels = noise((size_t)rst_image_packed_size(image), byte(in));
     return image;
 }
 
 static rst_texture *texture(input *in)
 {
     const uint8_t bits = byte(in);
-    rst_texture_desc desc = {
-        .format = choice(in, 3), .mipmaps = bits & 1, .cube = bits & 2, .keep_straight = bits & 4};
+    rst_texture_desc desc = {.format = choice(in, RST_TEXTURE_R8 + 1),
+                             .mipmaps = bits & 1,
+                             .cube = (bits & 10) == 2,
+                             .keep_straight = bits & 4,
+                             .volume = (bits & 24) == 24};
+    if (bits & 8) desc.layers = byte(in) % 12;
     desc.image = texels(in, desc.format);
     rst_texture *made = rst_texture_create(&desc, NULL);
     free(desc.image.pixels);
@@ -175,6 +182,7 @@ static void update(input *in, rst_texture *target)
     rst_texture_region region;
     region.x = coordinate(in), region.y = coordinate(in);
     region.level = (int32_t)choice(in, 3), region.face = choice(in, 6);
+    region.layer = (int32_t)choice(in, 4);
     rst_texture_update(target, &region, image, NULL);
     rst_texture_read(target, &region, image, NULL);
     free(image.pixels);
@@ -313,6 +321,7 @@ static void draw(input *in, rst_context *context, rst_texture *const textures[TE
     const lookup_uniforms depth_lookup = {LOOKUP_DEPTH + which % 2u};
     const probe_uniforms probe = {which % 7u, byte(in) % RST_MAX_VARYINGS, which % 16u};
     const rst_vec4 tint = {0.5f, (float)which / 255, 0, 1}, glow = {(float)(which & 3) / 4};
+    const texel_uniforms texel = {which % (uint32_t)CALL_ALL_SLOTS, which & 128};
     const struct {
         const rst_shader *shader;
         rst_bytes uniforms;
@@ -320,8 +329,9 @@ static void draw(input *in, rst_context *context, rst_texture *const textures[TE
     } kinds[] = {
         {&paint_shader, RST_BYTES(paint)},       {&color_shader, RST_BYTES(paint)},
         {&lookup_shader, RST_BYTES(lookup)},     {&lookup_shader, RST_BYTES(depth_lookup), true},
-        {&probe_shader, RST_BYTES(probe), true}, {&split_shader, RST_BYTES(tint)}};
-    const size_t kind = byte(in) % 6u;
+        {&probe_shader, RST_BYTES(probe), true}, {&split_shader, RST_BYTES(tint)},
+        {&texel_shader, RST_BYTES(texel)}};
+    const size_t kind = byte(in) % (sizeof kinds / sizeof *kinds);
 
     rst_shader shader = *kinds[kind].shader;
     shader.discards = bits & 4 || kinds[kind].writes_bits, shader.writes_depth = bits & 8;
@@ -392,6 +402,7 @@ static outcome run(input in, rst_context_desc settings)
         textures[i] = texture(&in);
     if (bits & 1 && bits & 4096) pass.texture = textures[0], pass.face = choice(&in, 6);
     if (bits & 2 && bits & 8192) pass.depth_texture = textures[1];
+    if (bits & 16384) pass.level = (int32_t)choice(&in, 3), pass.layer = (int32_t)choice(&in, 3);
 
     rst_context *context = rst_context_create(&settings, NULL);
     require(context, "no context");
