@@ -120,7 +120,7 @@ static rst_vec3 add_shine(rst_vec3 sum, rst_vec3 irradiance, float cosine)
     return rst_vec3_add(sum, rst_vec3_multiply_scalar(irradiance, rst_max(cosine, 0) / RST_PI));
 }
 
-static void weigh_lights(rsti_light_map *maps, const rsti_distant_light *split, int32_t count,
+static void weigh_lights(rsti_distant *distant, const rsti_distant_light *split, int32_t count,
                          const rsti_lights *lights, const rsti_affine *view)
 {
     double power = 0, area = 0;
@@ -128,11 +128,12 @@ static void weigh_lights(rsti_light_map *maps, const rsti_distant_light *split, 
         power += sum_of(split[i].irradiance);
         area += split[i].radius * split[i].radius + 1e-4;
     }
+    distant->mean_light = (float)(power / (3 * 4 * RST_PI));
     for (int32_t i = 0; i < count; i++) {
         const rst_dvec3 toward =
             rsti_transform_direction(rst_dvec3_from_vec3(split[i].toward), view);
         const float square = split[i].radius * split[i].radius + 1e-4f;
-        rsti_light_map *map = &maps[i];
+        rsti_light_map *map = &distant->maps[i];
         *map = (rsti_light_map){.toward = rst_dvec3_to_vec3(rst_dvec3_normalize(toward)),
                                 .power = rst_dvec3_to_vec3(rst_dvec3_multiply_scalar(
                                     rst_dvec3_from_vec3(split[i].irradiance), 1 / power)),
@@ -216,7 +217,7 @@ bool rsti_distant_render(rsti_distant *distant, rst_context *context,
     if (!maps) return false;
     distant->maps = maps;
     distant->unit = rsti_power_of_two(camera->far_plane - camera->near_plane);
-    weigh_lights(maps, split, count, lights, &camera->view);
+    weigh_lights(distant, split, count, lights, &camera->view);
 
     rsti_camera cameras[RSTI_MAX_DISTANT_LIGHTS];
     size_t total = 0;

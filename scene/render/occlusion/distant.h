@@ -28,6 +28,7 @@ typedef struct rsti_light_map {
 typedef struct rsti_distant {
     int32_t count;
     double unit;
+    float mean_light; ///< The radiance of the surroundings.
     rsti_light_map *maps;
     uint32_t *texels;
     size_t map_capacity, texel_capacity;

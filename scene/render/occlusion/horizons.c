@@ -1,8 +1,7 @@
 // Finds how high the horizon stands around each cell. All cells of a row look at the same offsets,
 // so a tap is a plain load. Lengths are in cells, at the distance of the cell in hand.
 #include "nearby.h"
-
-#include <rastrum/lane.h>
+#include "raster/pixels.h"
 
 #include <stdlib.h>
 
@@ -11,19 +10,33 @@ RST_INLINE float *row_of(const rsti_nearby *nearby, float *plane, int32_t y)
     return plane + (ptrdiff_t)y * nearby->stride;
 }
 
+// The cap keeps a glint, which only the camera sees, from lighting its neighbours.
+static void separate_light(const rsti_nearby *nearby, int32_t y)
+{
+    const rst_vec4 *row = rst_image_row(nearby->picture, y);
+    for (int32_t x = 0; x < nearby->camera.width; x += RST_LANES) {
+        rst_lane channels[4];
+        rst_lane4_store(channels, rsti_quads_to_lanes(row + x));
+        for (int c = 0; c < 3; c++)
+            rst_lane_store(row_of(nearby, nearby->light[c], y) + x,
+                           rst_lane_clamp(channels[c], 0, nearby->brightest));
+    }
+}
+
 static void find_distances(const rsti_nearby *nearby, int32_t y)
 {
     float *row = row_of(nearby, nearby->distances, y);
     const rst_lane empty = rst_lane_splat(RSTI_EMPTY_DISTANCE);
-    for (int32_t x = nearby->width; x < nearby->stride; x++)
+    for (int32_t x = nearby->camera.width; x < nearby->stride; x++)
         row[x] = 0;
     for (int32_t x = 0; x < nearby->stride; x += RST_LANES) {
         const rst_lane depth = rst_lane_load(row + x);
-        const rst_lane distance = nearby->perspective
+        const rst_lane distance = nearby->camera.perspective
                                       ? nearby->depth_offset / (depth + nearby->depth_slope)
                                       : (nearby->depth_offset - depth) / nearby->depth_slope;
         rst_lane_store(row + x, rst_lane_select(depth > 0, distance, empty));
     }
+    if (nearby->picture.pixels) separate_light(nearby, y);
 }
 
 typedef struct cells {
@@ -37,8 +50,9 @@ RST_INLINE cells cells_at(const rsti_nearby *nearby, int32_t x, int32_t y)
 {
     cells c = {row_of(nearby, nearby->distances, y) + x};
     c.distance = rst_lane_load(c.place);
-    c.per_distance = 1 / (nearby->cell * (nearby->perspective ? c.distance : rst_lane_splat(1)));
-    c.spread = nearby->perspective ? nearby->cell : 0;
+    c.per_distance =
+        1 / (nearby->cell * (nearby->camera.perspective ? c.distance : rst_lane_splat(1)));
+    c.spread = nearby->camera.perspective ? nearby->cell : 0;
     c.slant = (rst_lane2){(rst_lane_from_int(rst_lane_index() + x) + nearby->corner.x) * c.spread,
                           rst_lane_splat(((float)y - nearby->corner.y) * c.spread)};
     return c;
@@ -71,57 +85,75 @@ RST_INLINE rst_lane3 tangent_along(const rsti_nearby *nearby, const cells *c, rs
 
 // Below a horizon at elevation e lies sin^2 e of a slice's light, weighted by the cosine. A surface
 // fades out toward twice the reach, since light may pass behind it.
-RST_INLINE rst_lane open_share(const rsti_nearby *nearby, const cells *c, int32_t y)
+RST_INLINE void look_around(const rsti_nearby *nearby, const cells *c, int32_t y, bool with_light)
 {
     const rst_lane3 normal = rst_lane3_normalize(rst_lane3_cross(
         tangent_along(nearby, c, (rst_point){0, 1}), tangent_along(nearby, c, (rst_point){1, 0})));
     const float fade = 1 / (4 * nearby->reach * nearby->reach);
-    rst_lane hidden = {0};
-    for (int way = 0; way < RSTI_HORIZON_DIRECTIONS; way++) {
+    const ptrdiff_t here = c->place - nearby->distances;
+    rst_lane sums[RSTI_NEARBY_PLANES] = {{0}};
+    for (int32_t way = 0; way < nearby->directions; way++) {
+        const rst_point *tap = nearby->taps[y % RSTI_HORIZON_PATTERNS] + way * nearby->steps;
         rst_lane highest = {0};
-        for (int step = 0; step < RSTI_HORIZON_STEPS; step++) {
-            const rst_point tap = nearby->taps[y % RSTI_HORIZON_PATTERNS][way][step];
-            if (y + tap.y < 0 || y + tap.y >= nearby->height) break;
-            const rst_lane3 to = way_to(c, tap, farther_by(nearby, c, tap));
+        for (const rst_point *end = tap + nearby->steps; tap < end; tap++) {
+            if (y + tap->y < 0 || y + tap->y >= nearby->camera.height) break;
+            const rst_lane3 to = way_to(c, *tap, farther_by(nearby, c, *tap));
             const rst_lane rise = rst_lane_max(rst_lane3_dot(to, normal), rst_lane_splat(0));
             const rst_lane inverse = 1 / rst_lane3_dot(to, to);
-            highest =
-                rst_lane_max(rise * rise * rst_lane_min(inverse, 2 * (inverse - fade)), highest);
+            const rst_lane height = rise * rise * rst_lane_min(inverse, 2 * (inverse - fade));
+            // What raises the horizon is what is seen between the old one and the new.
+            const ptrdiff_t there = here + (ptrdiff_t)tap->y * nearby->stride + tap->x;
+            for (int k = 0; k < (with_light ? 3 : 0); k++)
+                sums[RSTI_HIDING_LIGHT + k] += rst_lane_keep(
+                    height > highest, (height - highest) * rst_lane_load(nearby->light[k] + there));
+            highest = rst_lane_max(height, highest);
         }
-        hidden += highest;
+        sums[RSTI_HIDDEN] += highest;
     }
-    return rst_lane_saturate(1 - hidden * (1.0f / RSTI_HORIZON_DIRECTIONS));
+    for (int k = 0; k < (with_light ? RSTI_NEARBY_PLANES : 1); k++)
+        rst_lane_store(nearby->rough[k] + here, sums[k] / (float)nearby->directions);
 }
 
 static void find_horizons(const rsti_nearby *nearby, int32_t y)
 {
-    for (int32_t x = 0; x < nearby->width; x += RST_LANES) {
+    for (int32_t x = 0; x < nearby->camera.width; x += RST_LANES) {
         const cells c = cells_at(nearby, x, y);
-        if (rst_mask_any(c.distance < RSTI_EMPTY_DISTANCE))
-            rst_lane_store(row_of(nearby, nearby->rough, y) + x, open_share(nearby, &c, y));
+        if (!rst_mask_any(c.distance < RSTI_EMPTY_DISTANCE)) continue;
+        if (nearby->picture.pixels)
+            look_around(nearby, &c, y, true);
+        else
+            look_around(nearby, &c, y, false);
     }
 }
 
-// Over one turn of the patterns, within one surface. Empty cells are left without a value.
+// Over one turn of the patterns, within one surface.
+RST_INLINE rst_lane mean_around(const rsti_nearby *nearby, const cells *c, const float *plane)
+{
+    const float *here = plane + (c->place - nearby->distances);
+    rst_lane sum = {0}, total = {0};
+    for (int32_t down = -RSTI_NEARBY_BORDER; down <= RSTI_NEARBY_BORDER; down++) {
+        const float weight = abs(down) == RSTI_NEARBY_BORDER ? 0.5f : 1;
+        for (int32_t right = -1; right <= 1; right++) {
+            const rst_lane farther = farther_by(nearby, c, (rst_point){right, down});
+            const rst_mask same = rst_lane_abs(farther) < (float)(2 + 3 * (abs(down) + abs(right)));
+            sum +=
+                weight *
+                rst_lane_keep(same, rst_lane_load(here + (ptrdiff_t)down * nearby->stride + right));
+            total += rst_lane_keep(same, rst_lane_splat(weight));
+        }
+    }
+    return sum / total;
+}
+
+// Empty cells are left without a value.
 static void smooth(const rsti_nearby *nearby, int32_t y)
 {
-    for (int32_t x = 0; x < nearby->width; x += RST_LANES) {
+    for (int32_t x = 0; x < nearby->camera.width; x += RST_LANES) {
         const cells c = cells_at(nearby, x, y);
         if (!rst_mask_any(c.distance < RSTI_EMPTY_DISTANCE)) continue;
-        rst_lane sum = {0}, total = {0};
-        for (int32_t down = -RSTI_NEARBY_BORDER; down <= RSTI_NEARBY_BORDER; down++) {
-            const float weight = abs(down) == RSTI_NEARBY_BORDER ? 0.5f : 1;
-            for (int32_t right = -1; right <= 1; right++) {
-                const rst_lane farther = farther_by(nearby, &c, (rst_point){right, down});
-                const rst_mask same =
-                    rst_lane_abs(farther) < (float)(2 + 3 * (abs(down) + abs(right)));
-                const rst_lane open =
-                    rst_lane_load(row_of(nearby, nearby->rough, y + down) + x + right);
-                sum += weight * rst_lane_keep(same, open);
-                total += rst_lane_keep(same, rst_lane_splat(weight));
-            }
-        }
-        rst_lane_store(row_of(nearby, nearby->open, y) + x, sum / total);
+        for (int32_t k = 0; k < nearby->plane_count; k++)
+            rst_lane_store(row_of(nearby, nearby->result[k], y) + x,
+                           mean_around(nearby, &c, nearby->rough[k]));
     }
 }
 

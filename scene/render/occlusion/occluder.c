@@ -35,30 +35,35 @@ RST_INLINE between locate(rst_lane x, rst_lane y, rst_vec2 last, int32_t stride)
 // ---- Nearby -----------------------------------------------------------------------------------
 
 // Cells of other surfaces are left out. Where all are, as on glass, nothing is known to be near.
-RST_INLINE rst_lane open_nearby(const rsti_nearby *nearby, const rsti_spot *s, float scale)
+RST_INLINE void read_nearby(const rsti_nearby *nearby, const rsti_spot *s, double eye_unit,
+                            int32_t plane_count, rst_lane *found)
 {
-    const rst_lane3 at = rst_lane3_multiply_scalar(s->position, rst_lane_splat(scale));
-    const rst_lane cell = nearby->cell * (nearby->perspective ? -at.z : rst_lane_splat(1));
-    const between b =
-        locate(at.x / cell - nearby->corner.x, nearby->corner.y - at.y / cell,
-               (rst_vec2){(float)nearby->width - 1, (float)nearby->height - 1}, nearby->stride);
+    const rst_lane3 at =
+        rst_lane3_multiply_scalar(s->position, rst_lane_splat((float)(eye_unit / nearby->unit)));
+    const rst_lane cell = nearby->cell * (nearby->camera.perspective ? -at.z : rst_lane_splat(1));
+    const rst_vec2 last = {(float)nearby->camera.width - 1, (float)nearby->camera.height - 1};
+    const between b = locate(at.x / cell - nearby->corner.x, nearby->corner.y - at.y / cell, last,
+                             nearby->stride);
     const rst_lane tolerance =
         cell * (1 + 2 / at_least(rst_lane3_dot(s->smooth_normal, s->to_eye), 0.1f));
-    rst_lane sum = rst_lane_splat(1e-3f), total = sum;
+    rst_lane sums[RSTI_NEARBY_PLANES] = {{0}}, total = rst_lane_splat(1e-3f);
     for (int32_t down = 0; down < 2; down++) {
         const rst_lane_int offset = b.offset + down * nearby->stride;
-        const pairs distances = pairs_at(nearby->distances, offset),
-                    open = pairs_at(nearby->open, offset);
-        const rst_lane weight = down ? b.part.y : 1 - b.part.y;
+        const pairs distances = pairs_at(nearby->distances, offset);
         const rst_mask left = rst_lane_abs((rst_lane)distances.left + at.z) < tolerance,
                        right = rst_lane_abs((rst_lane)distances.right + at.z) < tolerance;
+        const rst_lane weight = down ? b.part.y : 1 - b.part.y;
         const rst_lane2 weights = {rst_lane_keep(left, weight * (1 - b.part.x)),
                                    rst_lane_keep(right, weight * b.part.x)};
-        sum += weights.x * rst_lane_keep(left, (rst_lane)open.left) +
-               weights.y * rst_lane_keep(right, (rst_lane)open.right);
         total += weights.x + weights.y;
+        for (int32_t k = 0; k < plane_count; k++) {
+            const pairs values = pairs_at(nearby->result[k], offset);
+            sums[k] += weights.x * (rst_lane)(left & values.left) +
+                       weights.y * (rst_lane)(right & values.right);
+        }
     }
-    return sum / total;
+    for (int32_t k = 0; k < plane_count; k++)
+        found[k] = sums[k] / total;
 }
 
 // What hides the rest is taken to be like the spot itself, as bright and as hidden. With albedo a,
@@ -81,10 +86,11 @@ RST_INLINE rst_lane open_to_reflection(rst_lane open, const rsti_spot *s)
 static void occlude_nearby(const void *data, rsti_occluder_batch *batch)
 {
     const rsti_nearby *nearby = &((const rsti_occlusion_maps *)data)->nearby;
-    const float scale = (float)(batch->shared->eye.unit / nearby->unit);
     for (int32_t i = 0; i < batch->pixels->count; i++) {
         const rsti_spot *s = &batch->spots[i];
-        const rst_lane open = open_nearby(nearby, s, scale);
+        rst_lane hidden;
+        read_nearby(nearby, s, batch->shared->eye.unit, 1, &hidden);
+        const rst_lane open = rst_lane_saturate(1 - hidden);
         batch->diffuse[i] = (rsti_occlusion){with_bounces(open, s)};
         batch->specular[i] = (rsti_occlusion){with_bounces(open_to_reflection(open, s), s)};
     }
@@ -160,25 +166,30 @@ RST_INLINE rst_lane share(rst_lane part, rst_lane whole)
     return rst_lane_saturate((part + 1e-20f) / (whole + 1e-20f));
 }
 
-// What hides a light faces away from it. Its colour is taken to be the spot's own, and it sees as
-// much of the sky as the spot does, or some if the spot sees none.
-RST_INLINE void settle(const tally *t, const rsti_spot *s, rst_lane nearby, rsti_occlusion *diffuse,
+// The light of what hides the surroundings is known as far as the camera sees that. The rest faces
+// away from the lights that it hides; its colour is taken to be the spot's own, and it sees about
+// as much of the sky as the spot does.
+RST_INLINE void settle(const tally *t, const rsti_spot *s,
+                       const rst_lane nearby[RSTI_NEARBY_PLANES], rsti_occlusion *diffuse,
                        rsti_occlusion *specular)
 {
-    const rst_lane open = share(t->open_area, t->area);
-    const rst_lane3 bounce = rst_lane3_multiply(
-        rst_lane4_xyz(s->color), with_bounces(rst_lane_sqrt(open) * 0.8f + 0.05f, s));
-    const rst_lane3 detail = with_bounces(at_most(nearby / at_least(open, 0.5f), 1), s);
-    const rst_lane3 lit = {share(t->open_power.x, t->power.x), share(t->open_power.y, t->power.y),
-                           share(t->open_power.z, t->power.z)};
+    const rst_lane open = share(t->open_area, t->area), open_lobe = share(t->open_lobe, t->lobe);
+    const rst_lane most = at_least(rst_lane_max(nearby[RSTI_HIDDEN], 1 - open), 0.01f);
+    const rst_lane3 seen =
+        rst_lane3_multiply_scalar(rst_lane3_load(nearby + RSTI_HIDING_LIGHT), 1 / most);
+    const rst_lane3 guess = rst_lane3_multiply_scalar(
+        rst_lane3_multiply(rst_lane4_xyz(s->color),
+                           with_bounces(0.05f + 0.8f * rst_lane_sqrt(open), s)),
+        1 - nearby[RSTI_HIDDEN] / most);
     *diffuse = (rsti_occlusion){
-        rst_lane3_multiply(lit, detail),
-        rst_lane3_multiply(rst_lane3_multiply_scalar(t->backlight, 1 / (t->area + 1e-20f)),
-                           bounce)};
+        {share(t->open_power.x, t->power.x), share(t->open_power.y, t->power.y),
+         share(t->open_power.z, t->power.z)},
+        add_product(rst_lane3_multiply_scalar(seen, 1 - open), guess,
+                    rst_lane3_multiply_scalar(t->backlight, 1 / (t->area + 1e-20f)))};
     *specular = (rsti_occlusion){
-        rst_lane3_multiply_scalar(detail, share(t->open_lobe, t->lobe)),
-        rst_lane3_multiply(rst_lane3_multiply_scalar(t->lobe_backlight, 1 / (t->lobe + 1e-20f)),
-                           bounce)};
+        grey(open_lobe),
+        add_product(rst_lane3_multiply_scalar(seen, 1 - open_lobe), guess,
+                    rst_lane3_multiply_scalar(t->lobe_backlight, 1 / (t->lobe + 1e-20f)))};
 }
 
 // Light by light, so that the batch's neighbouring spots find each map in the cache.
@@ -201,8 +212,9 @@ static void occlude_distant(const void *data, rsti_occluder_batch *batch)
     }
     for (int32_t i = 0; i < count; i++) {
         const rsti_spot *s = &batch->spots[i];
-        settle(&tallies[i], s, open_nearby(&maps->nearby, s, (float)(unit / maps->nearby.unit)),
-               &batch->diffuse[i], &batch->specular[i]);
+        rst_lane nearby[RSTI_NEARBY_PLANES] = {{0}};
+        if (maps->has_nearby) read_nearby(&maps->nearby, s, unit, RSTI_NEARBY_PLANES, nearby);
+        settle(&tallies[i], s, nearby, &batch->diffuse[i], &batch->specular[i]);
     }
 }
 

@@ -2,10 +2,25 @@
 
 #include <rastrum/vector.h>
 
-// As shares of the picture's longer side. With distant shadows, only what is too small for their
-// maps is left to find.
-#define WIDE_REACH 0.12f
-#define NARROW_REACH 0.015f
+// Times the mean of the surroundings.
+#define BRIGHTEST_BOUNCE 32
+
+// A picture of the opaque surfaces, in shadow, whose light then bounces.
+static bool draw_first_light(rsti_occlusion_maps *maps, rst_context *context,
+                             const rsti_queue *seen, const rsti_lights *lights, rst_error *error)
+{
+    const rsti_camera *camera = &maps->nearby.camera;
+    const rst_mat4 projection = rsti_camera_projection(camera, true);
+    rsti_lights unexposed = *lights;
+    unexposed.effect.exposure = 0;
+    rst_begin(context, &(rst_pass_desc){.color = maps->nearby.picture, .reverse_z = true});
+    rsti_pbr_stage stage;
+    rsti_stage_open(&stage, context, &camera->view, &projection);
+    stage.occluder = (rsti_occluder){rsti_distant_occluders, maps};
+    rsti_lights_stage(&unexposed, &RSTI_IDENTITY, &stage);
+    rsti_queue_draw_solid(seen, context, &stage, &unexposed);
+    return rst_end(context, error);
+}
 
 bool rsti_occlusion_render(rsti_occlusion_maps *maps, rst_context *context,
                            const rst_render_settings *settings, const rsti_camera *camera,
@@ -21,9 +36,13 @@ bool rsti_occlusion_render(rsti_occlusion_maps *maps, rst_context *context,
         !rsti_distant_render(&maps->distant, context, settings, camera, seen, lights, error))
         return false;
     const bool has_distant = maps->distant.count > 0;
-    if (!rsti_nearby_render(&maps->nearby, context, camera, seen,
-                            has_distant ? NARROW_REACH : WIDE_REACH, error))
+    maps->has_nearby = false;
+    maps->nearby.brightest = BRIGHTEST_BOUNCE * maps->distant.mean_light;
+    if (!rsti_nearby_start(&maps->nearby, context, camera, seen, has_distant, error) ||
+        (has_distant && !draw_first_light(maps, context, seen, lights, error)))
         return false;
+    rsti_nearby_finish(&maps->nearby, context);
+    maps->has_nearby = true;
     maps->occluder.variants = has_distant ? rsti_distant_occluders : rsti_nearby_occluders;
     return true;
 }

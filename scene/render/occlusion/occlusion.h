@@ -8,6 +8,7 @@
 typedef struct rsti_occlusion_maps {
     rsti_nearby nearby;
     rsti_distant distant;
+    bool has_nearby;
     rsti_occluder occluder; ///< For a stage of the same camera. It points into this struct.
 } rsti_occlusion_maps;
 
