@@ -259,7 +259,9 @@ void rsti_draw_pbr_object(rst_context *context, rsti_pbr_stage *stage,
 
     const int32_t entries = shared->light_count + shared->layout.placement_count;
     p.shader.name = "pbr";
-    p.shader.discards = shared->features & (RSTI_CUT_OUT | RSTI_CUT_BLENDED);
+    shared->slab = stage->slab;
+    p.shader.discards =
+        shared->features & (RSTI_CUT_OUT | RSTI_CUT_BLENDED) || rsti_has_slab(shared);
     p.shader.prepare = prepare;
     p.shader.parameter_size = sizeof *object->world;
     p.shader.prepare_shared = prepare_shared;

@@ -25,6 +25,7 @@ typedef struct rsti_pbr_stage {
     /// What glass shows: this camera's picture of what lies behind it, of any size, with mipmaps,
     /// as a float target holds it. Where it is transparent or NULL, glass shows the surroundings.
     rst_texture *backdrop;
+    rsti_slab slab;
 
     int32_t samples;
     rst_texture *shadow_map;

@@ -16,6 +16,9 @@ void rsti_stage_open(rsti_pbr_stage *stage, const rst_context *context, const rs
     const rst_format_info *format = rst_format_describe(pass.format);
     const bool linear = pass.has_store_shader || format->type != RST_CHANNELS_BYTE;
     stage->samples = pass.samples;
+    stage->shared.pass_size = (rst_vec2){(float)pass.width, (float)pass.height};
+    stage->shared.depth_sign = pass.reverse_z ? 1 : -1;
+    stage->shared.depth_start = pass.reverse_z ? 0 : 1;
     stage->shared.exposure =
         (rsti_exposure){.gain = 1,
                         .brightest = format->type == RST_CHANNELS_HALF ? 65504 : 1e18f,

@@ -67,6 +67,13 @@ typedef enum rsti_pbr_output {
     RSTI_PBR_SURFACE,
 } rsti_pbr_output;
 
+/// Keeps only the pixels that lie between two pictures of reversed depths, which are stretched over
+/// the pass. One at the depth of `nearer` is left out, and one at that of `farther` is kept.
+typedef struct rsti_slab {
+    const float *nearer, *farther; ///< NULL: no limit. Borrowed until rst_end.
+    int32_t width, height;
+} rsti_slab;
+
 /// Bits of `features`.
 enum {
     RSTI_LIT = 1 << 0, ///< It has normals, given or flat, and they matter.
@@ -145,6 +152,9 @@ typedef struct rsti_pbr_shared {
     rsti_surroundings surroundings;
     const rsti_occluder_code *const *occluder; ///< By instruction set. May be NULL.
     const void *occluder_data;
+    rsti_slab slab;
+    rst_vec2 pass_size;
+    float depth_sign, depth_start; ///< They turn the pass's depths into reversed ones.
     rsti_exposure exposure;
     rsti_shadow_lookup shadow;
     float shadow_offset; ///< Along the normal, to keep a surface from shading itself.
@@ -163,6 +173,11 @@ typedef struct rsti_pbr_shared {
 static inline const rsti_placement *rsti_placement_at(const rsti_pbr_shared *shared, int32_t index)
 {
     return &shared->entries[shared->light_count + index].placement;
+}
+
+static inline bool rsti_has_slab(const rsti_pbr_shared *shared)
+{
+    return shared->slab.nearer || shared->slab.farther;
 }
 
 /// Whether a cut-out's edge is drawn by alpha to coverage.

@@ -1,2 +1,5 @@
-target_sources(rastrum_core PRIVATE camera.c light_tree.c lights.c queue.c renderer.c shadow.c)
+target_sources(rastrum_core PRIVATE
+    camera.c edges.c glass.c layers.c light_tree.c lights.c measures.c painter.c picture.c queue.c
+    renderer.c scratch.c shadow.c view.c)
+rastrum_add_shaders(rastrum_core creases.c)
 add_subdirectory(occlusion)

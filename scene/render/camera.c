@@ -142,6 +142,20 @@ rst_mat4 rsti_camera_projection(const rsti_camera *camera, bool reverse_z)
     return projection;
 }
 
+rsti_camera rsti_camera_crop(const rsti_camera *camera, rst_rect rect)
+{
+    const double across = camera->half_width / camera->width;
+    const double down = camera->half_height / camera->height;
+    rsti_camera part = *camera;
+    part.width = rect.width;
+    part.height = rect.height;
+    part.half_width = across * rect.width;
+    part.half_height = down * rect.height;
+    part.centre_x += across * (2 * rect.x + rect.width - camera->width);
+    part.centre_y -= down * (2 * rect.y + rect.height - camera->height);
+    return part;
+}
+
 void rsti_camera_distances(const rsti_camera *camera, rst_image depth)
 {
     const rst_mat4 projection = rsti_camera_projection(camera, true);

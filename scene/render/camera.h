@@ -38,6 +38,9 @@ void rsti_camera_fit(rsti_camera *camera, rsti_depth_range range);
 
 rst_mat4 rsti_camera_projection(const rsti_camera *camera, bool reverse_z);
 
+/// The camera whose picture is a rectangle of this one's, or reaches beyond it.
+rsti_camera rsti_camera_crop(const rsti_camera *camera, rst_rect rect);
+
 /// Turns an image of reversed depths into distances along the view axis. Zero stays zero.
 void rsti_camera_distances(const rsti_camera *camera, rst_image depth);
 

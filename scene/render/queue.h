@@ -27,6 +27,9 @@ typedef struct rsti_queue {
     const rsti_sort_entry *back_to_front; ///< Within `keys`.
     rsti_depth_range depths;
     uint64_t culled;
+    uint64_t blended_cost,
+        glass_cost; ///< Of drawing those once, in primitives. Zero: there is none.
+    bool has_unlit; ///< Something may have to escape the tone curve.
 } rsti_queue;
 
 /// `queue` is all zeros or was filled before.
@@ -35,17 +38,11 @@ bool rsti_queue_fill(rsti_queue *queue, const rsti_store *store, const rsti_came
 
 void rsti_queue_release(rsti_queue *queue, const rst_allocator *allocator);
 
-/// These record draws in colour. `lights` are those of the stage.
-void rsti_queue_draw_solid(const rsti_queue *queue, rst_context *context, rsti_pbr_stage *stage,
-                           const rsti_lights *lights);
-void rsti_queue_draw_blended(const rsti_queue *queue, rst_context *context, rsti_pbr_stage *stage,
-                             const rsti_lights *lights);
+/// The item's own, or a plain one.
+const rst_material *rsti_queue_material(const rsti_queue *queue, rsti_item item);
 
-/// Records the depth and ids of everything, with blended surfaces cut at an alpha of a half.
-void rsti_queue_draw_coverage(const rsti_queue *queue, rst_context *context,
-                              const rsti_camera *camera, bool both_sides);
-
-/// The same for what keeps light from other surfaces: triangles, unless they are glass.
+/// Records the depth of what keeps light from other surfaces: triangles, unless they are glass,
+/// with blended ones cut at an alpha of a half.
 void rsti_queue_draw_occluders(const rsti_queue *queue, rst_context *context,
                                const rsti_camera *camera, bool both_sides);
 

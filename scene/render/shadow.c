@@ -137,7 +137,7 @@ bool rsti_shadows_render(rsti_shadows *shadows, rst_context *context, const rsti
         !rsti_queue_fill(&shadows->casters, store, &light, settings, context, error))
         return false;
     rst_begin(context, &(rst_pass_desc){.depth_texture = shadows->map});
-    rsti_queue_draw_coverage(&shadows->casters, context, &light, true);
+    rsti_queue_draw_occluders(&shadows->casters, context, &light, true);
     if (!rst_end(context, error)) return false;
 
     const rst_mat4 projection = rsti_camera_projection(&light, false);
@@ -151,9 +151,10 @@ bool rsti_shadows_render(rsti_shadows *shadows, rst_context *context, const rsti
     return true;
 }
 
-void rsti_shadows_draw_floor(const rsti_shadows *shadows, rst_context *context,
-                             const rsti_pbr_stage *stage)
+void rsti_shadows_draw_floor(const rsti_shadows *shadows, const rsti_painter *painter)
 {
+    rst_context *context = painter->context;
+    const rsti_pbr_stage *stage = &painter->stage;
     if (shadows->floor_darkness == 0) return;
     const rsti_affine to_eye = rsti_affine_multiply(&shadows->floor, &stage->shared.eye.from_world);
     rst_vec3 corners[4];
@@ -165,8 +166,10 @@ void rsti_shadows_draw_floor(const rsti_shadows *shadows, rst_context *context,
                                           stage->shared.shadow,
                                           shadows->floor_darkness,
                                           {(float)pass.width, (float)pass.height}};
-    const rst_state state = {
-        .blend = RST_BLEND_ALPHA, .depth = RST_DEPTH_READ, .cull = RST_CULL_NONE};
+    const rst_state state = {.blend = RST_BLEND_ALPHA,
+                             .depth = RST_DEPTH_READ,
+                             .cull = RST_CULL_NONE,
+                             .viewport = painter->state.viewport};
     rst_draw(context,
              &(rst_draw_desc){.shader = &rsti_floor_shader,
                               .uniforms = RST_BYTES(uniforms),

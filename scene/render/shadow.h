@@ -2,7 +2,7 @@
 #ifndef SCENE_SHADOW_H
 #define SCENE_SHADOW_H
 
-#include "queue.h"
+#include "painter.h"
 
 typedef struct rsti_shadows {
     rst_texture *map;
@@ -18,8 +18,7 @@ bool rsti_shadows_render(rsti_shadows *shadows, rst_context *context, const rsti
                          rsti_lights *lights, rst_error *error);
 
 /// The stage has been lit by those lights.
-void rsti_shadows_draw_floor(const rsti_shadows *shadows, rst_context *context,
-                             const rsti_pbr_stage *stage);
+void rsti_shadows_draw_floor(const rsti_shadows *shadows, const rsti_painter *painter);
 
 void rsti_shadows_release(rsti_shadows *shadows, const rst_allocator *allocator);
 

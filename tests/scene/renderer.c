@@ -23,7 +23,8 @@ static void blended_parts_are_drawn_from_back_to_front(void **state)
     show_unlit(s, (rst_vec4){0, 0, 1, 0.5f}, at(0, 0, -1));
     show_unlit(s, (rst_vec4){0, 0, 0, 1}, at(0, 0, -5));
     render(s);
-    assert_color_near(color_at(s, 0, 0), 127.5, 63.75, 31.875, 255, 1);
+    assert_color_near(color_at(s, 0, 0), srgb_level(0.5), srgb_level(0.25), srgb_level(0.125), 255,
+                      1);
 }
 
 static void the_opaque_pixels_of_a_blended_part_hide_its_later_triangles(void **state)

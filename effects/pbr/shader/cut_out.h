@@ -6,6 +6,7 @@
 #define EFFECTS_PBR_SHADER_CUT_OUT_H
 
 #include "pixels.h"
+#include "slab.h"
 
 static void find_base_colors(pixels *p)
 {
@@ -100,6 +101,7 @@ __attribute__((noinline)) static void refine_coverage(const pixels *p, rst_lane 
 static bool settle_alpha(pixels *p)
 {
     const int32_t count = p->batch->count;
+    if (rsti_has_slab(p->u) && !keep_slab(p->u, p->batch)) return false;
     if (!has(p, RSTI_CUT_OUT | RSTI_CUT_BLENDED)) {
         for (int32_t i = 0; i < count; i++)
             p->spots[i].color.w =
@@ -118,7 +120,7 @@ static bool settle_alpha(pixels *p)
     if (rst_mask_any(mixed)) refine_coverage(p, coverage);
     for (int32_t i = 0; i < count; i++) {
         p->spots[i].color.w = coverage[i];
-        p->batch->discarded[i] = coverage[i] == 0;
+        p->batch->discarded[i] |= coverage[i] == 0;
         all_cut &= p->batch->discarded[i];
     }
     return !rst_mask_all(all_cut);

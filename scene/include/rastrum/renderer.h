@@ -50,6 +50,7 @@ typedef struct rst_render_settings {
     bool show_environment;      ///< It, or else the studio, is the background.
 
     rst_quality quality;
+    bool edges; ///< Dark lines along creases and outlines, as in a technical drawing.
 } rst_render_settings;
 
 /// An identity view through a 30 degree lens; the studio, and the scene's lights, limited; light
@@ -58,13 +59,18 @@ RST_API rst_render_settings rst_render_settings_default(void);
 
 /// Give at least one image, all of one size. Zero fields select the defaults.
 typedef struct rst_render_target {
-    rst_image color; ///< RST_RGBA8 or RST_BGRA8.
+    /// RST_RGBA8 or RST_BGRA8 for the finished picture. RST_RGBA16F or RST_RGBA32F for linear
+    /// light: premultiplied and exposed, but not through the tone curve.
+    rst_image color;
     /// RST_FLOAT32: distance along the view axis in the scene's units, or 0 where empty. It and
     /// `ids` are taken at pixel centres, and see through blended surfaces of alpha below 0.5.
     rst_image depth;
     rst_image ids;        ///< RST_UINT32: the node's index plus 1, or 0 where empty.
     rst_color background; ///< Premultiplied. Default: transparent.
     int32_t samples;      ///< Of `color`: 4 (default) or 1.
+    /// In a format of `color`: the normal in view space, with its map, as (n + 1) / 2 and an alpha
+    /// of 1; zeros where empty. It is taken as `depth` is.
+    rst_image normals;
 } rst_render_target;
 
 /// The renderer draws with `context`, which must outlive it, and uses its allocator.
