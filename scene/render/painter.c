@@ -168,6 +168,13 @@ void rsti_paint_all_shapes(rsti_painter *painter, rsti_pbr_output output)
     rsti_paint_shapes(painter, &painter->queue->blended, output, 0.5f);
 }
 
+void rsti_queue_draw_solid(const rsti_queue *queue, rst_context *context,
+                           const rsti_pbr_stage *stage, const rsti_lights *lights)
+{
+    rsti_painter painter = {context, queue, lights, RSTI_CHOOSE_OCCLUDERS, .stage = *stage};
+    rsti_paint_solid(&painter);
+}
+
 void rsti_queue_draw_occluders(const rsti_queue *queue, rst_context *context,
                                const rsti_camera *camera, bool both_sides)
 {

@@ -41,6 +41,10 @@ void rsti_queue_release(rsti_queue *queue, const rst_allocator *allocator);
 /// The item's own, or a plain one.
 const rst_material *rsti_queue_material(const rsti_queue *queue, rsti_item item);
 
+/// Records the colours of the solid triangles that are not glass. `lights` are those of the stage.
+void rsti_queue_draw_solid(const rsti_queue *queue, rst_context *context,
+                           const rsti_pbr_stage *stage, const rsti_lights *lights);
+
 /// Records the depth of what keeps light from other surfaces: triangles, unless they are glass,
 /// with blended ones cut at an alpha of a half.
 void rsti_queue_draw_occluders(const rsti_queue *queue, rst_context *context,
