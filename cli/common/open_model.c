@@ -129,8 +129,8 @@ static bool import(const char *path, rst_model_options options, import_limits li
     return true;
 }
 
-bool open_model_within(const char *path, const rst_model_options *given, import_limits limits,
-                       opened_model *model, rst_error *error)
+bool open_model(const char *path, const rst_model_options *given, import_limits limits,
+                opened_model *model, rst_error *error)
 {
     rst_model_options options = given ? *given : (rst_model_options){0};
     rst_model_format format;
@@ -144,10 +144,4 @@ bool open_model_within(const char *path, const rst_model_options *given, import_
         return import(path, options, limits, model, error);
     if (error) *error = failure;
     return false;
-}
-
-bool open_model(const char *path, const rst_model_options *options, opened_model *model,
-                rst_error *error)
-{
-    return open_model_within(path, options, (import_limits){0}, model, error);
 }

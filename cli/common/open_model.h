@@ -19,12 +19,8 @@ typedef struct import_limits {
 /// is looked for beside this program and then on PATH, and is stopped at a time limit or by the
 /// progress hook of `options->context`.
 /// Threads may call this at once, each with a context of its own or with none.
-bool open_model(const char *path, const rst_model_options *options, opened_model *model,
-                rst_error *error);
-
-/// The same, with the limits of --timeout and --max-memory.
-bool open_model_within(const char *path, const rst_model_options *options, import_limits limits,
-                       opened_model *model, rst_error *error);
+bool open_model(const char *path, const rst_model_options *options, import_limits limits,
+                opened_model *model, rst_error *error);
 
 /// The path of the program `name` beside this one or, if it is not there, `name` itself, for
 /// execvp.

@@ -48,8 +48,7 @@ bool model_source_open(model_source *source, const model_request *request, rst_e
                                        .named_file = keep_named,
                                        .names_only = request->names_only,
                                        .user = source};
-    const bool opened =
-        open_model_within(request->path, &options, request->limits, &source->model, error);
+    const bool opened = open_model(request->path, &options, request->limits, &source->model, error);
     must_be_complete(&source->files);
     must_be_complete(&source->named);
     if (!opened && error && error->code == RST_ERROR_ARGUMENT)

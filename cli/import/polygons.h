@@ -31,7 +31,7 @@ class polygon_cutter
     /// `face` has three corners or more.
     void append(const aiFace &face, std::vector<uint32_t> &triangles)
     {
-        rst_error error;
+        rst_error error = {};
         corners.count = 0;
         void *room =
             rsti_array_extend(nullptr, &corners, face.mNumIndices, sizeof(uint32_t), &error);

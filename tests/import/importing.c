@@ -21,7 +21,7 @@ static bool try_import(const char *path, import_limits limits, rst_error *error)
     rst_model_options options = collecting();
     options.root = NULL;
     rst_scene_destroy(latest.scene);
-    return open_model_within(path, &options, limits, &latest, error);
+    return open_model(path, &options, limits, &latest, error);
 }
 
 rst_scene *import(const char *path)

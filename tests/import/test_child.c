@@ -25,7 +25,7 @@ static void imported_models_stay_under_the_root(void **state)
 
     const rst_model_options with_root = collecting();
     opened_model model;
-    assert_true(open_model("inner/greedy.dae", &with_root, &model, NULL));
+    assert_true(open_model("inner/greedy.dae", &with_root, usual, &model, NULL));
     assert_string_equal(model.format, "DAE");
     assert_non_null(model.scene->materials->maps[RST_MAP_BASE_COLOR].texture);
     rst_scene_destroy(model.scene);
@@ -50,7 +50,7 @@ static void files_can_be_named_without_a_conversion(void **state)
         rst_model_options options = collecting();
         options.names_only = true;
         opened_model model;
-        assert_true(open_model(models[i], &options, &model, NULL));
+        assert_true(open_model(models[i], &options, usual, &model, NULL));
         assert_int_equal(model.scene->part_count, 0);
         assert_contains(named_files, "named/face.png");
         rst_scene_destroy(model.scene);
@@ -137,7 +137,7 @@ static void the_progress_hook_can_stop_the_importer(void **state)
         rst_context_create(&(rst_context_desc){.progress = {go_on_unless_importing}}, NULL);
     opened_model model;
     rst_error error;
-    assert_false(open_model(SIGN, &(rst_model_options){.context = context}, &model, &error));
+    assert_false(open_model(SIGN, &(rst_model_options){.context = context}, usual, &model, &error));
     assert_int_equal(error.code, RST_ERROR_CANCELLED);
     assert_true(waitpid(-1, NULL, WNOHANG) < 0 && errno == ECHILD);
     rst_context_destroy(context);
@@ -152,7 +152,7 @@ static void the_importer_dies_with_the_program_that_ran_it(void **state)
     unlink("alive");
     assert_int_equal(mkfifo("alive", 0600), 0);
     const pid_t program = fork();
-    if (program == 0) _exit(open_model(SIGN, NULL, &(opened_model){0}, NULL));
+    if (program == 0) _exit(open_model(SIGN, NULL, usual, &(opened_model){0}, NULL));
     assert_true(program > 0);
     struct pollfd alive = {.fd = open("alive", O_RDONLY), .events = POLLIN};
     char byte;

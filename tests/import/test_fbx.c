@@ -127,6 +127,7 @@ static void blenders_scene_is_the_same_as_in_gltf(void **state)
 
 // The tables below keep one object or link to a line.
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are strings to be joined
 
 #define ONE_SECOND "46186158000"
 #define CURVE(values, more) \
@@ -317,6 +318,7 @@ static void a_file_that_no_material_uses_is_named(void **state)
     assert_string_equal(warnings, "");
 }
 
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
 static void opacity_comes_from_a_factor_or_a_map(void **state)
