@@ -35,7 +35,7 @@ static void frames_play_in_order_and_on_time(void **state)
     for (int32_t quality = 0; quality <= 95; quality += 95) {
         const rst_bytes file = make_animation(quality);
         WebPAnimDecoder *player = WebPAnimDecoderNew(&(WebPData){file.data, file.size}, NULL);
-        WebPAnimInfo info;
+        WebPAnimInfo info = {0};
         assert_true(player && WebPAnimDecoderGetInfo(player, &info));
         assert_true(info.canvas_width == WIDTH && info.canvas_height == HEIGHT);
         assert_true(info.frame_count == FRAMES && info.loop_count == 7);

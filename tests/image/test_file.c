@@ -144,7 +144,7 @@ static void an_interrupt_leaves_a_whole_file_and_no_other(void **state)
         assert_int_equal(pipe(ready), 0);
         const pid_t writer = fork();
         if (writer == 0) {
-            signal(SIGTERM, end_at_once);
+            sigaction(SIGTERM, &(struct sigaction){.sa_handler = end_at_once}, NULL);
             for (int count = 0; rst_file_write("file", newer, NULL); count++)
                 if (count == 0) close(ready[1]);
             _exit(1);

@@ -217,9 +217,8 @@ bool rst_baseline_check(const rst_baseline_desc *desc, rst_baseline_result *resu
 
 void rst_baseline_result_free(rst_baseline_result *result)
 {
-    rst_bytes *files[] = {&result->expected.file, &result->actual.file, &result->difference_file};
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
-        rst_bytes_free(*files[i]);
-        *files[i] = (rst_bytes){0};
-    }
+    rst_bytes_free(result->expected.file);
+    rst_bytes_free(result->actual.file);
+    rst_bytes_free(result->difference_file);
+    result->expected.file = result->actual.file = result->difference_file = (rst_bytes){0};
 }

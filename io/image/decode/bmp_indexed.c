@@ -13,7 +13,8 @@ enum { END_OF_ROW, END_OF_IMAGE, MOVE };
 
 typedef struct header {
     int32_t width, height; ///< A negative height puts the top row first.
-    uint32_t bits, coding, colors, color_size;
+    uint32_t bits, coding, colors;
+    bool is_old;
 } header;
 
 typedef struct painter {
@@ -33,11 +34,11 @@ static header read_header(rst_bytes file)
     if (size == OLD_INFO_SIZE)
         return (header){(int32_t)rsti_little16(bytes + WIDTH),
                         (int32_t)rsti_little16(bytes + OLD_HEIGHT), rsti_little16(bytes + OLD_BITS),
-                        .color_size = 3};
+                        .is_old = true};
     if (size < INFO_SIZE) return (header){0};
     return (header){(int32_t)rsti_little32(bytes + WIDTH), (int32_t)rsti_little32(bytes + HEIGHT),
-                    rsti_little16(bytes + BITS),           rsti_little32(bytes + CODING),
-                    rsti_little32(bytes + COLORS),         4};
+                    rsti_little16(bytes + BITS), rsti_little32(bytes + CODING),
+                    rsti_little32(bytes + COLORS)};
 }
 
 bool rsti_bmp_is_indexed(rst_bytes file)
@@ -63,11 +64,11 @@ static bool read_palette(rst_bytes file, const header *info, painter *brush)
     const size_t start = INFO + rsti_little32(bytes + INFO),
                  end = rsti_little32(bytes + DATA_START);
     if (end < start || end > file.size) return false;
-    const size_t room = (end - start) / info->color_size;
+    const size_t color_size = info->is_old ? 3 : 4, room = (end - start) / color_size;
     const size_t count = info->colors > 0 && info->colors < room ? info->colors : room;
     for (size_t i = 0; i < 256; i++) {
         const uint8_t *blue_first =
-            i < count ? bytes + start + info->color_size * i : (const uint8_t[3]){0};
+            i < count ? bytes + start + color_size * i : (const uint8_t[3]){0};
         brush->palette[i] = (rst_color){blue_first[2], blue_first[1], blue_first[0], 255};
     }
     return true;

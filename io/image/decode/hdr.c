@@ -150,8 +150,8 @@ static void expand(const uint8_t *restrict planes, int32_t length, rst_vec4 *res
         const uint32_t bits = exponent > 9 ? (exponent - 9) << 23 : 0;
         float scale;
         memcpy(&scale, &bits, sizeof scale);
-        to[i * step] = (rst_vec4){planes[i] * scale, planes[length + i] * scale,
-                                  planes[2 * length + i] * scale, 1};
+        to[i * step] = (rst_vec4){(float)planes[i] * scale, (float)planes[length + i] * scale,
+                                  (float)planes[2 * length + i] * scale, 1};
     }
 }
 

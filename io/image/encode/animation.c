@@ -101,7 +101,6 @@ static uint64_t start_milliseconds(const rst_animation *animation, int32_t index
 
 static bool measure_frames(const rst_animation *animation, uint64_t *size, rst_error *error)
 {
-    if (!animation) return rst_fail(error, RST_ERROR_ARGUMENT, "animation is NULL");
     const frame *first = animation->frames;
     for (int32_t i = 0; i < animation->desc.frames; i++) {
         const frame *still = &animation->frames[i];
@@ -119,7 +118,8 @@ rst_bytes rst_animation_encode(const rst_animation *animation, rst_error *error)
 {
     enum { SETTINGS_SIZE = 6 };
     uint64_t size = RIFF_HEADER_SIZE + 2 * CHUNK_HEADER_SIZE + CANVAS_SIZE + SETTINGS_SIZE;
-    if (!measure_frames(animation, &size, error)) return (rst_bytes){0};
+    if (!animation) rst_fail(error, RST_ERROR_ARGUMENT, "animation is NULL");
+    if (!animation || !measure_frames(animation, &size, error)) return (rst_bytes){0};
     rsti_file_buffer file = {rst_allocate(NULL, (size_t)size, 1, error), .capacity = (size_t)size};
     if (!file.data) return (rst_bytes){0};
 

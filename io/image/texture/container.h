@@ -14,9 +14,8 @@ typedef struct rsti_container {
     bool first_only; ///< Damage does not matter after the first surface.
 
     rsti_coding coding;
-    /// Unsigned, as in the header: nothing is checked until `measure` has returned.
-    uint32_t width, height, levels;
-    uint32_t layers; ///< 0 unless it is an array or a volume.
+    uint32_t width, height, levels; ///< `measure` leaves these and `layers` unchecked.
+    uint32_t layers;                ///< 0 unless it is an array or a volume.
     bool cube, volume;
     bool premultiplied, bottom_up;
     /// Where red, green, blue and alpha come from, as letters of "rgba01". Empty: as decoded.
