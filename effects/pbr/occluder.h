@@ -36,6 +36,9 @@ typedef struct rsti_occluder_batch {
     const rsti_spot *spots;
     rsti_occlusion diffuse[RST_BATCH_VECTORS];  ///< The result around `normal`, by the cosine.
     rsti_occlusion specular[RST_BATCH_VECTORS]; ///< The result around `mirror`.
+    /// Set it, and fill `key`, to say how much of a first light without a shadow map arrives.
+    bool dims_key;
+    rst_lane key[RST_BATCH_VECTORS];
 } rsti_occluder_batch;
 
 struct rsti_occluder_code {

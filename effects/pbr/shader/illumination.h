@@ -68,6 +68,7 @@ static void illuminate(const pixels *p, illumination *light)
     light->occlusion.shared = u;
     light->occlusion.textures = p->batch->textures + u->layout.occluder_slot;
     light->occlusion.spots = p->spots;
+    light->occlusion.dims_key = false;
     light->occluder->run(u->occluder_data, &light->occlusion);
 }
 
@@ -130,6 +131,8 @@ RST_INLINE void sum_light_as(const pixels *p, const illumination *light, rst_lan
             ray r = ray_from(lamp, s->position);
             if (index == 0 && u->layout.shadow_slot != RSTI_NONE)
                 r.strength *= light->unshadowed[i];
+            else if (index == 0 && light->occluder && light->occlusion.dims_key)
+                r.strength *= light->occlusion.key[i];
             sum = add_product(sum, under_light(&m, s, layers, r.to_light),
                               tinted(grey(r.strength), lamp->color));
         }

@@ -6,7 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { FEWEST_LIGHTS = 64, BORDER_TEXELS = 2, LARGEST_MAP = 2048 };
+enum { FEWEST_LIGHTS = 64, BORDER_TEXELS = 2, LARGEST_MAP = 2048, SOFT_KEY_MAPS = 32 };
+#define SOFT_KEY_RADIUS 0.25f // Radians.
 // Fewer lights are taken where all the maps together would draw more triangles than this.
 #define TRIANGLE_BUDGET 1.5e8
 
@@ -150,6 +151,23 @@ static void weigh_lights(rsti_distant *distant, const rsti_distant_light *split,
     }
 }
 
+// On a Fibonacci spiral over the lamp's disc. Their power decides only how fine their maps are.
+static void spread_key(rsti_light_map *maps, int32_t count, rst_vec3 direction,
+                       const rsti_affine *view)
+{
+    const rst_dvec3 toward =
+        rsti_transform_direction(rst_dvec3_from_vec3(rst_vec3_negate(direction)), view);
+    const rsti_affine frame = rsti_affine_frame((rst_dvec3){0, 0, 0}, toward, (rst_dvec3){0, 1, 0});
+    for (int32_t i = 0; i < count; i++) {
+        const float radius = SOFT_KEY_RADIUS * sqrtf((float)i / (float)count),
+                    angle = 2.3999632f * (float)i;
+        const rst_dvec3 way = {radius * rst_cos(angle), radius * rst_sin(angle), 1};
+        maps[i] = (rsti_light_map){
+            .toward = rst_dvec3_to_vec3(rst_dvec3_normalize(rsti_transform_direction(way, &frame))),
+            .power = {0.5f / (float)count}};
+    }
+}
+
 // Half of the texels are shared out evenly, and half by power: a sun's shadow is sharp and plain to
 // see.
 static double side_of(const rsti_light_map *map, int32_t count, const rsti_camera *camera)
@@ -201,7 +219,8 @@ static bool draw_map(rsti_distant *distant, rst_context *context,
 
 bool rsti_distant_render(rsti_distant *distant, rst_context *context,
                          const rst_render_settings *settings, const rsti_camera *camera,
-                         const rsti_queue *seen, const rsti_lights *lights, rst_error *error)
+                         const rsti_queue *seen, const rsti_lights *lights, bool soft_key,
+                         rst_error *error)
 {
     const rst_allocator *allocator = &rst_context_describe(context)->allocator;
     bounds b;
@@ -212,16 +231,22 @@ bool rsti_distant_render(rsti_distant *distant, rst_context *context,
     const int32_t count =
         rsti_surroundings_split(&surroundings, affordable_lights(seen->store), split);
     if (count == 0) return true;
+    const bool has_key = lights->count > 0 && lights->lights[0].type == RST_LIGHT_DIRECTIONAL &&
+                         !lights->effect.shadow.depth;
+    distant->key_count = !has_key ? 0 : soft_key ? SOFT_KEY_MAPS : 1;
+    const int32_t all = count + distant->key_count;
     rsti_light_map *maps = rst_reserve(allocator, distant->maps, &distant->map_capacity,
-                                       (size_t)count, sizeof *maps, error);
+                                       (size_t)all, sizeof *maps, error);
     if (!maps) return false;
     distant->maps = maps;
     distant->unit = rsti_power_of_two(camera->far_plane - camera->near_plane);
     weigh_lights(distant, split, count, lights, &camera->view);
+    if (has_key)
+        spread_key(maps + count, distant->key_count, lights->lights[0].direction, &camera->view);
 
-    rsti_camera cameras[RSTI_MAX_DISTANT_LIGHTS];
+    rsti_camera cameras[RSTI_MAX_DISTANT_LIGHTS + SOFT_KEY_MAPS];
     size_t total = 0;
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; i < all; i++) {
         if (!aim_light(&cameras[i], &b, rst_dvec3_from_vec3(maps[i].toward),
                        side_of(&maps[i], count, camera)))
             return true;
@@ -233,14 +258,14 @@ bool rsti_distant_render(rsti_distant *distant, rst_context *context,
                                    sizeof *texels, error);
     if (!texels) return false;
     distant->texels = texels;
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; i < all; i++) {
         maps[i].texels = texels;
-        if (!rst_report_progress(context, "shadowing", (float)i / (float)count, error) ||
+        if (!rst_report_progress(context, "shadowing", (float)i / (float)all, error) ||
             !draw_map(distant, context, settings, seen->store, &cameras[i], texels, error))
             return false;
         texels += (size_t)maps[i].columns * (size_t)maps[i].rows;
     }
-    rst_parallel_for(context, count, pair_depths, maps);
+    rst_parallel_for(context, all, pair_depths, maps);
     distant->count = count;
     return true;
 }

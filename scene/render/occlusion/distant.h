@@ -27,6 +27,7 @@ typedef struct rsti_light_map {
 
 typedef struct rsti_distant {
     int32_t count;
+    int32_t key_count; ///< Further maps, which share the first directional light.
     double unit;
     float mean_light; ///< The radiance of the surroundings.
     rsti_light_map *maps;
@@ -38,7 +39,8 @@ typedef struct rsti_distant {
 /// `count` stays 0 if there is nothing to cast shadows.
 bool rsti_distant_render(rsti_distant *distant, rst_context *context,
                          const rst_render_settings *settings, const rsti_camera *camera,
-                         const rsti_queue *seen, const rsti_lights *lights, rst_error *error);
+                         const rsti_queue *seen, const rsti_lights *lights, bool soft_key,
+                         rst_error *error);
 
 void rsti_distant_release(rsti_distant *distant, const rst_allocator *allocator);
 

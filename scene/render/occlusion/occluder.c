@@ -85,14 +85,16 @@ RST_INLINE rst_lane open_to_reflection(rst_lane open, const rsti_spot *s)
 
 static void occlude_nearby(const void *data, rsti_occluder_batch *batch)
 {
-    const rsti_nearby *nearby = &((const rsti_occlusion_maps *)data)->nearby;
+    const rsti_occlusion_maps *maps = data;
+    batch->dims_key = maps->has_soft_key;
     for (int32_t i = 0; i < batch->pixels->count; i++) {
         const rsti_spot *s = &batch->spots[i];
         rst_lane hidden;
-        read_nearby(nearby, s, batch->shared->eye.unit, 1, &hidden);
+        read_nearby(&maps->nearby, s, batch->shared->eye.unit, 1, &hidden);
         const rst_lane open = rst_lane_saturate(1 - hidden);
         batch->diffuse[i] = (rsti_occlusion){with_bounces(open, s)};
         batch->specular[i] = (rsti_occlusion){with_bounces(open_to_reflection(open, s), s)};
+        batch->key[i] = open;
     }
 }
 
@@ -192,6 +194,19 @@ RST_INLINE void settle(const tally *t, const rsti_spot *s,
                     rst_lane3_multiply_scalar(t->lobe_backlight, 1 / (t->lobe + 1e-20f)))};
 }
 
+// Light that shines through arrives on the far side.
+RST_INLINE rst_lane key_share(const rsti_distant *distant, const rsti_spot *s, rst_lane3 position)
+{
+    rst_lane sum = {0};
+    for (int32_t i = 0; i < distant->key_count; i++) {
+        const rsti_light_map *map = &distant->maps[distant->count + i];
+        const rst_mask behind = dot_with(s->smooth_normal, map->toward) < 0;
+        sum += unshadowed(map, position,
+                          rst_lane3_select(behind, opposite(s->smooth_normal), s->smooth_normal));
+    }
+    return sum / (float)distant->key_count;
+}
+
 // Light by light, so that the batch's neighbouring spots find each map in the cache.
 static void occlude_distant(const void *data, rsti_occluder_batch *batch)
 {
@@ -215,7 +230,9 @@ static void occlude_distant(const void *data, rsti_occluder_batch *batch)
         rst_lane nearby[RSTI_NEARBY_PLANES] = {{0}};
         if (maps->has_nearby) read_nearby(&maps->nearby, s, unit, RSTI_NEARBY_PLANES, nearby);
         settle(&tallies[i], s, nearby, &batch->diffuse[i], &batch->specular[i]);
+        if (maps->distant.key_count) batch->key[i] = key_share(&maps->distant, s, positions[i]);
     }
+    batch->dims_key = maps->distant.key_count > 0;
 }
 
 const rsti_occluder_code RST_VARIANT(rsti_nearby_occluder) = {occlude_nearby, false};

@@ -31,9 +31,11 @@ bool rsti_occlusion_render(rsti_occlusion_maps *maps, rst_context *context,
                         !rst_vec3_equals(lights->effect.ambient, RST_VEC3_ZERO);
     if (settings->quality == RST_QUALITY_DRAFT || settings->wireframe || !shines) return true;
 
+    maps->has_soft_key = settings->studio > 0 && !settings->environment;
     maps->distant.count = 0;
     if (settings->quality == RST_QUALITY_BEST &&
-        !rsti_distant_render(&maps->distant, context, settings, camera, seen, lights, error))
+        !rsti_distant_render(&maps->distant, context, settings, camera, seen, lights,
+                             maps->has_soft_key, error))
         return false;
     const bool has_distant = maps->distant.count > 0;
     maps->has_nearby = false;
