@@ -155,6 +155,7 @@ static void add_picture_options(shot *settings, command_line *line)
          "draft: no occlusion; normal (default); best: the environment's shadows, bounced light "
          "and supersampling"},
         {"samples", 0, "1|4", parse_samples, &settings->samples, "Antialiasing (default 4)"},
+        {"edges", 0, NULL, NULL, &render->edges, "Draw creases and the outline over the surfaces"},
         {"wireframe", 0, NULL, NULL, &render->wireframe, "Draw only the edges of triangles"},
         {0}};
     const option light[] = {{"environment", 0, "FILE", parse_text, &settings->environment,

@@ -31,18 +31,30 @@ static void ids_to_colors(uint32_t *ids, size_t count)
     }
 }
 
-// Rows run from the bottom up, and the negative scale means little-endian.
-static rst_bytes encode_pfm(rst_image depth, rst_error *error)
+// From colours with alpha to packed vectors, which are zero where there is no surface.
+static void unpack_normals(void *pixels, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const rst_vec4 color = ((const rst_vec4 *)pixels)[i];
+        const rst_vec3 normal = {2 * color.x - color.w, 2 * color.y - color.w,
+                                 2 * color.z - color.w};
+        memcpy((rst_vec3 *)pixels + i, &normal, sizeof normal);
+    }
+}
+
+// Of one or three floats a pixel. Rows run from the bottom up, and the negative scale means
+// little-endian.
+static rst_bytes encode_pfm(rst_image image, size_t channels, rst_error *error)
 {
     char header[32];
-    size_t size =
-        (size_t)snprintf(header, sizeof header, "Pf\n%d %d\n-1.0\n", depth.width, depth.height);
-    const size_t row_size = (size_t)depth.width * sizeof(float);
-    char *file = rst_allocate(NULL, size + row_size * (size_t)depth.height, 1, error);
+    size_t size = (size_t)snprintf(header, sizeof header, "P%c\n%d %d\n-1.0\n",
+                                   channels == 1 ? 'f' : 'F', image.width, image.height);
+    const size_t row_size = (size_t)image.width * channels * sizeof(float);
+    char *file = rst_allocate(NULL, size + row_size * (size_t)image.height, 1, error);
     if (!file) return (rst_bytes){0};
     memcpy(file, header, size);
-    for (int32_t y = depth.height; y-- > 0; size += row_size)
-        memcpy(file + size, rst_image_row(depth, y), row_size);
+    for (size_t y = (size_t)image.height; y-- > 0; size += row_size)
+        memcpy(file + size, (const char *)image.pixels + y * row_size, row_size);
     return (rst_bytes){file, size};
 }
 
@@ -50,15 +62,20 @@ rst_pixel_format pixel_format_of(const output_plan *plan, output_kind kind)
 {
     if (kind == OUTPUT_DEPTH) return RST_FLOAT32;
     if (kind == OUTPUT_IDS) return RST_UINT32;
-    return plan->formats[kind] == RST_IMAGE_HDR ? RST_RGBA32F : RST_RGBA8;
+    const rst_image_format format = plan->formats[kind];
+    return format == RST_IMAGE_HDR || format == RST_IMAGE_PFM ? RST_RGBA32F : RST_RGBA8;
 }
 
 rst_bytes encode_output(const output_plan *plan, output_kind kind, rst_image image,
                         rst_error *error)
 {
     const rst_image_format format = plan->formats[kind];
-    if (format == RST_IMAGE_PFM) return encode_pfm(image, error);
     const size_t count = (size_t)image.width * (size_t)image.height;
+    if (format == RST_IMAGE_PFM && kind == OUTPUT_DEPTH) return encode_pfm(image, 1, error);
+    if (format == RST_IMAGE_PFM) {
+        unpack_normals(image.pixels, count);
+        return encode_pfm(image, 3, error);
+    }
     if (kind == OUTPUT_DEPTH) depth_to_grey(image.pixels, count);
     if (kind == OUTPUT_IDS) ids_to_colors(image.pixels, count);
     if (kind != OUTPUT_COLOR) image.format = RST_RGBA8_STRAIGHT;

@@ -1,4 +1,4 @@
-// How `render` stores colour, depth and ids in files.
+// How `render` stores colour, depth, ids and normals in files.
 #ifndef CLI_FORMATS_H
 #define CLI_FORMATS_H
 

@@ -10,7 +10,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-const char *const output_options[OUTPUT_KINDS] = {"output", "depth", "ids"};
+const char *const output_options[OUTPUT_KINDS] = {"output", "depth", "ids", "normals"};
 
 int32_t image_count(const output_plan *plan)
 {
@@ -176,7 +176,8 @@ static rst_image_format choose_format(const char *pattern, output_kind kind,
                               1 << RST_IMAGE_TGA,
                           ".png, .jpg, .webp, .hdr, .bmp or .tga"},
         [OUTPUT_DEPTH] = {1 << RST_IMAGE_PFM | 1 << RST_IMAGE_PNG, ".pfm or .png"},
-        [OUTPUT_IDS] = {1 << RST_IMAGE_UNKNOWN | 1 << RST_IMAGE_PNG, ".png"}};
+        [OUTPUT_IDS] = {1 << RST_IMAGE_UNKNOWN | 1 << RST_IMAGE_PNG, ".png"},
+        [OUTPUT_NORMALS] = {1 << RST_IMAGE_PFM | 1 << RST_IMAGE_PNG, ".pfm or .png"}};
     const rst_image_format format = rst_image_format_of_name(pattern);
     if (!(choices[kind].formats >> format & 1) || is_named_as_no_picture(pattern))
         command_line_fail(line, "--%s: %s must end in %s", output_options[kind], pattern,

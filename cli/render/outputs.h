@@ -7,7 +7,13 @@
 
 #include <rastrum/image_file.h>
 
-typedef enum output_kind { OUTPUT_COLOR, OUTPUT_DEPTH, OUTPUT_IDS, OUTPUT_KINDS } output_kind;
+typedef enum output_kind {
+    OUTPUT_COLOR,
+    OUTPUT_DEPTH,
+    OUTPUT_IDS,
+    OUTPUT_NORMALS,
+    OUTPUT_KINDS
+} output_kind;
 
 /// Each kind's option, which is also its key in JSON.
 extern const char *const output_options[OUTPUT_KINDS];

@@ -61,6 +61,8 @@ static void add_output_options(render_job *job, command_line *line)
          "Also write distances: floats (.pfm) or grey (.png)"},
         {"ids", 0, "FILE", parse_text, &patterns[OUTPUT_IDS],
          "Also write a PNG of each pixel's node, plus 1"},
+        {"normals", 0, "FILE", parse_text, &patterns[OUTPUT_NORMALS],
+         "Also write normals in the camera's axes: floats (.pfm) or colours (.png)"},
         {"frames", 0, "N", parse_frames, &job->series.frames, "Draw N even steps through the clip"},
         {"turntable", 0, "N", parse_frames, &job->series.turns,
          "Draw N even steps around the model"},

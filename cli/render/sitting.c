@@ -98,6 +98,7 @@ bool sitting_draw(sitting *self, int32_t image, const rst_image images[OUTPUT_KI
     rst_render_target target = shot_target(&self->settings, images[OUTPUT_COLOR]);
     target.depth = images[OUTPUT_DEPTH];
     target.ids = images[OUTPUT_IDS];
+    target.normals = images[OUTPUT_NORMALS];
     rst_shot photo;
     return set_up(self, image, &photo, error) &&
            rst_photographer_take(self->stage.photographer, &photo, &target, error) &&

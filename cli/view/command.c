@@ -86,6 +86,7 @@ static void print_appearance(const shot *settings, const shot *usual, FILE *stre
     if (render->quality != usual->photo.render.quality)
         print_text("--quality", quality_names[render->quality], stream);
     print_number("--samples", settings->samples, usual->samples, stream);
+    if (render->edges) fputs(" --edges", stream);
     if (render->wireframe) fputs(" --wireframe", stream);
     if (render->shadows) fputs(" --shadows", stream);
     print_text("--environment", settings->environment, stream);

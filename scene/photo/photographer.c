@@ -174,9 +174,10 @@ bool rst_photographer_prepare(rst_photographer *photographer, const rst_shot *sh
 bool rst_photographer_take(rst_photographer *photographer, const rst_shot *shot,
                            const rst_render_target *target, rst_error *error)
 {
-    const rst_image *image = target->color.pixels   ? &target->color
-                             : target->depth.pixels ? &target->depth
-                                                    : &target->ids;
+    const rst_image *images[] = {&target->color, &target->depth, &target->ids, &target->normals};
+    const rst_image *image = images[0];
+    for (size_t i = 1; !image->pixels && i < sizeof images / sizeof images[0]; i++)
+        image = images[i];
     rst_render_settings settings;
     return (photographer->width > 0 ||
             rst_photographer_frame(photographer, shot, (rst_series){0}, image->width, image->height,

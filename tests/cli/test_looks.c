@@ -1,8 +1,9 @@
-// Environments, tone curves, the model's lights and its variants.
+// Environments, tone curves, edges, normals, and the model's lights and variants.
 #include "shell.h"
 
 #include <rastrum/image_file.h>
 #include <stdio.h>
+#include <string.h>
 
 // A triangle around the middle of the front view. `more` adds to the top level, `primitive` to the
 // primitive, and `node` to a second node.
@@ -129,6 +130,58 @@ static void an_environment_lights_and_surrounds_the_model(void **state)
                  "--camera-position 0,0,5 --camera-focal-point 0,0,9");
 }
 
+static void an_hdr_file_holds_linear_light(void **state)
+{
+    (void)state;
+    write_panorama();
+    expect(0, "rastrum render cube.gltf -s 32 --view front --zoom 0.5 --environment sky.hdr "
+              "-b environment --exposure 1 --tone-curve aces -o out.hdr");
+    const rst_vec4 sky = ((const rst_vec4 *)rst_image_row(load_picture("out.hdr"), 16))[1];
+    assert_near(sky.x, 0, 0.1);
+    assert_near(sky.y, 8, 0.1);
+}
+
+static void normals_are_in_the_cameras_axes(void **state)
+{
+    (void)state;
+    // From 60 degrees up, the top face's normal is (0, cos 60, sin 60).
+    expect(0, "for to in n.png n.pfm; do rastrum render cube.gltf -s 32 --ortho --azimuth 0 "
+              "--elevation 60 -o out.png --normals $to || exit; done");
+    const rst_color color = pixel_at(load_picture("n.png"), 16, 10);
+    assert_near(color.r, 127.5, 1);
+    assert_near(color.g, 191, 1);
+    assert_near(color.b, 238, 1);
+    assert_color(pixel_at(load_picture("n.png"), 0, 0), (rst_color){0});
+
+    static const char header[] = "PF\n32 32\n-1.0\n";
+    static rst_vec3 normals[32][32];
+    const rst_bytes file = rst_file_read("n.pfm", NULL);
+    assert_int_equal(file.size, sizeof header - 1 + sizeof normals);
+    assert_memory_equal(file.data, header, sizeof header - 1);
+    memcpy(normals, (const char *)file.data + sizeof header - 1, sizeof normals);
+    rst_bytes_free(file);
+    assert_near(normals[31 - 10][16].x, 0, 1e-3);
+    assert_near(normals[31 - 10][16].y, 0.5, 1e-3);
+    assert_near(normals[31 - 10][16].z, 0.866, 1e-3);
+    assert_near(normals[0][0].z, 0, 0);
+}
+
+static int darkest_across_the_corner(const char *options)
+{
+    expect(0, "rastrum render cube.gltf -s 64 --view iso --ortho -o out.png %s", options);
+    const rst_image image = load_picture("out.png");
+    int darkest = 255;
+    for (int32_t x = 28; x < 36; x++)
+        if (pixel_at(image, x, 45).g < darkest) darkest = pixel_at(image, x, 45).g;
+    return darkest;
+}
+
+static void edges_mark_a_crease(void **state)
+{
+    (void)state;
+    assert_true(darkest_across_the_corner("--edges") + 30 < darkest_across_the_corner(""));
+}
+
 static int brightness_with(const char *mode)
 {
     expect(0,
@@ -155,6 +208,9 @@ int main(void)
         SHELL_TEST(variants_are_chosen_listed_and_named),
         SHELL_TEST(variants_never_share_a_file),
         SHELL_TEST(an_environment_lights_and_surrounds_the_model),
+        SHELL_TEST(an_hdr_file_holds_linear_light),
+        SHELL_TEST(normals_are_in_the_cameras_axes),
+        SHELL_TEST(edges_mark_a_crease),
         SHELL_TEST(the_models_lights_are_full_limited_or_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -96,7 +96,7 @@ static void the_printed_command_draws_the_same_pixels(void **state)
         {"--view=back", "--elevation=-12.3", "--zoom=0.9", "--up=-X", "-b", "10203080"},
         {"--camera=Flat", "--time=0.1", "--color=red", "--exposure=-0.5", "--samples=1"},
         {"--ortho", "--shadows", "--wireframe", "--root=."},
-        {"--fov=70", "--file-lights=off", "--tone-curve=aces", "--quality=draft", "-b",
+        {"--fov=70", "--file-lights=off", "--tone-curve=aces", "--quality=draft", "--edges", "-b",
          "environment"},
         {"--intrinsics=90,110,40,55", "--zoom=0.8"}};
     for (size_t i = 0; i < 2 * COUNT_OF(starts); i++) {
