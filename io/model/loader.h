@@ -23,6 +23,8 @@ typedef struct rsti_loader {
     rst_model_finder *finder; ///< Made when a file is first looked for.
     rsti_array scratch;       ///< Of pointers to blocks.
     rsti_array files;         ///< Of paths.
+    /// In scratch memory, a bool for each material: only a guess keeps it from being opaque.
+    rsti_array guessed_cut_outs;
 } rsti_loader;
 
 /// Reports a damaged file, and is false.
@@ -43,6 +45,9 @@ void *rsti_scratch(rsti_loader *loader, size_t count, size_t item_size);
 
 /// Records a file that the model draws on, and returns a copy of the path in scratch memory.
 const char *rsti_note_file(rsti_loader *loader, const char *path);
+
+/// Once the scene has all of its parts (cut_outs.c).
+bool rsti_review_cut_outs(rsti_loader *loader);
 
 /// Reports the files, and frees all but the scene.
 void rsti_finish(rsti_loader *loader);

@@ -55,7 +55,7 @@ static rst_scene *load(rsti_source *source, const char *path, rst_model_options 
     rst_error failure = {0};
     rsti_loader loader = {.options = options, .allocator = &options.allocator, .error = &failure};
     const rst_float_mode host_mode = rst_float_mode_enter();
-    const bool built = read_model(&loader, source, path);
+    const bool built = read_model(&loader, source, path) && rsti_review_cut_outs(&loader);
     rsti_source_close(loader.allocator, source);
     rsti_finish(&loader);
     const bool ok = built && rst_scene_update(loader.scene, options.context, &failure) &&

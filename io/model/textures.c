@@ -329,6 +329,7 @@ static void adjust_to_loss(rst_material *material, rst_map_kind map)
 
 static void deliver(rsti_loader *loader, const texture_job *job, rst_material *materials)
 {
+    bool *guessed = loader->guessed_cut_outs.items;
     if (job->damaged)
         rsti_warn(loader, "cannot read texture \"%.200s\": %s; drawn without it", job->damaged,
                   job->damage.message);
@@ -340,8 +341,11 @@ static void deliver(rsti_loader *loader, const texture_job *job, rst_material *m
         rst_material *material = &materials[request->material];
         material->maps[request->map].texture = job->texture;
         if ((request->may_have_cut_outs || job->sizes[OPACITY].width) &&
-            job->alpha_mode > material->alpha_mode)
+            job->alpha_mode > material->alpha_mode) {
+            guessed[request->material] =
+                material->alpha_mode == RST_ALPHA_OPAQUE && !job->sizes[OPACITY].width;
             material->alpha_mode = job->alpha_mode;
+        }
         if (job->sizes[ROUGHNESS].width) material->roughness = 1;
         if (job->sizes[METAL].width) material->metallic = 1;
         if (!job->texture && !request->roughness.name && !request->metal.name)
@@ -353,6 +357,9 @@ bool rsti_textures_load(rsti_loader *loader, rsti_textures *textures, rst_materi
                         size_t material_count)
 {
     texture_batch batch = {.allocator = loader->allocator};
+    bool *guessed = rsti_scratch(loader, material_count, sizeof *guessed);
+    if (!guessed) return false;
+    loader->guessed_cut_outs = (rsti_array){guessed, material_count};
     const bool ok =
         !textures->requests.count || (plan_jobs(loader, textures, materials, &batch) &&
                                       rsti_run_jobs(loader, batch.job_count, decode_job, &batch));

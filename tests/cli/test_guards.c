@@ -68,6 +68,16 @@ static void a_model_fails_if_no_picture_shows_it(void **state)
     assert_int_equal(covered_box("top.png").width, 0);
 }
 
+static void a_guessed_cut_out_never_erases_a_model_of_one_texel(void **state)
+{
+    (void)state;
+    expect(0,
+           "rastrum render cube.gltf -s 32 -o map.png && echo 'newmtl a\nmap_Kd map.png' >a.mtl &&"
+           "echo 'mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1' "
+           ">a.obj && rastrum render a.obj -s 32 -o out.png");
+    assert_true(covered_box("out.png").height > 20);
+}
+
 static void outliers_are_a_warning_for_a_fitted_camera(void **state)
 {
     (void)state;
@@ -139,6 +149,7 @@ int main(void)
         SHELL_TEST(a_file_of_another_format_is_never_replaced),
         SHELL_TEST(no_input_and_no_named_file_is_replaced),
         SHELL_TEST(a_model_fails_if_no_picture_shows_it),
+        SHELL_TEST(a_guessed_cut_out_never_erases_a_model_of_one_texel),
         SHELL_TEST(outliers_are_a_warning_for_a_fitted_camera),
         SHELL_TEST(a_timeout_stops_one_model),
         SHELL_TEST(a_long_model_shows_its_progress_on_a_terminal),
