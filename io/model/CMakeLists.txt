@@ -9,8 +9,8 @@ if(NOT TARGET rastrum::image OR NOT cJSON_FOUND OR NOT meshoptimizer_FOUND OR NO
 endif()
 
 rastrum_add_library(model
-    model.c cut_outs.c detect.c loader.c source.c paths.c listing.c text.c polygon.c draft.c textures.c
-    far_out.c loose_maps.c
+    model.c cut_outs.c detect.c loader.c source.c paths.c listing.c text.c polygon.c draft.c
+    textures.c far_out.c loose_maps.c
     3mf/3mf.c 3mf/build.c 3mf/layers.c 3mf/looks.c 3mf/mesh.c 3mf/model_part.c 3mf/paint.c
     3mf/properties.c 3mf/resources.c 3mf/slicer.c 3mf/surface.c 3mf/xml.c
     gltf/accessor.c gltf/animation.c gltf/buffer.c gltf/gltf.c gltf/json.c gltf/material.c

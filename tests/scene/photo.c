@@ -4,6 +4,7 @@
 #include <rastrum/photo.h>
 
 #include <math.h>
+#include <stdlib.h>
 
 static rst_shot front_shot(void)
 {
@@ -70,7 +71,13 @@ static void what_draws_nothing_is_not_framed(void **state)
                           {4, 4, 4},          {6, 6, 6},  [114] = {-1, -1, 0}, {1, 1, 0},
                           {-1, 1, 0},         {-3, 0, 0}, {-3, 0, 0},          {0, 2, 0}};
     show_primitives(s, RST_TRIANGLES, corners, COUNT);
-    assert_frames_the_square(s, 0);
+    rst_context *usual = s->context;
+    for (rst_isa isa = RST_ISA_BASELINE; isa <= rst_isa_widest(); isa++) {
+        s->context = rst_context_create(&(rst_context_desc){.isa = isa}, NULL);
+        assert_frames_the_square(s, 0);
+        rst_context_destroy(s->context);
+    }
+    s->context = usual;
 
     rst_material clear = unlit_material(1, 1, 1, 0);
     clear.alpha_mode = RST_ALPHA_BLEND;
@@ -248,6 +255,39 @@ static void a_blank_picture_has_a_cause(void **state)
     expect_blank(s, &shot, "alpha of its texture");
 }
 
+static void *allocate_until(void *allowance, size_t size)
+{
+    return (*(int *)allowance)-- > 0 ? malloc(size) : NULL;
+}
+
+static void release(void *user, void *memory)
+{
+    (void)user;
+    free(memory);
+}
+
+static void running_out_of_memory_is_an_error(void **state)
+{
+    stage *s = *state;
+    show(s, s->square, NULL, RST_MAT4_IDENTITY);
+    update(s);
+    const rst_shot shot = front_shot();
+    bool seen = false;
+    for (int allowed = 0; !seen; allowed++) {
+        int allowance = allowed;
+        const rst_context_desc desc = {1, .allocator = {allocate_until, release, &allowance}};
+        rst_context *context = rst_context_create(&desc, &s->error);
+        rst_photographer *photographer =
+            context ? rst_photographer_create(context, s->scene, &s->error) : NULL;
+        const rst_render_target target = {.color = {s->colors, SIDE, SIDE}};
+        seen = photographer && rst_photographer_take(photographer, &shot, &target, &s->error) &&
+               rst_photographer_sees(photographer, &shot, &s->error);
+        if (!seen) assert_int_equal(s->error.code, RST_ERROR_MEMORY);
+        rst_photographer_destroy(photographer);
+        rst_context_destroy(context);
+    }
+}
+
 static void a_bad_shot_names_its_field(void **state)
 {
     stage *s = *state;
@@ -285,6 +325,7 @@ int main(void)
         STAGE_TEST(the_front_and_any_up_are_honoured),
         STAGE_TEST(a_placed_camera_sees_through_its_field_of_view_or_intrinsics),
         STAGE_TEST(a_blank_picture_has_a_cause),
+        STAGE_TEST(running_out_of_memory_is_an_error),
         STAGE_TEST(a_bad_shot_names_its_field),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
