@@ -47,12 +47,12 @@ typedef struct rsti_screen_vertex {
 } rsti_screen_vertex;
 
 // The shaded vertices of a piece, or of one clipped primitive.
-typedef struct rsti_source {
+typedef struct rsti_vertex_source {
     const uint8_t *vertices;
     const rsti_pipeline *pipeline;
     const void *uniforms; // NULL if the pixel stage reads none.
     bool outline;         // Wireframe draws only the first edge of each triangle.
-} rsti_source;
+} rsti_vertex_source;
 
 typedef struct rsti_primitive {
     uint16_t corners[3]; // Lines and points repeat their first.
@@ -63,7 +63,7 @@ typedef struct rsti_primitive {
 // no serial step has to gather them.
 typedef struct rsti_bins {
     struct rsti_bins *next; // In the order of drawing.
-    const rsti_source *sources;
+    const rsti_vertex_source *sources;
     const rsti_primitive *primitives;
     uint32_t first_tile, tile_count; // No others have any.
     uint32_t starts[]; // For each of those tiles, and one more for the end of the last.

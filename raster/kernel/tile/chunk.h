@@ -13,7 +13,7 @@ enum { RSTI_CHUNK_SIZE = 64, RSTI_MAX_ENTRIES = 4096 };
 // A primitive that reaches the tile. A wireframe triangle takes an entry per edge.
 typedef struct rsti_entry {
     const uint8_t *corners[3];
-    const rsti_source *source;
+    const rsti_vertex_source *source;
 } rsti_entry;
 
 // The primitives that fragments may still refer to.

@@ -45,8 +45,8 @@ static uint32_t find_draw_keys(const rsti_entries *entries, const uint16_t *by_d
 {
     uint16_t draw = 0;
     for (uint32_t i = 0; i < entries->count; i++) {
-        const rsti_source *source = entries->items[i].source,
-                          *before = entries->items[i ? i - 1 : 0].source;
+        const rsti_vertex_source *source = entries->items[i].source,
+                                 *before = entries->items[i ? i - 1 : 0].source;
         if (source->pipeline != before->pipeline || source->uniforms != before->uniforms) draw++;
         keys[i] = draw;
     }

@@ -152,7 +152,7 @@ static void run_pixel_stage(rsti_tile *tile, const void *uniforms)
     rsti_outputs_end(tile);
 }
 
-static const rsti_source *source_at(const rsti_tile *tile, uint32_t rank)
+static const rsti_vertex_source *source_at(const rsti_tile *tile, uint32_t rank)
 {
     return tile->entries.items[rsti_tag_entry(tile->visible.runs[rank])].source;
 }
@@ -180,11 +180,11 @@ static bool is_large(const rsti_tile *tile, uint32_t rank)
 // The end of the primitives that share batches with this one.
 static uint32_t group_end(const rsti_tile *tile, uint32_t first)
 {
-    const rsti_source source = *source_at(tile, first);
+    const rsti_vertex_source source = *source_at(tile, first);
     uint32_t end = first + 1;
     if (is_large(tile, first)) return end;
     for (; end < tile->visible.count; end++) {
-        const rsti_source *next = source_at(tile, end);
+        const rsti_vertex_source *next = source_at(tile, end);
         if (is_large(tile, end) || next->pipeline != source.pipeline ||
             next->uniforms != source.uniforms)
             break;
@@ -195,7 +195,7 @@ static uint32_t group_end(const rsti_tile *tile, uint32_t first)
 static void shade_group(rsti_tile *tile, uint32_t rank, uint32_t end)
 {
     rsti_batch *batch = &tile->batch;
-    const rsti_source *source = source_at(tile, rank);
+    const rsti_vertex_source *source = source_at(tile, rank);
     const uint32_t last_fragment = first_fragment_of(tile, end);
     batch->last_fragment = last_fragment;
     tile->upright.form = RSTI_UPRIGHT_UNTRIED;

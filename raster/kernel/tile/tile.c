@@ -31,10 +31,10 @@ static void gather(rsti_entries *entries, reader *at, const rsti_pipeline *pipel
     const bool wireframe = pipeline->wireframe;
     rsti_entry *entry = entries->items + entries->count;
     while (at->bins) {
-        const rsti_source *sources = at->bins->sources;
+        const rsti_vertex_source *sources = at->bins->sources;
         const rsti_primitive *primitive = at->next, *end = at->end;
         for (; primitive < end && entry < entries->items + limit; primitive++) {
-            const rsti_source *source = &sources[primitive->source];
+            const rsti_vertex_source *source = &sources[primitive->source];
             if (source->pipeline != pipeline) break;
             const uint8_t *first = source->vertices + primitive->corners[0] * size;
             const uint8_t *second = source->vertices + primitive->corners[1] * size;

@@ -19,7 +19,7 @@ typedef struct outline {
 
 static outline outline_of(const rsti_survivors *survivors, rsti_primitive primitive)
 {
-    const rsti_source *source = &survivors->sources[primitive.source];
+    const rsti_vertex_source *source = &survivors->sources[primitive.source];
     const float unit = 1.0f / (RSTI_TILE_SIZE * RSTI_SUBPIXELS);
     // A pixel more than the primitive's reach absorbs rounding.
     outline shape = {.reach = (float)(source->pipeline->reach + RSTI_SUBPIXELS) * unit};
@@ -129,7 +129,7 @@ static size_t list_visits(rsti_survivors *survivors, uint32_t *next, int32_t col
     return count;
 }
 
-static void sort_into_bins(rsti_binner *binner, const rsti_source *sources, size_t count)
+static void sort_into_bins(rsti_binner *binner, const rsti_vertex_source *sources, size_t count)
 {
     const rsti_survivors *survivors = &binner->survivors;
     const uint32_t *visits = survivors->visits;
@@ -167,8 +167,8 @@ void rsti_bins_flush(rsti_binner *binner)
     _Static_assert(RSTI_MAX_TILES <= 0x10000 && RSTI_MAX_SURVIVORS <= 0x10000,
                    "a visit holds both");
     rsti_survivors *survivors = &binner->survivors;
-    const size_t size = survivors->source_count * sizeof(rsti_source);
-    rsti_source *sources = survivors->count ? rsti_binner_take(binner, size) : NULL;
+    const size_t size = survivors->source_count * sizeof(rsti_vertex_source);
+    rsti_vertex_source *sources = survivors->count ? rsti_binner_take(binner, size) : NULL;
     if (sources) memcpy(sources, survivors->sources, size);
     for (uint32_t next = 0; next < survivors->count && !binner->job->failed;) {
         sort_into_bins(binner, sources, list_visits(survivors, &next, binner->round->tile_columns));

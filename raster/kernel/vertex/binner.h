@@ -56,7 +56,7 @@ typedef struct rsti_survivors {
     uint32_t count, source_count;
     int32_t packed[2][RSTI_MAX_SURVIVORS];
     int32_t tiles[RSTI_MAX_SURVIVORS]; // A byte each: left, top, right, bottom.
-    rsti_source sources[RSTI_MAX_SOURCES];
+    rsti_vertex_source sources[RSTI_MAX_SOURCES];
     union {
         // While binning: a visit for each tile of each survivor, as tile << 16 | survivor.
         uint32_t visits[RSTI_MAX_TILES + RSTI_MAX_VISITS];

@@ -1,7 +1,7 @@
 // Sends a primitive through the clipper, and culls what is left of it.
 #include "binner.h"
 
-static rsti_clip_corner clip_corner(const rsti_binner *binner, const rsti_source *source,
+static rsti_clip_corner clip_corner(const rsti_binner *binner, const rsti_vertex_source *source,
                                     int32_t vertex)
 {
     const rst_lane4 *vector = &binner->piece.positions[vertex / RST_LANES];
@@ -16,7 +16,7 @@ static rsti_clip_corner clip_corner(const rsti_binner *binner, const rsti_source
 void rsti_cull_clipped(rsti_binner *binner, const rsti_assembly *primitives, uint32_t index)
 {
     rsti_survivors *survivors = &binner->survivors;
-    rsti_source source = survivors->sources[primitives->source];
+    rsti_vertex_source source = survivors->sources[primitives->source];
     const rsti_pipeline *pipeline = source.pipeline;
     rsti_clip_corner corners[3];
     for (int k = 0; k < 3; k++)

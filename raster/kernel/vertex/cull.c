@@ -6,7 +6,8 @@ typedef struct judged {
     rst_lane_int packed[2], tiles;
 } judged;
 
-RST_INLINE judged judge(const rsti_source *source, const rsti_assembly *primitives, uint32_t first)
+RST_INLINE judged judge(const rsti_vertex_source *source, const rsti_assembly *primitives,
+                        uint32_t first)
 {
     const rsti_pipeline *pipeline = source->pipeline;
     rsti_corners at;
@@ -95,7 +96,7 @@ void rsti_cull(rsti_binner *binner, const rsti_assembly *primitives)
 {
     rsti_survivors *survivors = &binner->survivors;
     RSTI_ASSERT(primitives->source <= INT16_MAX);
-    const rsti_source source = survivors->sources[primitives->source];
+    const rsti_vertex_source source = survivors->sources[primitives->source];
     for (uint32_t first = 0; first < primitives->count; first += RST_LANES) {
         judged lanes = judge(&source, primitives, first);
         prefetch_next_piece(binner, first);

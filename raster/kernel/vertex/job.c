@@ -44,7 +44,7 @@ static void run_piece(rsti_binner *binner, const rsti_draw *draw)
     const uint32_t kept_before = survivors->count, source = survivors->source_count++;
     RSTI_ASSERT(source < RSTI_MAX_SOURCES);
     survivors->sources[source] =
-        (rsti_source){vertices, pipeline, binner->uniforms.for_pixels, false};
+        (rsti_vertex_source){vertices, pipeline, binner->uniforms.for_pixels, false};
     rsti_cull(binner, &(rsti_assembly){{open->corners[0], open->corners[1], open->corners[2]},
                                        open->primitive_count,
                                        source});
