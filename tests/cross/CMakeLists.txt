@@ -11,8 +11,8 @@ elseif(NOT TARGET sample_all)
 endif()
 
 # These define the pictures, so their own arithmetic must be exact.
-add_library(cross_pictures STATIC bench_picture.c lit_picture.c streams_picture.c
-            targets_picture.c textures_picture.c)
+add_library(cross_pictures STATIC bench_picture.c lit_picture.c materials_picture.c
+            streams_picture.c targets_picture.c textures_picture.c)
 rastrum_configure_target(cross_pictures)
 rastrum_add_shaders(cross_pictures banded_shader.c ../raster/texel_shader.c)
 target_link_libraries(cross_pictures PRIVATE bench_scenes)

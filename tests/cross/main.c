@@ -11,10 +11,8 @@ static const struct {
     const char *name;
     bool (*draw)(rst_context *context, rst_image image, rst_error *error);
 } scenes[] = {
-    {"lit", draw_lit_scene},
-    {"streams", draw_streams},
-    {"targets", draw_targets},
-    {"textures", draw_textures},
+    {"lit", draw_lit_scene},   {"materials", draw_materials}, {"streams", draw_streams},
+    {"targets", draw_targets}, {"textures", draw_textures},
 };
 
 static rst_image blank_image(rst_point size)

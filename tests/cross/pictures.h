@@ -14,6 +14,9 @@ bool draw_bench_scene(rst_context *context, const char *name, float scale, rst_i
 /// Physically based materials, lights and shadows, through the scene renderer.
 bool draw_lit_scene(rst_context *context, rst_image image, rst_error *error);
 
+/// Every layer of a material, under a panorama.
+bool draw_materials(rst_context *context, rst_image image, rst_error *error);
+
 /// Attribute arrays, a mesh that changes between draws, depth clamp, and flipped text through a
 /// sprite shader.
 bool draw_streams(rst_context *context, rst_image image, rst_error *error);

@@ -6,7 +6,6 @@
 #define EFFECTS_PBR_SHADER_CUT_OUT_H
 
 #include "pixels.h"
-#include "slab.h"
 
 static void find_base_colors(pixels *p)
 {
@@ -46,18 +45,32 @@ RST_INLINE rst_mask is_mixed(const pixels *p, int32_t i)
     return (alpha > 0) & (alpha < RST_LANE_COLOR_ONE);
 }
 
-// Sums over the taps of a pixel.
 typedef struct tally {
-    rst_lane passed, alpha;
+    rst_lane spanned;       ///< See texels_spanned.
+    rst_lane passed, alpha; ///< Sums over the pixel's taps.
 } tally;
 
-static void tap_finest_texels(const pixels *p, const uv_batch *at, rst_vec2 offset, tally *sums)
+/// From this square of the texels that a pixel spans, taps are too sparse to see them all.
+#define SPARSE 16.0f
+
+RST_INLINE rst_lane middle_of_texel(rst_lane coordinate, int32_t texels)
+{
+    return (rst_lane_floor(coordinate * (float)texels) + 0.5f) * (1 / (float)texels);
+}
+
+// Sparse taps take whole texels, so that their alphas are as solid or clear as those are.
+static void tap_finest_texels(const pixels *p, const uv_batch *at, const rst_texture_info *size,
+                              rst_vec2 offset, tally *sums)
 {
     rst_lane2 uv[RST_BATCH_VECTORS];
     rst_lane_color texels[RST_BATCH_VECTORS];
-    for (int32_t i = 0; i < p->batch->count; i++)
-        uv[i] = (rst_lane2){at->uv[i].x + at->right[i].x * offset.x + at->down[i].x * offset.y,
-                            at->uv[i].y + at->right[i].y * offset.x + at->down[i].y * offset.y};
+    for (int32_t i = 0; i < p->batch->count; i++) {
+        const rst_lane u = at->uv[i].x + at->right[i].x * offset.x + at->down[i].x * offset.y;
+        const rst_lane v = at->uv[i].y + at->right[i].y * offset.x + at->down[i].y * offset.y;
+        const rst_mask sparse = sums[i].spanned >= SPARSE;
+        uv[i] = (rst_lane2){rst_lane_select(sparse, middle_of_texel(u, size->width), u),
+                            rst_lane_select(sparse, middle_of_texel(v, size->height), v)};
+    }
     rst_sample_at(texture_of(p, RST_MAP_BASE_COLOR), p->batch->count, uv, NULL, texels);
     for (int32_t i = 0; i < p->batch->count; i++) {
         const rst_lane alpha = rst_lane_color_unpack(texels[i]).w;
@@ -68,11 +81,13 @@ static void tap_finest_texels(const pixels *p, const uv_batch *at, rst_vec2 offs
 
 // Four taps would beat against a fine pattern. But the filtered alpha tells by how much their mean
 // alpha is off, and where texels are either solid or clear their count is off by just as much.
-RST_INLINE rst_lane covered_samples(const pixels *p, int32_t i, tally sums, rst_lane spanned)
+// Taps that meet any other alpha are taken as they are.
+RST_INLINE rst_lane covered_samples(const pixels *p, int32_t i, tally sums)
 {
     const rst_lane error = sums.alpha - 4 * texel_of(p, RST_MAP_BASE_COLOR, i).w;
     const rst_lane range = passes(p, i, rst_lane_splat(1)) - passes(p, i, rst_lane_splat(0));
-    const rst_lane trust = rst_lane_saturate((spanned - 4) * (1.0f / 12));
+    const rst_lane trust = rst_lane_saturate((sums.spanned - 4) * (1 / (SPARSE - 4))) *
+                           rst_lane_saturate(1 - 16 * rst_lane_abs(sums.passed - sums.alpha));
     return rst_lane_clamp(rst_lane_floor(sums.passed - error * range * trust +
                                          dither(&(rst_pixel_input){p->batch, i})),
                           0, 4);
@@ -85,14 +100,15 @@ __attribute__((noinline)) static void refine_coverage(const pixels *p, rst_lane 
     const bool multisampled = has(p, RSTI_MULTISAMPLED);
     const rst_texture_info size = rst_bound_texture_describe(texture_of(p, RST_MAP_BASE_COLOR));
     uv_batch at;
-    tally sums[RST_BATCH_VECTORS] = {0};
+    tally sums[RST_BATCH_VECTORS];
     find_coordinates(p, RST_MAP_BASE_COLOR, &at);
+    for (int32_t i = 0; i < p->batch->count; i++)
+        sums[i] = (tally){.spanned = texels_spanned(&(uv_steps){at.right[i], at.down[i]}, &size)};
     for (int tap = 0; tap < (multisampled ? 4 : 1); tap++)
-        tap_finest_texels(p, &at, multisampled ? samples[tap] : (rst_vec2){0, 0}, sums);
+        tap_finest_texels(p, &at, &size, multisampled ? samples[tap] : (rst_vec2){0, 0}, sums);
     for (int32_t i = 0; i < p->batch->count; i++) {
-        const rst_lane spanned = texels_spanned(&(uv_steps){at.right[i], at.down[i]}, &size);
         const rst_lane refined =
-            multisampled ? covered_samples(p, i, sums[i], spanned) * 0.25f : sums[i].passed;
+            multisampled ? covered_samples(p, i, sums[i]) * 0.25f : sums[i].passed;
         coverage[i] = rst_lane_select(is_mixed(p, i), refined, coverage[i]);
     }
 }
@@ -101,7 +117,6 @@ __attribute__((noinline)) static void refine_coverage(const pixels *p, rst_lane 
 static bool settle_alpha(pixels *p)
 {
     const int32_t count = p->batch->count;
-    if (rsti_has_slab(p->u) && !keep_slab(p->u, p->batch)) return false;
     if (!has(p, RSTI_CUT_OUT | RSTI_CUT_BLENDED)) {
         for (int32_t i = 0; i < count; i++)
             p->spots[i].color.w =

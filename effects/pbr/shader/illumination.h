@@ -112,20 +112,33 @@ RST_INLINE rst_lane3 emission_of(const pixels *p, int32_t i)
     return mapped_color(p, RST_MAP_EMISSIVE, i, p->u->factors.emissive);
 }
 
-RST_INLINE void sum_light_as(const pixels *p, const illumination *light, rst_lane4 *colors,
-                             uint32_t layers)
+RST_INLINE void sum_surroundings_as(const pixels *p, const illumination *light, rst_lane4 *colors,
+                                    uint32_t layers)
 {
-    const rsti_pbr_shared *u = p->u;
-    stack m = {0};
-    gathered found = {0};
+    const bool has_metal = p->u->factors.metallic > 0;
     for (int32_t i = 0; i < p->batch->count; i++) {
         const rsti_spot *s = &p->spots[i];
-        read_stack(p, i, layers, &m);
+        stack m = {0};
+        gathered found = {0};
+        read_stack(p, i, layers, 1, &m);
         gather(p, light, i, &m, layers, &found);
-        rst_lane3 sum = emission_of(p, i);
-        if (layers & RSTI_CLEARCOAT) sum = rst_lane3_multiply_scalar(sum, 1 - m.coat.cover);
-        sum =
-            rst_lane3_add(sum, under_surroundings(&m, s, layers, u->factors.metallic > 0, &found));
+        rst_lane3 glow = emission_of(p, i);
+        if (layers & RSTI_CLEARCOAT) glow = rst_lane3_multiply_scalar(glow, 1 - m.coat.cover);
+        colors[i] = rst_lane4_from_lane3(
+            rst_lane3_add(glow, under_surroundings(&m, s, layers, has_metal, &found)), s->color.w);
+    }
+}
+
+RST_INLINE void add_lights_as(pixels *p, const illumination *light, rst_lane4 *colors,
+                              uint32_t layers)
+{
+    const rsti_pbr_shared *u = p->u;
+    for (int32_t i = 0; u->light_count > 0 && i < p->batch->count; i++) {
+        rsti_spot *s = &p->spots[i];
+        s->alpha = widened(s->alpha, (SPREAD_FOR_LIGHTS - 1) * p->curves[i]);
+        stack m = {0};
+        read_stack(p, i, layers, SPREAD_FOR_LIGHTS, &m);
+        rst_lane3 sum = rst_lane4_xyz(colors[i]);
         for (int32_t index = 0; index < u->light_count; index++) {
             const rsti_pbr_light *lamp = &u->entries[index].light;
             ray r = ray_from(lamp, s->position);
@@ -141,14 +154,17 @@ RST_INLINE void sum_light_as(const pixels *p, const illumination *light, rst_lan
 }
 
 /// Fills `colors` with radiance and straight alpha.
-__attribute__((noinline)) static void sum_light(const pixels *p, rst_lane4 *colors)
+__attribute__((noinline)) static void sum_light(pixels *p, rst_lane4 *colors)
 {
     illumination light;
     illuminate(p, &light);
-    if (has(p, RSTI_LAYERS))
-        sum_light_as(p, &light, colors, p->u->features);
-    else
-        sum_light_as(p, &light, colors, 0);
+    if (has(p, RSTI_LAYERS)) {
+        sum_surroundings_as(p, &light, colors, p->u->features);
+        add_lights_as(p, &light, colors, p->u->features);
+    } else {
+        sum_surroundings_as(p, &light, colors, 0);
+        add_lights_as(p, &light, colors, 0);
+    }
 }
 
 #endif

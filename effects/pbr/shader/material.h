@@ -24,12 +24,12 @@ typedef struct stack {
     glass glass;
 } stack;
 
-RST_INLINE void read_stack(const pixels *p, int32_t i, uint32_t layers, stack *m)
+RST_INLINE void read_stack(const pixels *p, int32_t i, uint32_t layers, float spreading, stack *m)
 {
     m->dielectric = layers & RSTI_SPECULAR              ? read_specular(p, i)
                     : layers & RSTI_SPECULAR_GLOSSINESS ? read_specular_glossiness(p, i)
                                                         : plain_dielectric(p);
-    if (layers & RSTI_CLEARCOAT) m->coat = read_coat(p, i);
+    if (layers & RSTI_CLEARCOAT) m->coat = read_coat(p, i, spreading);
     if (layers & RSTI_SHEEN) m->sheen = read_sheen(p, i);
     if (layers & RSTI_IRIDESCENCE) m->film = read_film(p, i);
     if (layers & RSTI_ANISOTROPY) read_grain(p, i, &m->grain);

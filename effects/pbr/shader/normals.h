@@ -108,14 +108,20 @@ RST_INLINE rst_lane3 from_tangent_space(const pixels *p, int32_t i, const uv_ste
 // to the square of GGX's alpha, which is about twice the variance of the slope along one axis.
 
 // From the surface's curve (Tokuyoshi and Kaplanyan, "Improved Geometric Specular Antialiasing",
-// 2019): a highlight is no narrower than half the step between pixels.
-RST_INLINE rst_lane spread_of_curve(const pixels *p, int32_t i)
+// 2019), with the variance of a square pixel: a twelfth of the step squared. Roughness 0.5
+// outweighs that on any ball of a few pixels, which saves finding the step.
+RST_INLINE rst_lane spread_of_curve(const pixels *p, int32_t i, rst_lane roughness)
 {
-    if (p->u->layout.normal == RSTI_NONE) return rst_lane_splat(0);
+    if (p->u->layout.normal == RSTI_NONE || !rst_mask_any(roughness < 0.5f))
+        return rst_lane_splat(0);
     const footprint f = footprint_of(p, p->u->layout.normal, i);
     const rst_lane steps = rst_lane3_dot(f.right, f.right) + rst_lane3_dot(f.down, f.down);
-    return rst_lane_clamp(steps * 0.125f, 0, 0.18f);
+    return rst_lane_clamp(steps * (1.0f / 12), 0, 0.06f) *
+           rst_lane_saturate((0.5f - roughness) * 8);
 }
+
+/// A light of no size needs this many times that spread for its highlight to stay steady.
+#define SPREAD_FOR_LIGHTS 3.0f
 
 // From a normal map (Toksvig, "Mipmapping Normal Maps", 2005): the mean of unit normals falls short
 // of unit length by their variance. Bytes fall short a little anyway, and some maps are not unit at
@@ -145,9 +151,8 @@ RST_INLINE bumped bump(const pixels *p, int32_t i, rst_map_kind map, const rst_t
                     spread_of_map(mean, texels_spanned(&uv, size), scale)};
 }
 
-RST_INLINE rst_lane widened_alpha(rst_lane roughness, rst_lane spread)
+RST_INLINE rst_lane widened(rst_lane alpha, rst_lane spread)
 {
-    const rst_lane alpha = roughness * roughness;
     return rst_lane_sqrt(at_most(alpha * alpha + spread, 1));
 }
 

@@ -1,6 +1,7 @@
 // The PBR shader. Each stage is a short loop over the batch, skipped unless the material needs it.
 #include "cut_out.h"
 #include "illumination.h"
+#include "slab.h"
 #include "tone.h"
 
 // Completes the spots that have been oriented.
@@ -20,7 +21,8 @@ static void roughen(pixels *p)
                                        : f->roughness * texel.y;
         s->normal = b.normal;
         s->metallic = f->metallic * texel.z;
-        s->alpha = widened_alpha(roughness, b.spread + spread_of_curve(p, i));
+        p->curves[i] = spread_of_curve(p, i, roughness);
+        s->alpha = widened(roughness * roughness, b.spread + p->curves[i]);
         s->facing = facing_of(s->normal, s->to_eye);
         s->mirror = middle_of_reflection(s->normal, s->to_eye, s->facing, s->alpha);
     }
@@ -53,6 +55,7 @@ static void write_coverage(const pixels *p)
 static void shade(const rsti_pbr_uniforms *uniforms, rst_pixel_batch *batch)
 {
     const rsti_pbr_shared *u = uniforms->shared;
+    if (rsti_has_slab(u) && !keep_slab(u, batch)) return;
     pixels p;
     p.u = u;
     p.batch = batch;

@@ -10,6 +10,7 @@ typedef struct pixels {
     const rsti_pbr_shared *u;
     rst_pixel_batch *batch;
     rsti_spot spots[RST_BATCH_VECTORS];
+    rst_lane curves[RST_BATCH_VECTORS]; ///< What the curve adds to each spot's alpha squared.
     rst_lane_color texels[RST_MAP_COUNT][RST_BATCH_VECTORS];
 } pixels;
 

@@ -40,13 +40,18 @@ RST_INLINE rst_lane soft_edge(rst_lane inside, rst_lane steepness)
 RST_INLINE rst_lane soft_box_light(const soft_box *box, rst_lane3 direction, rst_lane blur,
                                    rst_lane steepness)
 {
-    const rst_lane3 at = multiply_by_rows(direction, box->axes);
-    const rst_lane width = at_least(blur, box->half_width),
-                   height = at_least(blur, box->half_height);
+    const rst_lane ahead = dot_with(direction, box->axes[2]);
+    const rst_lane width = at_least(blur, box->half_width);
+    const rst_lane inside = width - rst_lane_abs(dot_with(direction, box->axes[0]));
+    const rst_mask reached = (ahead > 0) & (inside > -blur);
+    if (!rst_mask_any(reached)) return rst_lane_splat(0);
+    const rst_lane height = at_least(blur, box->half_height);
     const float power = box->brightness * box->half_width * box->half_height;
-    return soft_edge(width - rst_lane_abs(at.x), steepness) *
-           soft_edge(height - rst_lane_abs(at.y), steepness) * rst_lane_saturate(at.z * 1.6f) *
-           (power / (width * height));
+    return rst_lane_keep(
+        reached,
+        soft_edge(inside, steepness) *
+            soft_edge(height - rst_lane_abs(dot_with(direction, box->axes[1])), steepness) *
+            at_most(ahead * 1.6f, 1) * (power / (width * height)));
 }
 
 /// What a matt surface gathers. Most of the key's light is left to the key light, which can cast

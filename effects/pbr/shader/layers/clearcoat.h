@@ -13,7 +13,8 @@ typedef struct coat {
 
 #define COAT_REFLECTANCE 0.04f
 
-RST_INLINE coat read_coat(const pixels *p, int32_t i)
+/// `spreading` multiplies the spread of the curve.
+RST_INLINE coat read_coat(const pixels *p, int32_t i, float spreading)
 {
     const rst_clearcoat *f = &p->u->factors.clearcoat;
     bumped b = {p->spots[i].smooth_normal, rst_lane_splat(0)};
@@ -25,7 +26,8 @@ RST_INLINE coat read_coat(const pixels *p, int32_t i)
     const rst_lane roughness = f->roughness * texel_of(p, RST_MAP_CLEARCOAT_ROUGHNESS, i).y;
     coat c = {.normal = b.normal,
               .strength = f->strength * texel_of(p, RST_MAP_CLEARCOAT, i).x,
-              .alpha = widened_alpha(roughness, b.spread + spread_of_curve(p, i)),
+              .alpha = widened(roughness * roughness,
+                               b.spread + spreading * spread_of_curve(p, i, roughness)),
               .facing = facing_of(b.normal, p->spots[i].to_eye)};
     c.cover = c.strength * (COAT_REFLECTANCE + (1 - COAT_REFLECTANCE) * schlick(c.facing));
     return c;

@@ -70,17 +70,19 @@ static void sample_backdrop(const pixels *p, const rst_lane2 *places, rst_lane4 
     }
 }
 
-// The backdrop where the line of sight leaves the volume, over the surroundings along it.
+// The backdrop where the line of sight leaves the volume, over the surroundings there.
 static void look_through(const pixels *p, float ior, rst_lane3 *behind)
 {
     const rsti_pbr_shared *u = p->u;
     const rst_mat4 to_clip = rsti_eye_to_clip(&u->eye, &RSTI_IDENTITY);
+    const bool perspective = rsti_eye_is_perspective(&u->eye);
     rst_lane2 places[RST_BATCH_VECTORS];
     for (int32_t i = 0; i < p->batch->count; i++) {
         const rsti_spot *s = &p->spots[i];
-        const rst_lane3 direction = refracted(p, s, ior);
-        const rst_lane4 exit = rst_lane4_transform_lane3(
-            rst_lane3_add_scaled(s->position, direction, thickness_of(p, i)), &to_clip);
+        const rst_lane3 inside =
+            rst_lane3_add_scaled(s->position, refracted(p, s, ior), thickness_of(p, i));
+        const rst_lane4 exit = rst_lane4_transform_lane3(inside, &to_clip);
+        const rst_lane3 direction = perspective ? rst_lane3_normalize(inside) : opposite(s->to_eye);
         const rst_lane scale = 0.5f / exit.w;
         places[i] = (rst_lane2){0.5f + exit.x * scale, 0.5f - exit.y * scale};
         behind[i] = light_along(&u->surroundings, direction, glass_alpha(p, i));

@@ -1,35 +1,9 @@
 // The metallic-roughness effect, against the glTF 2.0 specification's formulas in double precision.
-#include "stage.h"
+#include "card.h"
 
-#include <math.h>
-
-#define PI 3.14159265358979323846
+static const triple toward_viewer = {{0, 0, 1}}, origin = {{0, 0, 0}};
 
 // ---- The reference ----------------------------------------------------------------------------
-
-typedef struct triple {
-    double v[3];
-} triple;
-
-static triple widen(rst_vec3 a)
-{
-    return (triple){{a.x, a.y, a.z}};
-}
-
-static triple combine(double s, triple a, double t, triple b)
-{
-    return (triple){{s * a.v[0] + t * b.v[0], s * a.v[1] + t * b.v[1], s * a.v[2] + t * b.v[2]}};
-}
-
-static double dot(triple a, triple b)
-{
-    return a.v[0] * b.v[0] + a.v[1] * b.v[1] + a.v[2] * b.v[2];
-}
-
-static triple unit(triple a)
-{
-    return combine(1 / sqrt(dot(a, a)), a, 0, a);
-}
 
 // Appendix B, for one channel.
 static double brdf(double color, double metallic, double roughness, triple n, triple v, triple l)
@@ -79,93 +53,6 @@ static void assert_shaded(rst_color actual, const rst_pbr_effect *e, triple posi
         levels[c] = srgb_level(sum * exp2((double)e->exposure));
     }
     assert_color_near(actual, levels[0], levels[1], levels[2], 255, 1);
-}
-
-// ---- A card that fills the picture ------------------------------------------------------------
-
-typedef struct card_vertex {
-    rst_vec3 position, normal;
-    rst_vec4 tangent, color;
-    rst_vec2 uv, uv1;
-} card_vertex;
-
-typedef struct card {
-    card_vertex vertices[4];
-    rst_vertex_layout layout;
-    rst_light light;
-    rst_pbr_effect effect;
-} card;
-
-static const triple toward_viewer = {{0, 0, 1}}, origin = {{0, 0, 0}};
-
-// It has positions and the first coordinates, and one light from the upper right.
-static void init_card(card *c)
-{
-    *c = (card){.layout = {sizeof(card_vertex),
-                           {[RST_POSITION] = {RST_FLOAT3, offsetof(card_vertex, position)},
-                            [RST_TEXCOORD] = {RST_FLOAT2, offsetof(card_vertex, uv)}}},
-                .light = rst_light_default(RST_LIGHT_DIRECTIONAL),
-                .effect = rst_pbr_effect_default()};
-    for (int i = 0; i < 4; i++) {
-        const float right = (float)(i & 1), up = (float)(i >> 1);
-        c->vertices[i] = (card_vertex){.position = {8 * right - 4, 8 * up - 4, 0},
-                                       .normal = {0, 0, 1},
-                                       .tangent = {1, 0, 0, 1},
-                                       .uv = {right, 1 - up},
-                                       .uv1 = {1 - right, 1 - up}};
-    }
-    c->light.direction = (rst_vec3){-1, -2, -3};
-    c->effect.view = rst_mat4_translation((rst_vec3){0, 0, -10});
-    c->effect.projection = rst_mat4_orthographic(8, 8, 1, 20);
-    c->effect.material.base_color = (rst_vec4){0.7f, 0.4f, 0.1f, 1};
-    c->effect.lights = &c->light;
-    c->effect.light_count = 1;
-    c->effect.environment = RST_VEC3_ZERO;
-    c->effect.tone_curve = RST_TONE_NONE;
-}
-
-static void give_normals(card *c, rst_vec3 normal)
-{
-    c->layout.attributes[RST_NORMAL] = (rst_attribute){RST_FLOAT3, offsetof(card_vertex, normal)};
-    for (int i = 0; i < 4; i++)
-        c->vertices[i].normal = normal;
-}
-
-static rst_geometry geometry_of(const card *c)
-{
-    return (rst_geometry){
-        .layout = &c->layout, .vertices = RST_BYTES(c->vertices), .primitive = RST_TRIANGLE_STRIP};
-}
-
-static bool try_draw(stage *s, const rst_pbr_effect *effect, rst_geometry geometry)
-{
-    rst_begin(s->context, &(rst_pass_desc){.color = {s->colors, SIDE, SIDE}});
-    rst_draw_pbr(s->context, effect, &geometry, NULL);
-    return rst_end(s->context, &s->error);
-}
-
-// Returns a pixel near the middle.
-static rst_color draw(stage *s, const card *c)
-{
-    if (!try_draw(s, &c->effect, geometry_of(c))) fail_msg("%s", s->error.message);
-    return s->colors[MIDDLE][MIDDLE];
-}
-
-static rst_material_map *set_map(card *c, rst_map_kind kind, const rst_color *texels, int32_t width,
-                                 int32_t height)
-{
-    rst_material_map *map = &c->effect.material.maps[kind];
-    const bool srgb = rst_map_is_srgb(kind);
-    map->texture =
-        make_texture(texels, width, height, srgb ? RST_TEXTURE_SRGB8 : RST_TEXTURE_RGBA8);
-    map->sampler = RST_POINT_WRAP;
-    return map;
-}
-
-static void release_maps(card *c)
-{
-    for (int map = 0; map < RST_MAP_COUNT; map++)
-        rst_texture_release(c->effect.material.maps[map].texture);
 }
 
 // ---- Tests ------------------------------------------------------------------------------------
