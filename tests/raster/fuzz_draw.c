@@ -363,6 +363,14 @@ typedef struct outcome {
     bool wild_depths; ///< Those outside 0 to 1 may or may not come back clamped.
 } outcome;
 
+/// A kept pixel that is NaN or subnormal keeps its very bits only where the pass leaves its tile
+/// alone, which depends on `pass_memory`. An exponent whose two highest bits differ is neither.
+static void make_normal(uint8_t *floats, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        floats[i] = (uint8_t)(floats[i] & 0x40 ? floats[i] & ~0x20 : floats[i] | 0x20);
+}
+
 static outcome run(input in, rst_context_desc settings)
 {
     const uint32_t bits = word(&in);
@@ -393,6 +401,8 @@ static outcome run(input in, rst_context_desc settings)
         const bool upward = bits >> (9 + i % 3) & 1;
         result.sizes[i] = (size_t)(last_row + row);
         result.images[i] = noise(result.sizes[i], bits);
+        if (i != 1 && (format == RST_R32F || format == RST_RGBA16F || format == RST_RGBA32F))
+            make_normal(result.images[i], result.sizes[i]);
         if (i < 3 ? !(bits >> i & 1) : i == 3 ? bits >> 24 & 1 : i - 4 < (bits >> 28 & 3))
             *images[i] = (rst_image){result.images[i] + (upward ? last_row : 0), width, height,
                                      upward ? -pitch : pitch, format};

@@ -60,17 +60,17 @@ template <class T> struct rst_bytes_check {
 template <class T> rst_bytes_check<T> rst_check_bytes(const volatile T *);
 char rst_check_bytes(...); // An array of variable length, which no template can take.
 }
-#define RST_HOLDS_ITS_BYTES(object) 0 * sizeof(rst_check_bytes(&(object)))
+#define RST_HOLDS_ITS_BYTES(object) (0 * sizeof(rst_check_bytes(&(object))))
 #elif defined(__GNUC__)
 // The comma turns an array into a pointer, so only a pointer is one both before and after it.
 #define RST_HOLDS_ITS_BYTES(object)                                                              \
-    0 * sizeof(struct {                                                                          \
+    (0 * sizeof(struct {                                                                         \
         _Static_assert(                                                                          \
             __builtin_classify_type(object) != __builtin_classify_type((void *)0) ||             \
                 !__builtin_types_compatible_p(__typeof__(object), __typeof__((void)0, object)),  \
             "RST_BYTES takes an array or a struct, not a pointer");                              \
         char unused;                                                                             \
-    })
+    }))
 #else
 #define RST_HOLDS_ITS_BYTES(object) 0
 #endif
