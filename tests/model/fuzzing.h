@@ -33,8 +33,8 @@ static inline void fuzz_model(rst_bytes file, rst_model_format format, const cha
         check_message(NULL, error.message);
         return;
     }
-    const rst_scene_totals totals = rst_scene_count(scene);
-    if (totals.triangles + totals.lines + totals.points == 0) abort();
+    if (!scene->part_count) abort();
+    rst_scene_select_variant(scene, scene->variant_count - 1);
     if (scene->clip_count) rst_scene_animate(scene, 0, 0.25f);
     rst_box bounds;
     if (rst_scene_update(scene, NULL, NULL)) rst_scene_bounds(scene, NULL, &bounds);

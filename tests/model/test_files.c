@@ -209,8 +209,8 @@ static void files_are_named_though_unused_and_without_building(void **state)
     write_text("named.mtl", "newmtl unused\ndisp named.png\n");
     write_text("named.png", "");
     const char *const models[] = {"mtllib named.mtl\nv 0 0 0\nf 1 2 3\n",
-                                  "ply\nformat ascii 1.0\ncomment TextureFile named.png\nelement "
-                                  "vertex 1\nproperty float x\nend_header\n",
+                                  ("ply\nformat ascii 1.0\ncomment TextureFile named.png\nelement "
+                                   "vertex 1\nproperty float x\nend_header\n"),
                                   "{\"images\":[{\"uri\":\"named.png\"}]}"};
     for (size_t i = 0; i < COUNT_OF(models); i++) {
         refuse_text(models[i], "");

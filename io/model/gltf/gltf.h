@@ -49,9 +49,11 @@ typedef struct gltf_field {
     uint32_t offset, count;
 } gltf_field;
 
-#define GLTF_FIELD(path, type, member)                                            \
-    {                                                                             \
-        path, offsetof(type, member), sizeof((type *)0)->member / (sizeof(float)) \
+enum { GLTF_FLOAT_SIZE = sizeof(float) };
+
+#define GLTF_FIELD(path, type, member)                                              \
+    {                                                                               \
+        path, offsetof(type, member), sizeof(((type *)0)->member) / GLTF_FLOAT_SIZE \
     }
 
 /// Of an rst_light. The list ends with a NULL path.
