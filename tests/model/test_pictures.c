@@ -149,6 +149,36 @@ static void surrounding_light_meets_the_maps(void **state)
     assert_in_range(color_of(METAL, TOP_RIGHT).g, 0, 10);
 }
 
+// After a deliberate change, run the test with RASTRUM_UPDATE_PICTURES=1, and look at the results.
+static void expect_picture(const char *file, const rst_shot *shot)
+{
+    char path[RST_MAX_PATH], baseline[RST_MAX_PATH], difference[RST_MAX_PATH];
+    snprintf(path, sizeof path, FILES "%s", file);
+    snprintf(baseline, sizeof baseline, SOURCE_DIR "/tests/model/pictures/%s.png", file);
+    snprintf(difference, sizeof difference, "%s-difference.png", file);
+    photograph(path, shot);
+    const rst_baseline_desc desc = {.baseline = baseline,
+                                    .image = picture,
+                                    .difference = difference,
+                                    .update = getenv("RASTRUM_UPDATE_PICTURES") != NULL};
+    rst_error error;
+    if (!rst_baseline_check(&desc, NULL, &error)) fail_msg("%s: %s", file, error.message);
+}
+
+static void each_format_keeps_its_exact_picture(void **state)
+{
+    (void)state;
+    const char *const files[] = {"tiles.obj", "pyramid.obj", "pyramid.stl", "gem.ply"};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        expect_picture(files[i], NULL);
+    rst_shot shot = through_its_camera();
+    expect_picture("swatches.gltf", &shot);
+    shot = rst_shot_default();
+    shot.clip = 0;
+    shot.time = 0.5;
+    expect_picture("pennant.gltf", &shot);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +186,7 @@ int main(void)
         cmocka_unit_test(alpha_and_sides_decide_what_shows),
         cmocka_unit_test(the_file_s_lights_meet_the_maps),
         cmocka_unit_test(surrounding_light_meets_the_maps),
+        cmocka_unit_test(each_format_keeps_its_exact_picture),
     };
     return cmocka_run_group_tests(tests, NULL, forget_scene);
 }
