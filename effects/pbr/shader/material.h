@@ -97,14 +97,18 @@ RST_INLINE rst_lane3 under_surroundings(const stack *m, const rsti_spot *s, uint
     const rst_lane2 table = look_up_albedo(rsti_ggx_albedo, s->facing, rst_lane_sqrt(alpha));
     const rst_lane3 color = rst_lane4_xyz(s->color), head_on = m->dielectric.head_on;
 
-    rst_lane3 body = rst_lane3_multiply(color, light->scattered);
-    if (layers & RSTI_DIFFUSE_TRANSMISSION)
-        body = with_translucency(&m->translucency, body, light->on_back);
-    if (layers & RSTI_TRANSMISSION) body = with_glass(&m->glass, body, light->through);
-
     albedo a = ggx_albedo(head_on, m->dielectric.grazing, table);
     if (layers & RSTI_IRIDESCENCE) a = albedo_under_film(&m->film, head_on, s, table, a);
     rst_lane passed = 1 - brightest_of(rst_lane3_add(a.once, a.again));
+    rst_lane3 body = rst_lane3_multiply(color, light->scattered);
+    if (layers & RSTI_DIFFUSE_TRANSMISSION)
+        body = with_translucency(&m->translucency, body, light->on_back);
+    if (layers & RSTI_TRANSMISSION)
+        body = with_glass(&m->glass, body,
+                          layers & RSTI_VOLUME
+                              ? past_far_face(light->through, light->mirrored, 1 - passed)
+                              : light->through);
+
     if (has_metal) {
         albedo metal = ggx_albedo(color, rst_lane_splat(1), table);
         if (layers & RSTI_IRIDESCENCE) metal = albedo_under_film(&m->film, color, s, table, metal);

@@ -29,6 +29,13 @@ RST_INLINE rst_lane3 with_glass(const glass *g, rst_lane3 diffuse, rst_lane3 beh
     return rst_lane3_lerp(diffuse, rst_lane3_multiply(g->color, behind), g->strength);
 }
 
+/// A volume has a far face as well. Of the light between two faces that each reflect a share r,
+/// r / (1 + r) leaves by the near one.
+RST_INLINE rst_lane3 past_far_face(rst_lane3 behind, rst_lane3 mirrored, rst_lane reflected)
+{
+    return rst_lane3_lerp(behind, mirrored, reflected / (1 + reflected));
+}
+
 // The line of sight inside, by Snell's law. A thin wall does not bend it.
 RST_INLINE rst_lane3 refracted(const pixels *p, const rsti_spot *s, float ior)
 {
