@@ -66,7 +66,9 @@ RST_INLINE streak streak_of(const rsti_spot *s, const lobe *l)
 }
 
 // Along one axis GGX's slopes are u / sqrt(1 - u^2), for even u from -1 to 1. Each tap is blurred
-// enough to meet its neighbours, so that a small lamp leaves a streak and not a row of copies.
+// enough to meet its neighbours, so that a small lamp leaves a streak and not a row of copies. Such
+// long-tailed lobes add up to more than their squares say, so the line is shortened. The factors
+// are those that come nearest to a sum over a thousand directions.
 RST_INLINE rst_lane3 gather_streak(const rsti_surroundings *around, const rsti_spot *s,
                                    const lobe *l, rst_lane head_on, int32_t taps)
 {
@@ -78,13 +80,13 @@ RST_INLINE rst_lane3 gather_streak(const rsti_surroundings *around, const rsti_s
     for (int32_t tap = 0; tap < taps; tap++) {
         const float u = ((float)tap + 0.5f) * step - 1, secant = 1 / sqrtf(1 - u * u);
         const rst_lane3 slope =
-            rst_lane3_add_scaled(s->normal, line.lean, rst_lane_splat(u * secant));
+            rst_lane3_add_scaled(s->normal, line.lean, rst_lane_splat(0.75f * u * secant));
         const rst_lane3 half = rst_lane3_normalize(slope);
         const rst_lane cosine = at_least(rst_lane3_dot(s->to_eye, half), 0);
         const rst_lane3 to_light =
             rst_lane3_subtract(rst_lane3_multiply_scalar(half, 2 * cosine), s->to_eye);
         const rst_lane upright = rst_lane3_dot(s->normal, half);
-        const rst_lane gap = length * upright * upright * (0.4f * step * secant * secant * secant);
+        const rst_lane gap = length * upright * upright * (0.25f * step * secant * secant * secant);
         const rst_lane blur = at_most(rst_lane_sqrt(line.blur * line.blur + gap * gap), 1);
 
         const rst_lane incidence = at_least(rst_lane3_dot(s->normal, to_light) + blur * 0.5f, 0);
@@ -93,7 +95,8 @@ RST_INLINE rst_lane3 gather_streak(const rsti_surroundings *around, const rsti_s
             (incidence + rst_lane_sqrt(incidence * incidence + l->along * l->across) + 1e-6f);
         const rst_lane weight =
             (head_on + (1 - head_on) * schlick(cosine)) * unshadowed * cosine / upright + 1e-9f;
-        const rst_lane3 direction = rst_lane3_normalize(rst_lane3_lerp(to_light, s->normal, blur));
+        const rst_lane3 direction =
+            rst_lane3_normalize(rst_lane3_lerp(to_light, s->normal, 0.5f * blur));
         sum = rst_lane3_add_scaled(sum, light_along(around, direction, blur), weight);
         total += weight;
     }
