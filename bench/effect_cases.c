@@ -127,8 +127,17 @@ static void create_pbr_maps(workload *work)
     work->texture = workload_create_texture(work, &desc);
 }
 
+static void create_pbr_panorama(workload *work)
+{
+    convert_textures_to_srgb(work);
+    work->environment =
+        rst_environment_create(work->context, scene_texels(&work->scene.textures[0]), &work->error);
+    workload_require(work, work->environment != NULL);
+}
+
 /// The workload's own texture, if it has one, serves as each of the linear maps.
-static void draw_pbr(workload *work, const drawing_material *material, const scn_draw *draw)
+static void draw_pbr_with(workload *work, const drawing_material *material, const scn_draw *draw,
+                          bool layers)
 {
     rst_light light = rst_light_default(RST_LIGHT_DIRECTIONAL);
     light.direction = material->effect.lighting.lights[0].direction;
@@ -137,12 +146,27 @@ static void draw_pbr(workload *work, const drawing_material *material, const scn
     effect.lights = &light;
     effect.light_count = 1;
     effect.clockwise = true;
+    effect.panorama = work->environment;
+    if (layers) {
+        effect.material.clearcoat.strength = 1;
+        effect.material.sheen = (rst_sheen){{0.3f, 0.3f, 0.3f}, 0.5f};
+    }
     effect.material.maps[RST_MAP_BASE_COLOR].texture = material->effect.texture;
     effect.material.maps[RST_MAP_METALLIC_ROUGHNESS].texture = work->texture;
     effect.material.maps[RST_MAP_NORMAL].texture = work->texture;
     effect.material.maps[RST_MAP_OCCLUSION].texture = work->texture;
     const rst_geometry geometry = scene_drawing_geometry(&work->drawing, draw);
     rst_draw_pbr(work->context, &effect, &geometry, &material->state);
+}
+
+static void draw_pbr(workload *work, const drawing_material *material, const scn_draw *draw)
+{
+    draw_pbr_with(work, material, draw, false);
+}
+
+static void draw_pbr_layers(workload *work, const drawing_material *material, const scn_draw *draw)
+{
+    draw_pbr_with(work, material, draw, true);
 }
 
 static void draw_toon(workload *work, const drawing_material *material, const scn_draw *draw)
@@ -169,6 +193,10 @@ const feature_case effect_cases[] = {
      .draw = draw_pbr},
     {"pbr_maps", "interior", "The PBR effect with four maps", .prepare = create_pbr_maps,
      .draw = draw_pbr},
+    {"pbr_panorama", "interior", "The PBR effect under a panorama", .prepare = create_pbr_panorama,
+     .draw = draw_pbr},
+    {"pbr_layers", "interior", "The PBR effect with clear coat and sheen",
+     .prepare = convert_textures_to_srgb, .draw = draw_pbr_layers},
     {"pbr_cubes", "cubes", "The PBR effect in small draws", .draw = draw_pbr},
     {"user_shader", "interior", "A user's textured, lit shader", .draw = draw_toon},
     {"sample_srgb", "fill", "sRGB textures", .prepare = convert_textures_to_srgb},

@@ -96,6 +96,7 @@ void workload_destroy(workload *work)
 {
     rst_free(NULL, work->data);
     rst_font_destroy(work->font);
+    rst_environment_destroy(work->environment);
     rst_sprite_batch_destroy(work->sprites);
     rst_texture_release(work->texture);
     rst_image_destroy(work->image);

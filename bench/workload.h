@@ -4,6 +4,7 @@
 
 #include "scene_drawing.h"
 
+#include <rastrum/environment.h>
 #include <rastrum/text.h>
 
 typedef struct workload workload;
@@ -42,6 +43,7 @@ struct workload {
     rst_texture *texture;
     rst_sprite_batch *sprites;
     rst_font *font;
+    rst_environment *environment;
     void *data; ///< From workload_allocate.
 };
 

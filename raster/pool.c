@@ -78,6 +78,20 @@ static void forget_threads_after_fork(rsti_pool *pool)
     if (pool->tried && pool->process != (long)getpid()) reset(pool, pool->wanted);
 }
 
+// Shaders keep whole batches on the stack, which musl's and Emscripten's defaults do not hold.
+static bool start_worker(rsti_pool *pool)
+{
+    const size_t least = 1 << 20;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) return false;
+    size_t size = 0;
+    pthread_attr_getstacksize(&attributes, &size);
+    if (size < least) pthread_attr_setstacksize(&attributes, least);
+    const int status = pthread_create(&pool->threads[pool->started], &attributes, serve, pool);
+    pthread_attr_destroy(&attributes);
+    return status == 0;
+}
+
 static void start_threads(rsti_pool *pool)
 {
     pool->tried = true;
@@ -91,8 +105,7 @@ static void start_threads(rsti_pool *pool)
         sigdelset(&blocked, faults[i]);
     pthread_sigmask(SIG_BLOCK, &blocked, &previous);
 #endif
-    while (pool->started < pool->wanted &&
-           pthread_create(&pool->threads[pool->started], NULL, serve, pool) == 0)
+    while (pool->started < pool->wanted && start_worker(pool))
         pool->started++;
 #if !defined(_WIN32) && !defined(__wasm__)
     pthread_sigmask(SIG_SETMASK, &previous, NULL);

@@ -241,6 +241,21 @@ static void what_is_not_finite_light_is_refused(void **state)
                                        &s->error));
 }
 
+static bool refuse(void *user, const char *activity, float done)
+{
+    (void)user, (void)activity, (void)done;
+    return false;
+}
+
+static void filtering_can_be_cancelled(void **state)
+{
+    stage *s = *state;
+    paint(compass);
+    rst_context_set_progress(s->context, (rst_progress){refuse, NULL});
+    assert_null(rst_environment_create(s->context, panorama, &s->error));
+    assert_int_equal(s->error.code, RST_ERROR_CANCELLED);
+}
+
 static triple blinding(triple direction)
 {
     return (triple){{direction.v[1] > 0 ? 3e38 : 0, 0, 1e-40}};
@@ -325,6 +340,7 @@ int main(void)
         STAGE_TEST(blurring_keeps_the_light_of_a_single_texel),
         STAGE_TEST(an_even_panorama_of_any_size_is_even_light),
         STAGE_TEST(what_is_not_finite_light_is_refused),
+        STAGE_TEST(filtering_can_be_cancelled),
         STAGE_TEST(the_brightest_floats_give_white_and_not_nan),
         cmocka_unit_test(running_out_of_memory_leaves_nothing_behind),
         cmocka_unit_test(every_layer_gives_the_same_bits_on_any_instruction_set_and_threads),

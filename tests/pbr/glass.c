@@ -71,6 +71,20 @@ static void a_volume_bends_and_absorbs_by_its_thickness_in_the_world(void **stat
     rst_texture_release(c.effect.backdrop);
 }
 
+// Two faces that each reflect r let (1 - r) / (1 + r) through.
+static void a_volume_has_two_faces_and_a_thin_wall_one(void **state)
+{
+    card c;
+    init_glass(&c, 1);
+    give_normals(&c, RST_VEC3_UNIT_Z);
+    c.effect.material.specular.enabled = false;
+    c.effect.material.ior = 3;
+    assert_near(radiance(*state, &c, NULL).v[0], 0.75 * STRAIGHT_THROUGH, 1e-3);
+    c.effect.material.volume.thickness = 1;
+    assert_near(radiance(*state, &c, NULL).v[0], 0.75 / 1.25 * STRAIGHT_THROUGH, 1e-3);
+    rst_texture_release(c.effect.backdrop);
+}
+
 static void dispersion_bends_blue_more_than_red(void **state)
 {
     const double abbe = 2, spread = (1.5 - 1) / abbe;
@@ -106,6 +120,7 @@ int main(void)
         STAGE_TEST(a_thin_wall_tints_what_is_straight_behind_it_whatever_the_exposure),
         STAGE_TEST(the_surroundings_show_where_the_backdrop_is_transparent),
         STAGE_TEST(a_volume_bends_and_absorbs_by_its_thickness_in_the_world),
+        STAGE_TEST(a_volume_has_two_faces_and_a_thin_wall_one),
         STAGE_TEST(dispersion_bends_blue_more_than_red),
         STAGE_TEST(roughness_blurs_unless_the_index_is_that_of_air),
     };

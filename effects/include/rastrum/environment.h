@@ -14,7 +14,8 @@ typedef struct rst_environment rst_environment;
 /// roughness. Its top is +Y, its middle +X, and -Z lies a quarter of the way from the left.
 /// Negative values count as zero, and non-finite ones are an error.
 ///
-/// `context` lends its threads and its allocator. It may be NULL, and may be destroyed first.
+/// `context` lends its threads, allocator and progress hook. It may be NULL, and may be destroyed
+/// first.
 RST_API rst_environment *rst_environment_create(rst_context *context, rst_image panorama,
                                                 rst_error *error);
 

@@ -17,7 +17,8 @@ typedef struct work {
     rst_image panorama;
     rst_vec4 *flux, *scratch;
     size_t scratch_width;
-    bool damaged[JOBS];
+    rst_context *context;
+    bool damaged[JOBS], cancelled[JOBS];
 } work;
 
 // `count` even parts over `length` texels. Positions are in units of 1 / `count` texel.
@@ -48,7 +49,10 @@ static rst_vec4 *resize_row(work *w, int32_t job, int32_t y, int32_t width, int3
     rst_vec4 *sums = converted + w->scratch_width, *narrowed = sums + w->scratch_width;
     memset(sums, 0, (size_t)source->width * sizeof *sums);
     const span rows = span_of(y, height, source->height);
-    for (int32_t i = rows.first; i <= rows.last; i++) {
+    for (int32_t i = rows.first; i <= rows.last && !w->cancelled[job]; i++) {
+        if (i % 64 == 0)
+            w->cancelled[job] = !rst_report_progress(w->context, "lighting",
+                                                     (float)i / (float)source->height, NULL);
         rst_image_copy((rst_image){converted, source->width, 1, 0, RST_RGBA32F},
                        rst_image_crop(*source, (rst_rect){0, i, source->width, 1}), NULL);
         if (!w->kernels->add_row(sums, converted, source->width, share_of(&rows, i)))
@@ -156,6 +160,7 @@ static bool filter(rst_environment *environment, rst_context *context, rst_image
     work w = {.environment = environment,
               .kernels = rsti_environment_variants[isa - RST_ISA_BASELINE],
               .panorama = panorama,
+              .context = context,
               .scratch_width = (size_t)widest + RSTI_ROW_STEP};
     const size_t flux_count = RSTI_FINEST_GRID * RSTI_FINEST_GRID / 2;
     const size_t scratch_count = w.scratch_width * JOBS * SCRATCH_ROWS;
@@ -166,8 +171,10 @@ static bool filter(rst_environment *environment, rst_context *context, rst_image
 
     rst_parallel_for(context, JOBS, resize_rows, &w);
     bool ok = true;
-    for (int32_t job = 0; job < JOBS; job++)
-        if (w.damaged[job])
+    for (int32_t job = 0; ok && job < JOBS; job++)
+        if (w.cancelled[job])
+            ok = rst_fail(error, RST_ERROR_CANCELLED, "cancelled while filtering the environment");
+        else if (w.damaged[job])
             ok = rst_fail(error, RST_ERROR_ARGUMENT,
                           "the environment holds a value that is not finite");
     ok = ok && rsti_environment_convolve(environment, context, w.kernels, w.flux, error);

@@ -157,9 +157,10 @@ __attribute__((noinline)) static void gather_reflection(const rsti_surroundings 
     if (around->panorama) {
         const rsti_patches *patches =
             taps >= MANY_TAPS ? &around->panorama->fine : &around->panorama->coarse;
+        // The narrower axis counts most: across it, patches would show as blots.
         const float radius = 2 / sqrtf((float)patches->count);
         wide = rst_lane_smooth_step(rst_lane_splat(0.35f * radius), rst_lane_splat(0.9f * radius),
-                                    rst_lane_sqrt(l->along * l->across));
+                                    rst_lane_sqrt(l->across * rst_lane_sqrt(l->along * l->across)));
         if (rst_mask_any(wide > 0))
             *result =
                 rst_lane3_multiply_scalar(gather_patches(around, patches, s, l, head_on), wide);

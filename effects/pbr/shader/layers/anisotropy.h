@@ -6,7 +6,7 @@
 #include "../reflection.h"
 
 /// For its reflection of the surroundings, unless more are asked for.
-enum { GRAIN_TAPS = 12 };
+enum { GRAIN_TAPS = 16 };
 
 __attribute__((noinline)) static void read_grain(const pixels *p, int32_t i, lobe *grain)
 {
