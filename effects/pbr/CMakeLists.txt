@@ -3,4 +3,4 @@ target_sources(rastrum_core PRIVATE
     environment/convolve.c environment/environment.c environment/split.c)
 rastrum_add_shaders(rastrum_core
     environment/kernels.c
-    shader/background_shader.c shader/floor_shader.c shader/pbr_shader.c shader/tone_shader.c)
+    shader/background_shader.c shader/pbr_shader.c shader/tone_shader.c)

@@ -40,6 +40,13 @@ void rsti_stage_open(rsti_pbr_stage *stage, const rst_context *context, const rs
 /// Takes the effect's lights, shadow, surroundings, exposure and tone curve.
 void rsti_stage_lighting(rsti_pbr_stage *stage, const rst_pbr_effect *effect);
 
+/// Gives the stage's lights these shadows instead. The set is borrowed until rst_end.
+void rsti_stage_shadows(rsti_pbr_stage *stage, const rsti_shadow_set *set, rst_texture *maps);
+
+/// For a map of that size, which `to_clip` was drawn with. `softness` is as in rst_shadow.
+rsti_shadow_view rsti_shadow_view_of(const rst_mat4 *to_clip, int32_t width, int32_t height,
+                                     float softness);
+
 /// Draws the stage's surroundings at the far plane. `state` may be NULL.
 void rsti_draw_background(rst_context *context, const rsti_pbr_stage *stage,
                           const rst_state *state);

@@ -51,26 +51,40 @@ static rsti_pbr_light fold_light(const rst_light *light, const rsti_eye *eye)
     return folded;
 }
 
+static double texels_in_a_unit(const rst_mat4 *to_clip, int column, int32_t size)
+{
+    const rst_dvec3 slope = {to_clip->m[0][column], to_clip->m[1][column], to_clip->m[2][column]};
+    return rst_dvec3_length(slope) * size / 2;
+}
+
+rsti_shadow_view rsti_shadow_view_of(const rst_mat4 *to_clip, int32_t width, int32_t height,
+                                     float softness)
+{
+    const double texel =
+        1 / rsti_smaller(texels_in_a_unit(to_clip, 0, width), texels_in_a_unit(to_clip, 1, height));
+    const float step = softness / (0.5f * (RSTI_SHADOW_TAPS - 1));
+    // Lifted this far, a point is above its own plane at every tap, however the plane slopes.
+    rsti_shadow_view view = {*to_clip,
+                             (float)(texel * 1.42 * (softness + 1)),
+                             0.5f,
+                             {step / (float)width, step / (float)height}};
+    for (int i = 0; i < 4; i++) {
+        float *row = view.to_map.m[i];
+        row[0] = 0.5f * (row[3] + row[0]);
+        row[1] = 0.5f * (row[3] - row[1]);
+    }
+    return view;
+}
+
 static void fold_shadow(rsti_pbr_shared *u, const rst_shadow *shadow)
 {
-    static const rsti_affine clip_to_map = {{{0.5, 0, 0}, {0, -0.5, 0}, {0, 0, 1}, {0.5, 0.5, 0}}};
     const rsti_affine world_to_clip = rsti_affine_from_mat4(&shadow->view_projection);
-    rsti_affine to_map = RSTI_IDENTITY;
-    rsti_affine_invert(&u->eye.from_world, &to_map);
-    to_map = rsti_affine_multiply(&to_map, &world_to_clip);
-    to_map = rsti_affine_multiply(&to_map, &clip_to_map);
-
+    rsti_affine from_eye = RSTI_IDENTITY;
+    rsti_affine_invert(&u->eye.from_world, &from_eye);
+    from_eye = rsti_affine_multiply(&from_eye, &world_to_clip);
+    const rst_mat4 to_clip = rsti_affine_to_mat4(&from_eye);
     const rst_texture_info map = rst_texture_describe(shadow->depth);
-    const float step = shadow->softness / (0.5f * (RSTI_SHADOW_TAPS - 1));
-    u->shadow = (rsti_shadow_lookup){rsti_affine_to_mat4(&to_map),
-                                     {step / (float)map.width, step / (float)map.height}};
-
-    // Lifted this far, a point is above its own plane at every tap, however the plane slopes.
-    const rst_dvec3 across = {to_map.rows[0].x, to_map.rows[1].x, to_map.rows[2].x};
-    const rst_dvec3 down = {to_map.rows[0].y, to_map.rows[1].y, to_map.rows[2].y};
-    const double texel =
-        1 / rsti_smaller(rst_dvec3_length(across) * map.width, rst_dvec3_length(down) * map.height);
-    u->shadow_offset = (float)(texel * 1.42 * (shadow->softness + 1));
+    u->shadow = rsti_shadow_view_of(&to_clip, map.width, map.height, shadow->softness);
 }
 
 static void fold_surroundings(rsti_pbr_shared *u, const rst_pbr_effect *effect)
@@ -98,5 +112,12 @@ void rsti_stage_lighting(rsti_pbr_stage *stage, const rst_pbr_effect *effect)
     for (uint32_t i = 0; i < effect->light_count; i++)
         u->entries[i].light = fold_light(&effect->lights[i], &u->eye);
     stage->shadow_map = effect->light_count > 0 ? effect->shadow.depth : NULL;
+    u->shadow_set = NULL;
     if (stage->shadow_map) fold_shadow(u, &effect->shadow);
+}
+
+void rsti_stage_shadows(rsti_pbr_stage *stage, const rsti_shadow_set *set, rst_texture *maps)
+{
+    stage->shared.shadow_set = set;
+    stage->shadow_map = maps;
 }

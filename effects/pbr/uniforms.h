@@ -15,10 +15,27 @@ enum { RSTI_NONE = -1 };
 /// Along each side of the square that filters a shadow.
 enum { RSTI_SHADOW_TAPS = 4 };
 
-typedef struct rsti_shadow_lookup {
-    rst_mat4 to_map; ///< To texture coordinates and depth.
+/// One depth map of a light.
+typedef struct rsti_shadow_view {
+    rst_mat4 to_map; ///< To texture coordinates and depth, all times w.
+    float lift;      ///< Times w, along the normal, to keep a surface from shading itself.
+    float reach;     ///< How far from the map's middle it serves, in texture coordinates.
     rst_vec2 step;   ///< Between taps.
-} rsti_shadow_lookup;
+} rsti_shadow_view;
+
+/// A light's maps. Of those that hold a point, the last counts.
+typedef struct rsti_shadow_run {
+    int32_t first, count;
+} rsti_shadow_run;
+
+enum { RSTI_MOST_SHADOW_VIEWS = 64 };
+
+/// The layers of one texture, whose views start from view space divided by `unit`.
+typedef struct rsti_shadow_set {
+    double unit;
+    rsti_shadow_run runs[RST_MAX_PBR_LIGHTS];
+    rsti_shadow_view views[RSTI_MOST_SHADOW_VIEWS];
+} rsti_shadow_set;
 
 typedef struct rsti_pbr_light {
     rst_light_type type;
@@ -152,12 +169,12 @@ typedef struct rsti_pbr_shared {
     rsti_surroundings surroundings;
     const rsti_occluder_code *const *occluder; ///< By instruction set. May be NULL.
     const void *occluder_data;
+    const rsti_shadow_set *shadow_set; ///< May be NULL.
     rsti_slab slab;
     rst_vec2 pass_size;
     float depth_sign, depth_start; ///< They turn the pass's depths into reversed ones.
     rsti_exposure exposure;
-    rsti_shadow_lookup shadow;
-    float shadow_offset; ///< Along the normal, to keep a surface from shading itself.
+    rsti_shadow_view shadow; ///< The first light's, from eye space, unless there is a set.
     int32_t reflection_taps;
     int32_t light_count;
 
@@ -205,15 +222,5 @@ typedef struct rsti_background_uniforms {
 RST_DECLARE_SHADER(rsti_background_shader);
 
 RST_DECLARE_STORE_SHADER(rsti_tone_shader);
-
-/// For a rectangle given in eye space, with the shadow map in slot 0.
-typedef struct rsti_floor_uniforms {
-    rst_mat4 to_clip;
-    rsti_shadow_lookup shadow;
-    float darkness;
-    rst_vec2 picture_size;
-} rsti_floor_uniforms;
-
-RST_DECLARE_SHADER(rsti_floor_shader);
 
 #endif

@@ -69,8 +69,10 @@ static bool find_lines(rsti_edges *edges, const rsti_view *view, rst_rect tile, 
     const rst_isa isa = rst_context_describe(context)->isa;
     rst_parallel_for(context, height, rsti_edge_variants[isa - RST_ISA_BASELINE]->mark_row,
                      &samples);
-    return rsti_reserve_texture(&edges->lines, context, width, height, RST_TEXTURE_RGBA8, false,
-                                error) &&
+    return rsti_reserve_texture(
+               &edges->lines, context,
+               (rst_texture_desc){.image = {NULL, width, height}, .format = RST_TEXTURE_RGBA8},
+               error) &&
            rst_texture_update(edges->lines, NULL,
                               (rst_image){samples.lines, width, height, bytes, RST_RGBA8}, error);
 }

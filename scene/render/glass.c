@@ -38,7 +38,7 @@ static bool draw_all_but_glass(rsti_glass *glass, const rsti_view *view, const r
     painter.choice = RSTI_CHOOSE_NO_GLASS;
     painter.stage.slab = (rsti_slab){front, NULL, window->width, window->height};
     rsti_paint_solid(&painter);
-    rsti_shadows_draw_floor(&view->shadows, &painter);
+    rsti_floor_draw(&view->shadows.floor, &painter);
     rsti_paint_layers(&painter, &glass->blended);
     return rst_end(view->context, error);
 }
@@ -66,12 +66,17 @@ bool rsti_glass_render(rsti_glass *glass, const rsti_view *view, rst_vec4 backgr
     if (view->queue.glass_cost == 0) return true;
     const rsti_window window = backdrop_window(&view->camera);
     if (!rsti_layers_of_glass(&glass->panes, view, &window, error) ||
-        !rsti_reserve_texture(&glass->picture, view->context, window.width, window.height,
-                              RST_TEXTURE_RGBA16F, true, error))
+        !rsti_reserve_texture(&glass->picture, view->context,
+                              (rst_texture_desc){.image = {NULL, window.width, window.height},
+                                                 .format = RST_TEXTURE_RGBA16F,
+                                                 .mipmaps = true},
+                              error))
         return false;
     if (glass->panes.count > 1 &&
-        !rsti_reserve_texture(&glass->depth, view->context, window.width, window.height,
-                              RST_TEXTURE_DEPTH, false, error))
+        !rsti_reserve_texture(&glass->depth, view->context,
+                              (rst_texture_desc){.image = {NULL, window.width, window.height},
+                                                 .format = RST_TEXTURE_DEPTH},
+                              error))
         return false;
     if (!draw_all_but_glass(glass, view, &window, background, error)) return false;
     for (int32_t i = glass->panes.count - 1; i > 0; i--)

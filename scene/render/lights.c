@@ -82,6 +82,7 @@ bool rsti_lights_gather(rsti_lights *lights, const rsti_store *store, rst_contex
         limit_lights(list + first_of_scene, count - first_of_scene, store, context);
 
     lights->count = count;
+    lights->shadows = NULL;
     const float strength =
         settings->environment ? rst_exp2(settings->environment_exposure) : settings->studio;
     lights->effect =
@@ -108,6 +109,7 @@ void rsti_lights_stage(const rsti_lights *lights, const rsti_affine *box, rsti_p
             1 + rsti_light_tree_choose(&lights->tree, box, chosen + 1, RST_MAX_PBR_LIGHTS - 1);
     }
     rsti_stage_lighting(stage, &effect);
+    if (lights->shadows) rsti_stage_shadows(stage, lights->shadows, lights->shadow_maps);
 }
 
 void rsti_lights_release(rsti_lights *lights, const rst_allocator *allocator)

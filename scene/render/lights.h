@@ -11,8 +11,10 @@
 typedef struct rsti_lights {
     rst_light *lights; ///< The first is directional if any is.
     size_t count, capacity;
-    rsti_light_tree tree;  ///< Of all but the first, if they are more than a draw takes.
-    rst_pbr_effect effect; ///< The rest of the lighting.
+    rsti_light_tree tree;           ///< Of all but the first, if they are more than a draw takes.
+    rst_pbr_effect effect;          ///< The rest of the lighting.
+    const rsti_shadow_set *shadows; ///< NULL if no light has any.
+    rst_texture *shadow_maps;
 } rsti_lights;
 
 /// `lights` is all zeros or was gathered before. It starts without a shadow.
@@ -22,6 +24,11 @@ bool rsti_lights_gather(rsti_lights *lights, const rsti_store *store, rst_contex
 static inline bool rsti_lights_overflow(const rsti_lights *lights)
 {
     return lights->count > RST_MAX_PBR_LIGHTS;
+}
+
+static inline bool rsti_is_shadowed(const rsti_lights *lights, size_t index)
+{
+    return lights->shadows && lights->shadows->runs[index].count > 0;
 }
 
 /// Lights a stage with as many as it takes: the first, and the brightest at a box in the world.

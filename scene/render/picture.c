@@ -21,7 +21,7 @@ void rsti_picture_draw(const rsti_picture *picture, const rsti_view *view,
     if (view->shows_environment)
         rsti_draw_background(view->context, &painter.stage,
                              &(rst_state){.viewport = window->viewport});
-    rsti_shadows_draw_floor(&view->shadows, &painter);
+    rsti_floor_draw(&view->shadows.floor, &painter);
     rsti_paint_layers(&painter, &picture->blended);
 }
 
@@ -91,8 +91,11 @@ static bool supersample_tile(rsti_picture *picture, const rsti_view *view,
                                       : holds_light(wanted) ? RST_TEXTURE_RGBA32F
                                                             : RST_TEXTURE_RGBA8;
     const rsti_window window = window_on(&view->camera, tile, 2);
-    return rsti_reserve_texture(&picture->fine, view->context, window.width, window.height, format,
-                                true, error) &&
+    return rsti_reserve_texture(&picture->fine, view->context,
+                                (rst_texture_desc){.image = {NULL, window.width, window.height},
+                                                   .format = format,
+                                                   .mipmaps = true},
+                                error) &&
            render_window(picture, view, target, &window,
                          (rst_color_target){.texture = picture->fine}, error) &&
            rst_texture_read(picture->fine, &(rst_texture_region){.level = 1},

@@ -35,22 +35,18 @@ rst_rect rsti_tile_at(const rsti_tiling *tiling, int32_t index)
     return tile;
 }
 
-bool rsti_reserve_texture(rst_texture **texture, const rst_context *context, int32_t width,
-                          int32_t height, rst_texture_format format, bool mipmaps, rst_error *error)
+bool rsti_reserve_texture(rst_texture **texture, const rst_context *context, rst_texture_desc desc,
+                          rst_error *error)
 {
     if (*texture) {
         const rst_texture_info old = rst_texture_describe(*texture);
-        if (old.width == width && old.height == height && old.format == format) return true;
+        if (old.width == desc.image.width && old.height == desc.image.height &&
+            old.format == desc.format && old.layers == desc.layers)
+            return true;
     }
     rst_texture_release(*texture);
-    const rst_image size = {.width = width,
-                            .height = height,
-                            .format = format == RST_TEXTURE_DEPTH ? RST_FLOAT32 : RST_RGBA8};
-    *texture = rst_texture_create(
-        &(rst_texture_desc){.image = size,
-                            .format = format,
-                            .mipmaps = mipmaps,
-                            .allocator = rst_context_describe(context)->allocator},
-        error);
+    desc.image.format = desc.format == RST_TEXTURE_DEPTH ? RST_FLOAT32 : RST_RGBA8;
+    desc.allocator = rst_context_describe(context)->allocator;
+    *texture = rst_texture_create(&desc, error);
     return *texture != NULL;
 }

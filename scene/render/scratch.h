@@ -16,9 +16,9 @@ rsti_tiling rsti_tile_picture(const rsti_camera *camera, int32_t scale);
 /// Those at the right and at the bottom may be smaller.
 rst_rect rsti_tile_at(const rsti_tiling *tiling, int32_t index);
 
-/// Leaves `*texture`, which may be NULL, with that size and format, and any texels.
-bool rsti_reserve_texture(rst_texture **texture, const rst_context *context, int32_t width,
-                          int32_t height, rst_texture_format format, bool mipmaps,
+/// Leaves `*texture`, which may be NULL, as described, with any texels. Of the description's image
+/// only the size counts.
+bool rsti_reserve_texture(rst_texture **texture, const rst_context *context, rst_texture_desc desc,
                           rst_error *error);
 
 #endif

@@ -4,8 +4,9 @@ static void fit_planes(rsti_view *view, const rst_box *subject)
 {
     rsti_depth_range depths = view->queue.depths;
     rsti_narrow_to_subject(&depths, &view->camera, subject);
-    if (view->shadows.floor_darkness > 0) {
-        const rsti_affine box = rsti_affine_multiply(&view->shadows.floor, &view->camera.view);
+    if (view->shadows.floor.is_there) {
+        const rsti_affine box =
+            rsti_affine_multiply(&view->shadows.floor.rectangle, &view->camera.view);
         rsti_include_box(&depths, &box);
     }
     rsti_camera_fit(&view->camera, depths);
@@ -22,7 +23,7 @@ bool rsti_view_prepare(rsti_view *view, const rsti_store *store,
     if (!rsti_camera_init(camera, &settings->view, settings->lens, width, height, error) ||
         !rsti_queue_fill(&view->queue, store, camera, settings, context, error) ||
         !rsti_lights_gather(&view->lights, store, context, settings, error) ||
-        !rsti_shadows_render(&view->shadows, context, store, settings, camera, &view->lights,
+        !rsti_shadows_render(&view->shadows, context, settings, camera, &view->queue, &view->lights,
                              error))
         return false;
     fit_planes(view, settings->subject);

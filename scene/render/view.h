@@ -4,7 +4,7 @@
 
 #include "occlusion/occlusion.h"
 #include "painter.h"
-#include "shadow.h"
+#include "shadows/shadows.h"
 
 typedef struct rsti_view {
     rst_context *context;

@@ -8,27 +8,46 @@
 
 typedef struct illumination {
     rst_lane3 scattered[RST_BATCH_VECTORS], mirrored[RST_BATCH_VECTORS];
-    rst_lane unshadowed[RST_BATCH_VECTORS]; ///< Of the first light, if it has a shadow.
-    rst_lane3 behind[RST_BATCH_VECTORS];    ///< For glass.
+    rst_lane3 behind[RST_BATCH_VECTORS]; ///< For glass.
+    uint32_t shadowed;                   ///< Bit i: light i has shadows, and so `unshadowed[i]`.
+    rst_lane unshadowed[RST_MAX_PBR_LIGHTS][RST_BATCH_VECTORS];
     const rsti_occluder_code *occluder;
     rsti_occluder_batch occlusion;
 } illumination;
 
-static void find_shadows(const pixels *p, rst_lane *unshadowed)
+static void find_shadow(const pixels *p, int32_t index, rsti_shadow_run run, rst_lane *unshadowed)
 {
     const rsti_pbr_shared *u = p->u;
-    rst_lane3 places[RST_BATCH_VECTORS];
+    const rsti_shadow_view *views = u->shadow_set ? u->shadow_set->views : &u->shadow;
+    const float scale = u->shadow_set ? (float)(u->eye.unit / u->shadow_set->unit) : 1;
+    shadow_places places;
     for (int32_t i = 0; i < p->batch->count; i++) {
         const rsti_spot *s = &p->spots[i];
-        rst_lane lift = rst_lane_splat(u->shadow_offset);
+        rst_lane3 normal = s->smooth_normal;
         // Light that shines through arrives on the far side.
-        if (has(p, RSTI_TRANSMISSION | RSTI_DIFFUSE_TRANSMISSION))
-            lift *= rsti_sign_where(dot_with(s->smooth_normal, u->entries[0].light.backward) < 0);
-        places[i] = rst_lane3_transform(rst_lane3_add_scaled(s->position, s->smooth_normal, lift),
-                                        &u->shadow.to_map);
+        if (has(p, RSTI_TRANSMISSION | RSTI_DIFFUSE_TRANSMISSION)) {
+            const ray r = ray_from(&u->entries[index].light, s->position);
+            normal =
+                rst_lane3_select(rst_lane3_dot(normal, r.to_light) < 0, opposite(normal), normal);
+        }
+        place_on_maps(views, run, rst_lane3_multiply_scalar(s->position, rst_lane_splat(scale)),
+                      normal, &places, i);
     }
-    filter_shadow(p->batch->textures[u->layout.shadow_slot], &u->shadow, p->batch->count, places,
-                  unshadowed);
+    filter_shadow(p->batch->textures[u->layout.shadow_slot], views[run.first].step, p->batch->count,
+                  &places, unshadowed);
+}
+
+static void find_shadows(const pixels *p, illumination *light)
+{
+    const rsti_pbr_shared *u = p->u;
+    light->shadowed = 0;
+    for (int32_t index = 0; u->layout.shadow_slot != RSTI_NONE && index < u->light_count; index++) {
+        const rsti_shadow_run run =
+            u->shadow_set ? u->shadow_set->runs[index] : (rsti_shadow_run){0, index == 0};
+        if (run.count == 0) continue;
+        light->shadowed |= 1u << index;
+        find_shadow(p, index, run, light->unshadowed[index]);
+    }
 }
 
 static void find_reflections(const pixels *p, rst_lane3 *mirrored)
@@ -59,7 +78,7 @@ static void illuminate(const pixels *p, illumination *light)
     for (int32_t i = 0; i < p->batch->count; i++)
         light->scattered[i] = light_on(&u->surroundings, p->spots[i].normal);
     find_reflections(p, light->mirrored);
-    if (u->layout.shadow_slot != RSTI_NONE) find_shadows(p, light->unshadowed);
+    find_shadows(p, light);
     if (has(p, RSTI_TRANSMISSION)) find_light_behind(p, light->behind);
 
     light->occluder = u->occluder ? u->occluder[RST_LANES / 8] : NULL;
@@ -142,8 +161,8 @@ RST_INLINE void add_lights_as(pixels *p, const illumination *light, rst_lane4 *c
         for (int32_t index = 0; index < u->light_count; index++) {
             const rsti_pbr_light *lamp = &u->entries[index].light;
             ray r = ray_from(lamp, s->position);
-            if (index == 0 && u->layout.shadow_slot != RSTI_NONE)
-                r.strength *= light->unshadowed[i];
+            if (light->shadowed >> index & 1)
+                r.strength *= light->unshadowed[index][i];
             else if (index == 0 && light->occluder && light->occlusion.dims_key)
                 r.strength *= light->occlusion.key[i];
             sum = add_product(sum, under_light(&m, s, layers, r.to_light),

@@ -232,7 +232,7 @@ bool rsti_distant_render(rsti_distant *distant, rst_context *context,
         rsti_surroundings_split(&surroundings, affordable_lights(seen->store), split);
     if (count == 0) return true;
     const bool has_key = lights->count > 0 && lights->lights[0].type == RST_LIGHT_DIRECTIONAL &&
-                         !lights->effect.shadow.depth;
+                         !rsti_is_shadowed(lights, 0);
     distant->key_count = !has_key ? 0 : soft_key ? SOFT_KEY_MAPS : 1;
     const int32_t all = count + distant->key_count;
     rsti_light_map *maps = rst_reserve(allocator, distant->maps, &distant->map_capacity,
