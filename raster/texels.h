@@ -77,6 +77,11 @@ static inline size_t rsti_texel_size(const rsti_texels *texels)
     return (size_t)rsti_pixel_formats[texels->format].size;
 }
 
+static inline uint8_t *rsti_level_start(const rsti_texels *texels, int32_t level)
+{
+    return texels->bytes + (size_t)texels->starts[level] * rsti_texel_size(texels);
+}
+
 // The texels start as zeros if `clear`.
 rsti_texels *rsti_texels_create(rst_texture_info info, const rst_allocator *allocator, bool clear,
                                 rst_error *error);

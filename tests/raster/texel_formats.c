@@ -339,6 +339,47 @@ static void a_shader_can_read_every_slot_twice(void **state)
         known_texture_destroy(&textures[i]);
 }
 
+/// Slots whose sizes and samplers agree share their addresses, and others must not.
+static void neighbouring_slots_each_keep_their_own_size_and_sampler(void **state)
+{
+    canvas *c = *state;
+    for (int trial = 0; trial < 100; trial++) {
+        note(c, "trial %d", trial);
+        known_texture textures[2];
+        rst_texture_slot slots[2];
+        for (int i = 0; i < 2; i++) {
+            // The second differs in one thing, or in its format alone.
+            const int change = i ? trial % 8 : 0;
+            const rst_texture_desc desc = {
+                {NULL, change == 1 || change == 6 ? 12 : 6, change == 2 || change == 6 ? 10 : 5},
+                (rst_texture_format)random_int(&c->random, 0, TEXTURE_FORMATS - 1),
+                true};
+            textures[i] = known_texture_create(&c->random, desc);
+            slots[i] = (rst_texture_slot){textures[i].texture,
+                                          {change == 3, change == 3, RST_MIP_NONE, change == 4,
+                                           change == 5, .finest_level = change >= 6}};
+        }
+        texel_request requests[REQUESTS];
+        rst_vec4 results[REQUESTS];
+        for (int i = 0; i < REQUESTS; i++)
+            requests[i] = (texel_request){random_vector(c, -1, 2), random_vector(c, -1, 2)};
+        request_texels(c, (texel_pass){{CALL_ALL_SLOTS}, slots, 2}, requests, REQUESTS, results);
+        for (int i = 0; i < REQUESTS; i++) {
+            texel sum = {{0}}, one;
+            bool sure = true;
+            for (int n = 0; n < 4; n++) {
+                const texel_request r = {n / 2 ? requests[i].ddx : requests[i].at};
+                sure &= expected_texel(&textures[n % 2], slots[n % 2].sampler, r, false, &one);
+                for (int k = 0; k < 4; k++)
+                    sum.channels[k] += one.channels[k];
+            }
+            if (sure)
+                assert_texel(c, results[i], sum, (textures[0].range + textures[1].range) * 5 / 512);
+        }
+        known_texture_destroy(&textures[0]), known_texture_destroy(&textures[1]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -351,6 +392,7 @@ int main(void)
         CANVAS_TEST(each_face_gives_a_third_at_a_corner_of_a_cube),
         CANVAS_TEST(comparisons_take_their_layer_and_the_border),
         CANVAS_TEST(a_shader_can_read_every_slot_twice),
+        CANVAS_TEST(neighbouring_slots_each_keep_their_own_size_and_sampler),
     };
     return RUN_ON_EVERY_ISA(tests);
 }

@@ -79,7 +79,8 @@ static rst_lane4 sum_of_slots(const rst_pixel_input *in)
 {
     rst_lane4 sum = {{0}};
     for (int32_t i = 0; i < 2 * RST_MAX_TEXTURES; i++) {
-        const rst_lane4 t = rst_texel(in, i / 2, i % 2 ? DDX : AT);
+        if (!in->batch->textures[i % RST_MAX_TEXTURES]) continue;
+        const rst_lane4 t = rst_texel(in, i % RST_MAX_TEXTURES, i < RST_MAX_TEXTURES ? AT : DDX);
         sum = (rst_lane4){sum.x + t.x, sum.y + t.y, sum.z + t.z, sum.w + t.w};
     }
     return sum;

@@ -130,6 +130,7 @@ static void decompress(rst_image to, rst_image from, bool keep_straight)
 {
     enum { SIDE = RSTI_COMPRESSED_SIDE };
     const conversion c = plan(to.format, RST_RGBA8_STRAIGHT, keep_straight);
+    const bool as_decoded = c.in_bytes && !c.premultiplies && !c.to->blue_first;
     const ptrdiff_t stride = rsti_image_stride(to);
     for (int32_t top = 0; top < from.height; top += SIDE) {
         for (int32_t left = 0; left < from.width; left += SIDE * RST_LANES) {
@@ -138,9 +139,13 @@ static void decompress(rst_image to, rst_image from, bool keep_straight)
             rsti_decoded_blocks pixels;
             decode_blocks(&pixels, part.pixels, (size_t)rsti_row_size(part), from.format);
             uint8_t *corner = (uint8_t *)to.pixels + top * stride + (ptrdiff_t)left * c.to->size;
-            for (int32_t y = 0; y < part.height; y++)
-                convert_row(&c, corner + y * stride, (const uint8_t *)pixels.rows[y],
-                            (size_t)part.width);
+            for (int32_t y = 0; y < part.height; y++) {
+                if (as_decoded && part.width == SIDE * RST_LANES)
+                    memcpy(corner + y * stride, pixels.rows[y], sizeof pixels.rows[y]);
+                else
+                    convert_row(&c, corner + y * stride, (const uint8_t *)pixels.rows[y],
+                                (size_t)part.width);
+            }
         }
     }
 }

@@ -72,8 +72,7 @@ RST_INLINE void locate_as(const rsti_lookup *lookup, rsti_places *restrict found
     rst_lane width = rst_lane_splat(texels->widths[common]),
              height = rst_lane_splat(texels->heights[common]);
     rst_lane_int start = {0}, column_step = rst_lane_int_splat(texels->column_steps[common]);
-    found->texels =
-        texels->bytes + (levels ? 0 : (size_t)texels->starts[common] * rsti_texel_size(texels));
+    found->texels = rsti_level_start(texels, levels ? 0 : common);
     rst_lane_int all_weights = {0};
     for (int32_t i = 0, count = lookup->count; i < count; i++) {
         if (levels) {

@@ -61,6 +61,12 @@ typedef struct rsti_batch {
     bool by_blocks; // Single, and each vector is one fragment's block, so `pixels` is not filled.
     bool located;   // The columns, picks and offsets are filled.
 
+    // Where the latest sampling of a single level found its texels. The texture is NULL if none
+    // has.
+    const rst_bound_texture *placed_texture;
+    int32_t placed_first;
+    rsti_places places;
+
     // What rst_texel has sampled. Their odd size keeps the entries from sharing cache sets.
     int32_t cached_count;
     struct rsti_cached_sampling {

@@ -5,7 +5,7 @@
 
 // Some consecutive vectors of the batch, to be sampled at the varyings from `first` on.
 typedef struct request {
-    const rsti_tile *tile;
+    rsti_tile *tile;
     const rst_bound_texture *texture;
     int32_t first;
     int32_t start, count;
@@ -83,28 +83,62 @@ static void sample_flat(request r, rsti_results results)
     }
 }
 
-// The commonest request of all, from sprites and layers: colours from one level of a texture of
-// bytes, for a whole batch of one triangle that faces the screen.
-RST_INLINE bool is_plain(const rsti_tile *tile, const rst_bound_texture *texture)
-{
-    return tile->batch.single && !tile->batch.located && tile->gradients.affine &&
-           !texture->needs_level && !rsti_filters_floats(texture->texels) &&
-           tile->batch.pipeline->shape == RSTI_TRIANGLE && !tile->batch.pipeline->multisampled;
-}
-
-// The bits of sample_flat, without a loop of its own for the offsets: many shaders need no others.
-RST_INLINE void sample_plain(request r, rst_lane_color *colors, bool by_blocks)
+// For one triangle that faces the screen, as sprites and layers do: the bits of find_coordinates,
+// without a loop for offsets that many shaders need for nothing else.
+RST_INLINE void plain_coordinates(request r, rst_lane2 *restrict uv, bool by_blocks)
 {
     const rsti_column c = rsti_column_of(r.tile, 0, true);
     const rsti_varying u = rsti_varying_at(c, r.first), v = rsti_varying_at(c, r.first + 1);
     const rst_lane2 corner = rsti_cell_pair(c, RSTI_CORNER_X);
-    rst_lane2 uv[RST_BATCH_VECTORS];
     for (int32_t i = 0; i < r.count; i++) {
         const rst_lane2 pixels = rsti_pixels_in_tile(r.tile, i, by_blocks);
         const rst_lane2 offset = {pixels.x - corner.x, pixels.y - corner.y};
         uv[i] = (rst_lane2){rsti_value_of(u, offset), rsti_value_of(v, offset)};
     }
-    rsti_filter(&(rsti_lookup){r.texture, r.count, uv}, (rsti_results){.colors = colors});
+}
+
+RST_INLINE void locate_batch(request r)
+{
+    rsti_batch *batch = &r.tile->batch;
+    coordinates found;
+    if (batch->located || !batch->single || !r.tile->gradients.affine || r.confined ||
+        batch->pipeline->shape != RSTI_TRIANGLE) {
+        rsti_need_offsets(r.tile);
+        find_coordinates(r, &found, NO_DETAIL);
+    } else if (batch->by_blocks) {
+        plain_coordinates(r, found.uv, true);
+    } else {
+        plain_coordinates(r, found.uv, false);
+    }
+    rsti_locate(&(rsti_lookup){r.texture, r.count, found.uv}, &batch->places);
+    batch->placed_texture = r.texture;
+    batch->placed_first = r.first;
+}
+
+static bool has_same_places(const rst_bound_texture *a, const rst_bound_texture *b)
+{
+    return a->texels->widths[a->finest] == b->texels->widths[b->finest] &&
+           a->texels->heights[a->finest] == b->texels->heights[b->finest] &&
+           a->sampler.address_u == b->sampler.address_u &&
+           a->sampler.address_v == b->sampler.address_v &&
+           a->sampler.mag_filter == b->sampler.mag_filter;
+}
+
+// The whole batch from one level, with no border. Textures of one size, such as those of a deferred
+// pass, find their places once.
+RST_INLINE void sample_one_level(request r, rsti_results wanted)
+{
+    rsti_batch *batch = &r.tile->batch;
+    const rsti_texels *texels = r.texture->texels;
+    if (batch->placed_texture && batch->placed_first == r.first &&
+        has_same_places(batch->placed_texture, r.texture))
+        batch->places.texels = rsti_level_start(texels, r.texture->finest);
+    else
+        locate_batch(r);
+    rsti_result_room room;
+    const rsti_results results = rsti_native_results(texels, wanted, &room);
+    rsti_read_places(texels, &batch->places, r.count, results);
+    rsti_deliver(wanted, results, r.count);
 }
 
 RST_INLINE void sample_three_as(request r, rsti_results results, bool single)
@@ -159,18 +193,14 @@ static void sample(rst_pixel_batch *batch, int32_t slot, int32_t first, int32_t 
     if (flat && tile->batch.by_blocks && count == batch->count &&
         rsti_upright_sample(tile, texture, first, results))
         return;
-    if (flat && results.colors && count == batch->count && is_plain(tile, texture)) {
-        const request plain = {tile, texture, first, 0, count};
-        if (tile->batch.by_blocks)
-            sample_plain(plain, results.colors, true);
-        else
-            sample_plain(plain, results.colors, false);
-        return;
-    }
-    rsti_need_offsets(tile);
     const bool confined =
         !texture->texels->info.cube && rsti_may_overshoot(tile, first, flat ? 2 : 3);
     const request r = {tile, texture, first, start, count, confined};
+    if (flat && count == batch->count && !texture->needs_level && !rsti_has_border(texture)) {
+        sample_one_level(r, results);
+        return;
+    }
+    rsti_need_offsets(tile);
     if (flat)
         sample_flat(r, results);
     else

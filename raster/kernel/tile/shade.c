@@ -145,6 +145,7 @@ static void run_pixel_stage(rsti_tile *tile, const void *uniforms)
     const rst_shader *shader = &batch->pipeline->key.shader;
     if (tile->rows_prefetched < RSTI_TILE_SIZE) rsti_target_prefetch(tile);
     batch->located = false;
+    batch->placed_texture = NULL;
     batch->cached_count = 0;
     batch->shader.recent_bits = 0;
     rsti_outputs_begin(batch);
