@@ -180,9 +180,14 @@ static const rst_bound_texture *texture_in(const rst_pixel_batch *batch, int32_t
     return (uint32_t)slot < RST_MAX_TEXTURES ? batch->textures[slot] : NULL;
 }
 
-static void sample(rst_pixel_batch *batch, int32_t slot, int32_t first, int32_t start,
-                   int32_t count, rsti_results results)
+enum { EVERY_VECTOR = -1 };
+
+// Its arguments all fit in registers, which is worth 1% of a sprite.
+static void sample(rst_pixel_batch *batch, int32_t slot, int32_t first, int32_t vector,
+                   rsti_results results)
 {
+    const bool whole = vector == EVERY_VECTOR;
+    const int32_t start = whole ? 0 : vector, count = whole ? batch->count : 1;
     rsti_tile *tile = rsti_tile_of(batch);
     const rst_bound_texture *texture = texture_in(batch, slot);
     const bool flat = texture && rsti_shape_of(texture) == RSTI_FLAT;
@@ -190,13 +195,13 @@ static void sample(rst_pixel_batch *batch, int32_t slot, int32_t first, int32_t 
         rsti_results_clear(results, count);
         return;
     }
-    if (flat && tile->batch.by_blocks && count == batch->count &&
+    if (flat && tile->batch.by_blocks && whole &&
         rsti_upright_sample(tile, texture, first, results))
         return;
     const bool confined =
         !texture->texels->info.cube && rsti_may_overshoot(tile, first, flat ? 2 : 3);
     const request r = {tile, texture, first, start, count, confined};
-    if (flat && count == batch->count && !texture->needs_level && !rsti_has_border(texture)) {
+    if (flat && whole && !texture->needs_level && !rsti_has_border(texture)) {
         sample_one_level(r, results);
         return;
     }
@@ -209,12 +214,12 @@ static void sample(rst_pixel_batch *batch, int32_t slot, int32_t first, int32_t 
 
 void rst_sample(rst_pixel_batch *batch, int32_t slot, int32_t first, rst_lane_color *texels)
 {
-    sample(batch, slot, first, 0, batch->count, (rsti_results){.colors = texels});
+    sample(batch, slot, first, EVERY_VECTOR, (rsti_results){.colors = texels});
 }
 
 void rst_sample_float(rst_pixel_batch *batch, int32_t slot, int32_t first, rst_lane4 *texels)
 {
-    sample(batch, slot, first, 0, batch->count, (rsti_results){.floats = texels});
+    sample(batch, slot, first, EVERY_VECTOR, (rsti_results){.floats = texels});
 }
 
 // NULL if the cache has no room for it.
@@ -230,7 +235,7 @@ static const rst_sampled_texels *cached_texels(rsti_batch *batch, int32_t slot, 
     const rst_bound_texture *texture = texture_in(&batch->shader, slot);
     const rsti_results results = texture ? rsti_native_room(texture->texels, &entry->room)
                                          : (rsti_results){.colors = entry->room.colors};
-    sample(&batch->shader, slot, first, 0, batch->shader.count, results);
+    sample(&batch->shader, slot, first, EVERY_VECTOR, results);
     entry->texels = (rst_sampled_texels){slot, first, results.colors, results.floats};
     return &entry->texels;
 }
@@ -241,7 +246,7 @@ rst_lane4 rst_texel_find(rst_pixel_input in, int32_t slot, int32_t first, uint32
     const rst_sampled_texels *texels = cached_texels(&rsti_tile_of(in.batch)->batch, slot, first);
     if (!texels) {
         rst_lane4 texel;
-        sample(in.batch, slot, first, in.index, 1, (rsti_results){.floats = &texel});
+        sample(in.batch, slot, first, in.index, (rsti_results){.floats = &texel});
         return texel;
     }
     in.batch->recent[place] = *texels;
