@@ -1,5 +1,5 @@
 set(names triangle quaternion spaces hierarchy picking voxels reverse_z sprites effects skinning
-          curves planar shader bloom embed)
+          curves planar shader bloom still_life embed)
 
 # The samples and what draws their stills need only rastrum::core, so they build on any platform.
 add_library(sample_harness STATIC harness/panel.c harness/player.c harness/props.c)
