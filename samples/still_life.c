@@ -152,7 +152,7 @@ const sample sample_still_life = {
     .name = "still_life",
     .keys = "Drag: orbit     Wheel: zoom     Hold B: the best quality",
     .size = {320, 180},
-    .orbit = {{0.1f, 1.05f, 0}, .elevation = 0.24f, .distance = 8, .field_of_view = 0.45f},
+    .orbit = {{0.1f, 1, 0}, .elevation = 0.24f, .distance = 8.8f, .field_of_view = 0.45f},
     .state_size = sizeof(still_life),
     .create = create,
     .draw = draw,

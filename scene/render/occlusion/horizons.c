@@ -23,8 +23,9 @@ static void separate_light(const rsti_nearby *nearby, int32_t y)
     }
 }
 
-static void find_distances(const rsti_nearby *nearby, int32_t y)
+static void find_distances(const rsti_sweep *sweep, int32_t y)
 {
+    const rsti_nearby *nearby = sweep->nearby;
     float *row = row_of(nearby, nearby->distances, y);
     const rst_lane empty = rst_lane_splat(RSTI_EMPTY_DISTANCE);
     for (int32_t x = nearby->camera.width; x < nearby->stride; x++)
@@ -114,8 +115,9 @@ RST_INLINE void look_around(const rsti_nearby *nearby, const cells *c, int32_t y
         rst_lane_store(nearby->rough[k] + here, sums[k] / (float)nearby->directions);
 }
 
-static void find_horizons(const rsti_nearby *nearby, int32_t y)
+static void find_horizons(const rsti_sweep *sweep, int32_t y)
 {
+    const rsti_nearby *nearby = sweep->nearby;
     for (int32_t x = 0; x < nearby->camera.width; x += RST_LANES) {
         const cells c = cells_at(nearby, x, y);
         if (!rst_mask_any(c.distance < RSTI_EMPTY_DISTANCE)) continue;
@@ -126,37 +128,44 @@ static void find_horizons(const rsti_nearby *nearby, int32_t y)
     }
 }
 
-// Over one turn of the patterns, within one surface.
-RST_INLINE rst_lane mean_around(const rsti_nearby *nearby, const cells *c, const float *plane)
+// Five taps with halved ends span one turn of the patterns. Only those on the same surface count.
+RST_INLINE void smooth_cells(const rsti_sweep *sweep, const cells *c, int32_t y,
+                             int32_t plane_count)
 {
-    const float *here = plane + (c->place - nearby->distances);
-    rst_lane sum = {0}, total = {0};
-    for (int32_t down = -RSTI_NEARBY_BORDER; down <= RSTI_NEARBY_BORDER; down++) {
-        const float weight = abs(down) == RSTI_NEARBY_BORDER ? 0.5f : 1;
-        for (int32_t right = -1; right <= 1; right++) {
-            const rst_lane farther = farther_by(nearby, c, (rst_point){right, down});
-            const rst_mask same = rst_lane_abs(farther) < (float)(2 + 3 * (abs(down) + abs(right)));
-            sum +=
-                weight *
-                rst_lane_keep(same, rst_lane_load(here + (ptrdiff_t)down * nearby->stride + right));
+    const rsti_nearby *nearby = sweep->nearby;
+    const ptrdiff_t here = c->place - nearby->distances;
+    const int32_t across = plane_count > 1 ? 2 : 1;
+    rst_lane sums[RSTI_NEARBY_PLANES] = {{0}}, total = {0};
+    for (int32_t down = -2; down <= 2; down++) {
+        for (int32_t right = -across; right <= across; right++) {
+            const rst_point tap = {right * sweep->spacing, down * sweep->spacing};
+            if (y + tap.y < 0 || y + tap.y >= nearby->camera.height) break;
+            const float weight = (abs(down) == 2 ? 0.5f : 1) * (abs(right) == 2 ? 0.5f : 1);
+            const rst_mask same = rst_lane_abs(farther_by(nearby, c, tap)) <
+                                  (float)(2 + 3 * (abs(tap.x) + abs(tap.y)));
+            const ptrdiff_t there = here + (ptrdiff_t)tap.y * nearby->stride + tap.x;
+            for (int32_t k = 0; k < plane_count; k++)
+                sums[k] += weight * rst_lane_keep(same, rst_lane_load(sweep->from[k] + there));
             total += rst_lane_keep(same, rst_lane_splat(weight));
         }
     }
-    return sum / total;
+    for (int32_t k = 0; k < plane_count; k++)
+        rst_lane_store(sweep->to[k] + here, sums[k] / total);
 }
 
 // Empty cells are left without a value.
-static void smooth(const rsti_nearby *nearby, int32_t y)
+static void smooth(const rsti_sweep *sweep, int32_t y)
 {
-    for (int32_t x = 0; x < nearby->camera.width; x += RST_LANES) {
-        const cells c = cells_at(nearby, x, y);
+    for (int32_t x = 0; x < sweep->nearby->camera.width; x += RST_LANES) {
+        const cells c = cells_at(sweep->nearby, x, y);
         if (!rst_mask_any(c.distance < RSTI_EMPTY_DISTANCE)) continue;
-        for (int32_t k = 0; k < nearby->plane_count; k++)
-            rst_lane_store(row_of(nearby, nearby->result[k], y) + x,
-                           mean_around(nearby, &c, nearby->rough[k]));
+        if (sweep->nearby->picture.pixels)
+            smooth_cells(sweep, &c, y, RSTI_NEARBY_PLANES);
+        else
+            smooth_cells(sweep, &c, y, 1);
     }
 }
 
-const rsti_horizon_kernels RST_VARIANT(rsti_horizon_kernels) = {
-    {find_distances, find_horizons, smooth}};
+const rsti_horizon_kernels RST_VARIANT(rsti_horizon_kernels) = {find_distances, find_horizons,
+                                                                smooth};
 RST_VARIANT_TABLE(rsti_horizon_kernels, rsti_horizon_variants, rsti_horizon_kernels);

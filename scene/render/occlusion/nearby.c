@@ -103,27 +103,52 @@ bool rsti_nearby_start(rsti_nearby *nearby, rst_context *context, const rsti_cam
     return rst_end(context, error);
 }
 
-typedef struct sweep {
-    const rsti_nearby *nearby;
-    void (*step)(const rsti_nearby *nearby, int32_t y);
-} sweep;
-
 static void sweep_rows(void *data, int32_t job)
 {
-    const sweep *s = data;
+    const rsti_sweep *s = data;
     for (int32_t y = job * ROWS_IN_JOB; y < (job + 1) * ROWS_IN_JOB && y < s->nearby->camera.height;
          y++)
-        s->step(s->nearby, y);
+        s->step(s, y);
+}
+
+static void sweep(rst_context *context, rsti_sweep s)
+{
+    rst_parallel_for(context, (s.nearby->camera.height + ROWS_IN_JOB - 1) / ROWS_IN_JOB, sweep_rows,
+                     &s);
 }
 
 void rsti_nearby_finish(const rsti_nearby *nearby, rst_context *context)
 {
-    const rst_isa isa = rst_context_describe(context)->isa;
-    for (int i = 0; i < 3; i++) {
-        sweep s = {nearby, rsti_horizon_variants[isa - RST_ISA_BASELINE]->steps[i]};
-        rst_parallel_for(context, (nearby->camera.height + ROWS_IN_JOB - 1) / ROWS_IN_JOB,
-                         sweep_rows, &s);
+    const rsti_horizon_kernels *kernels =
+        rsti_horizon_variants[rst_context_describe(context)->isa - RST_ISA_BASELINE];
+    sweep(context, (rsti_sweep){nearby, kernels->find_distances});
+    sweep(context, (rsti_sweep){nearby, kernels->find_horizons});
+    sweep(context, (rsti_sweep){nearby, kernels->smooth, nearby->rough, nearby->result, 1});
+    if (!nearby->picture.pixels) return;
+    // Far taps lie far apart, and each would leave a ghost of whatever is bright.
+    const int32_t spacing = 1 + (int32_t)(nearby->reach / 96);
+    sweep(context, (rsti_sweep){nearby, kernels->smooth, nearby->result, nearby->rough, spacing});
+    sweep(context,
+          (rsti_sweep){nearby, kernels->smooth, nearby->rough, nearby->result, 3 * spacing});
+}
+
+rst_vec3 rsti_nearby_mean_light(const rsti_nearby *nearby)
+{
+    rst_dvec3 sum = {0, 0, 0};
+    double total = 0;
+    for (int32_t y = 0; y < nearby->camera.height; y++) {
+        for (ptrdiff_t i = (ptrdiff_t)y * nearby->stride, end = i + nearby->camera.width; i < end;
+             i++) {
+            const double distance = nearby->distances[i];
+            if (!(distance < RSTI_EMPTY_DISTANCE)) continue;
+            const double area = nearby->camera.perspective ? distance * distance : 1;
+            sum = rst_dvec3_add_scaled(
+                sum, (rst_dvec3){nearby->light[0][i], nearby->light[1][i], nearby->light[2][i]},
+                area);
+            total += area;
+        }
     }
+    return rst_dvec3_to_vec3(rst_dvec3_multiply_scalar(sum, total > 0 ? 1 / total : 0));
 }
 
 void rsti_nearby_release(rsti_nearby *nearby, const rst_allocator *allocator)

@@ -8,7 +8,7 @@
 enum {
     RSTI_HORIZON_PATTERNS = 4, ///< Rows take turns, and smoothing then mixes them.
     RSTI_MOST_HORIZON_TAPS = 16 * 14,
-    RSTI_NEARBY_BORDER = 2, ///< Rows above and below the grid.
+    RSTI_NEARBY_BORDER = 1, ///< Rows above and below the grid.
 };
 
 /// The distance of a cell that shows nothing.
@@ -49,11 +49,25 @@ bool rsti_nearby_start(rsti_nearby *nearby, rst_context *context, const rsti_cam
 /// Fills `result`.
 void rsti_nearby_finish(const rsti_nearby *nearby, rst_context *context);
 
+/// Of what the cells show, by its area in the world. Call it once they are finished, with light.
+rst_vec3 rsti_nearby_mean_light(const rsti_nearby *nearby);
+
 void rsti_nearby_release(rsti_nearby *nearby, const rst_allocator *allocator);
 
-/// horizons.c: each step does one row, and needs the step before it to be done in all.
+/// One step over all rows.
+typedef struct rsti_sweep rsti_sweep;
+struct rsti_sweep {
+    const rsti_nearby *nearby;
+    void (*step)(const rsti_sweep *sweep, int32_t y);
+    float *const *from, *const *to; ///< For smoothing.
+    int32_t spacing;
+};
+
+/// horizons.c. Each needs the one before it to be done in all rows.
 typedef struct rsti_horizon_kernels {
-    void (*steps[3])(const rsti_nearby *nearby, int32_t y);
+    void (*find_distances)(const rsti_sweep *sweep, int32_t y);
+    void (*find_horizons)(const rsti_sweep *sweep, int32_t y);
+    void (*smooth)(const rsti_sweep *sweep, int32_t y);
 } rsti_horizon_kernels;
 
 extern const rsti_horizon_kernels *const rsti_horizon_variants[RST_ISA_COUNT];

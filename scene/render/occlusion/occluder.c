@@ -1,36 +1,6 @@
 // Reads the maps of occlusion for the PBR shader's spots.
-#include "effects/pbr/occluder.h"
-#include "effects/pbr/shader/arithmetic.h"
-#include "math/lane_moves.h"
 #include "occlusion.h"
-
-// The two words at each offset.
-typedef struct pairs {
-    rst_lane_int left, right;
-} pairs;
-
-RST_INLINE pairs pairs_at(const void *words, rst_lane_int offsets)
-{
-    uint32_t list[RST_LANES];
-    pairs found;
-    rst_lane_int_store(list, offsets);
-    rsti_load2(&found.left, &found.right, words, list, sizeof(uint32_t));
-    return found;
-}
-
-// A place among texels: the first of the four around it, and how far it lies toward the others.
-typedef struct between {
-    rst_lane_int offset;
-    rst_lane2 part;
-} between;
-
-RST_INLINE between locate(rst_lane x, rst_lane y, rst_vec2 last, int32_t stride)
-{
-    x = rst_lane_clamp(x, 0, last.x), y = rst_lane_clamp(y, 0, last.y);
-    const rst_lane_int column = rsti_lane_truncate(x), row = rsti_lane_truncate(y);
-    return (between){row * stride + column,
-                     {x - rst_lane_from_int(column), y - rst_lane_from_int(row)}};
-}
+#include "reflections.h"
 
 // ---- Nearby -----------------------------------------------------------------------------------
 
@@ -140,7 +110,8 @@ RST_INLINE rst_lane3 add_color(rst_lane3 sum, rst_vec3 color, rst_lane weight)
 RST_INLINE rst_lane lobe_weight(const rsti_light_map *map, const rsti_spot *s)
 {
     const rst_lane rough = s->alpha * s->alpha, width = rough + map->width;
-    const rst_lane inverse = 1 / (2 * width + 0.5f - 0.5f * dot_with(s->mirror, map->toward));
+    const rst_lane inverse =
+        1 / (2 * width + map->width + 0.5f - 0.5f * dot_with(s->mirror, map->toward));
     const rst_lane near = width * inverse;
     const float power = map->power.x + map->power.y + map->power.z;
     return (rough * power + map->width * map->area) * near * inverse * inverse;
@@ -168,30 +139,39 @@ RST_INLINE rst_lane share(rst_lane part, rst_lane whole)
     return rst_lane_saturate((part + 1e-20f) / (whole + 1e-20f));
 }
 
+// What is known of the things around a spot. All zeros before they have been drawn.
+typedef struct sighted {
+    rst_lane nearby[RSTI_NEARBY_PLANES];
+    rst_lane4 reflected;
+} sighted;
+
 // The light of what hides the surroundings is known as far as the camera sees that. The rest faces
-// away from the lights that it hides; its colour is taken to be the spot's own, and it sees about
-// as much of the sky as the spot does.
-RST_INLINE void settle(const tally *t, const rsti_spot *s,
-                       const rst_lane nearby[RSTI_NEARBY_PLANES], rsti_occlusion *diffuse,
-                       rsti_occlusion *specular)
+// away from the lights that it hides, has this albedo, and is darker where the spot sees little
+// sky.
+RST_INLINE void settle(const tally *t, const sighted *known, rst_lane3 albedo,
+                       rsti_occlusion *diffuse, rsti_occlusion *specular)
 {
     const rst_lane open = share(t->open_area, t->area), open_lobe = share(t->open_lobe, t->lobe);
-    const rst_lane most = at_least(rst_lane_max(nearby[RSTI_HIDDEN], 1 - open), 0.01f);
+    const rst_lane most = at_least(rst_lane_max(known->nearby[RSTI_HIDDEN], 1 - open), 0.01f);
     const rst_lane3 seen =
-        rst_lane3_multiply_scalar(rst_lane3_load(nearby + RSTI_HIDING_LIGHT), 1 / most);
-    const rst_lane3 guess = rst_lane3_multiply_scalar(
-        rst_lane3_multiply(rst_lane4_xyz(s->color),
-                           with_bounces(0.05f + 0.8f * rst_lane_sqrt(open), s)),
-        1 - nearby[RSTI_HIDDEN] / most);
+        rst_lane3_multiply_scalar(rst_lane3_load(known->nearby + RSTI_HIDING_LIGHT), 1 / most);
+    const rst_lane3 guess =
+        rst_lane3_multiply_scalar(albedo, (1 - known->nearby[RSTI_HIDDEN] / most) *
+                                              at_most(0.1f + 1.5f * rst_lane_sqrt(open), 1));
     *diffuse = (rsti_occlusion){
         {share(t->open_power.x, t->power.x), share(t->open_power.y, t->power.y),
          share(t->open_power.z, t->power.z)},
         add_product(rst_lane3_multiply_scalar(seen, 1 - open), guess,
                     rst_lane3_multiply_scalar(t->backlight, 1 / (t->area + 1e-20f)))};
-    *specular = (rsti_occlusion){
-        grey(open_lobe),
+
+    const rst_lane3 blurred =
         add_product(rst_lane3_multiply_scalar(seen, 1 - open_lobe), guess,
-                    rst_lane3_multiply_scalar(t->lobe_backlight, 1 / (t->lobe + 1e-20f)))};
+                    rst_lane3_multiply_scalar(t->lobe_backlight, 1 / (t->lobe + 1e-20f)));
+    const rst_lane untraced =
+        at_least(1 - open_lobe - known->reflected.w, 0) / (1 - open_lobe + 1e-6f);
+    *specular =
+        (rsti_occlusion){grey(rst_lane_min(open_lobe, 1 - known->reflected.w)),
+                         rst_lane3_add_scaled(rst_lane4_xyz(known->reflected), blurred, untraced)};
 }
 
 // Light that shines through arrives on the far side.
@@ -227,9 +207,15 @@ static void occlude_distant(const void *data, rsti_occluder_batch *batch)
     }
     for (int32_t i = 0; i < count; i++) {
         const rsti_spot *s = &batch->spots[i];
-        rst_lane nearby[RSTI_NEARBY_PLANES] = {{0}};
-        if (maps->has_nearby) read_nearby(&maps->nearby, s, unit, RSTI_NEARBY_PLANES, nearby);
-        settle(&tallies[i], s, nearby, &batch->diffuse[i], &batch->specular[i]);
+        sighted known = {0};
+        rst_lane3 albedo =
+            rst_lane3_multiply_scalar(rst_lane4_xyz(s->color), 0.8f - 0.4f * s->metallic);
+        if (maps->has_nearby) {
+            read_nearby(&maps->nearby, s, unit, RSTI_NEARBY_PLANES, known.nearby);
+            known.reflected = reflected_light(&maps->nearby, batch, i);
+            albedo = rst_lane3_splat(maps->albedo);
+        }
+        settle(&tallies[i], &known, albedo, &batch->diffuse[i], &batch->specular[i]);
         if (maps->distant.key_count) batch->key[i] = key_share(&maps->distant, s, positions[i]);
     }
     batch->dims_key = maps->distant.key_count > 0;

@@ -1,5 +1,6 @@
 #include "occlusion.h"
 
+#include <rastrum/scalar.h>
 #include <rastrum/vector.h>
 
 // Times the mean of the surroundings.
@@ -20,6 +21,21 @@ static bool draw_first_light(rsti_occlusion_maps *maps, rst_context *context,
     rsti_lights_stage(&unexposed, &RSTI_IDENTITY, &stage);
     rsti_queue_draw_solid(seen, context, &stage, &unexposed);
     return rst_end(context, error);
+}
+
+// The light that the camera sees, over what white surfaces that faced it would send.
+static rst_vec3 mean_albedo(const rsti_occlusion_maps *maps)
+{
+    rst_vec3 white = {1e-30f, 1e-30f, 1e-30f};
+    float total = 0;
+    for (int32_t i = 0; i < maps->distant.count; i++) {
+        const rsti_light_map *map = &maps->distant.maps[i];
+        const float weight = map->area * rst_max(-map->toward.z, 0);
+        white = rst_vec3_add(white, rst_vec3_multiply_scalar(map->backlight, weight));
+        total += weight;
+    }
+    const rst_vec3 seen = rst_vec3_multiply_scalar(rsti_nearby_mean_light(&maps->nearby), total);
+    return rst_vec3_min(rst_vec3_divide(seen, white), RST_VEC3_ONE);
 }
 
 bool rsti_occlusion_render(rsti_occlusion_maps *maps, rst_context *context,
@@ -44,6 +60,7 @@ bool rsti_occlusion_render(rsti_occlusion_maps *maps, rst_context *context,
         (has_distant && !draw_first_light(maps, context, seen, lights, error)))
         return false;
     rsti_nearby_finish(&maps->nearby, context);
+    if (has_distant) maps->albedo = mean_albedo(maps);
     maps->has_nearby = true;
     maps->occluder.variants = has_distant ? rsti_distant_occluders : rsti_nearby_occluders;
     return true;

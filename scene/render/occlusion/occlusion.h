@@ -9,7 +9,8 @@ typedef struct rsti_occlusion_maps {
     rsti_nearby nearby;
     rsti_distant distant;
     bool has_nearby;
-    bool has_soft_key;      ///< The first light stands for the studio's largest lamp.
+    rst_vec3 albedo;   ///< With `has_nearby` and distant maps: the mean of what the camera sees.
+    bool has_soft_key; ///< The first light stands for the studio's largest lamp.
     rsti_occluder occluder; ///< For a stage of the same camera. It points into this struct.
 } rsti_occlusion_maps;
 
