@@ -52,8 +52,8 @@ static rst_vec3 drape(float u, float v)
     const float folds = rst_sin(3.1f * x + sway) + 0.45f * rst_sin(5.3f * x - 1.4f * sway);
     const float depth = 0.025f + 0.24f * rst_smooth_step(0, 1, 0.55f - 0.35f * along);
     const float hanging = 0.5f - 0.5f * along / bend;
-    return (rst_vec3){x, (bend - along) / 2 - 0.07f + depth * folds * (1 - hanging),
-                      (bend + along) / 2 - 2.2f + depth * folds * hanging};
+    return (rst_vec3){x, (bend - along) / 2 - 0.42f + depth * folds * (1 - hanging),
+                      (bend + along) / 2 - 2.6f + depth * folds * hanging};
 }
 
 static rst_vec3 turned(float u, float radius, float height)
@@ -83,6 +83,25 @@ static rst_vec3 drop(float u, float v)
                   2 * height);
 }
 
+static rst_vec4 paint_tiles(rst_vec2 uv)
+{
+    const bool dark = ((int32_t)(uv.x * 14) + (int32_t)(uv.y * 8)) % 2;
+    return dark ? (rst_vec4){0.45f, 0.3f, 0.2f, 1} : (rst_vec4){0.84f, 0.76f, 0.62f, 1};
+}
+
+static void add_board(sample_host *host, rst_scene *scene)
+{
+    rst_material wood = rst_material_from_color((rst_color){96, 56, 34, 255}, 0, 0.35f);
+    rst_material inlay = rst_material_from_color((rst_color){200, 190, 176, 255}, 0, 0.3f);
+    inlay.maps[RST_MAP_BASE_COLOR].texture = sample_paint(host, 896, paint_tiles);
+    rst_scene_add_object(
+        scene, RST_NONE, host->shapes[RST_SHAPE_CUBE], &wood,
+        sample_place((rst_vec3){5.9f, 0.4f, 3.5f}, (rst_vec3){0.1f, -0.205f, 0.5f}));
+    rst_scene_add_object(scene, RST_NONE, host->shapes[RST_SHAPE_PLANE], &inlay,
+                         sample_place((rst_vec3){5.6f, 1, 3.2f}, (rst_vec3){0.1f, 0, 0.5f}));
+    rst_texture_release(inlay.maps[RST_MAP_BASE_COLOR].texture);
+}
+
 static rst_material glass(rst_vec3 tint, float thickness)
 {
     rst_material material = rst_material_from_color(RST_WHITE, 0, 0.02f);
@@ -94,8 +113,8 @@ static rst_material glass(rst_vec3 tint, float thickness)
 static void add_ball(sample_host *host, rst_scene *scene, rst_material material, float diameter,
                      float x, float z)
 {
-    const rst_mat4 place = sample_place((rst_vec3){diameter, diameter, diameter},
-                                        (rst_vec3){x, diameter / 2 - 0.03f, z});
+    const rst_mat4 place =
+        sample_place((rst_vec3){diameter, diameter, diameter}, (rst_vec3){x, diameter / 2, z});
     rst_scene_add_object(scene, RST_NONE, host->shapes[RST_SHAPE_SPHERE], &material, place);
 }
 
@@ -106,17 +125,18 @@ static bool create(sample_host *host, void *state)
     self->renderer = rst_renderer_create(host->context, &host->error);
     if (!scene || !self->renderer) return false;
 
-    rst_material velvet = rst_material_from_color((rst_color){128, 18, 38, 255}, 0, 0.9f);
-    velvet.sheen = (rst_sheen){{0.8f, 0.22f, 0.24f}, 0.45f};
+    rst_material velvet = rst_material_from_color((rst_color){22, 36, 104, 255}, 0, 0.9f);
+    velvet.sheen = (rst_sheen){{0.25f, 0.4f, 0.9f}, 0.4f};
     add_surface(host, scene, drape, velvet, RST_VEC3_ZERO);
+    add_board(host, scene);
     add_surface(host, scene, vase,
-                rst_material_from_color((rst_color){255, 214, 130, 255}, 1, 0.22f),
+                rst_material_from_color((rst_color){255, 214, 130, 255}, 1, 0.15f),
                 (rst_vec3){-0.75f, 0, -0.2f});
-    add_surface(host, scene, drop, glass((rst_vec3){0.55f, 0.85f, 0.95f}, 0.8f),
-                (rst_vec3){1.05f, -0.03f, 0.1f});
+    add_surface(host, scene, drop, glass((rst_vec3){0.6f, 0.92f, 0.8f}, 0.8f),
+                (rst_vec3){1.05f, 0, 0.1f});
 
     rst_material steel = rst_material_from_color((rst_color){225, 228, 232, 255}, 1, 0.12f);
-    rst_material lacquer = rst_material_from_color((rst_color){16, 120, 116, 255}, 0.3f, 0.45f);
+    rst_material lacquer = rst_material_from_color((rst_color){176, 24, 32, 255}, 0.3f, 0.45f);
     rst_material pearl = rst_material_from_color((rst_color){240, 232, 224, 255}, 0.35f, 0.25f);
     lacquer.clearcoat = (rst_clearcoat){1, 0.03f};
     pearl.iridescence = (rst_iridescence){1, 1.6f, 0, 420};
@@ -125,7 +145,7 @@ static bool create(sample_host *host, void *state)
     add_ball(host, scene, lacquer, 0.9f, -1.95f, 0.75f);
     for (int32_t i = 0; i < 9; i++)
         add_ball(host, scene, pearl, 0.2f, 0.65f + 0.19f * (float)i,
-                 1.85f + 0.12f * rst_sin(0.7f * (float)i));
+                 1.7f + 0.12f * rst_sin(0.7f * (float)i));
     return host->error.code == RST_OK && rst_scene_update(scene, host->context, &host->error);
 }
 
@@ -152,7 +172,11 @@ const sample sample_still_life = {
     .name = "still_life",
     .keys = "Drag: orbit     Wheel: zoom     Hold B: the best quality",
     .size = {320, 180},
-    .orbit = {{0.1f, 1, 0}, .elevation = 0.24f, .distance = 8.8f, .field_of_view = 0.45f},
+    .orbit = {{0.1f, 0.75f, 0},
+              .azimuth = -0.12f,
+              .elevation = 0.3f,
+              .distance = 9.8f,
+              .field_of_view = 0.45f},
     .state_size = sizeof(still_life),
     .create = create,
     .draw = draw,

@@ -195,6 +195,43 @@ static void at_best_a_sun_in_the_environment_casts_a_shadow(void **state)
     rst_environment_destroy(environment);
 }
 
+static rst_material glowing_green(void)
+{
+    rst_material material = matt(0);
+    material.emissive = (rst_vec3){0, 2, 0};
+    return material;
+}
+
+// The wall fills (1 - sin 0.3) / 2 of the floor's sky, and is twice as bright as that in green.
+static void at_best_a_glowing_wall_lights_the_floor(void **state)
+{
+    stage *s = *state;
+    light_evenly(s);
+    const rst_material green = glowing_green();
+    show_wall_at_x_0(s, &green);
+    picture *p = draw_with(s, s->context, RST_QUALITY_BEST);
+    const rst_vec4 lit = p->light[SIZE / 2][SIZE / 2 + 3];
+    assert_near((lit.y - lit.x) / 0.01, 2 * (1 - sin(0.3)) / 2, 0.2);
+    free(p);
+}
+
+// A mirror at 45 degrees turns the view toward +X, where a patch glows from y = 0 to 2.
+static void at_best_a_mirror_shows_what_the_camera_sees(void **state)
+{
+    stage *s = *state;
+    light_evenly(s);
+    const rst_material green = glowing_green(), mirror = rst_material_from_color(RST_WHITE, 1, 0);
+    show(s, s->square, &mirror, placed(2, rst_mat4_rotation_y(RST_PI / 4), (rst_vec3){-2, 0, 0}));
+    show(s, s->square, &green, placed(1, rst_mat4_rotation_y(-RST_PI / 4), (rst_vec3){2, 1, 0}));
+    picture *p = draw_with(s, s->context, RST_QUALITY_BEST);
+    const rst_vec4 patch = p->light[SIZE * 3 / 8][SIZE / 4],
+                   sky = p->light[SIZE * 11 / 16][SIZE / 4];
+    assert_near(patch.x, 0, 0.1);
+    assert_near(patch.y, 2, 0.1);
+    assert_near(sky.x, 1, 0.05);
+    free(p);
+}
+
 static void instruction_sets_and_threads_give_the_same_bits(void **state)
 {
     stage *s = *state;
@@ -237,6 +274,8 @@ int main(void)
         STAGE_TEST(glass_hides_nothing),
         STAGE_TEST(bounced_light_makes_up_for_most_of_what_white_walls_hide),
         STAGE_TEST(at_best_a_sun_in_the_environment_casts_a_shadow),
+        STAGE_TEST(at_best_a_glowing_wall_lights_the_floor),
+        STAGE_TEST(at_best_a_mirror_shows_what_the_camera_sees),
         STAGE_TEST(instruction_sets_and_threads_give_the_same_bits),
         STAGE_TEST(an_empty_scene_and_a_camera_that_faces_away_draw_nothing),
     };

@@ -1,4 +1,5 @@
 #include "distant.h"
+#include "scene/render/painter.h"
 
 #include <rastrum/scalar.h>
 #include <rastrum/vector.h>
@@ -208,12 +209,17 @@ static void pair_depths(void *data, int32_t index)
 
 static bool draw_map(rsti_distant *distant, rst_context *context,
                      const rst_render_settings *settings, const rsti_store *store,
-                     const rsti_camera *light, uint32_t *texels, rst_error *error)
+                     const rsti_camera *light, bool with_glass, uint32_t *texels, rst_error *error)
 {
     if (!rsti_queue_fill(&distant->casters, store, light, settings, context, error)) return false;
     rst_begin(context,
               &(rst_pass_desc){.depth = {texels, light->width, light->height, 0, RST_FLOAT32}});
-    rsti_queue_draw_occluders(&distant->casters, context, light, true);
+    const rsti_window window = rsti_whole_window(light);
+    rsti_painter painter;
+    rsti_painter_open(&painter, context, &distant->casters, light, &window);
+    painter.choice = with_glass ? RSTI_CHOOSE_TRIANGLES : RSTI_CHOOSE_OCCLUDERS;
+    painter.both_sides = true;
+    rsti_paint_all_shapes(&painter, RSTI_PBR_COVERAGE);
     return rst_end(context, error);
 }
 
@@ -260,8 +266,11 @@ bool rsti_distant_render(rsti_distant *distant, rst_context *context,
     distant->texels = texels;
     for (int32_t i = 0; i < all; i++) {
         maps[i].texels = texels;
+        // Glass spreads a lamp's light and so leaves a pale shadow, without which it would float.
+        const bool with_glass = i > count && i % 3 == 0;
         if (!rst_report_progress(context, "shadowing", (float)i / (float)all, error) ||
-            !draw_map(distant, context, settings, seen->store, &cameras[i], texels, error))
+            !draw_map(distant, context, settings, seen->store, &cameras[i], with_glass, texels,
+                      error))
             return false;
         texels += (size_t)maps[i].columns * (size_t)maps[i].rows;
     }

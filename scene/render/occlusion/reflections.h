@@ -53,7 +53,7 @@ RST_INLINE rst_lane4 follow_ray(const rsti_nearby *nearby, rst_lane3 start, rst_
     }
     const probe p = probe_at(nearby, rst_lane3_add_scaled(start, way, length));
     const rst_lane sure =
-        p.inside * rst_lane_saturate(1.5f - p.behind / (first_step + 0.15f * length));
+        p.inside * rst_lane_saturate(1.5f - p.behind / (first_step + 0.04f * length));
     rst_lane light[3];
     for (int c = 0; c < 3; c++)
         light[c] = rst_lane_keep(met, sure * (rst_lane)pairs_at(nearby->light[c], p.cell).left);
@@ -79,6 +79,8 @@ reflected_light(const rsti_nearby *nearby, const rsti_occluder_batch *batch, int
     const rst_lane3 pixel = rst_pixel_position(&(rst_pixel_input){batch->pixels, index});
     const rst_lane turn =
         rst_lane_from_int((rst_lane_to_int(pixel.x) & 1) + 2 * (rst_lane_to_int(pixel.y) & 1));
+    // Rays that lie far apart would each show a glint of their own.
+    const rst_lane brightest = nearby->brightest / (1 + 100 * s->alpha);
     for (int ray = 0; ray < REFLECTED_RAYS; ray++) {
         const rst_lane number = turn + 4 * (float)ray;
         const rst_lane radius =
@@ -89,9 +91,10 @@ reflected_light(const rsti_nearby *nearby, const rsti_occluder_batch *batch, int
         const rst_lane4 found =
             follow_ray(nearby, start, way,
                        cell * (nearby->reach / 64) * (1 + number * (0.08f / REFLECTED_RAYS)));
-        sum = rst_lane4_from_lane3(
-            rst_lane3_add_scaled(rst_lane4_xyz(sum), rst_lane4_xyz(found), weight),
-            sum.w + found.w * weight);
+        const rst_lane3 light = {rst_lane_min(found.x, brightest), rst_lane_min(found.y, brightest),
+                                 rst_lane_min(found.z, brightest)};
+        sum = rst_lane4_from_lane3(rst_lane3_add_scaled(rst_lane4_xyz(sum), light, weight),
+                                   sum.w + found.w * weight);
     }
     return sum;
 }
