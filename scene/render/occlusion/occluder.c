@@ -153,11 +153,12 @@ RST_INLINE void settle(const tally *t, const sighted *known, rst_lane3 albedo,
 {
     const rst_lane open = share(t->open_area, t->area), open_lobe = share(t->open_lobe, t->lobe);
     const rst_lane most = at_least(rst_lane_max(known->nearby[RSTI_HIDDEN], 1 - open), 0.01f);
-    const rst_lane3 seen =
-        rst_lane3_multiply_scalar(rst_lane3_load(known->nearby + RSTI_HIDING_LIGHT), 1 / most);
-    const rst_lane3 guess =
-        rst_lane3_multiply_scalar(albedo, (1 - known->nearby[RSTI_HIDDEN] / most) *
-                                              at_most(0.1f + 1.5f * rst_lane_sqrt(open), 1));
+    // What is unseen is likely to go on as what is seen, the more so as more is seen.
+    const rst_lane unseen = 1 - known->nearby[RSTI_HIDDEN] / most;
+    const rst_lane3 seen = rst_lane3_multiply_scalar(
+        rst_lane3_load(known->nearby + RSTI_HIDING_LIGHT), (1 + unseen) / most);
+    const rst_lane3 guess = rst_lane3_multiply_scalar(
+        albedo, unseen * unseen * at_most(0.1f + 1.5f * rst_lane_sqrt(open), 1));
     *diffuse = (rsti_occlusion){
         {share(t->open_power.x, t->power.x), share(t->open_power.y, t->power.y),
          share(t->open_power.z, t->power.z)},

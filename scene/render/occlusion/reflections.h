@@ -7,9 +7,9 @@
 #include "lookup.h"
 #include "nearby.h"
 
-enum { REFLECTED_RAYS = 3, RAY_STEPS = 20, RAY_HALVINGS = 4 };
+enum { REFLECTED_RAYS = 3, RAY_STEPS = 40, RAY_HALVINGS = 4 };
 // So that the last step ends about a picture's width away.
-#define RAY_GROWTH 1.32f
+#define RAY_GROWTH 1.15f
 
 typedef struct probe {
     rst_lane_int cell;
@@ -39,7 +39,7 @@ RST_INLINE rst_lane4 follow_ray(const rsti_nearby *nearby, rst_lane3 start, rst_
     for (int step = 0; step < RAY_STEPS && !rst_mask_all(met); step++) {
         const probe p = probe_at(nearby, rst_lane3_add_scaled(start, way, length));
         // Much further behind, the ray has passed at the back of something.
-        met |= (p.behind > 0) & (p.behind < 0.75f * length) & (p.inside > 0);
+        met |= (p.behind > 0) & (p.behind < 0.3f * length + first_step) & (p.inside > 0);
         before = rst_lane_select(met, before, length);
         length = rst_lane_select(met, length, length * RAY_GROWTH);
     }
@@ -90,7 +90,7 @@ reflected_light(const rsti_nearby *nearby, const rsti_occluder_batch *batch, int
         way = rst_lane3_add_scaled(way, up, radius * rst_lane_sin(2.3999632f * number));
         const rst_lane4 found =
             follow_ray(nearby, start, way,
-                       cell * (nearby->reach / 64) * (1 + number * (0.08f / REFLECTED_RAYS)));
+                       cell * (nearby->reach / 64) * (1 + number * (0.0375f / REFLECTED_RAYS)));
         const rst_lane3 light = {rst_lane_min(found.x, brightest), rst_lane_min(found.y, brightest),
                                  rst_lane_min(found.z, brightest)};
         sum = rst_lane4_from_lane3(rst_lane3_add_scaled(rst_lane4_xyz(sum), light, weight),
