@@ -7,8 +7,8 @@ if(NOT assimp_FOUND OR NOT CMAKE_CXX_COMPILER)
 endif()
 enable_language(CXX)
 rastrum_add_program(rastrum-import
-    SOURCES collada.cpp convert.cpp glb.cpp hierarchy.cpp main.cpp materials.cpp meshes.cpp
-            messages.cpp model_files.cpp precision.cpp twins.cpp
+    SOURCES amf.cpp collada.cpp convert.cpp glb.cpp hierarchy.cpp main.cpp materials.cpp
+            meshes.cpp messages.cpp model_files.cpp precision.cpp twins.cpp
             fbx/clips.cpp fbx/curve.cpp fbx/lens.cpp fbx/objects.cpp fbx/pose.cpp fbx/prepare.cpp
             fbx/records.cpp fbx/repair.cpp
     LIBRARIES rastrum::model rastrum::image assimp::assimp PkgConfig::RASTRUM_DEFLATE)

@@ -1,4 +1,5 @@
 #include "convert.h"
+#include "amf.h"
 #include "collada.h"
 #include "fbx/fbx.h"
 #include "hierarchy.h"
@@ -97,6 +98,7 @@ file_facts prepare(model_files &model)
 {
     file_facts facts;
     if (model.format == "fbx") facts.fbx = prepare_fbx(model.bytes);
+    if (model.format == "amf") prepare_amf(model.bytes);
     if (model.format == "dae") facts.collada = prepare_collada(model.bytes);
     for (const std::string &name : facts.named_files())
         model.find(name, RST_FILE_IMAGE);
@@ -125,6 +127,7 @@ glb_builder convert(model_files &model)
     const camera_table cameras =
         model.format == "fbx" ? repair_fbx(scene, facts.fbx) : facts.collada.cameras;
     if (model.format == "dae" || model.format == "zae") renumber_sets(scene, facts.collada);
+    if (model.format == "amf") drop_unset_colors(scene);
     check_precision(scene);
     if (!importer.ApplyPostProcessing(aiProcess_GenUVCoords | aiProcess_TransformUVCoords))
         throw unreadable(importer.GetErrorString());

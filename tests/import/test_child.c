@@ -67,6 +67,24 @@ static void failures_name_their_cause(void **state)
     assert_int_equal(refuse_import("absent.fbx", usual, "cannot open"), RST_ERROR_IO);
 }
 
+static bool amf_has_colors(const char *material)
+{
+    write_variant(REPORTED "amf/clean.amf", "material.amf", "</amf>", material, "<volume>",
+                  "<volume materialid='7'>", NULL);
+    return has_attribute(import("material.amf")->parts, RST_COLOR);
+}
+
+static void an_amf_is_black_only_if_it_says_so(void **state)
+{
+    (void)state;
+    assert_false(has_attribute(import(REPORTED "amf/clean.amf")->parts, RST_COLOR));
+    assert_false(amf_has_colors("<material id='7'/></amf>"));
+    assert_false(
+        amf_has_colors("<material id='7'><metadata type='name'>PLA</metadata></material></amf>"));
+    assert_true(amf_has_colors(
+        "<material id='7'><color><r>0</r><g>0</g><b>0</b></color></material></amf>"));
+}
+
 static void a_packed_file_is_unpacked(void **state)
 {
     (void)state;
@@ -171,6 +189,7 @@ int run_child_tests(void)
         IMPORT_TEST(imported_models_stay_under_the_root),
         IMPORT_TEST(files_can_be_named_without_a_conversion),
         IMPORT_TEST(failures_name_their_cause),
+        IMPORT_TEST(an_amf_is_black_only_if_it_says_so),
         IMPORT_TEST(a_packed_file_is_unpacked),
 #ifndef SANITIZED
         IMPORT_TEST(the_importer_keeps_to_a_memory_limit),
