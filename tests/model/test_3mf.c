@@ -214,6 +214,15 @@ static void a_missing_texture_or_property_is_a_warning(void **state)
     assert_contains(warnings, "property that is not defined");
 }
 
+static void a_slicers_damaged_settings_do_not_cost_the_model(void **state)
+{
+    (void)state;
+    const rst_scene *scene =
+        load(MODEL(PLAIN("1")) "\fMetadata/Slic3r_PE_model.config\n<config><object id='1'><meta");
+    assert_int_equal(rst_scene_count(scene).triangles, 1);
+    assert_contains(warnings, "list of objects is malformed");
+}
+
 static void prusaslicer_prints_only_parts_in_their_extruders_colours(void **state)
 {
     (void)state;
@@ -285,6 +294,9 @@ static void damage_is_named(void **state)
         {MODEL(HOLDER("1", "<component objectid='1'/>")), "among its own components"},
         {MODEL(HOLDER("1", "<component p:path='/a.model' objectid='1'/>")), "lacks its part"},
         {MODEL(HOLDER("1", "<component objectid='1' transform='1 2'/>")), "twelve"},
+        {MODEL(
+             HOLDER("1", "<component objectid='1' transform='1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1'/>")),
+         "twelve"},
         {MODEL(OBJECT("id='1'", MESH("<triangle v1='0' v2='1' v3='3'/>"))), "uses vertex 3"},
         {MODEL(OBJECT("id='1'", MESH("<triangle v1='0' v2='-1' v3='2'/>"))), "needs indices"},
         {MODEL(OBJECT("id='1'", "<mesh><vertices><vertex x='1e99' y='0'/></vertices></mesh>")),
@@ -422,6 +434,7 @@ int main(void)
         cmocka_unit_test(a_texture_starts_at_its_bottom_and_tiles_as_told),
         cmocka_unit_test(what_lies_beneath_a_texture_shows_through_and_around_it),
         cmocka_unit_test(a_missing_texture_or_property_is_a_warning),
+        cmocka_unit_test(a_slicers_damaged_settings_do_not_cost_the_model),
         cmocka_unit_test(prusaslicer_prints_only_parts_in_their_extruders_colours),
         cmocka_unit_test(bambu_studio_and_cura_leave_out_their_modifiers),
         cmocka_unit_test(a_painted_triangle_is_divided_among_its_filaments),

@@ -92,7 +92,7 @@ static bool read_transform(const part_reader *p, rsti_text value, rsti_3mf_trans
             return refuse(p, value.at, "a transform needs twelve finite numbers");
         if (i >= 9) *number *= p->millimeters;
     }
-    return true;
+    return !rsti_skip_blanks(&value) || refuse(p, value.at, "a transform has over twelve numbers");
 }
 
 static bool read_uses(part_reader *p, const rsti_xml_element *list, const char *name,

@@ -95,8 +95,10 @@ static bool read_objects(rsti_3mf *reader, rsti_text text)
                 !read_object(reader, &xml, &element, object))
                 return false;
         }
-    return !xml.broken ||
-           rsti_refuse(reader->loader->error, "the slicer's list of objects is malformed");
+    if (xml.broken)
+        rsti_warn(reader->loader,
+                  "the slicer's list of objects is malformed; its modifiers may be drawn");
+    return true;
 }
 
 // A list in JSON or in PrusaSlicer's settings. An empty place keeps its colour.
