@@ -2,6 +2,7 @@
 #ifndef IO_FILE_FILE_SYSTEM_H
 #define IO_FILE_FILE_SYSTEM_H
 
+#include <rastrum/context.h>
 #include <rastrum/memory.h>
 
 RST_BEGIN_DECLS
@@ -59,6 +60,11 @@ RST_API bool rsti_file_peek(const char *path, void *buffer, size_t size, rst_byt
 /// rst_file_read, except that it refuses a device, and a pipe that nothing opens for writing within
 /// a second.
 RST_API rst_bytes rsti_file_read_promptly(const char *path, rst_error *error);
+
+/// rst_file_read for a pipe or a device, which may never end: the bytes come from `allocator`, and
+/// the progress hook of `context`, which may be NULL, can cancel the wait.
+RST_API rst_bytes rsti_file_read_stream(const char *path, const rst_allocator *allocator,
+                                        rst_context *context, rst_error *error);
 
 /// Removes the file that `path` leads to. One that cannot be removed, as when it is mounted, is
 /// emptied.

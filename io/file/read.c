@@ -10,7 +10,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_FILE_SIZE = INT32_MAX, PIPE_STEP = 1 << 16, WRITER_WAIT_MILLISECONDS = 1000 };
+enum {
+    MAX_FILE_SIZE = INT32_MAX,
+    PIPE_STEP = 1 << 16,
+    WRITER_WAIT_MILLISECONDS = 1000,
+    REPORT_MILLISECONDS = 50
+};
 
 void rst_bytes_free(rst_bytes bytes)
 {
@@ -22,7 +27,19 @@ static bool cannot_read(rst_error *error)
     return rst_fail(error, RST_ERROR_IO, "cannot read the file: %s", strerror(errno));
 }
 
-static bool read_all(int descriptor, rst_bytes *file, rst_error *error)
+// Only with a context may the descriptor be one that does not block.
+static bool await_input(int descriptor, rst_context *context, rst_error *error)
+{
+    while (context) {
+        if (!rst_report_progress(context, "reading", 0, error)) return false;
+        if (poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, REPORT_MILLISECONDS) > 0)
+            break;
+    }
+    return true;
+}
+
+static bool read_all(int descriptor, const rst_allocator *allocator, rst_context *context,
+                     rst_bytes *file, rst_error *error)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0) return cannot_read(error);
@@ -31,36 +48,46 @@ static bool read_all(int descriptor, rst_bytes *file, rst_error *error)
     while (expected <= MAX_FILE_SIZE) {
         // The spare byte lets a read find the end without growing the buffer.
         char *data =
-            rst_reserve(NULL, (void *)file->data, &capacity, (size_t)expected + 1, 1, error);
+            rst_reserve(allocator, (void *)file->data, &capacity, (size_t)expected + 1, 1, error);
         if (!data) return false;
         file->data = data;
+        if (!await_input(descriptor, context, error)) return false;
         const ssize_t count = read(descriptor, data + file->size, capacity - file->size);
         if (count == 0) return true;
-        if (count < 0 && errno != EINTR) return cannot_read(error);
+        if (count < 0 && errno != EINTR && !(context && errno == EAGAIN)) return cannot_read(error);
         if (count > 0) expected = file->size += (size_t)count;
     }
     return rst_fail(error, RST_ERROR_LIMIT, "the file exceeds the limit of 2 GiB");
 }
 
-static rst_bytes read_and_close(int descriptor, rst_error *error)
+static rst_bytes read_and_close(int descriptor, const rst_allocator *allocator,
+                                rst_context *context, rst_error *error)
 {
     rst_bytes file = {0};
-    const bool complete = descriptor < 0 ? cannot_read(error) : read_all(descriptor, &file, error);
+    const bool complete = descriptor < 0 ? cannot_read(error)
+                                         : read_all(descriptor, allocator, context, &file, error);
     rsti_file_close(descriptor);
     if (complete) return file;
-    rst_bytes_free(file);
+    rst_free(allocator, (void *)file.data);
     return (rst_bytes){0};
 }
 
 rst_bytes rst_file_read(const char *path, rst_error *error)
 {
-    return read_and_close(open(path ? path : "", O_RDONLY | O_CLOEXEC), error);
+    return read_and_close(open(path ? path : "", O_RDONLY | O_CLOEXEC), NULL, NULL, error);
 }
 
 // It is opening a pipe that waits for a writer. Reading one without a writer finds its end at once.
 static int open_without_waiting(const char *path)
 {
     return open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+}
+
+rst_bytes rsti_file_read_stream(const char *path, const rst_allocator *allocator,
+                                rst_context *context, rst_error *error)
+{
+    const int descriptor = context ? open_without_waiting(path) : open(path, O_RDONLY | O_CLOEXEC);
+    return read_and_close(descriptor, allocator, context, error);
 }
 
 rst_bytes rsti_file_read_promptly(const char *path, rst_error *error)
@@ -76,7 +103,7 @@ rst_bytes rsti_file_read_promptly(const char *path, rst_error *error)
         poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, WRITER_WAIT_MILLISECONDS);
         fcntl(descriptor, F_SETFL, 0);
     }
-    const rst_bytes file = read_and_close(descriptor, error);
+    const rst_bytes file = read_and_close(descriptor, NULL, NULL, error);
     if (!file.data || file.size > 0) return file;
     rst_bytes_free(file);
     rst_fail(error, RST_ERROR_IO, "a pipe that nothing writes to");

@@ -71,11 +71,12 @@ static rst_scene *load(rsti_source *source, const char *path, rst_model_options 
     return NULL;
 }
 
-static bool open_file(rsti_source *source, const char *path, rst_error *error)
+static bool open_file(rsti_source *source, const char *path, const rst_model_options *options,
+                      rst_error *error)
 {
     if (!path) return rst_fail(error, RST_ERROR_ARGUMENT, "the path is NULL");
     rst_error cause;
-    return rsti_source_open(source, path, &cause) ||
+    return rsti_source_open_model(source, path, options, &cause) ||
            rst_fail(error, cause.code, "cannot open: %s", cause.message);
 }
 
@@ -84,7 +85,7 @@ rst_scene *rst_model_load(const char *path, const rst_model_options *options, rs
     rst_model_options filled = with_defaults(options);
     filled.path = path;
     rsti_source source;
-    if (!open_file(&source, path, error)) return NULL;
+    if (!open_file(&source, path, &filled, error)) return NULL;
     return load(&source, path, filled, error);
 }
 
@@ -104,7 +105,7 @@ bool rst_model_unpack(const char *path, const rst_model_limits *limits,
 {
     *contents = (rst_model_contents){0};
     rsti_source source;
-    if (!open_file(&source, path, error)) return false;
+    if (!open_file(&source, path, &(rst_model_options){0}, error)) return false;
     rst_error failure = {0};
     rsti_loader loader = {.allocator = &loader.options.allocator, .error = &failure};
     if (limits) loader.options.limits = *limits;

@@ -2,21 +2,24 @@
 #include "io/file/file_system.h"
 #include "text.h"
 
-#include <rastrum/image_file.h>
-
 enum { READ_SIZE = 4 << 20 };
 
 bool rsti_source_open(rsti_source *source, const char *path, rst_error *error)
 {
-    *source = (rsti_source){.descriptor = -1};
+    *source = (rsti_source){0};
+    source->descriptor = rsti_file_open(path, &source->size, error);
+    return source->descriptor >= 0;
+}
+
+bool rsti_source_open_model(rsti_source *source, const char *path, const rst_model_options *options,
+                            rst_error *error)
+{
     const rsti_file_kind kind = rsti_file_kind_of(path);
-    if (kind != RSTI_FILE_PIPE && kind != RSTI_FILE_DEVICE) {
-        source->descriptor = rsti_file_open(path, &source->size, error);
-        return source->descriptor >= 0;
-    }
-    source->piped = rst_file_read(path, error);
-    source->bytes = source->piped.data;
-    source->size = source->piped.size;
+    if (kind != RSTI_FILE_PIPE && kind != RSTI_FILE_DEVICE)
+        return rsti_source_open(source, path, error);
+    *source = rsti_source_in_memory(
+        rsti_file_read_stream(path, &options->allocator, options->context, error));
+    source->loaded = (void *)source->bytes;
     return source->bytes != NULL;
 }
 
@@ -54,7 +57,6 @@ void rsti_source_close(const rst_allocator *allocator, rsti_source *source)
 {
     rsti_file_close(source->descriptor);
     rst_free(allocator, source->loaded);
-    rst_bytes_free(source->piped);
     *source = (rsti_source){.descriptor = -1};
 }
 

@@ -10,7 +10,6 @@ typedef struct rsti_source {
     const uint8_t *bytes; ///< NULL while they are only on disk.
     int descriptor;       ///< Or -1.
     void *loaded;         ///< From the loader's allocator.
-    rst_bytes piped;      ///< From rst_file_read.
 } rsti_source;
 
 static inline rsti_source rsti_source_in_memory(rst_bytes file)
@@ -18,8 +17,12 @@ static inline rsti_source rsti_source_in_memory(rst_bytes file)
     return (rsti_source){.size = file.size, .bytes = file.data, .descriptor = -1};
 }
 
-/// Opens a file or reads a pipe. The message is the bare cause. A failure needs no closing.
+/// Opens a regular file. The message is the bare cause. A failure needs no closing.
 bool rsti_source_open(rsti_source *source, const char *path, rst_error *error);
+
+/// The same, but it also reads a pipe or a device, with the options' allocator and context.
+bool rsti_source_open_model(rsti_source *source, const char *path, const rst_model_options *options,
+                            rst_error *error);
 
 /// Copies a range, which must lie inside. Jobs may call it.
 bool rsti_source_read(const rsti_source *source, size_t offset, size_t size, void *destination,

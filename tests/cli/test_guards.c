@@ -99,6 +99,15 @@ static void a_timeout_stops_one_model(void **state)
     assert_true(exists("cube.png") && !exists("instances.png"));
 }
 
+static void the_limits_hold_for_a_stream_that_never_ends(void **state)
+{
+    (void)state;
+    expect_error(1, "--timeout", "mkfifo idle.obj && rastrum info idle.obj --timeout 0.1");
+    expect_error(1, "--max-memory", "rastrum info /dev/zero --max-memory 20M");
+    expect(0, "mkfifo late.gltf && { { sleep 0.2; cat cube.gltf >late.gltf; } & } && rastrum info "
+              "late.gltf");
+}
+
 static void a_long_model_shows_its_progress_on_a_terminal(void **state)
 {
     (void)state;
@@ -152,6 +161,7 @@ int main(void)
         SHELL_TEST(a_guessed_cut_out_never_erases_a_model_of_one_texel),
         SHELL_TEST(outliers_are_a_warning_for_a_fitted_camera),
         SHELL_TEST(a_timeout_stops_one_model),
+        SHELL_TEST(the_limits_hold_for_a_stream_that_never_ends),
         SHELL_TEST(a_long_model_shows_its_progress_on_a_terminal),
         SHELL_TEST(a_memory_limit_stops_one_model),
         SHELL_TEST(models_that_fit_one_at_a_time_all_succeed),
