@@ -236,6 +236,30 @@ static bool try_name(search *s, const char *name)
     return is_image && try_tails(s, name);
 }
 
+// Some exporters write a path as a URI, escapes and all.
+static bool try_unescaped(search *s, const char *name)
+{
+    path_buffer plain;
+    size_t length = 0;
+    for (const char *rest = name; *rest;)
+        plain[length++] = rsti_take_uri_character(&rest);
+    plain[length] = '\0';
+    return length < strlen(name) && length == strlen(plain) && try_name(s, plain);
+}
+
+// Programs for Windows write a name in its code page, while the file arrives here named in UTF-8.
+static bool try_as_latin_1(search *s, const char *name)
+{
+    char wide[2 * RST_MAX_PATH];
+    size_t length = 0;
+    for (const uint8_t *at = (const uint8_t *)name; *at; at++) {
+        if (*at >= 0x80) wide[length++] = (char)(0xC0 | *at >> 6);
+        wide[length++] = (char)(*at & (*at >= 0x80 ? 0xBF : 0xFF));
+    }
+    wide[length] = '\0';
+    return length > strlen(name) && try_name(s, wide);
+}
+
 bool rst_model_finder_find(rst_model_finder *finder, rst_model_file_kind kind, const char *from,
                            const char *name, char path[RST_MAX_PATH], rst_error *error)
 {
@@ -246,7 +270,8 @@ bool rst_model_finder_find(rst_model_finder *finder, rst_model_file_kind kind, c
     for (size_t i = 0; i < finder->home_count; i++)
         s.starts[s.start_count++] = finder->homes[i];
 
-    if (finder->home_count && strlen(name) < RST_MAX_PATH && try_name(&s, name)) {
+    if (finder->home_count && strlen(name) < RST_MAX_PATH &&
+        (try_name(&s, name) || try_unescaped(&s, name) || try_as_latin_1(&s, name))) {
         if (s.found) tell_named(finder, path);
         return s.found;
     }

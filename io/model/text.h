@@ -46,6 +46,15 @@ static inline int rsti_hex_digit(char c)
     return rsti_is_digit(c) ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
+/// Takes one character or escape. A "%" that starts no escape stands for itself.
+static inline char rsti_take_uri_character(const char **text)
+{
+    const char *at = (*text)++;
+    if (*at != '%' || rsti_hex_digit(at[1]) < 0 || rsti_hex_digit(at[2]) < 0) return *at;
+    *text += 2;
+    return (char)(rsti_hex_digit(at[1]) * 16 + rsti_hex_digit(at[2]));
+}
+
 /// Ignores the case of ASCII letters, as rsti_is does.
 static inline bool rsti_starts_with(rsti_text text, const char *prefix)
 {

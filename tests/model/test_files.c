@@ -56,9 +56,13 @@ static void names_are_found_as_other_systems_write_them(void **state)
                                  "alias/Wood.png",
                                  "../models/Maps/Wood.png",
                                  "C:\\Users\\artist\\Maps\\Wood.png",
-                                 "file:///work/Maps/Wood.png"};
+                                 "file:///work/Maps/Wood.png",
+                                 "file:///C:/Maps%2FW%6Fod.png"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         expect_path("root/models", names[i], "root/models/Maps/Wood.png");
+    write_text("root/models/H\xC3\xB6lzer.png", "");
+    expect_path("root", "h\xF6lzer.png", "root/models/H\xC3\xB6lzer.png");
+    expect_failure("..%2F..%2Froot-2/private.png", RST_ERROR_ARGUMENT, "outside the root");
     expect_path("root", "twin.png", "root/models/twin.png");
     expect_path("root", "/elsewhere/a.bin", "root/models/a.bin");
     expect_path("root", "D:/art/shared.png", "root/shared.png");
@@ -207,8 +211,11 @@ static void files_are_named_though_unused_and_without_building(void **state)
 {
     (void)state;
     write_text("named.mtl", "newmtl unused\ndisp named.png\n");
+    write_text("novel.mtl", "newmtl unused\nmap_new -unheard of named.png\n");
     write_text("named.png", "");
-    const char *const models[] = {"mtllib named.mtl\nv 0 0 0\nf 1 2 3\n",
+    const char *const models[] = {"mtllib novel.mtl\nv 0 0 0\nf 1 2 3\n",
+                                  "{\"extensions\":{\"X\":{\"lights\":[{\"uri\":\"named.png\"}]}}}",
+                                  "mtllib named.mtl\nv 0 0 0\nf 1 2 3\n",
                                   ("ply\nformat ascii 1.0\ncomment TextureFile named.png\nelement "
                                    "vertex 1\nproperty float x\nend_header\n"),
                                   "{\"images\":[{\"uri\":\"named.png\"}]}"};

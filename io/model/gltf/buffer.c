@@ -7,15 +7,6 @@ bool rsti_gltf_is_data_uri(const char *uri)
     return rsti_starts_with(rsti_text_from(uri), "data:");
 }
 
-// Takes one character or escape. A "%" that starts no escape stands for itself.
-static char take_character(const char **text)
-{
-    const char *at = (*text)++;
-    if (*at != '%' || rsti_hex_digit(at[1]) < 0 || rsti_hex_digit(at[2]) < 0) return *at;
-    *text += 2;
-    return (char)(rsti_hex_digit(at[1]) * 16 + rsti_hex_digit(at[2]));
-}
-
 enum { NOT_BASE64 = 64 };
 
 static void fill_base64_values(uint8_t values[256])
@@ -40,7 +31,7 @@ rst_bytes rsti_gltf_decode_data_uri(gltf *g, const char *uri)
     fill_base64_values(values);
     size_t size = 0;
     for (uint32_t bits = 0, digits = 0; *text;) {
-        const uint8_t c = (uint8_t)take_character(&text);
+        const uint8_t c = (uint8_t)rsti_take_uri_character(&text);
         if (values[c] != NOT_BASE64) {
             bits = bits << 6 | values[c];
             if (digits++ % 4) bytes[size++] = (uint8_t)(bits >> (3 - (digits - 1) % 4) * 2);
@@ -59,7 +50,7 @@ const char *rsti_gltf_file_name(gltf *g, rst_model_file_kind kind, const char *u
     if (!name) return NULL;
     const char *rest = uri;
     for (char *next = name; *rest; next++) {
-        if ((*next = take_character(&rest))) continue;
+        if ((*next = rsti_take_uri_character(&rest))) continue;
         rsti_gltf_fail(g, RST_ERROR_FORMAT, "the URI holds a zero byte");
         return NULL;
     }
@@ -73,19 +64,26 @@ const char *rsti_gltf_file_name(gltf *g, rst_model_file_kind kind, const char *u
     return NULL;
 }
 
+static void mention_uris(gltf *g, const cJSON *value, rst_model_file_kind kind)
+{
+    for (const cJSON *item = value ? value->child : NULL; item && !g->failed; item = item->next) {
+        mention_uris(g, item, kind);
+        const char *uri = cJSON_GetStringValue(item);
+        if (!uri || !item->string || strcmp(item->string, "uri") != 0 ||
+            rsti_gltf_is_data_uri(uri) || strstr(uri, "%00"))
+            continue;
+        const char *name = rsti_gltf_file_name(g, kind, uri);
+        if (!gltf_try(g, rsti_mention(g->loader, kind, NULL, rsti_text_from(name)))) return;
+    }
+}
+
 // It comes before every check, and minds nothing that is malformed.
 void rsti_gltf_mention_files(gltf *g)
 {
-    for (int images = 0; images < 2 && g->loader->options.named_file; images++) {
-        const rst_model_file_kind kind = images ? RST_FILE_IMAGE : RST_FILE_DATA;
-        const cJSON *table = rsti_gltf_member(g->root, images ? "images" : "buffers"), *item;
-        cJSON_ArrayForEach (item, table) {
-            const char *uri = cJSON_GetStringValue(rsti_gltf_member(item, "uri"));
-            if (!uri || rsti_gltf_is_data_uri(uri) || strstr(uri, "%00")) continue;
-            const char *name = rsti_gltf_file_name(g, kind, uri);
-            if (!gltf_try(g, rsti_mention(g->loader, kind, NULL, rsti_text_from(name)))) return;
-        }
-    }
+    if (!g->loader->options.named_file) return;
+    mention_uris(g, rsti_gltf_member(g->root, "buffers"), RST_FILE_DATA);
+    mention_uris(g, rsti_gltf_member(g->root, "images"), RST_FILE_IMAGE);
+    mention_uris(g, rsti_gltf_member(g->root, "extensions"), RST_FILE_IMAGE);
 }
 
 static void read_buffer_file(gltf *g, const char *uri, size_t length, rsti_source *source)

@@ -39,34 +39,53 @@ static rsti_channel channel_named(rsti_text letter)
     return RSTI_CHANNEL_USUAL;
 }
 
-obj_map rsti_obj_read_map(rsti_text line)
+// False, with `text` as it was, unless it starts with an option.
+static bool take_option(rsti_text *text, obj_map *map)
 {
     static const char *const ignored[] = {"-blendu", "-blendv", "-boost",     "-cc",
                                           "-texres", "-type",   "-colorspace"};
-    obj_map map = {.scale = {1, 1, 1}, .bump_scale = 1};
+    rsti_text rest = *text;
+    const rsti_text option = rsti_next_word(&rest);
     float unused[3];
-    for (rsti_text rest = line;; line = rest) {
-        const rsti_text option = rsti_next_word(&rest);
-        bool has_one_argument = false;
-        for (size_t i = 0; i < RSTI_COUNT_OF(ignored); i++)
-            has_one_argument |= rsti_is(option, ignored[i]);
-        if (has_one_argument) {
-            rsti_next_word(&rest);
-        } else if (rsti_is(option, "-imfchan")) {
-            map.channel = channel_named(rsti_next_word(&rest));
-        } else if (rsti_is(option, "-clamp")) {
-            map.clamped = rsti_is(rsti_next_word(&rest), "on");
-        } else if (rsti_is(option, "-o") || rsti_is(option, "-s")) {
-            rsti_obj_take_floats(&rest, rsti_is(option, "-o") ? map.offset : map.scale, 3);
-        } else if (rsti_is(option, "-bm")) {
-            rsti_obj_take_floats(&rest, &map.bump_scale, 1);
-        } else if (rsti_is(option, "-t") || rsti_is(option, "-mm")) {
-            rsti_obj_take_floats(&rest, unused, rsti_is(option, "-t") ? 3 : 2);
-        } else {
-            map.name = without_quotes(without_comment(line));
-            return map;
+    bool has_one_argument = false;
+    for (size_t i = 0; i < RSTI_COUNT_OF(ignored); i++)
+        has_one_argument |= rsti_is(option, ignored[i]);
+    if (has_one_argument) {
+        rsti_next_word(&rest);
+    } else if (rsti_is(option, "-imfchan")) {
+        map->channel = channel_named(rsti_next_word(&rest));
+    } else if (rsti_is(option, "-clamp")) {
+        map->clamped = rsti_is(rsti_next_word(&rest), "on");
+    } else if (rsti_is(option, "-o") || rsti_is(option, "-s")) {
+        rsti_obj_take_floats(&rest, rsti_is(option, "-o") ? map->offset : map->scale, 3);
+    } else if (rsti_is(option, "-bm")) {
+        rsti_obj_take_floats(&rest, &map->bump_scale, 1);
+    } else if (rsti_is(option, "-t") || rsti_is(option, "-mm")) {
+        rsti_obj_take_floats(&rest, unused, rsti_is(option, "-t") ? 3 : 2);
+    } else {
+        return false;
+    }
+    *text = rest;
+    return true;
+}
+
+// Maya writes options after the name. They count as such only if nothing else follows them, since a
+// name may have blanks.
+obj_map rsti_obj_read_map(rsti_text line)
+{
+    obj_map leading = {.scale = {1, 1, 1}, .bump_scale = 1};
+    while (take_option(&line, &leading)) {
+    }
+    obj_map map = leading;
+    rsti_text rest = without_comment(line), name = {rest.at, rest.at};
+    for (rsti_text word; rsti_length(word = rsti_next_word(&rest));) {
+        name.end = word.end;
+        map = leading;
+        while (take_option(&rest, &map)) {
         }
     }
+    map.name = without_quotes(name);
+    return map;
 }
 
 static bool names_a_map(rsti_text keyword)
@@ -77,12 +96,23 @@ static bool names_a_map(rsti_text keyword)
     return rsti_starts_with(keyword, "map_");
 }
 
+// Behind an option that is not known here, the last word is the likeliest name.
+static bool mention_map(rsti_loader *loader, const obj_library *library, rsti_text name)
+{
+    if (!rsti_mention(loader, RST_FILE_IMAGE, library->folder, name)) return false;
+    if (!rsti_starts_with(name, "-")) return true;
+    rsti_text last = name;
+    for (rsti_text word; rsti_length(word = rsti_next_word(&name));)
+        last = word;
+    return rsti_mention(loader, RST_FILE_IMAGE, library->folder, last);
+}
+
 static bool mention_maps(rsti_loader *loader, const obj_library *library)
 {
     for (rsti_text text = library->text; loader->options.named_file && rsti_length(text);) {
         rsti_text line = rsti_obj_next_statement(&text);
         if (names_a_map(rsti_next_word(&line)) &&
-            !rsti_mention(loader, RST_FILE_IMAGE, library->folder, rsti_obj_read_map(line).name))
+            !mention_map(loader, library, rsti_obj_read_map(line).name))
             return false;
     }
     return true;
