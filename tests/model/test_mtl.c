@@ -4,6 +4,7 @@
 
 #define POINTS "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 #define TRIANGLE POINTS "f 1 2 3\n"
+#define MAPPED_TRIANGLE POINTS "vt 0 0\nvt 1 0\nf 1/1 2/2 3/2\n"
 
 static const rst_material *load_material(const char *statements)
 {
@@ -12,7 +13,7 @@ static const rst_material *load_material(const char *statements)
                 statements);
     write_text("one.mtl", library.text);
     free(library.text);
-    return load_text("mtllib one.mtl\nusemtl paint\n" TRIANGLE)->materials;
+    return load_text("mtllib one.mtl\nusemtl paint\n" MAPPED_TRIANGLE)->materials;
 }
 
 static void phong_factors_become_metallic_roughness(void **state)
