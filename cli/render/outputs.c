@@ -67,9 +67,12 @@ static size_t read_field(const char *text, field *which)
 // A model chooses these names, and must not steer a file out of its folder with them.
 static char *label_variant(const char *name, int32_t index, bool numbered)
 {
-    char *label = !*name     ? format_text("%d", index)
-                  : numbered ? format_text("%d-%.100s", index, name)
-                             : format_text("%.100s", name);
+    int length = (int)strnlen(name, 100);
+    while (length > 0 && (name[length] & 0xC0) == 0x80) // Not within a character of UTF-8.
+        length--;
+    char *label = !length    ? format_text("%d", index)
+                  : numbered ? format_text("%d-%.*s", index, length, name)
+                             : format_text("%.*s", length, name);
     make_printable(label);
     for (char *at = label; *at; at++)
         if (strchr("/\\?", *at) || (at == label && strchr(".-", *at))) *at = '_';

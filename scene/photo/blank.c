@@ -4,7 +4,7 @@
 enum { GLANCE_SIDE = 64 };
 
 /// Each adds to the last.
-typedef enum remedy { NO_REMEDY, BOTH_SIDES, OPAQUE, EDGES } remedy;
+typedef enum remedy { NO_REMEDY, OPAQUE, BOTH_SIDES, EDGES } remedy;
 
 typedef struct trial {
     rst_photographer *photographer;
@@ -65,7 +65,7 @@ static bool explain(const trial *t, rst_error *error)
         [EDGES] = "the model is seen edge on, or is smaller than a pixel"};
     const rst_photographer *photographer = t->photographer;
     const char *cause = fault_of_scene(rsti_store_of(photographer->scene), photographer->context);
-    for (remedy tried = BOTH_SIDES; !cause && tried <= EDGES; tried++) {
+    for (remedy tried = OPAQUE; !cause && tried <= EDGES; tried++) {
         bool seen;
         if (!draw(t, t->image, tried, &seen, error)) return false;
         if (seen) cause = causes[tried];

@@ -5,10 +5,14 @@
 
 #include <math.h>
 
-/// Outliers have at most this share of the scene's size,
-#define NEGLIGIBLE 0.05
-/// and make its diagonal at least this many times as long.
-#define FAR_FACTOR 6.0
+typedef struct outlier_rule {
+    double share;      ///< The most of the scene's size that outliers may have.
+    double remoteness; ///< The least that they make its diagonal, in longest sides of the rest.
+} outlier_rule;
+
+// Where all would be dots, more is given up: one stray facet is much of a model that has a dozen.
+static const outlier_rule rules[] = {{0.05, 6}, {0.15, 50}};
+
 /// Beside areas, lines and points count as this wide, in diagonals of the bulk.
 #define STROKE (1.0 / 32)
 
@@ -98,8 +102,8 @@ static double reach_of(rst_box box, int side)
         -box.min.x, -box.min.y, -box.min.z, box.max.x, box.max.y, box.max.z}[side];
 }
 
-// Moves one side of `box` inward, past a negligible share of the sample.
-static float trim_side(const sample *taken, rst_box box, int side)
+// Moves one side of `box` inward, past that share of the sample.
+static float trim_side(const sample *taken, double share, rst_box box, int side)
 {
     const double outermost = reach_of(box, side);
     const double bin_width = (outermost + reach_of(box, (side + 3) % 6)) / BINS;
@@ -110,18 +114,20 @@ static float trim_side(const sample *taken, rst_box box, int side)
         sizes[(int)rsti_smaller(rsti_larger(bin, 0), BINS - 1)] += taken->primitives[i].core_size;
     }
     int bin = 0;
-    for (double passed = sizes[0]; bin < BINS - 1 && passed <= NEGLIGIBLE * taken->size;)
+    for (double passed = sizes[0]; bin < BINS - 1 && passed <= share * taken->size;)
         passed += sizes[++bin];
     return (float)(outermost - bin * bin_width);
 }
 
 // The bins are coarse, so trimming goes on for as long as it halves the box.
-static rst_box guess_bulk(const sample *taken, rst_box box)
+static rst_box guess_bulk(const sample *taken, double share, rst_box box)
 {
     for (;;) {
-        const rst_box trimmed = {
-            {-trim_side(taken, box, 0), -trim_side(taken, box, 1), -trim_side(taken, box, 2)},
-            {trim_side(taken, box, 3), trim_side(taken, box, 4), trim_side(taken, box, 5)}};
+        const rst_box trimmed = {{-trim_side(taken, share, box, 0),
+                                  -trim_side(taken, share, box, 1),
+                                  -trim_side(taken, share, box, 2)},
+                                 {trim_side(taken, share, box, 3), trim_side(taken, share, box, 4),
+                                  trim_side(taken, share, box, 5)}};
         if (!(rsti_diagonal(trimmed) < rsti_diagonal(box) / 2)) return trimmed;
         box = trimmed;
     }
@@ -175,28 +181,31 @@ static bool weigh(const rsti_subject *subject, tally *inside, tally *outside, rs
     return true;
 }
 
-static bool is_speck(rst_box part, rst_box whole)
+static bool is_speck(outlier_rule rule, rst_box part, rst_box whole)
 {
-    const double diagonal = rst_box_is_empty(part) ? 0 : rsti_diagonal(part);
-    return diagonal > 0 && diagonal * FAR_FACTOR <= rsti_diagonal(whole);
+    double longest = 0;
+    for (int side = 0; side < 3 && !rst_box_is_empty(part); side++)
+        longest = rsti_larger(longest, reach_of(part, side) + reach_of(part, side + 3));
+    return longest > 0 && longest * rule.remoteness <= rsti_diagonal(whole);
 }
 
 // Confines the subject to the surroundings of `bulk` if all else is negligible. Otherwise `rest`
 // may receive the box of all else.
-static bool try_bulk(rsti_subject *subject, rst_box bulk, rst_box *rest, rst_error *error)
+static bool try_bulk(rsti_subject *subject, outlier_rule rule, rst_box bulk, rst_box *rest,
+                     rst_error *error)
 {
-    if (!is_speck(bulk, subject->bounds)) return true;
+    if (!is_speck(rule, bulk, subject->bounds)) return true;
     rsti_subject trial = *subject;
     trial.confined = trial.partial = true;
     trial.region = rst_box_expand(bulk, (float)rsti_diagonal(bulk));
     if (!rsti_subject_bound(&trial, error)) return false;
-    if (!is_speck(trial.bounds, subject->bounds)) return true;
+    if (!is_speck(rule, trial.bounds, subject->bounds)) return true;
 
     tally inside, outside;
     if (!weigh(&trial, &inside, &outside, error)) return false;
     trial.outliers = outside.count;
     const double whole = rsti_diagonal(subject->bounds);
-    if (outside.core_area <= NEGLIGIBLE * (inside.area + outside.core_area) &&
+    if (outside.core_area <= rule.share * (inside.area + outside.core_area) &&
         outside.area - outside.core_area <= HAIR * whole * whole)
         *subject = trial;
     *rest = outside.box;
@@ -213,10 +222,13 @@ bool rsti_subject_exclude_outliers(rsti_subject *subject, rst_error *error)
         take_sample(subject->store, kind, counts[kind], &taken);
         if (!(taken.size > 0)) continue;
         // A sample can miss a few large triangles among many small ones, and get it backwards.
-        rst_box rest = RST_BOX_EMPTY;
-        if (!try_bulk(subject, guess_bulk(&taken, subject->bounds), &rest, error) ||
-            (!subject->confined && !try_bulk(subject, rest, &rest, error)))
-            return false;
+        for (size_t i = 0; i < sizeof rules / sizeof *rules && !subject->confined; i++) {
+            const rst_box bulk = guess_bulk(&taken, rules[i].share, subject->bounds);
+            rst_box rest = RST_BOX_EMPTY;
+            if (!try_bulk(subject, rules[i], bulk, &rest, error) ||
+                (!subject->confined && !try_bulk(subject, rules[i], rest, &rest, error)))
+                return false;
+        }
     }
     return true;
 }

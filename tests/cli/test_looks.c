@@ -77,6 +77,12 @@ static void variants_are_chosen_listed_and_named(void **state)
 static void variants_never_share_a_file(void **state)
 {
     (void)state;
+    char euros[3 * 34 + 1] = "";
+    for (size_t i = 0; i < sizeof euros - 1; i++)
+        euros[i] = "\xE2\x82\xAC"[i % 3];
+    write_variants("long.gltf", euros, "blue");
+    expect(0, "rastrum render long.gltf -s 8 --variant 0 -o {variant}.png && ls %.99s.png", euros);
+
     write_variants("a.gltf", "x", "X");
     expect(0, "rastrum render a.gltf -s 32 --variant all -o {variant}.png");
     assert_true(middle_of("0-x.png").r == 255 && middle_of("1-X.png").b == 255);

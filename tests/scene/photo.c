@@ -149,6 +149,19 @@ static void strays_in_a_cloud_are_left_out(void **state)
     assert_int_equal(framing.outliers, 30);
 }
 
+static void the_farther_a_stray_the_larger_it_may_be(void **state)
+{
+    stage *s = *state;
+    show(s, s->square, NULL, RST_MAT4_IDENTITY);
+    const int32_t stray = show(s, s->square, NULL, placed(0.125f, 12, 0, 0));
+    assert_frames_the_square(s, 2);
+    s->scene->nodes[stray].matrix = placed(0.375f, 120, 0, 0);
+    assert_frames_the_square(s, 2);
+    s->scene->nodes[stray].matrix = placed(0.375f, 60, 0, 0);
+    const rst_shot shot = front_shot();
+    assert_int_equal(photograph(s, &shot).outliers, 0);
+}
+
 static void what_is_near_or_large_is_no_outlier(void **state)
 {
     stage *s = *state;
@@ -249,6 +262,11 @@ static void a_blank_picture_has_a_cause(void **state)
     material->alpha_mode = RST_ALPHA_BLEND;
     material->base_color.w = 0;
     expect_blank(s, &shot, "opacity is 0");
+    material->base_color.w = 0.0015f; // Too faint, though a second face behind it would show.
+    show(s, s->square, NULL, rst_mat4_rotation_y(RST_PI));
+    s->scene->parts[1].material = 0;
+    expect_blank(s, &shot, "alpha of its texture or colour");
+    material = s->scene->materials;
     material->base_color.w = 1;
     material->maps[RST_MAP_BASE_COLOR].texture =
         make_texture(&(rst_color){0}, 1, 1, RST_TEXTURE_SRGB8);
@@ -321,6 +339,7 @@ int main(void)
         STAGE_TEST(a_speck_of_many_triangles_is_still_a_speck),
         STAGE_TEST(a_spike_is_left_out_but_a_long_strip_is_not),
         STAGE_TEST(strays_in_a_cloud_are_left_out),
+        STAGE_TEST(the_farther_a_stray_the_larger_it_may_be),
         STAGE_TEST(what_is_near_or_large_is_no_outlier),
         STAGE_TEST(the_front_and_any_up_are_honoured),
         STAGE_TEST(a_placed_camera_sees_through_its_field_of_view_or_intrinsics),
