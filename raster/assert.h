@@ -8,7 +8,7 @@
 #include <assert.h>
 #define RSTI_ASSERT(condition) assert(condition)
 #else
-#define RSTI_ASSERT(condition) ((void)sizeof(!(condition)))
+#define RSTI_ASSERT(condition) ((void)(0 && (condition)))
 #endif
 
 #endif

@@ -116,6 +116,7 @@ SPECIALISED void move_columns(columns c, size_t bytes, size_t size, bool write)
 
 // Inlined for each direction and size of texel, so that every copy has a constant size. The rows
 // are only read when `write`.
+// NOLINTNEXTLINE(readability-non-const-parameter): they are written through `columns`.
 SPECIALISED void transfer_as(rsti_mip_image image, rst_rect rect, uint8_t *rows, ptrdiff_t stride,
                              size_t size, bool write)
 {

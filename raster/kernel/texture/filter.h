@@ -125,14 +125,15 @@ RST_INLINE rst_lane_color rsti_color_lerp(rst_lane_color a, rst_lane_color b, rs
                             rsti_pair_lerp(a.green_alpha, b.green_alpha, weight)};
 }
 
-// Moves vector `i` of `results` toward vector `k` of `other`, by a weight in 256ths.
+// Moves vector `i` of `results` toward vector `k` of `other`, which has the same form, by a weight
+// in 256ths.
 RST_INLINE void rsti_blend_results(rsti_results results, int32_t i, rsti_results other, int32_t k,
                                    rst_lane_int weight)
 {
-    if (results.floats)
+    if (results.floats && other.floats)
         results.floats[i] =
             rsti_mix4(results.floats[i], other.floats[k], rsti_weight_as_float(weight, 0));
-    else
+    else if (results.colors && other.colors)
         results.colors[i] = rsti_color_lerp(results.colors[i], other.colors[k],
                                             rsti_pair_spread_byte(weight, 0) << 8);
 }
