@@ -182,10 +182,11 @@ static const rst_bound_texture *texture_in(const rst_pixel_batch *batch, int32_t
 
 enum { EVERY_VECTOR = -1 };
 
-// Its arguments all fit in registers, which is worth 1% of a sprite.
+// The results come as two pointers: GCC would spill the struct, and stall on loading it whole.
 static void sample(rst_pixel_batch *batch, int32_t slot, int32_t first, int32_t vector,
-                   rsti_results results)
+                   rst_lane_color *colors, rst_lane4 *floats)
 {
+    const rsti_results results = {colors, floats};
     const bool whole = vector == EVERY_VECTOR;
     const int32_t start = whole ? 0 : vector, count = whole ? batch->count : 1;
     rsti_tile *tile = rsti_tile_of(batch);
@@ -214,12 +215,12 @@ static void sample(rst_pixel_batch *batch, int32_t slot, int32_t first, int32_t 
 
 void rst_sample(rst_pixel_batch *batch, int32_t slot, int32_t first, rst_lane_color *texels)
 {
-    sample(batch, slot, first, EVERY_VECTOR, (rsti_results){.colors = texels});
+    sample(batch, slot, first, EVERY_VECTOR, texels, NULL);
 }
 
 void rst_sample_float(rst_pixel_batch *batch, int32_t slot, int32_t first, rst_lane4 *texels)
 {
-    sample(batch, slot, first, EVERY_VECTOR, (rsti_results){.floats = texels});
+    sample(batch, slot, first, EVERY_VECTOR, NULL, texels);
 }
 
 // NULL if the cache has no room for it.
@@ -235,7 +236,7 @@ static const rst_sampled_texels *cached_texels(rsti_batch *batch, int32_t slot, 
     const rst_bound_texture *texture = texture_in(&batch->shader, slot);
     const rsti_results results = texture ? rsti_native_room(texture->texels, &entry->room)
                                          : (rsti_results){.colors = entry->room.colors};
-    sample(&batch->shader, slot, first, EVERY_VECTOR, results);
+    sample(&batch->shader, slot, first, EVERY_VECTOR, results.colors, results.floats);
     entry->texels = (rst_sampled_texels){slot, first, results.colors, results.floats};
     return &entry->texels;
 }
@@ -246,7 +247,7 @@ rst_lane4 rst_texel_find(rst_pixel_input in, int32_t slot, int32_t first, uint32
     const rst_sampled_texels *texels = cached_texels(&rsti_tile_of(in.batch)->batch, slot, first);
     if (!texels) {
         rst_lane4 texel;
-        sample(in.batch, slot, first, in.index, (rsti_results){.floats = &texel});
+        sample(in.batch, slot, first, in.index, NULL, &texel);
         return texel;
     }
     in.batch->recent[place] = *texels;
