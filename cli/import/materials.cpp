@@ -170,6 +170,16 @@ json_object material_writer::convert(const aiMaterial &source, unsigned uv_sets)
     if (add_map(material, "emissiveTexture",
                 {aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE}))
         emissive = white;
+    // COLLADA's constant shading, usual in scans, is emission alone. assimp adds a grey of its own.
+    int shading = 0;
+    source.Get(AI_MATKEY_SHADING_MODEL, shading);
+    const bool is_unlit = is_collada && shading == aiShadingMode_NoShading && !emissive.IsBlack() &&
+                          !surface.count("baseColorTexture");
+    if (is_unlit) {
+        color = std::exchange(emissive, aiColor4D(0, 0, 0, 1));
+        material.erase("emissiveTexture");
+        add_map(surface, "baseColorTexture", {aiTextureType_EMISSIVE});
+    }
     // A bump map may hold normals or heights, and COLLADA has no other slot for either.
     if (is_collada ||
         !add_map(material, "normalTexture", {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA}))
@@ -191,8 +201,12 @@ json_object material_writer::convert(const aiMaterial &source, unsigned uv_sets)
     material["pbrMetallicRoughness"] = surface;
     material["emissiveFactor"] = linear(emissive);
     material["alphaMode"] = opacity < 1 ? "BLEND" : cut_out ? "MASK" : "OPAQUE";
-    material["extensions"] = json_object{{loose_maps, loose}};
-    if (!std::exchange(declared_extension, true)) glb.add("extensionsUsed", loose_maps);
+    json_object extensions = {{loose_maps, loose}};
+    if (is_unlit) extensions["KHR_materials_unlit"] = json_object{};
+    for (const auto &extension : extensions)
+        if (declared_extensions.insert(extension.first).second)
+            glb.add("extensionsUsed", extension.first);
+    material["extensions"] = extensions;
     return material;
 }
 

@@ -8,6 +8,7 @@
 #include <assimp/scene.h>
 
 #include <optional>
+#include <set>
 #include <tuple>
 
 class material_writer
@@ -33,7 +34,7 @@ class material_writer
     model_files &files;
     glb_builder &glb;
     bool from_blender, is_fbx, is_collada;
-    bool declared_extension = false;
+    std::set<std::string> declared_extensions;
     std::map<std::tuple<unsigned, unsigned, bool>, size_t> materials;
     std::map<std::string, size_t> file_images;
     std::map<const aiTexture *, size_t> embedded_images;

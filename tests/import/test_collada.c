@@ -56,6 +56,19 @@ static void textures_are_found_in_the_usual_folders_and_all_are_named(void **sta
     assert_contains(named_files, "meshes/a&b.png");
 }
 
+static void constant_shading_is_its_emission_unlit(void **state)
+{
+    (void)state;
+    write_variant(SIGN, "scan/scan.dae", "<lambert>", "<constant>", "</lambert>", "</constant>",
+                  "<diffuse>", "<emission>", "</diffuse>", "</emission>", NULL);
+    write_png("scan/face.png", (rst_color[]){{9, 8, 7, 255}}, 1, 1);
+    const rst_scene *scene = import("scan/scan.dae");
+    assert_mapped(scene);
+    assert_true(material_of(scene)->unlit);
+    assert_xyz(material_of(scene)->base_color, 1, 1, 1, 0);
+    assert_xyz(material_of(scene)->emissive, 0, 0, 0, 0);
+}
+
 static void a_colour_map_may_hold_cut_outs(void **state)
 {
     (void)state;
@@ -184,6 +197,7 @@ int run_collada_tests(void)
     const struct CMUnitTest tests[] = {
         IMPORT_TEST(collada_arrives_upright_with_its_texture),
         IMPORT_TEST(textures_are_found_in_the_usual_folders_and_all_are_named),
+        IMPORT_TEST(constant_shading_is_its_emission_unlit),
         IMPORT_TEST(a_colour_map_may_hold_cut_outs),
         IMPORT_TEST(sets_of_coordinates_may_count_from_one),
         IMPORT_TEST(a_clip_may_share_the_name_of_a_node),
