@@ -4,14 +4,16 @@
 
 #include "polygon.h"
 
-/// Watches whether a model's positions all stay near the first. It starts as all zeros.
+/// Watches whether a model's positions stay near one of them. It starts as all zeros.
 typedef struct rsti_cluster {
     float anchor[3];
     double reach; ///< Along each axis.
-    bool started, scattered;
+    size_t members, strays;
+    bool allows_strays; ///< May be set at the start: a few positions can then lie anywhere.
+    bool scattered;
 } rsti_cluster;
 
-/// False from the first position that is not near. An ordinary model has one within a few.
+/// False once too many positions are not near, as is soon the case in an ordinary model.
 bool rsti_cluster_add(rsti_cluster *cluster, const float position[3]);
 
 /// The same for the positions that `count` corners index, of `words` uint32_t each.
@@ -20,7 +22,7 @@ bool rsti_cluster_add_corners(rsti_cluster *cluster, rsti_positions positions,
 
 static inline bool rsti_is_far_out(const rsti_cluster *cluster)
 {
-    return cluster->started && !cluster->scattered;
+    return cluster->members > 8 * cluster->strays && !cluster->scattered;
 }
 
 /// If the cluster is far out and the scene's origin is still zero, moves the origin to its anchor
@@ -28,7 +30,7 @@ static inline bool rsti_is_far_out(const rsti_cluster *cluster)
 bool rsti_move_origin_to(rst_scene *scene, const rsti_cluster *cluster);
 
 /// The same for all finite `positions`. If they make shapes of `corners_each` in turn (0: they do
-/// not), a few shapes that lie wholly at zero do not count: writers leave those for missing data.
+/// not), strays do not count, nor shapes wholly at zero: writers leave those for missing data.
 bool rsti_move_origin(rst_scene *scene, rsti_positions positions, size_t corners_each);
 
 #endif

@@ -145,6 +145,20 @@ static void large_files_keep_their_order_on_threads(void **state)
 }
 
 // Floats step by 0.5 here.
+static void a_stray_does_not_cost_survey_data_its_detail(void **state)
+{
+    (void)state;
+    for (int stray = 0; stray < 40; stray += 13) {
+        text_buffer file = {0};
+        for (int i = 0; i < 40; i++)
+            append_text(&file, "v %s 2 3\nv 5000000.2 0 0\nv 5000000.1 0.1 0\nf -3 -2 -1\n",
+                        i == stray ? "1" : "5000000.1");
+        const rst_scene *scene = load_text(file.text);
+        assert_near(bounds_of(scene).max.x + scene->origin[0], 5000000.2, 1e-6);
+        free(file.text);
+    }
+}
+
 static void survey_coordinates_keep_their_detail(void **state)
 {
     (void)state;
@@ -389,6 +403,7 @@ int main(void)
         cmocka_unit_test(damaged_stl_is_refused),
         cmocka_unit_test(ascii_stl_may_be_untidy),
         cmocka_unit_test(large_files_keep_their_order_on_threads),
+        cmocka_unit_test(a_stray_does_not_cost_survey_data_its_detail),
         cmocka_unit_test(survey_coordinates_keep_their_detail),
         cmocka_unit_test(ply_lines_may_be_untidy_anywhere),
         cmocka_unit_test(ply_colours_come_in_every_range),

@@ -383,7 +383,7 @@ static bool allocate_lists(obj_file *file)
 // Vertices that nothing uses may have hidden that the rest are far out.
 static bool move_origin_to_elements(const obj_file *file)
 {
-    rsti_cluster cluster = {0};
+    rsti_cluster cluster = {.allows_strays = true};
     for (size_t i = 0; i < file->piece_count; i++)
         rsti_cluster_add_corners(&cluster, rsti_obj_positions(file), file->pieces[i].corners.items,
                                  file->pieces[i].corners.count, file->corner_words);

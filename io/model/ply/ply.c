@@ -265,7 +265,7 @@ static bool read_shapes(ply_reader *r)
 // Vertices that nothing uses may have hidden that the rest are far out.
 static bool move_origin_to_shapes(const ply_reader *r)
 {
-    rsti_cluster cluster = {0};
+    rsti_cluster cluster = {.allows_strays = true};
     for (size_t i = 0; i < r->shapes->block_count; i++)
         rsti_cluster_add_corners(&cluster, rsti_draft_positions(&r->draft),
                                  r->blocks[i].corners.items, r->blocks[i].corners.count,
