@@ -72,7 +72,7 @@ typedef struct rsti_kernels {
     bool (*reach)(rsti_points points, const rst_vec3 directions[RSTI_DIRECTIONS],
                   float reach[RSTI_DIRECTIONS]);
     /// Closes up the triangles that have area, and returns their number. `scale` brings their
-    /// edges near 1, where products do not underflow.
+    /// edges to where products neither underflow nor overflow.
     uint32_t (*drop_degenerate)(rst_vec3 (*corners)[3], uint32_t count, float scale);
     /// `first` is a multiple of the widest vector.
     void (*deform)(const rsti_deformation *deformation, uint32_t first, uint32_t count);

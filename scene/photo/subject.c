@@ -54,7 +54,9 @@ static void sift_job(void *data, int32_t job)
 {
     sieve *s = data;
     const rsti_kernels *kernels = rsti_scene_kernels(s->context);
-    const float scale = (float)(1 / rsti_power_of_two(rsti_diagonal(s->drawable->box)));
+    // As large as products allow, since one corrupt vertex can dwarf all the other edges.
+    const float scale =
+        (float)rsti_smaller(0x1p60 / rsti_power_of_two(rsti_diagonal(s->drawable->box)), 0x1p120);
     const uint64_t total = rsti_drawable_primitive_count(s->drawable);
     const uint32_t end = (uint32_t)(total * ((uint32_t)job + 1) / s->jobs);
     struct sifted result = s->results[job];

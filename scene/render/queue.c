@@ -55,6 +55,14 @@ static void note_material(rsti_queue *queue, const rst_material *material,
         material->unlit || !rsti_is_triangles(rsti_drawable_geometry(drawable).primitive);
 }
 
+// With one corrupt vertex very far off, rounding could move the box's near end out of the view.
+static rst_box with_slack(rst_box box)
+{
+    const rst_dvec3 size =
+        rst_dvec3_subtract(rst_dvec3_from_vec3(box.max), rst_dvec3_from_vec3(box.min));
+    return rst_box_expand(box, (float)((size.x + size.y + size.z) * 0x1p-48));
+}
+
 bool rsti_queue_fill(rsti_queue *queue, const rsti_store *store, const rsti_camera *camera,
                      const rst_render_settings *settings, rst_context *context, rst_error *error)
 {
@@ -76,7 +84,7 @@ bool rsti_queue_fill(rsti_queue *queue, const rsti_store *store, const rsti_came
         rsti_affine box;
         const rsti_drawable *drawable = rsti_place_item(store, item, &box);
         box = rsti_affine_multiply(&box, &camera->view);
-        box = rsti_affine_box(drawable->box, &box);
+        box = rsti_affine_box(with_slack(drawable->box), &box);
         if (!rsti_camera_sees(camera, &box, 1 + settings->point_size / 2)) {
             queue->culled++;
             continue;

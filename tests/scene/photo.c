@@ -162,6 +162,19 @@ static void the_farther_a_stray_the_larger_it_may_be(void **state)
     assert_int_equal(photograph(s, &shot).outliers, 0);
 }
 
+static void a_corrupt_facet_of_any_magnitude_is_left_out(void **state)
+{
+    stage *s = *state;
+    const rst_vec3 far = {1e30f, 1e30f, 1e30f};
+    const rst_vec3 corners[] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, -1, 0}, {1, 1, 0},
+                                {-1, 1, 0},  far,        far,       far};
+    show_primitives(s, RST_TRIANGLES, corners, COUNT_OF(corners));
+    assert_frames_the_square(s, 0);
+    const rst_shot shot = rst_shot_default();
+    photograph(s, &shot);
+    assert_true(covered_pixels(s) > 300);
+}
+
 static void what_is_near_or_large_is_no_outlier(void **state)
 {
     stage *s = *state;
@@ -340,6 +353,7 @@ int main(void)
         STAGE_TEST(a_spike_is_left_out_but_a_long_strip_is_not),
         STAGE_TEST(strays_in_a_cloud_are_left_out),
         STAGE_TEST(the_farther_a_stray_the_larger_it_may_be),
+        STAGE_TEST(a_corrupt_facet_of_any_magnitude_is_left_out),
         STAGE_TEST(what_is_near_or_large_is_no_outlier),
         STAGE_TEST(the_front_and_any_up_are_honoured),
         STAGE_TEST(a_placed_camera_sees_through_its_field_of_view_or_intrinsics),
