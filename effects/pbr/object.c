@@ -202,7 +202,7 @@ static void fold_material(plan *p, const rsti_pbr_object *object)
     const bool light = object->output == RSTI_PBR_LIGHT;
     const bool has_normals =
         rsti_is_triangles(object->geometry.primitive) || p->present & 1u << RST_NORMAL;
-    const bool lit = light ? has_normals && !m->unlit : object->output != RSTI_PBR_COVERAGE;
+    const bool lit = light ? has_normals && !m->unlit : rsti_needs_normals(object->output);
     rsti_fold_base(factors, m);
     // What cannot be lit for want of normals still glows.
     if (m->unlit || (!lit && m->maps[RST_MAP_EMISSIVE].texture)) factors->emissive = RST_VEC3_ZERO;

@@ -77,6 +77,7 @@ typedef struct rsti_occluder_code rsti_occluder_code;
 typedef enum rsti_pbr_output {
     RSTI_PBR_LIGHT,
     RSTI_PBR_COVERAGE, ///< No colour: only which pixels are covered matters.
+    RSTI_PBR_DEPTH,    ///< The depth at the pixel's centre, as red. A second target gets 1.
     /// The normal of the side in view, in view space and without its map, as (n + 1) / 2; alpha 1.
     RSTI_PBR_NORMALS,
     /// The same with its map. A second target gets the base colour and the share of metal, and a
@@ -190,6 +191,11 @@ typedef struct rsti_pbr_shared {
 static inline const rsti_placement *rsti_placement_at(const rsti_pbr_shared *shared, int32_t index)
 {
     return &shared->entries[shared->light_count + index].placement;
+}
+
+static inline bool rsti_needs_normals(rsti_pbr_output output)
+{
+    return output != RSTI_PBR_COVERAGE && output != RSTI_PBR_DEPTH;
 }
 
 static inline bool rsti_has_slab(const rsti_pbr_shared *shared)

@@ -156,6 +156,14 @@ rsti_camera rsti_camera_crop(const rsti_camera *camera, rst_rect rect)
     return part;
 }
 
+rst_vec2 rsti_camera_depth_step(const rsti_camera *camera)
+{
+    const double pixel =
+        2 * rsti_larger(camera->half_width / camera->width, camera->half_height / camera->height);
+    return (rst_vec2){camera->perspective ? (float)pixel : 0,
+                      (float)(pixel * rsti_camera_projection(camera, true).m[2][2])};
+}
+
 void rsti_camera_distances(const rsti_camera *camera, rst_image depth)
 {
     const rst_mat4 projection = rsti_camera_projection(camera, true);

@@ -41,6 +41,9 @@ rst_mat4 rsti_camera_projection(const rsti_camera *camera, bool reverse_z);
 /// The camera whose picture is a rectangle of this one's, or reaches beyond it.
 rsti_camera rsti_camera_crop(const rsti_camera *camera, rst_rect rect);
 
+/// Moving as far along the view axis as a pixel is wide changes a reversed depth d by `d * x + y`.
+rst_vec2 rsti_camera_depth_step(const rsti_camera *camera);
+
 /// Turns an image of reversed depths into distances along the view axis. Zero stays zero.
 void rsti_camera_distances(const rsti_camera *camera, rst_image depth);
 

@@ -32,7 +32,8 @@ static void mark_row(void *data, int32_t y)
         const rst_lane3 normal = normal_at(s->normals + at);
         const rst_lane depth = rst_lane_load(s->depths + at);
         const rst_lane facing = rst_lane_clamp(normal.z * (2.0f / 255) - 1, 0.15f, 1);
-        const rst_lane allowed = (depth * s->step_scale + s->step_offset) * 2 / facing;
+        const rst_lane allowed =
+            (depth * s->depth_step.x + s->depth_step.y) * (2.0f * (float)s->reach) / facing;
         rst_mask marked = rst_lane_int_splat(0);
         for (int way = 0; way < 2; way++) {
             const ptrdiff_t before = at - ways[way], after = at + ways[way];

@@ -18,15 +18,6 @@ static int32_t reach_of(const rsti_camera *camera)
     return 1 + shorter / 1000;
 }
 
-static void measure_steps(rsti_edge_samples *samples, const rsti_camera *camera)
-{
-    const double span =
-        2 * samples->reach *
-        rsti_larger(camera->half_width / camera->width, camera->half_height / camera->height);
-    samples->step_scale = camera->perspective ? (float)span : 0;
-    samples->step_offset = (float)(span * rsti_camera_projection(camera, true).m[2][2]);
-}
-
 // The picture of normals and depths has a margin, so that lines carry on from tile to tile.
 static bool find_lines(rsti_edges *edges, const rsti_view *view, rst_rect tile, int32_t scale,
                        rst_error *error)
@@ -65,7 +56,7 @@ static bool find_lines(rsti_edges *edges, const rsti_view *view, rst_rect tile, 
     uint32_t *first = memory + (ptrdiff_t)reach * stride + reach;
     rsti_edge_samples samples = {
         first, (const float *)(first + plane), first + 2 * plane, width, stride, reach};
-    measure_steps(&samples, &camera);
+    samples.depth_step = rsti_camera_depth_step(&camera);
     const rst_isa isa = rst_context_describe(context)->isa;
     rst_parallel_for(context, height, rsti_edge_variants[isa - RST_ISA_BASELINE]->mark_row,
                      &samples);

@@ -27,10 +27,8 @@ typedef struct rsti_edge_samples {
     const float *depths;     ///< Reversed.
     uint32_t *lines;         ///< The result, as rst_color.
     int32_t width, stride;
-    int32_t reach; ///< To the samples that each is compared with: half a line's width.
-    /// Moving as far along the view axis as `reach` spans across changes a depth d by
-    /// `d * step_scale + step_offset`.
-    float step_scale, step_offset;
+    int32_t reach;       ///< To the samples that each is compared with: half a line's width.
+    rst_vec2 depth_step; ///< Of the camera.
 } rsti_edge_samples;
 
 /// creases.c

@@ -55,7 +55,7 @@ static bool draw_pane(rsti_glass *glass, const rsti_view *view, const rsti_windo
     painter.stage.backdrop = glass->picture;
     painter.stage.slab = rsti_layer_slab(&glass->panes, index);
     rsti_paint_solid(&painter);
-    rsti_paint_blended(&painter, true);
+    rsti_paint_blended(&painter);
     return rst_end(view->context, error);
 }
 

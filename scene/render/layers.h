@@ -1,9 +1,8 @@
 // Puts transparent surfaces in order at each pixel.
 //
-// Depth peeling (Everitt, "Interactive order-independent transparency") finds the depths of a
-// pixel's surfaces, without shading them. Halfway between each two lies the border of a slab, and
-// the colour pass draws the slabs from the farthest on. So every surface is drawn exactly once, and
-// blended sample by sample, even where it misses the pixel's centre.
+// Depth peeling (Everitt, "Interactive order-independent transparency") finds the depths that part
+// a pixel's surfaces, without shading them. The colour pass then draws the slabs between those
+// depths, from the farthest on. So every surface is drawn once, and blended sample by sample.
 #ifndef SCENE_LAYERS_H
 #define SCENE_LAYERS_H
 
@@ -11,14 +10,18 @@
 
 enum { RSTI_MOST_LAYERS = 32 };
 
+typedef struct rsti_plane {
+    float *values;
+    size_t capacity;
+} rsti_plane;
+
 /// All zeros, or found before.
 typedef struct rsti_layers {
     int32_t count; ///< At least 1. The last also holds whatever lay too deep to be told apart.
     int32_t width, height;
-    const float *front; ///< Where the first begins. NULL: at the eye.
-    /// Reversed depths: those of the nearest surface, and then where each later layer begins.
-    float *planes[RSTI_MOST_LAYERS + 1];
-    size_t capacities[RSTI_MOST_LAYERS + 1];
+    const float *front;                   ///< Where the first begins. NULL: at the eye.
+    rsti_plane borders[RSTI_MOST_LAYERS]; ///< Reversed depths: where each ends.
+    rsti_plane spare[2];
 } rsti_layers;
 
 /// Finds the layers of the chosen blended items that lie behind `front`, which may be NULL.

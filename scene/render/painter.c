@@ -127,7 +127,7 @@ void rsti_paint_solid(rsti_painter *painter)
     }
 }
 
-void rsti_paint_blended(rsti_painter *painter, bool far_side_first)
+void rsti_paint_blended(rsti_painter *painter)
 {
     const rsti_queue *queue = painter->queue;
     run r;
@@ -137,8 +137,9 @@ void rsti_paint_blended(rsti_painter *painter, bool far_side_first)
         light_item(painter, *item);
         r.object.state.blend = RST_BLEND_ALPHA;
         r.object.state.depth = RST_DEPTH_READ;
-        if (far_side_first && r.object.faces == RSTI_FACES_OF_MATERIAL &&
-            r.object.material->two_sided && rsti_is_triangles(r.object.geometry.primitive)) {
+        // Far side first, which is right for a convex shape where both share a layer.
+        if (r.object.faces == RSTI_FACES_OF_MATERIAL && r.object.material->two_sided &&
+            rsti_is_triangles(r.object.geometry.primitive)) {
             r.object.faces = RSTI_FACES_BACK;
             rsti_draw_pbr_object(painter->context, &painter->stage, &r.object);
             r.object.faces = RSTI_FACES_FRONT;

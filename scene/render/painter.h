@@ -43,10 +43,9 @@ typedef struct rsti_painter {
 void rsti_painter_open(rsti_painter *painter, rst_context *context, const rsti_queue *queue,
                        const rsti_camera *camera, const rsti_window *window);
 
-/// These two need lights. With `far_side_first`, a two-sided shape takes a draw for each side,
-/// which is the right order if it is convex.
+/// These two need lights.
 void rsti_paint_solid(rsti_painter *painter);
-void rsti_paint_blended(rsti_painter *painter, bool far_side_first);
+void rsti_paint_blended(rsti_painter *painter);
 
 /// Draws one of the queue's lists with any output but light. Blended surfaces are cut at `cutoff`.
 void rsti_paint_shapes(rsti_painter *painter, const rsti_items *list, rsti_pbr_output output,

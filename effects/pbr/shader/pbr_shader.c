@@ -48,8 +48,14 @@ static void write_surface(pixels *p)
 
 static void write_coverage(const pixels *p)
 {
-    for (rst_pixel_input in = {p->batch, 0}; in.index < p->batch->count; in.index++)
-        rst_write_output(&in, 0, (rst_lane4){.w = p->spots[in.index].color.w});
+    for (rst_pixel_input in = {p->batch, 0}; in.index < p->batch->count; in.index++) {
+        rst_lane4 value = {.w = p->spots[in.index].color.w};
+        if (p->u->output == RSTI_PBR_DEPTH) {
+            value.x = rst_pixel_position(&in).z;
+            rst_write_output(&in, 1, rst_lane4_splat((rst_vec4){1, 1, 1, 1}));
+        }
+        rst_write_output(&in, 0, value);
+    }
 }
 
 static void shade(const rsti_pbr_uniforms *uniforms, rst_pixel_batch *batch)
@@ -62,7 +68,7 @@ static void shade(const rsti_pbr_uniforms *uniforms, rst_pixel_batch *batch)
     if (u->layout.first_uv > 0) rst_interpolate(batch, 0, u->layout.first_uv);
     if (has_map(&p, RST_MAP_BASE_COLOR)) sample_map(&p, RST_MAP_BASE_COLOR);
     find_base_colors(&p);
-    if (!settle_alpha(&p) || u->output == RSTI_PBR_COVERAGE) {
+    if (!settle_alpha(&p) || !rsti_needs_normals(u->output)) {
         write_coverage(&p);
         return;
     }
