@@ -262,6 +262,7 @@ void rsti_draw_pbr_object(rst_context *context, rsti_pbr_stage *stage,
     shared->slab = stage->slab;
     p.shader.discards =
         shared->features & (RSTI_CUT_OUT | RSTI_CUT_BLENDED) || rsti_has_slab(shared);
+    p.shader.writes_depth = object->output == RSTI_PBR_DEPTH;
     p.shader.prepare = prepare;
     p.shader.parameter_size = sizeof *object->world;
     p.shader.prepare_shared = prepare_shared;

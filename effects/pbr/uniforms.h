@@ -77,7 +77,9 @@ typedef struct rsti_occluder_code rsti_occluder_code;
 typedef enum rsti_pbr_output {
     RSTI_PBR_LIGHT,
     RSTI_PBR_COVERAGE, ///< No colour: only which pixels are covered matters.
-    RSTI_PBR_DEPTH,    ///< The depth at the pixel's centre, as red. A second target gets 1.
+    /// The reversed depth at the pixel's centre, as red. All its samples take that as their depth,
+    /// and a second target gets 1.
+    RSTI_PBR_DEPTH,
     /// The normal of the side in view, in view space and without its map, as (n + 1) / 2; alpha 1.
     RSTI_PBR_NORMALS,
     /// The same with its map. A second target gets the base colour and the share of metal, and a

@@ -105,7 +105,9 @@ static bool peel_blended(rsti_layers *layers, const rsti_view *view, const rsti_
     if (index == 0 || found->opaque > 0) {
         painter.stage.slab = behind(layers, 0);
         painter.state.samples_passed = &found->opaque;
-        rsti_paint_shapes(&painter, &view->queue.blended, RSTI_PBR_COVERAGE, RSTI_OPAQUE_ALPHA);
+        painter.state.keep_channels = RST_CHANNEL_ALL;
+        rsti_paint_shapes(&painter, &view->queue.blended, RSTI_PBR_DEPTH, RSTI_OPAQUE_ALPHA);
+        painter.state.keep_channels = 0;
     }
     found->translucent = 0;
     painter.stage.slab = behind(layers, index);

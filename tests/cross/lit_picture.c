@@ -16,7 +16,7 @@ static rst_texture *create_noise(rst_texture_format format, rst_error *error)
     return rst_texture_create(&desc, error);
 }
 
-// A column of one shape: matt, metal, textured and see-through.
+// A column of one shape: matt, metal, textured, blended and glass.
 static bool add_column(rst_scene *scene, rst_shape shape, rst_texture *colors, rst_texture *data,
                        rst_error *error)
 {
@@ -24,12 +24,15 @@ static bool add_column(rst_scene *scene, rst_shape shape, rst_texture *colors, r
     if (!mesh) return false;
     rst_material materials[] = {rst_material_from_color(RST_CORAL, 0, 0.9f),
                                 rst_material_from_color(RST_GOLD, 1, 0.2f), rst_material_default(),
-                                rst_material_from_color((rst_color){20, 60, 120, 128}, 0, 0.3f)};
+                                rst_material_from_color((rst_color){20, 60, 120, 128}, 0, 0.3f),
+                                rst_material_from_color(RST_PINK, 0, 0.2f)};
+    materials[3].two_sided = materials[4].two_sided = true;
+    materials[4].transmission = 1;
     materials[2].maps[RST_MAP_BASE_COLOR].texture = colors;
     materials[2].maps[RST_MAP_NORMAL].texture = data;
     materials[2].maps[RST_MAP_METALLIC_ROUGHNESS].texture = data;
-    for (int row = 0; row < 4; row++) {
-        const rst_vec3 place = {1.5f * (float)shape - 2.25f, 0, 1.5f * (float)row - 2.25f};
+    for (int row = 0; row < 5; row++) {
+        const rst_vec3 place = {1.5f * (float)shape - 2.25f, 0, 1.2f * (float)row - 2.4f};
         const rst_quat turn = rst_quat_from_yaw_pitch_roll((float)row, 0.4f, (float)shape);
         rst_scene_add_object(scene, RST_NONE, mesh, &materials[row],
                              rst_mat4_compose(RST_VEC3_ONE, turn, place));
@@ -56,11 +59,14 @@ static bool fill_scene(rst_scene *scene, rst_error *error)
     return ok;
 }
 
-bool draw_lit_scene(rst_context *context, rst_image image, rst_error *error)
+static bool draw_at(rst_quality quality, rst_context *context, rst_image image, rst_error *error)
 {
     rst_render_settings settings = rst_render_settings_default();
     settings.view = rst_mat4_look_at((rst_vec3){5, 7, 9}, RST_VEC3_ZERO, RST_VEC3_UP);
+    settings.lens.aspect_ratio = 1;
     settings.shadows = true;
+    settings.quality = quality;
+    settings.edges = quality == RST_QUALITY_NORMAL;
     const rst_render_target target = {.color = image, .background = RST_LIGHT_GRAY};
 
     rst_scene *scene = rst_scene_create(NULL, error);
@@ -71,4 +77,14 @@ bool draw_lit_scene(rst_context *context, rst_image image, rst_error *error)
     rst_renderer_destroy(renderer);
     rst_scene_destroy(scene);
     return ok;
+}
+
+bool draw_lit_scene(rst_context *context, rst_image image, rst_error *error)
+{
+    const int32_t width = image.width / 3;
+    for (int32_t i = 0; i < 3; i++) {
+        const rst_image part = rst_image_crop(image, (rst_rect){i * width, 0, width, image.height});
+        if (!draw_at((rst_quality)i, context, part, error)) return false;
+    }
+    return true;
 }

@@ -11,7 +11,7 @@ const char *bench_scene_name(int index);
 bool draw_bench_scene(rst_context *context, const char *name, float scale, rst_image image,
                       rst_error *error);
 
-/// Physically based materials, lights and shadows, through the scene renderer.
+/// Physically based materials, lights and shadows, through the scene renderer at each quality.
 bool draw_lit_scene(rst_context *context, rst_image image, rst_error *error);
 
 /// Every layer of a material, under a panorama.

@@ -2,6 +2,6 @@ add_library(scene_test_support STATIC stage.c)
 rastrum_configure_target(scene_test_support)
 target_link_libraries(scene_test_support PUBLIC test_support rastrum::core)
 
-foreach(topic nodes animation editing lens many_lights occlusion photo renderer invariance)
+foreach(topic nodes animation editing lens many_lights occlusion photo renderer transparency shadows outputs invariance)
     rastrum_add_test(scene-${topic} SOURCES ${topic}.c LIBRARIES scene_test_support)
 endforeach()

@@ -16,6 +16,7 @@ typedef struct conditions {
     rst_context_desc context;
     float vertex_scale, node_scale; ///< Of the meshes' own coordinates, and of the root.
     bool orthographic;
+    rst_quality quality;
 } conditions;
 
 typedef struct rigged_vertex {
@@ -110,6 +111,11 @@ static void build(rst_scene *scene, const props *p, const conditions *c)
         rst_scene_add_object(scene, root, i == 1 ? p->faceted : p->smooth, &material,
                              rst_mat4_translation((rst_vec3){(float)(i - 1) * scale, 0, scale}));
     }
+    rst_material glass = rst_material_from_color(RST_PINK, 0, 0.2f);
+    glass.transmission = 1;
+    glass.two_sided = true;
+    rst_scene_add_object(scene, root, p->smooth, &glass,
+                         rst_mat4_translation((rst_vec3){scale / 2, scale / 2, 2 * scale}));
     rst_mat4 instances[] = {rst_mat4_translation((rst_vec3){scale, 0, 0}),
                             rst_mat4_translation((rst_vec3){-scale, scale, 0})};
     rst_node node = rst_node_default();
@@ -136,7 +142,8 @@ static bool draw(rst_context *context, rst_scene *scene, const conditions *c, pi
     settings.lens.height =
         rst_scene_fit(scene, context, settings.view, settings.lens.field_of_view, 1, 0.9f);
     settings.view.m[3][2] = -settings.lens.height;
-    settings.shadows = true;
+    settings.shadows = settings.edges = true;
+    settings.quality = c->quality;
     const rst_render_target target = {.color = {result->colors, SIZE, SIZE},
                                       .ids = {result->ids, SIZE, SIZE, 0, RST_UINT32}};
     rst_renderer *renderer = rst_renderer_create(context, error);
@@ -167,23 +174,24 @@ static bool try_picture(const conditions *c, int rounding, picture *result, rst_
 
 static const conditions usual = {{.threads = 1}, 1, 1};
 
-static void make_reference(bool orthographic, picture *reference)
+static void make_reference(const conditions *like, picture *reference)
 {
     memset(reference, 0, sizeof *reference);
     conditions c = usual;
-    c.orthographic = orthographic;
+    c.orthographic = like->orthographic;
+    c.quality = like->quality;
     assert_true(try_picture(&c, FE_TONEAREST, reference, NULL));
     uint32_t seen = 0;
     for (int i = 0; i < SIZE * SIZE; i++)
         seen |= 1u << reference->ids[i];
-    assert_int_equal(seen, 0xF9); // The background, and each of the five nodes that have a part.
+    assert_int_equal(seen, 0x1F9); // The background, and each of the six nodes that have a part.
 }
 
 static void assert_same_picture(const conditions *c, int rounding)
 {
     picture reference, other;
     rst_error error;
-    make_reference(c->orthographic, &reference);
+    make_reference(c, &reference);
     if (!try_picture(c, rounding, &other, &error)) fail_msg("%s", error.message);
     assert_int_equal(memcmp(&reference, &other, sizeof other), 0);
 }
@@ -194,7 +202,8 @@ static void instruction_sets_and_threads_change_nothing(void **state)
     conditions c = usual;
     for (c.context.isa = RST_ISA_BASELINE; c.context.isa <= rst_isa_widest(); c.context.isa++) {
         c.context.threads++;
-        assert_same_picture(&c, FE_TONEAREST);
+        for (c.quality = RST_QUALITY_DRAFT; c.quality <= RST_QUALITY_BEST; c.quality++)
+            assert_same_picture(&c, FE_TONEAREST);
     }
 }
 
@@ -219,7 +228,7 @@ static void any_allocation_may_fail(void **state)
 {
     (void)state;
     picture reference, other;
-    make_reference(false, &reference);
+    make_reference(&usual, &reference);
     long call = 1;
     for (bool reached = true; reached; call++) {
         ledger memory = {.failing_call = call};

@@ -1,65 +1,7 @@
-// Drawing whole scenes: order, culling, lights, shadows, and the depth and id images.
+// Drawing whole scenes: culling, lights, and the depth and id images.
 #include "stage.h"
 
 #include <math.h>
-
-static rst_mat4 at(float x, float y, float z)
-{
-    return rst_mat4_translation((rst_vec3){x, y, z});
-}
-
-static int32_t show_unlit(stage *s, rst_vec4 color, rst_mat4 matrix)
-{
-    const rst_material material = unlit_material(color.x, color.y, color.z, color.w);
-    return show(s, s->square, &material, matrix);
-}
-
-static void blended_parts_are_drawn_from_back_to_front(void **state)
-{
-    stage *s = *state;
-    show_unlit(s, (rst_vec4){0, 1, 0, 0.5f}, at(0, 0, 1));
-    show_unlit(s, (rst_vec4){1, 0, 0, 0.5f}, at(0, 0, 11));
-    show_unlit(s, (rst_vec4){1, 1, 1, 0.5f}, at(0, 0, -9));
-    show_unlit(s, (rst_vec4){0, 0, 1, 0.5f}, at(0, 0, -1));
-    show_unlit(s, (rst_vec4){0, 0, 0, 1}, at(0, 0, -5));
-    render(s);
-    assert_color_near(color_at(s, 0, 0), srgb_level(0.5), srgb_level(0.25), srgb_level(0.125), 255,
-                      1);
-}
-
-static void the_opaque_pixels_of_a_blended_part_hide_its_later_triangles(void **state)
-{
-    stage *s = *state;
-    const rst_vertex_pc vertices[] = {{{-3, -3, 1}, RST_RED}, {{3, -3, 1}, RST_RED},
-                                      {{0, 3, 1}, RST_RED},   {{-3, -3, 0}, RST_BLUE},
-                                      {{3, -3, 0}, RST_BLUE}, {{0, 3, 0}, RST_BLUE}};
-    rst_mesh *mesh = rst_mesh_create(
-        &(rst_mesh_desc){.layout = &rst_layout_pc, .vertices = RST_BYTES(vertices)}, NULL);
-    rst_material material = unlit_material(1, 1, 1, 1);
-    material.alpha_mode = RST_ALPHA_BLEND;
-    show(s, mesh, &material, RST_MAT4_IDENTITY);
-    rst_mesh_release(mesh);
-    render(s);
-    assert_color_near(color_at(s, 0, 0), 255, 0, 0, 255, 0);
-}
-
-// The nearer triangle, which faces the camera, comes first in the mesh.
-static void a_two_sided_blended_part_shows_its_near_side_over_its_far_side(void **state)
-{
-    stage *s = *state;
-    const rst_vertex_pc vertices[] = {{{-3, -3, 1}, RST_RED}, {{3, -3, 1}, RST_RED},
-                                      {{0, 3, 1}, RST_RED},   {{-3, -3, 0}, RST_BLUE},
-                                      {{0, 3, 0}, RST_BLUE},  {{3, -3, 0}, RST_BLUE}};
-    rst_mesh *mesh = rst_mesh_create(
-        &(rst_mesh_desc){.layout = &rst_layout_pc, .vertices = RST_BYTES(vertices)}, NULL);
-    rst_material material = unlit_material(1, 1, 1, 0.5f);
-    material.two_sided = true;
-    show(s, mesh, &material, RST_MAT4_IDENTITY);
-    rst_mesh_release(mesh);
-    render(s);
-    const rst_color color = color_at(s, 0, 0);
-    assert_true(color.b > 40 && color.r > color.b + 30);
-}
 
 static void depth_and_ids_see_through_what_is_mostly_clear(void **state)
 {
@@ -196,14 +138,6 @@ static void the_studio_follows_the_camera(void **state)
 // Fully rough and white, lit and seen head on: 0.96 diffuse and 0.04 / 4 specular.
 #define HEAD_ON 0.97
 
-static void show_white_wall(stage *s, rst_mat4 matrix)
-{
-    const rst_material white = rst_material_from_color(RST_WHITE, 0, 1);
-    show(s, s->square, &white, matrix);
-    s->settings.studio = 0;
-    s->settings.tone_curve = RST_TONE_NONE;
-}
-
 static void a_light_moves_with_its_node_and_is_limited_if_blinding(void **state)
 {
     stage *s = *state;
@@ -246,89 +180,6 @@ static void among_many_lights_each_part_gets_its_own(void **state)
     for (int y = 1; y < SIDE; y += 4)
         for (int x = 2; x < SIDE; x += 4)
             assert_near(s->colors[y][x].r, srgb_level(HEAD_ON / 2), 1);
-}
-
-// A square at a height of 2 over z = 0, under a light that moves its shadow 2 to the right.
-static void cast_a_shadow(stage *s, float alpha)
-{
-    rst_light light = rst_light_default(RST_LIGHT_DIRECTIONAL);
-    light.direction = (rst_vec3){1, 0, -1};
-    light.intensity = 2;
-    rst_scene_add_light(s->scene, RST_NONE, &light);
-    show_unlit(s, (rst_vec4){1, 1, 1, alpha}, at(0, 0, 2));
-    s->scene->up = RST_VEC3_UNIT_Z;
-    s->settings.studio = 0;
-    s->settings.shadows = true;
-}
-
-static void a_shadow_falls_where_the_light_sends_it_and_nowhere_else(void **state)
-{
-    stage *s = *state;
-    show_white_wall(s, rst_mat4_scale_uniform(4));
-    cast_a_shadow(s, 0.6f);
-    s->settings.shadows = false;
-    render(s);
-    const rst_color lit = color_at(s, 2, 0);
-    assert_true(lit.r > 150);
-    s->settings.shadows = true;
-    render(s);
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        const int x = i % SIDE - MIDDLE, y = i / SIDE - MIDDLE;
-        const bool in_line = y >= -4 && y < 4;
-        if (in_line && x >= -4 && x < 4) continue;
-        assert_int_equal(s->colors[i / SIDE][i % SIDE].r, in_line && x >= 4 && x < 12 ? 0 : lit.r);
-    }
-    s->scene->materials[1].base_color.w = 0.4f;
-    render(s);
-    assert_int_equal(color_at(s, 2, 0).r, lit.r);
-}
-
-static void the_floor_shows_only_as_a_shadow_and_only_from_above(void **state)
-{
-    stage *s = *state;
-    const float ground = 0;
-    cast_a_shadow(s, 1);
-    s->settings.floor_height = &ground;
-    render(s);
-    assert_color_near(color_at(s, 2, 0), 0, 0, 0, 80, 40);
-    assert_int_equal(covered_pixels(s), 2 * 64);
-    assert_int_equal(s->ids[MIDDLE][MIDDLE + 8], 0);
-
-    s->settings.floor = false;
-    render(s);
-    assert_int_equal(covered_pixels(s), 64);
-    s->settings.floor = true;
-    s->settings.view = rst_mat4_look_at((rst_vec3){0, 0, -10}, RST_VEC3_ZERO, RST_VEC3_UP);
-    render(s);
-    assert_int_equal(covered_pixels(s), 0);
-}
-
-static void the_floors_shadow_fades_toward_the_border(void **state)
-{
-    stage *s = *state;
-    const float ground = -2;
-    cast_a_shadow(s, 1);
-    s->settings.floor_height = &ground;
-    render(s);
-    const rst_color *row = s->colors[MIDDLE];
-    assert_true(row[SIDE - 4].a > 60 && row[SIDE - 2].a < row[SIDE - 4].a && row[SIDE - 1].a < 8);
-}
-
-static void a_convex_shape_does_not_shade_itself(void **state)
-{
-    stage *s = *state;
-    rst_mesh *ball = rst_shape_create(RST_SHAPE_SPHERE, &(rst_shape_desc){.segments = 64}, NULL);
-    rst_scene_add_object(s->scene, RST_NONE, ball, NULL, rst_mat4_scale_uniform(8));
-    rst_mesh_release(ball);
-    render(s);
-    const stage unshadowed = *s;
-    s->settings.shadows = true;
-    s->settings.floor = false;
-    render(s);
-    for (int y = 0; y < SIDE; y++)
-        for (int x = 0; x < SIDE; x++)
-            assert_near(s->colors[y][x].g, unshadowed.colors[y][x].g, 2);
-    assert_true(covered_pixels(s) > 700);
 }
 
 static void a_wireframe_shows_the_edges_of_back_faces_too(void **state)
@@ -411,14 +262,13 @@ static void bad_requests_are_named_and_an_empty_scene_is_not_one(void **state)
     assert_render_fails(s, (rst_render_target){0}, "no image");
     target.ids = (rst_image){s->ids, SIDE, 1, 0, RST_UINT32};
     assert_render_fails(s, target, "differ in size");
+    target = (rst_render_target){.normals = {s->depths, SIDE, SIDE, 0, RST_FLOAT32}};
+    assert_render_fails(s, target, "normals cannot be RST_FLOAT32");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(blended_parts_are_drawn_from_back_to_front),
-        STAGE_TEST(the_opaque_pixels_of_a_blended_part_hide_its_later_triangles),
-        STAGE_TEST(a_two_sided_blended_part_shows_its_near_side_over_its_far_side),
         STAGE_TEST(depth_and_ids_see_through_what_is_mostly_clear),
         STAGE_TEST(depth_is_the_distance_along_the_axis_at_pixel_centres),
         STAGE_TEST(ids_agree_with_rays),
@@ -428,10 +278,6 @@ int main(void)
         STAGE_TEST(the_studio_follows_the_camera),
         STAGE_TEST(a_light_moves_with_its_node_and_is_limited_if_blinding),
         STAGE_TEST(among_many_lights_each_part_gets_its_own),
-        STAGE_TEST(a_shadow_falls_where_the_light_sends_it_and_nowhere_else),
-        STAGE_TEST(the_floor_shows_only_as_a_shadow_and_only_from_above),
-        STAGE_TEST(the_floors_shadow_fades_toward_the_border),
-        STAGE_TEST(a_convex_shape_does_not_shade_itself),
         STAGE_TEST(a_wireframe_shows_the_edges_of_back_faces_too),
         STAGE_TEST(points_are_two_pixels_wide_even_at_the_border),
         STAGE_TEST(a_scene_shares_a_pass_with_other_draws_in_either_depth_direction),

@@ -49,6 +49,20 @@ int32_t show(stage *s, rst_mesh *mesh, const rst_material *material, rst_mat4 ma
     return node;
 }
 
+int32_t show_unlit(stage *s, rst_vec4 color, rst_mat4 matrix)
+{
+    const rst_material material = unlit_material(color.x, color.y, color.z, color.w);
+    return show(s, s->square, &material, matrix);
+}
+
+void show_white_wall(stage *s, rst_mat4 matrix)
+{
+    const rst_material white = rst_material_from_color(RST_WHITE, 0, 1);
+    show(s, s->square, &white, matrix);
+    s->settings.studio = 0;
+    s->settings.tone_curve = RST_TONE_NONE;
+}
+
 void update(stage *s)
 {
     if (!rst_scene_update(s->scene, s->context, &s->error)) fail_msg("%s", s->error.message);
@@ -60,15 +74,19 @@ void assert_update_fails(stage *s, const char *message)
     assert_contains(s->error.message, message);
 }
 
-void render(stage *s)
+void render_to(stage *s, rst_render_target target)
 {
     update(s);
-    const rst_render_target target = {.color = {s->colors, SIDE, SIDE},
-                                      .depth = {s->depths, SIDE, SIDE, 0, RST_FLOAT32},
-                                      .ids = {s->ids, SIDE, SIDE, 0, RST_UINT32},
-                                      .samples = 1};
     if (!rst_renderer_render(s->renderer, s->scene, &s->settings, &target, &s->error))
         fail_msg("%s", s->error.message);
+}
+
+void render(stage *s)
+{
+    render_to(s, (rst_render_target){.color = {s->colors, SIDE, SIDE},
+                                     .depth = {s->depths, SIDE, SIDE, 0, RST_FLOAT32},
+                                     .ids = {s->ids, SIDE, SIDE, 0, RST_UINT32},
+                                     .samples = 1});
 }
 
 rst_color color_at(const stage *s, double x, double y)

@@ -35,11 +35,29 @@ rst_material unlit_material(float red, float green, float blue, float alpha);
 /// Adds a node that shows the mesh's counter-clockwise triangles. `material` may be NULL.
 int32_t show(stage *s, rst_mesh *mesh, const rst_material *material, rst_mat4 matrix);
 
+/// The square, without light on it, or white, fully rough and lit by the scene's lights alone.
+int32_t show_unlit(stage *s, rst_vec4 color, rst_mat4 matrix);
+void show_white_wall(stage *s, rst_mat4 matrix);
+
+static inline rst_mat4 at(float x, float y, float z)
+{
+    return rst_mat4_translation((rst_vec3){x, y, z});
+}
+
+/// Makes the square reach `half` to each side, and puts it at a place.
+static inline rst_mat4 sized_at(float half, float x, float y, float z)
+{
+    return rst_mat4_multiply(rst_mat4_scale_uniform(half), at(x, y, z));
+}
+
 void update(stage *s);
 void assert_update_fails(stage *s, const char *message);
 
 /// Updates, and renders all three images with one sample.
 void render(stage *s);
+
+/// Updates, and renders what the target asks for.
+void render_to(stage *s, rst_render_target target);
 
 /// The pixel that holds a point of the plane z = 0 under the initial settings.
 rst_color color_at(const stage *s, double x, double y);

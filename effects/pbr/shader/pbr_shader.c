@@ -51,7 +51,7 @@ static void write_coverage(const pixels *p)
     for (rst_pixel_input in = {p->batch, 0}; in.index < p->batch->count; in.index++) {
         rst_lane4 value = {.w = p->spots[in.index].color.w};
         if (p->u->output == RSTI_PBR_DEPTH) {
-            value.x = rst_pixel_position(&in).z;
+            value.x = reversed_depth(p->u, rst_pixel_position(&in).z);
             rst_write_output(&in, 1, rst_lane4_splat((rst_vec4){1, 1, 1, 1}));
         }
         rst_write_output(&in, 0, value);

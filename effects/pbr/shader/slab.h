@@ -12,6 +12,12 @@ RST_INLINE rst_lane_int slab_cell(rst_lane pixel, float length, int32_t cells)
     return rsti_lane_truncate(rst_lane_clamp(pixel * ((float)cells / length), 0, (float)cells - 1));
 }
 
+// A pixel's centre may lie outside its triangle, and so at any depth. Zero would be behind itself.
+RST_INLINE rst_lane reversed_depth(const rsti_pbr_shared *u, rst_lane depth)
+{
+    return rst_lane_clamp(u->depth_start + u->depth_sign * depth, 1e-30f, 1);
+}
+
 // With some room, since a pass may round a surface's depth otherwise than the one that stored it.
 RST_INLINE rst_mask lies_behind(rst_lane depth, const float *limits, const uint32_t *cells,
                                 float room)
@@ -27,7 +33,7 @@ static bool keep_slab(const rsti_pbr_shared *u, rst_pixel_batch *batch)
     rst_mask all_outside = rst_lane_int_splat(-1);
     for (rst_pixel_input in = {batch, 0}; in.index < batch->count; in.index++) {
         const rst_lane3 pixel = rst_pixel_position(&in);
-        const rst_lane depth = u->depth_start + u->depth_sign * pixel.z;
+        const rst_lane depth = reversed_depth(u, pixel.z);
         uint32_t cells[RST_LANES];
         rst_lane_int_store(cells, slab_cell(pixel.y, u->pass_size.y, slab->height) * slab->width +
                                       slab_cell(pixel.x, u->pass_size.x, slab->width));

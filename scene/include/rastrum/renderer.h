@@ -1,4 +1,4 @@
-/// Draws scenes: culls, sorts what is transparent, lights, and casts shadows.
+/// Draws scenes: culls, lights, casts shadows, and puts what is transparent in order.
 #ifndef RASTRUM_RENDERER_H
 #define RASTRUM_RENDERER_H
 
@@ -34,7 +34,7 @@ typedef struct rst_render_settings {
     bool wireframe;          ///< Edges only, hidden ones included.
     /// The key light casts shadows; with `studio` at 0, the scene's first directional light does.
     bool shadows;
-    bool floor; ///< With `shadows`: they also darken an unseen floor under the scene.
+    bool floor; ///< With `shadows`: they, and a soft one of contact, darken an unseen floor.
     /// Where that floor lies along the scene's `up`. NULL: at the lowest vertex of the present
     /// pose.
     const float *floor_height;
@@ -67,7 +67,7 @@ typedef struct rst_render_target {
     rst_image depth;
     rst_image ids;        ///< RST_UINT32: the node's index plus 1, or 0 where empty.
     rst_color background; ///< Premultiplied. Default: transparent.
-    int32_t samples;      ///< Of `color`: 4 (default) or 1.
+    int32_t samples;      ///< Of `color`: 4 (default) or 1. The best quality takes 16 for 4.
     /// In a format of `color`: the normal in view space, with its map, as (n + 1) / 2 and an alpha
     /// of 1; zeros where empty. It is taken as `depth` is.
     rst_image normals;
@@ -86,8 +86,8 @@ RST_API bool rst_renderer_render(rst_renderer *renderer, const rst_scene *scene,
 
 // ---- Drawing into a pass of your own ----------------------------------------------------------
 
-/// Before rst_begin: culls and sorts for a picture of that size, and renders the shadow map. The
-/// scene must stay as it is until the last rst_renderer_draw.
+/// Before rst_begin: runs the passes that go before a picture of that size, such as those for
+/// shadows and glass. The scene must stay as it is until the last rst_renderer_draw.
 RST_API bool rst_renderer_prepare(rst_renderer *renderer, const rst_scene *scene,
                                   const rst_render_settings *settings, int32_t width,
                                   int32_t height, rst_error *error);

@@ -16,6 +16,7 @@ enum {
 static void lay_taps(rsti_contact_grid *grid)
 {
     const float octaves = rst_log2(RSTI_CONTACT_REACH);
+    grid->half_step = rst_exp2(octaves / (2 * RSTI_CONTACT_STEPS));
     for (int pattern = 0; pattern < RSTI_CONTACT_PATTERNS; pattern++) {
         for (int way = 0; way < RSTI_CONTACT_DIRECTIONS; way++) {
             const float angle = RST_TWO_PI * (float)(way * RSTI_CONTACT_PATTERNS + pattern) /

@@ -37,7 +37,8 @@ typedef struct rsti_contact_tap {
 typedef struct rsti_contact_grid {
     float *bottoms, *tops; ///< Depths from 0 on the floor to 1, or 1 and 0 where empty.
     float *rough, *hidden;
-    float height; ///< Of a depth of 1, in cells.
+    float height;    ///< Of a depth of 1, in cells.
+    float half_step; ///< The root of the ratio from one tap's distance to the next's.
     rsti_contact_tap taps[RSTI_CONTACT_PATTERNS][RSTI_CONTACT_DIRECTIONS][RSTI_CONTACT_STEPS];
 } rsti_contact_grid;
 

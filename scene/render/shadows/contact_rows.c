@@ -21,7 +21,9 @@ RST_INLINE rst_lane hidden_toward(const rsti_contact_grid *grid, const rsti_cont
         low = rst_lane_min(low, rst_lane_select(bottom < 1, bottom * tap->nearness, steepest));
         high = rst_lane_max(high, rst_lane_load(grid->tops + at) * tap->nearness);
     }
-    return rst_lane_saturate(light_below(high * grid->height) - light_below(low * grid->height));
+    // On average an edge lies half a step outside the taps that meet the thing.
+    return rst_lane_saturate(light_below(high * (grid->height * grid->half_step)) -
+                             light_below(low * (grid->height / grid->half_step)));
 }
 
 static void look_around(void *data, int32_t y)
