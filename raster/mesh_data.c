@@ -109,7 +109,7 @@ void rsti_mesh_data_write_vertices(rsti_mesh_data *data, const rst_mesh_change *
 {
     const uint32_t stride = data->layout.stride;
     uint8_t *first = data->vertices + (size_t)change->first_vertex * stride;
-    if (change->vertices.size && change->vertices.data != first)
+    if (change->vertices.data && change->vertices.data != first)
         memmove(first, change->vertices.data, change->vertices.size);
     for (uint32_t i = 0; i < change->array_count; i++) {
         const rst_attribute_array *array = &change->arrays[i];

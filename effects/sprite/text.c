@@ -179,8 +179,8 @@ static void submit_glyphs(rst_sprite_batch *batch, const rst_text *text)
     const rst_vec2 size = text->flip_horizontally || text->flip_vertically
                               ? rst_font_measure(text->font, text->string)
                               : (rst_vec2){0, 0};
+    rst_error error = {0};
     for (text_cursor cursor = {&text->font->source, text->string}; next_glyph(&cursor);) {
-        rst_error error;
         const rsti_stored_glyph *stored = rsti_atlas_find(&text->font->atlas, cursor.glyph);
         if (!stored) stored = store_ahead(text->font, cursor, &error);
         if (!stored) {

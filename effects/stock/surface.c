@@ -123,6 +123,7 @@ static bool is_plain(const rsti_surface_features *has)
 
 static bool needs_color(const rsti_surface_features *has, const rsti_surface_object *object)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it lies in the caller's own variable.
     if (color_varies(has) || has->folded || object->alpha != 1) return true;
     return !has->lit_per_pixel &&
            !(is_white(object->diffuse_color) && is_black(&object->emissive_color));

@@ -229,7 +229,7 @@ static void depth_clamp_draws_any_depth_at_the_end_of_the_viewports_range(void *
         rst_begin(c->context, &pass);
         // A hole makes the draw test depth after shading.
         draw(c,
-             &(drawing){quad, 6, .paint.holes = i & 2,
+             &(drawing){quad, 6, .paint.holes = (int32_t)(i & 2),
                         .state = {.viewport = {0, 0, 64, 64, 0.25f, 0.5f}, .depth_clamp = true}});
         end(c);
         assert_pixel(c, 30, 0, RED, 0);
