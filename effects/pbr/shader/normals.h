@@ -153,7 +153,9 @@ RST_INLINE bumped bump(const pixels *p, int32_t i, rst_map_kind map, const rst_t
 
 RST_INLINE rst_lane widened(rst_lane alpha, rst_lane spread)
 {
-    return rst_lane_sqrt(at_most(alpha * alpha + spread, 1));
+    const rst_mask spreads = spread > 0;
+    if (!rst_mask_any(spreads)) return alpha;
+    return rst_lane_select(spreads, rst_lane_sqrt(at_most(alpha * alpha + spread, 1)), alpha);
 }
 
 #endif
