@@ -18,7 +18,7 @@ static rst_environment *create_sky(rst_context *context, rst_error *error)
 
 static rst_material layered(int layer, float roughness)
 {
-    rst_material m = rst_material_from_color(RST_CORAL, layer % 4 == 0, roughness);
+    rst_material m = rst_material_from_color(RST_CORAL, layer % 4 ? 0.0f : 1.0f, roughness);
     if (layer == 0) m.anisotropy = (rst_anisotropy){0.7f, 0.5f};
     if (layer == 1) m.clearcoat.strength = 1;
     if (layer == 2) m.sheen = (rst_sheen){{0.4f, 0.6f, 1}, roughness};

@@ -301,7 +301,7 @@ static void every_layer_gives_the_same_bits_on_any_instruction_set_and_threads(v
     static const rst_color bumps[] = {
         {150, 120, 240, 255}, {90, 140, 230, 40}, {128, 60, 220, 200}, {128, 128, 255, 0}};
     paint(outdoors);
-    light_picture first, picture;
+    light_picture first = {0}, picture;
     for (rst_isa isa = RST_ISA_BASELINE; isa <= rst_isa_widest(); isa++) {
         stage s = {.context = rst_context_create(
                        &(rst_context_desc){.isa = isa, .threads = (int32_t)isa}, NULL)};
