@@ -15,7 +15,6 @@ static rst_image read_panorama(const char *path, uint64_t memory, rst_error *err
     else if (size > 0)
         image = rst_image_decode(file, error);
     rst_bytes_free(file);
-    if (image.format == RST_RGBA8_STRAIGHT) image.format = RST_SRGB8;
     return image;
 }
 

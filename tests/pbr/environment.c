@@ -223,6 +223,21 @@ static void an_even_panorama_of_any_size_is_even_light(void **state)
     }
 }
 
+static void bytes_are_srgb_whatever_their_format_says(void **state)
+{
+    static const rst_pixel_format formats[] = {RST_RGBA8, RST_RGBA8_STRAIGHT, RST_SRGB8};
+    rst_color texel = {255, 128, 30, 255};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        rst_environment *environment =
+            rst_environment_create(NULL, (rst_image){&texel, 1, 1, 0, formats[i]}, NULL);
+        card c;
+        init_lit_card(&c, environment);
+        c.effect.material = rst_material_default();
+        assert_color_near(draw(*state, &c), 255, 128, 30, 255, 0);
+        rst_environment_destroy(environment);
+    }
+}
+
 // ---- Bad input --------------------------------------------------------------------------------
 
 static void what_is_not_finite_light_is_refused(void **state)
@@ -339,6 +354,7 @@ int main(void)
         STAGE_TEST(a_brushed_metal_gathers_by_its_lobe_from_any_side),
         STAGE_TEST(blurring_keeps_the_light_of_a_single_texel),
         STAGE_TEST(an_even_panorama_of_any_size_is_even_light),
+        STAGE_TEST(bytes_are_srgb_whatever_their_format_says),
         STAGE_TEST(what_is_not_finite_light_is_refused),
         STAGE_TEST(filtering_can_be_cancelled),
         STAGE_TEST(the_brightest_floats_give_white_and_not_nan),

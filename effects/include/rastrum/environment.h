@@ -10,8 +10,8 @@ RST_BEGIN_DECLS
 /// It never changes, so any thread or context may draw with it. It must outlive their passes.
 typedef struct rst_environment rst_environment;
 
-/// Filters an equirectangular image of linear light, of any size and colour format, for every
-/// roughness. Its top is +Y, its middle +X, and -Z lies a quarter of the way from the left.
+/// Filters an equirectangular image of any size for every roughness: floats as linear light, and
+/// bytes as sRGB. Its top is +Y, its middle +X, and -Z lies a quarter of the way from the left.
 /// Negative values count as zero, and non-finite ones are an error.
 ///
 /// `context` lends its threads, allocator and progress hook. It may be NULL, and may be destroyed

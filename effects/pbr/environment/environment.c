@@ -45,6 +45,9 @@ static float share_of(const span *s, int32_t texel)
 static rst_vec4 *resize_row(work *w, int32_t job, int32_t y, int32_t width, int32_t height)
 {
     const rst_image *source = &w->panorama;
+    const rst_format_info *format = rst_format_describe(source->format);
+    const bool encoded =
+        format->type == RST_CHANNELS_BYTE && !format->srgb; // RST_SRGB8 is decoded.
     rst_vec4 *converted = w->scratch + (size_t)job * SCRATCH_ROWS * w->scratch_width;
     rst_vec4 *sums = converted + w->scratch_width, *narrowed = sums + w->scratch_width;
     memset(sums, 0, (size_t)source->width * sizeof *sums);
@@ -55,6 +58,9 @@ static rst_vec4 *resize_row(work *w, int32_t job, int32_t y, int32_t width, int3
                                                      (float)i / (float)source->height, NULL);
         rst_image_copy((rst_image){converted, source->width, 1, 0, RST_RGBA32F},
                        rst_image_crop(*source, (rst_rect){0, i, source->width, 1}), NULL);
+        for (int32_t x = 0; encoded && x < source->width; x++)
+            rsti_texel_store(&converted[x],
+                             rst_lane_srgb_to_linear(rsti_texel_load(&converted[x])));
         if (!w->kernels->add_row(sums, converted, source->width, share_of(&rows, i)))
             w->damaged[job] = true;
     }
