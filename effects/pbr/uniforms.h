@@ -12,6 +12,15 @@ enum { RSTI_NONE = -1 };
 
 // ---- Lighting ---------------------------------------------------------------------------------
 
+typedef struct rsti_pbr_light {
+    rst_light_type type;
+    rst_vec3 color; ///< Times the intensity, over pi.
+    rst_vec3 position;
+    rst_vec3 backward; ///< Unit, against the way it shines.
+    float inverse_range_squared;
+    float cone_scale, cone_offset;
+} rsti_pbr_light;
+
 /// Along each side of the square that filters a shadow.
 enum { RSTI_SHADOW_TAPS = 4 };
 
@@ -34,17 +43,10 @@ enum { RSTI_MOST_SHADOW_VIEWS = 64 };
 typedef struct rsti_shadow_set {
     double unit;
     rsti_shadow_run runs[RST_MAX_PBR_LIGHTS];
+    rsti_pbr_light sun; ///< One that the surroundings hold, if it has a run.
+    rsti_shadow_run sun_run;
     rsti_shadow_view views[RSTI_MOST_SHADOW_VIEWS];
 } rsti_shadow_set;
-
-typedef struct rsti_pbr_light {
-    rst_light_type type;
-    rst_vec3 color; ///< Times the intensity, over pi.
-    rst_vec3 position;
-    rst_vec3 backward; ///< Unit, against the way it shines.
-    float inverse_range_squared;
-    float cone_scale, cone_offset;
-} rsti_pbr_light;
 
 /// The light from far away.
 typedef struct rsti_surroundings {

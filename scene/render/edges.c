@@ -11,6 +11,8 @@ enum { WIDEST_VECTOR = 16 };
 // Two samples along a pixel smooth the lines.
 enum { SCALE = 2, LONGEST_SMOOTHED = 4096 };
 
+#define FAINTEST_OUTLINED 0.1f // An alpha.
+
 // Lines are a pixel wide, and grow with a large picture.
 static int32_t reach_of(const rsti_camera *camera)
 {
@@ -50,7 +52,8 @@ static bool find_lines(rsti_edges *edges, const rsti_view *view, rst_rect tile, 
     rsti_painter painter;
     rsti_painter_open(&painter, context, &view->queue, &camera, &window);
     painter.choice = RSTI_CHOOSE_TRIANGLES;
-    rsti_paint_all_shapes(&painter, RSTI_PBR_NORMALS);
+    rsti_paint_shapes(&painter, &view->queue.solid, RSTI_PBR_NORMALS, 0);
+    rsti_paint_shapes(&painter, &view->queue.blended, RSTI_PBR_NORMALS, FAINTEST_OUTLINED);
     if (!rst_end(context, error)) return false;
 
     uint32_t *first = memory + (ptrdiff_t)reach * stride + reach;

@@ -6,6 +6,10 @@
 
 enum { FEWEST_LAYERS = 4, MOST_GLASS = 4, MOST_GLASS_AT_BEST = 8 };
 
+// Under this many layers, exchanging two changes a pixel by a hundredth of their difference at
+// most. That is not worth more passes for the few pixels, mostly on outlines, that lie so deep.
+enum { DEEP_LAYER = 6 };
+
 // Below this alpha a surface changes no pixel, and its place in the order does not matter.
 #define FAINTEST_ALPHA 0.002f
 
@@ -130,9 +134,13 @@ bool rsti_layers_of_blended(rsti_layers *layers, const rsti_view *view, const rs
     if (view->queue.blended_cost == 0) return true;
     const int32_t most = affordable_layers(view, window, view->queue.blended_cost);
     findings found = {0, 1};
+    uint64_t first = 0;
     for (int32_t i = 0; i < most && found.translucent > 0; i++) {
         if (!peel_blended(layers, view, window, choice, i, &found, error)) return false;
         if (found.translucent > 0 || found.opaque > 0) layers->count = i + 1;
+        if (i == 0) first = found.translucent;
+        const bool deep = i >= DEEP_LAYER && view->quality != RST_QUALITY_BEST;
+        if (deep && found.translucent < first / 32) break;
     }
     return true;
 }

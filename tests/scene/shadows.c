@@ -152,7 +152,7 @@ static void the_contact_shadow_follows_the_share_of_the_sky_that_is_hidden(void 
     assert_int_equal(color_at(s, 3, 0).a, 0);
 }
 
-static void an_environments_sun_casts_a_shadow_on_the_floor(void **state)
+static void an_environments_sun_casts_a_shadow_on_the_floor_and_the_scene(void **state)
 {
     stage *s = *state;
     static rst_vec4 sky[64][128];
@@ -168,9 +168,20 @@ static void an_environments_sun_casts_a_shadow_on_the_floor(void **state)
     s->settings.shadows = true;
     s->settings.floor_height = &ground;
     render(s);
-    rst_environment_destroy(sun);
     // +X is to the left in this view.
     assert_true(color_at(s, -2, 0).a > 120 && color_at(s, 2, 0).a < 20);
+
+    const rst_material grey = rst_material_from_color(RST_GRAY, 0, 1);
+    show(s, s->square, &grey,
+         rst_mat4_multiply(rst_mat4_scale_uniform(4), rst_mat4_rotation_x(-RST_PI / 2)));
+    s->settings.shadows = false;
+    render(s);
+    const uint8_t lit = color_at(s, -2, 0).g;
+    s->settings.shadows = true;
+    render(s);
+    rst_environment_destroy(sun);
+    assert_true(lit > 50 && color_at(s, -2, 0).g < lit / 3);
+    assert_near(color_at(s, 2, 0).g, lit, 1);
 }
 
 // The light is 2 over the square and 4 over the wall, so the shadow is twice the square's size.
@@ -229,7 +240,7 @@ int main(void)
         STAGE_TEST(a_shadow_stays_sharp_on_a_ground_a_thousand_times_as_wide),
         STAGE_TEST(a_shadow_near_the_eye_is_sharp_with_the_horizon_in_view),
         STAGE_TEST(the_contact_shadow_follows_the_share_of_the_sky_that_is_hidden),
-        STAGE_TEST(an_environments_sun_casts_a_shadow_on_the_floor),
+        STAGE_TEST(an_environments_sun_casts_a_shadow_on_the_floor_and_the_scene),
         STAGE_TEST(at_best_point_and_spot_lights_cast_shadows),
         STAGE_TEST(a_light_within_a_bulb_still_shines_at_best),
     };

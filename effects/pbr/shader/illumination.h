@@ -15,7 +15,8 @@ typedef struct illumination {
     rsti_occluder_batch occlusion;
 } illumination;
 
-static void find_shadow(const pixels *p, int32_t index, rsti_shadow_run run, rst_lane *unshadowed)
+static void find_shadow(const pixels *p, const rsti_pbr_light *lamp, rsti_shadow_run run,
+                        rst_lane *unshadowed)
 {
     const rsti_pbr_shared *u = p->u;
     const rsti_shadow_view *views = u->shadow_set ? u->shadow_set->views : &u->shadow;
@@ -26,7 +27,7 @@ static void find_shadow(const pixels *p, int32_t index, rsti_shadow_run run, rst
         rst_lane3 normal = s->smooth_normal;
         // Light that shines through arrives on the far side.
         if (has(p, RSTI_TRANSMISSION | RSTI_DIFFUSE_TRANSMISSION)) {
-            const ray r = ray_from(&u->entries[index].light, s->position);
+            const ray r = ray_from(lamp, s->position);
             normal =
                 rst_lane3_select(rst_lane3_dot(normal, r.to_light) < 0, opposite(normal), normal);
         }
@@ -46,7 +47,28 @@ static void find_shadows(const pixels *p, illumination *light)
             u->shadow_set ? u->shadow_set->runs[index] : (rsti_shadow_run){0, index == 0};
         if (run.count == 0) continue;
         light->shadowed |= 1u << index;
-        find_shadow(p, index, run, light->unshadowed[index]);
+        find_shadow(p, &u->entries[index].light, run, light->unshadowed[index]);
+    }
+}
+
+// The sun is part of the surroundings, so its shadow takes its share out of their light. A
+// reflection much brighter than what is left can only be of the sun.
+__attribute__((noinline)) static void shadow_the_sun(const pixels *p, illumination *light)
+{
+    const rsti_shadow_set *set = p->u->shadow_set;
+    rst_lane lit[RST_BATCH_VECTORS];
+    find_shadow(p, &set->sun, set->sun_run, lit);
+    for (int32_t i = 0; i < p->batch->count; i++) {
+        const rst_lane cosine = at_least(dot_with(p->spots[i].normal, set->sun.backward), 0);
+        const rst_lane3 all = light->scattered[i], sun = tinted(grey(cosine), set->sun.color);
+        const rst_lane3 rest = {rst_lane_max(all.x - sun.x, 0.05f * all.x),
+                                rst_lane_max(all.y - sun.y, 0.05f * all.y),
+                                rst_lane_max(all.z - sun.z, 0.05f * all.z)};
+        const rst_lane hidden = (1 - lit[i]) * at_most(8 * cosine, 1);
+        const rst_lane kept =
+            at_most(4 * brightest_of(rest) / at_least(brightest_of(light->mirrored[i]), 1e-20f), 1);
+        light->scattered[i] = rst_lane3_lerp(rest, all, lit[i]);
+        light->mirrored[i] = rst_lane3_multiply_scalar(light->mirrored[i], 1 - hidden * (1 - kept));
     }
 }
 
@@ -79,6 +101,7 @@ static void illuminate(const pixels *p, illumination *light)
         light->scattered[i] = light_on(&u->surroundings, p->spots[i].normal);
     find_reflections(p, light->mirrored);
     find_shadows(p, light);
+    if (u->shadow_set && u->shadow_set->sun_run.count > 0) shadow_the_sun(p, light);
     if (has(p, RSTI_TRANSMISSION)) find_light_behind(p, light->behind);
 
     light->occluder = u->occluder ? u->occluder[RST_LANES / 8] : NULL;

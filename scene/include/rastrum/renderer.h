@@ -33,6 +33,7 @@ typedef struct rst_render_settings {
     float point_size;        ///< Pixels.
     bool wireframe;          ///< Edges only, hidden ones included.
     /// The key light casts shadows; with `studio` at 0, the scene's first directional light does.
+    /// So does the sun, if the environment has one.
     bool shadows;
     bool floor; ///< With `shadows`: they, and a soft one of contact, darken an unseen floor.
     /// Where that floor lies along the scene's `up`. NULL: at the lowest vertex of the present

@@ -1,7 +1,6 @@
 #include "floor.h"
 
 #include "aim.h"
-#include "effects/pbr/environment/split.h"
 
 #include <rastrum/vector.h>
 
@@ -74,39 +73,6 @@ bool rsti_floor_lay(rsti_floor *floor, rst_context *context, const rsti_store *s
     floor->contact_darkness = CONTACT_DARKNESS;
     return rsti_queue_fill(casters, store, &above, settings, context, error) &&
            rsti_contact_render(&floor->contact, context, &above, casters, error);
-}
-
-static float light_on_floor(const rsti_floor *floor, const rsti_distant_light *light)
-{
-    const float cosine = rst_vec3_dot(light->toward, rst_dvec3_to_vec3(floor->up));
-    return cosine > 0 ? cosine * rst_vec3_dot(light->irradiance, RST_VEC3_ONE) : 0;
-}
-
-float rsti_floor_find_sun(const rsti_floor *floor, const rsti_lights *lights, rst_vec3 *direction)
-{
-    enum { REGIONS = 32 };
-    const float widest = 0.1f, nearby = 0.99f, least_share = 0.2f;
-    rsti_distant_light regions[REGIONS];
-    const int32_t count =
-        lights->effect.panorama ? rsti_surroundings_split(&lights->effect, REGIONS, regions) : 0;
-    float total = 0, most = 0;
-    for (int32_t i = 0; i < count; i++) {
-        total += light_on_floor(floor, &regions[i]);
-        float light = 0;
-        rst_vec3 toward = RST_VEC3_ZERO;
-        for (int32_t k = 0; k < count; k++) {
-            if (regions[k].radius > widest ||
-                rst_vec3_dot(regions[i].toward, regions[k].toward) < nearby)
-                continue;
-            const float part = light_on_floor(floor, &regions[k]);
-            light += part;
-            toward = rst_vec3_add(toward, rst_vec3_multiply_scalar(regions[k].toward, part));
-        }
-        if (light <= most) continue;
-        most = light;
-        *direction = rst_vec3_multiply_scalar(toward, -1 / light);
-    }
-    return most > least_share * total ? most / total : 0;
 }
 
 // Widens a flat box along its own sides until it holds another in its plane.

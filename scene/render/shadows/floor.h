@@ -29,10 +29,6 @@ bool rsti_floor_lay(rsti_floor *floor, rst_context *context, const rsti_store *s
                     const rst_render_settings *settings, const rsti_camera *camera,
                     const rsti_lights *lights, rsti_queue *casters, rst_error *error);
 
-/// The environment's sun, if one gives much of a floor's light: the way that it shines, and its
-/// share of that light. Otherwise the share is 0.
-float rsti_floor_find_sun(const rsti_floor *floor, const rsti_lights *lights, rst_vec3 *direction);
-
 /// Makes room for the shadow that an orthographic camera's light casts. False if it is too low.
 bool rsti_floor_catch(rsti_floor *floor, const rsti_camera *light, float darkness);
 

@@ -2,6 +2,10 @@
 
 #include "aim.h"
 #include "scene/render/scratch.h"
+#include "sun.h"
+
+#include <rastrum/scalar.h>
+#include <rastrum/vector.h>
 
 #include <math.h>
 #include <string.h>
@@ -72,17 +76,31 @@ static bool plan_directional(plan *p, rst_vec3 direction, float darkness, rsti_s
     return true;
 }
 
-// An environment's sun is part of the surroundings to the model, so its maps serve only the floor.
-static bool plan_first_light(plan *p, const rsti_lights *lights, rst_error *error)
+// At the best quality all the surroundings cast shadows on the scene, so these maps serve only the
+// floor.
+static bool plan_sun(plan *p, const rsti_sun *sun, rst_error *error)
 {
-    const rsti_floor *floor = &p->shadows->floor;
-    rst_vec3 direction;
-    const float sun = floor->is_there ? rsti_floor_find_sun(floor, lights, &direction) : 0;
-    if (sun > 0 &&
-        !plan_directional(p, direction, sun * SUN_DARKNESS, &(rsti_shadow_run){0}, error))
-        return false;
+    rsti_shadow_set *set = &p->shadows->set;
+    const bool on_scene = p->settings->quality != RST_QUALITY_BEST;
+    if (sun->share == 0 || !(on_scene || p->shadows->floor.is_there)) return true;
+    const rst_dvec3 toward =
+        rsti_transform_direction(rst_dvec3_from_vec3(sun->toward), &p->camera->view);
+    set->sun = (rsti_pbr_light){.type = RST_LIGHT_DIRECTIONAL,
+                                .color = rst_vec3_multiply_scalar(sun->irradiance, 1 / RST_PI),
+                                .backward = rst_dvec3_to_vec3(rst_dvec3_normalize(toward))};
+    rsti_shadow_run unused;
+    return plan_directional(p, rst_vec3_negate(sun->toward), sun->share * SUN_DARKNESS,
+                            on_scene ? &set->sun_run : &unused, error);
+}
+
+// The floor shows one cast shadow: the sun's, or else the first light's.
+static bool plan_main_lights(plan *p, const rsti_lights *lights, rst_error *error)
+{
+    const rsti_sun sun =
+        rsti_find_sun(&lights->effect, rst_vec3_normalize(p->seen->store->scene.up));
+    if (!plan_sun(p, &sun, error)) return false;
     if (lights->count == 0 || lights->lights[0].type != RST_LIGHT_DIRECTIONAL) return true;
-    return plan_directional(p, lights->lights[0].direction, sun > 0 ? 0 : KEY_DARKNESS,
+    return plan_directional(p, lights->lights[0].direction, sun.share > 0 ? 0 : KEY_DARKNESS,
                             &p->shadows->set.runs[0], error);
 }
 
@@ -175,7 +193,8 @@ bool rsti_shadows_render(rsti_shadows *shadows, rst_context *context,
     if (!settings->shadows && !all) return true;
     plan p = {shadows, context, settings, camera, seen};
     memset(shadows->set.runs, 0, sizeof shadows->set.runs);
-    if ((settings->shadows && !plan_first_light(&p, lights, error)) ||
+    shadows->set.sun_run.count = 0;
+    if ((settings->shadows && !plan_main_lights(&p, lights, error)) ||
         (all && !plan_other_lights(&p, lights, error)))
         return false;
     if (p.count == 0) return true;
