@@ -29,9 +29,9 @@ static rst_vec4 linear_light(rst_color color)
 {
     if (color.a == 0) return (rst_vec4){0, 0, 0, 0};
     const float whole = color.a, alpha = whole / 255;
-    return (rst_vec4){rst_srgb_to_linear(color.r / whole) * alpha,
-                      rst_srgb_to_linear(color.g / whole) * alpha,
-                      rst_srgb_to_linear(color.b / whole) * alpha, alpha};
+    return (rst_vec4){rst_srgb_to_linear((float)color.r / whole) * alpha,
+                      rst_srgb_to_linear((float)color.g / whole) * alpha,
+                      rst_srgb_to_linear((float)color.b / whole) * alpha, alpha};
 }
 
 static bool holds_light(rst_pixel_format format)
