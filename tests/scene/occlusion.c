@@ -119,6 +119,47 @@ static void at_best_a_roof_hides_its_form_factor_even_from_behind_the_camera(voi
     free(p);
 }
 
+// A square from -1 to 1 of `count` by `count` cells, with every `step`th column.
+static rst_mesh *make_grid(int count, int step)
+{
+    static const int corners[6][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
+    const size_t size = (size_t)(6 * count * (count / step)) * sizeof(rst_vec3);
+    rst_vec3 *vertices = malloc(size), *next = vertices;
+    assert_non_null(vertices);
+    for (int y = 0; y < count; y++)
+        for (int x = 0; x < count; x += step)
+            for (int i = 0; i < 6; i++)
+                *next++ = (rst_vec3){2 * (float)(x + corners[i][0]) / (float)count - 1,
+                                     2 * (float)(y + corners[i][1]) / (float)count - 1, 0};
+    rst_mesh *mesh = rst_mesh_create(&(rst_mesh_desc){&rst_layout_p, {vertices, size}}, NULL);
+    free(vertices);
+    return mesh;
+}
+
+// Both are heavy enough for a coarse copy, in which the slats would shrink.
+static void at_best_a_finely_divided_roof_hides_as_much_and_one_of_slats_half(void **state)
+{
+    stage *s = *state;
+    light_evenly(s);
+    s->settings.lens.near_plane = 1, s->settings.lens.far_plane = 20;
+    const rst_material dark = matt(0.01f);
+    for (int step = 1; step <= 2; step++) {
+        rst_scene_destroy(s->scene);
+        s->scene = rst_scene_create(NULL, NULL);
+        show_square(s, 4, RST_MAT4_IDENTITY, RST_VEC3_ZERO);
+        rst_mesh *roof = make_grid(800, step);
+        show(s, roof, &dark, placed(12, RST_MAT4_IDENTITY, (rst_vec3){0, 0, 12}));
+        rst_mesh_release(roof);
+        picture *p = shares(s, RST_QUALITY_BEST);
+        double mean = 0;
+        for (int i = -8; i < 8; i++)
+            mean += share_at(p, i / 16.0, i / 16.0) / 16;
+        const double t = sqrt(0.5);
+        assert_near(mean, 1 - 4 / RST_PI * t * atan(t) / step, 0.04);
+        free(p);
+    }
+}
+
 static void show_wall_at_x_0(stage *s, const rst_material *material)
 {
     show_square(s, 50, RST_MAT4_IDENTITY, RST_VEC3_ZERO);
@@ -270,6 +311,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_plane_does_not_hide_itself_at_any_slant_scale_or_lens),
         STAGE_TEST(at_best_a_roof_hides_its_form_factor_even_from_behind_the_camera),
+        STAGE_TEST(at_best_a_finely_divided_roof_hides_as_much_and_one_of_slats_half),
         STAGE_TEST(the_foot_of_a_wall_sees_the_part_of_the_sky_that_it_leaves),
         STAGE_TEST(glass_hides_nothing),
         STAGE_TEST(bounced_light_makes_up_for_most_of_what_white_walls_hide),

@@ -1,2 +1,2 @@
-target_sources(rastrum_core PRIVATE distant.c nearby.c occlusion.c)
+target_sources(rastrum_core PRIVATE coarse.c distant.c nearby.c occlusion.c)
 rastrum_add_shaders(rastrum_core horizons.c occluder.c)

@@ -92,9 +92,20 @@ static bool aim_light(rsti_camera *light, const bounds *b, rst_dvec3 toward, dou
     return true;
 }
 
-static void place_map(rsti_light_map *map, const rsti_camera *light, double unit)
+static double texel_of(const rsti_camera *light)
 {
-    const double texel = 2 * light->half_width / light->width;
+    return 2 * light->half_width / light->width;
+}
+
+// A much finer map would show what the coarse copies lack.
+static bool takes_copies(const rsti_camera *light, const rsti_coarse *coarse)
+{
+    return coarse->cell <= 3 * texel_of(light);
+}
+
+static void place_map(rsti_light_map *map, const rsti_camera *light, const rsti_distant *distant)
+{
+    const double texel = texel_of(light), unit = distant->unit;
     const double steps = RSTI_DEEPEST / (light->far_plane - light->near_plane);
     // Two steps nearer, for the rounding of the depths.
     const rsti_affine scale = {
@@ -106,8 +117,9 @@ static void place_map(rsti_light_map *map, const rsti_camera *light, double unit
     to_map = rsti_affine_multiply(&to_map, &light->view);
     to_map = rsti_affine_multiply(&to_map, &scale);
     map->to_map = rsti_affine_to_mat4(&to_map);
-    // The four texels around a point are at most this far from it.
-    map->lift = (float)(1.42 * texel / unit);
+    // The four texels around a point are at most this far from it. A copy strays by about a cell.
+    const double cell = takes_copies(light, &distant->coarse) ? distant->coarse.cell : 0;
+    map->lift = (float)(rsti_larger(1.42 * texel, cell) / unit);
     map->columns = light->width;
     map->rows = light->height;
 }
@@ -169,13 +181,17 @@ static void spread_key(rsti_light_map *maps, int32_t count, rst_vec3 direction,
     }
 }
 
+// Of a map, when there are the most lights and all are alike.
+static double usual_side(const rsti_camera *camera)
+{
+    return rsti_smaller(rsti_larger(rsti_larger(camera->width, camera->height) / 2, 128), 448);
+}
+
 // Half of the texels are shared out evenly, and half by power: a sun's shadow is sharp and plain to
 // see.
 static double side_of(const rsti_light_map *map, int32_t count, const rsti_camera *camera)
 {
-    const double picture = rsti_larger(camera->width, camera->height);
-    const double usual = rsti_smaller(rsti_larger(picture / 2, 128), 448) *
-                         sqrt((double)RSTI_MAX_DISTANT_LIGHTS / count);
+    const double usual = usual_side(camera) * sqrt((double)RSTI_MAX_DISTANT_LIGHTS / count);
     return rsti_smaller(usual * sqrt(0.5 + 0.5 * count * sum_of(map->power)), LARGEST_MAP);
 }
 
@@ -190,6 +206,17 @@ static int32_t affordable_lights(const rsti_store *store)
     }
     return (int32_t)rsti_larger(rsti_smaller(TRIANGLE_BUDGET / triangles, RSTI_MAX_DISTANT_LIGHTS),
                                 FEWEST_LIGHTS);
+}
+
+// In a scene too heavy for all the lights, parts give up the detail below a usual map's texel.
+static bool coarsen(rsti_coarse *coarse, rst_context *context, const rsti_store *store,
+                    const bounds *b, const rsti_camera *camera, rst_error *error)
+{
+    rsti_coarse_release(coarse, &rst_context_describe(context)->allocator);
+    rsti_camera light;
+    return affordable_lights(store) == RSTI_MAX_DISTANT_LIGHTS ||
+           !aim_light(&light, b, rst_dvec3_normalize((rst_dvec3){1, 1, 1}), usual_side(camera)) ||
+           rsti_coarse_make(coarse, store, texel_of(&light), context, error);
 }
 
 // In place, from the floats that the pass wrote.
@@ -219,6 +246,8 @@ static bool draw_map(rsti_distant *distant, rst_context *context,
     rsti_painter_open(&painter, context, &distant->casters, light, &window);
     painter.choice = with_glass ? RSTI_CHOOSE_TRIANGLES : RSTI_CHOOSE_OCCLUDERS;
     painter.both_sides = true;
+    if (takes_copies(light, &distant->coarse))
+        rsti_coarse_paint(&distant->coarse, &painter, &distant->casters.solid);
     rsti_paint_all_shapes(&painter, RSTI_PBR_COVERAGE);
     return rst_end(context, error);
 }
@@ -231,6 +260,7 @@ bool rsti_distant_render(rsti_distant *distant, rst_context *context,
     const rst_allocator *allocator = &rst_context_describe(context)->allocator;
     bounds b;
     if (!find_bounds(&b, context, settings->subject, camera, seen)) return true;
+    if (!coarsen(&distant->coarse, context, seen->store, &b, camera, error)) return false;
     rst_pbr_effect surroundings = lights->effect;
     surroundings.view = settings->view;
     rsti_distant_light split[RSTI_MAX_DISTANT_LIGHTS];
@@ -256,7 +286,7 @@ bool rsti_distant_render(rsti_distant *distant, rst_context *context,
         if (!aim_light(&cameras[i], &b, rst_dvec3_from_vec3(maps[i].toward),
                        side_of(&maps[i], count, camera)))
             return true;
-        place_map(&maps[i], &cameras[i], distant->unit);
+        place_map(&maps[i], &cameras[i], distant);
         cameras[i].view = rsti_affine_multiply(&camera->view, &cameras[i].view);
         total += (size_t)maps[i].columns * (size_t)maps[i].rows;
     }
@@ -282,6 +312,7 @@ bool rsti_distant_render(rsti_distant *distant, rst_context *context,
 void rsti_distant_release(rsti_distant *distant, const rst_allocator *allocator)
 {
     rsti_queue_release(&distant->casters, allocator);
+    rsti_coarse_release(&distant->coarse, allocator);
     rst_free(allocator, distant->maps);
     rst_free(allocator, distant->texels);
 }

@@ -3,6 +3,7 @@
 #ifndef SCENE_OCCLUSION_DISTANT_H
 #define SCENE_OCCLUSION_DISTANT_H
 
+#include "coarse.h"
 #include "effects/pbr/environment/split.h"
 #include "scene/render/queue.h"
 
@@ -34,6 +35,7 @@ typedef struct rsti_distant {
     uint32_t *texels;
     size_t map_capacity, texel_capacity;
     rsti_queue casters;
+    rsti_coarse coarse;
 } rsti_distant;
 
 /// `count` stays 0 if there is nothing to cast shadows.
