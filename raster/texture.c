@@ -12,6 +12,7 @@ typedef struct transfer {
     rsti_texel_box box;
     rst_image image;
     bool reading;
+    bool halving; // Each band also makes its part of the next level, while it is in the cache.
 } transfer;
 
 static int32_t band_count(const transfer *work)
@@ -19,13 +20,32 @@ static int32_t band_count(const transfer *work)
     return (work->image.height + BLOCK_HEIGHT - 1) / BLOCK_HEIGHT;
 }
 
+// A block's rows are too short and too many for the processor to see them coming.
+static void prefetch_block(rst_image image, rst_rect rect)
+{
+    enum { CACHE_LINE = 64 };
+    const rst_image part = rst_image_crop(image, rect);
+    const ptrdiff_t stride = rsti_image_stride(part), size = (ptrdiff_t)rsti_row_size(part);
+    const int32_t rows = part.height / rsti_pixel_formats[part.format].block_side;
+    for (int32_t y = 0; y < rows; y++)
+        for (ptrdiff_t at = 0; at < size; at += CACHE_LINE)
+            __builtin_prefetch((const uint8_t *)part.pixels + y * stride + at, 0, 2);
+}
+
+static rsti_texel_box halve_box(rsti_texel_box box)
+{
+    box.rect = (rst_rect){box.rect.x / 2, box.rect.y / 2, box.rect.width / 2, box.rect.height / 2};
+    box.level++;
+    return box;
+}
+
 static void transfer_band(void *data, int32_t job)
 {
     const transfer *work = data;
     const rsti_texel_box *box = &work->box;
     const rsti_texels *texels = work->texture->texels;
-    const rsti_mip_image stored =
-        rsti_mip_image_at(texels, box->layer + job / band_count(work), box->level);
+    const int32_t layer = box->layer + job / band_count(work);
+    const rsti_mip_image stored = rsti_mip_image_at(texels, layer, box->level);
     const int32_t y = job % band_count(work) * BLOCK_HEIGHT,
                   width = (int32_t)(BLOCK_ROW_SIZE / rsti_texel_size(texels));
     _Alignas(64) uint8_t rows[BLOCK_HEIGHT][BLOCK_ROW_SIZE];
@@ -33,6 +53,8 @@ static void transfer_band(void *data, int32_t job)
         const rst_image part = rst_image_crop(work->image, (rst_rect){x, y, width, BLOCK_HEIGHT});
         const rst_image block = {rows, part.width, part.height, BLOCK_ROW_SIZE, stored.format};
         const rst_rect place = {box->rect.x + x, box->rect.y + y, part.width, part.height};
+        if (x + width < work->image.width)
+            prefetch_block(work->image, (rst_rect){x + width, y, width, BLOCK_HEIGHT});
         if (work->reading) {
             rsti_mip_image_read(stored, place, rows, BLOCK_ROW_SIZE);
             rsti_image_convert(part, block, work->texture->keep_straight);
@@ -41,12 +63,32 @@ static void transfer_band(void *data, int32_t job)
             rsti_mip_image_write(stored, place, rows, BLOCK_ROW_SIZE);
         }
     }
+    if (!work->halving) return;
+    const int32_t left = work->image.height - y;
+    const rsti_texel_box band = halve_box((rsti_texel_box){
+        {box->rect.x, box->rect.y + y, box->rect.width, left < BLOCK_HEIGHT ? left : BLOCK_HEIGHT},
+        box->level});
+    rsti_mipmap_kernels[rst_isa_widest() - RST_ISA_BASELINE]->halve(texels, layer, band.level,
+                                                                    band.rect);
+}
+
+// Whether the next level's texels over a box each lie over two by two of its own.
+static bool halves_evenly(const rst_texture_info *info, rsti_texel_box box)
+{
+    const int32_t all = rsti_level_size(info->width, box.level) |
+                        rsti_level_size(info->height, box.level) | box.rect.x | box.rect.y |
+                        box.rect.width | box.rect.height;
+    return box.level + 1 < info->levels && !info->volume && all % 2 == 0;
 }
 
 static void run_transfer(transfer work)
 {
+    const rsti_texels *texels = work.texture->texels;
+    work.halving = !work.reading && halves_evenly(&texels->info, work.box);
     rst_parallel_for(NULL, band_count(&work) * work.box.layer_count, transfer_band, &work);
-    if (!work.reading) rsti_texels_propagate(NULL, work.texture->texels, work.box);
+    if (work.halving) rsti_texels_fill_borders(texels, work.box);
+    if (!work.reading)
+        rsti_texels_propagate(NULL, texels, work.halving ? halve_box(work.box) : work.box);
 }
 
 static rsti_texel_box box_at(rst_texture_region region, rst_image image)

@@ -132,6 +132,21 @@ RST_INLINE void average(uint8_t *place, const uint8_t *source, const taps axes[3
     store_words(place, texels[0], size);
 }
 
+// Two by two texels of bytes. False if they differ and need the way through linear light.
+RST_INLINE bool average_quickly(uint8_t *place, const uint8_t *source,
+                                const rst_format_info *format)
+{
+    const size_t size = (size_t)format->size;
+    rst_lane_int texels[4];
+    load_alternating(texels, source, size);
+    load_alternating(texels + 2, source + SOURCE_ROW_SIZE, size);
+    if (format->srgb && rst_mask_any((texels[1] != texels[0]) | (texels[2] != texels[0]) |
+                                     (texels[3] != texels[0])))
+        return false;
+    store_words(place, format->srgb ? texels[0] : rsti_average_bytes(texels), size);
+    return true;
+}
+
 typedef struct block {
     rst_rect rect;
     int32_t layer;
@@ -152,15 +167,10 @@ RST_INLINE void halve_block_as(block *b, rst_format_info format, bool even)
         for (int32_t y = 0; y < b->rect.height; y++) {
             const uint8_t *corner = b->source + 2 * y * SOURCE_ROW_SIZE + 2 * (size_t)x * size;
             uint8_t *place = b->halved[y] + (size_t)x * size;
-            if (even && format.type == RST_CHANNELS_BYTE && !format.srgb) {
-                rst_lane_int texels[4];
-                load_alternating(texels, corner, size);
-                load_alternating(texels + 2, corner + SOURCE_ROW_SIZE, size);
-                store_words(place, rsti_average_bytes(texels), size);
-            } else {
-                axes[1] = taps_at(even ? 2 : b->source_sizes[1], rst_lane_int_splat(b->rect.y + y));
-                average(place, corner, axes, &format);
-            }
+            if (even && format.type == RST_CHANNELS_BYTE && average_quickly(place, corner, &format))
+                continue;
+            axes[1] = taps_at(even ? 2 : b->source_sizes[1], rst_lane_int_splat(b->rect.y + y));
+            average(place, corner, axes, &format);
         }
     }
 }
