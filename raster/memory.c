@@ -13,13 +13,18 @@ enum { ALIGNMENT = 64 };
 // Page faults and address translation are much of the cost of large meshes and textures.
 static void *allocate_by_default(size_t size)
 {
-    uint8_t *memory = malloc(size);
 #ifdef MADV_HUGEPAGE
-    const size_t page = (size_t)2 << 20, skipped = -(uintptr_t)memory % page;
-    if (memory && size >= skipped + page)
-        madvise(memory + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
+    const size_t page = (size_t)2 << 20;
+    if (size >= page) {
+        // A last page that is more than half used is cheaper whole.
+        const size_t whole = (size + page / 2) / page * page;
+        void *memory;
+        if (posix_memalign(&memory, page, whole > size ? whole : size) != 0) return NULL;
+        madvise(memory, whole, MADV_HUGEPAGE);
+        return memory;
+    }
 #endif
-    return memory;
+    return malloc(size);
 }
 
 // The byte before an aligned block says how far back the allocation starts.
