@@ -308,6 +308,10 @@ void rsti_drawable_triangles(const rsti_drawable *drawable, uint32_t first, uint
     const bool strip = drawable->primitive == RST_TRIANGLE_STRIP;
     if (!strip && rst_mesh_index_count(drawable->mesh) == 0) {
         const uint8_t *next = drawable->points.data + 3 * (size_t)first * drawable->points.stride;
+        if (drawable->points.stride == sizeof(rst_vec3)) {
+            memcpy(corners, next, count * sizeof *corners);
+            return;
+        }
         for (uint32_t i = 0; i < count; i++)
             for (int corner = 0; corner < 3; corner++, next += drawable->points.stride)
                 memcpy(&corners[i][corner], next, sizeof(rst_vec3));

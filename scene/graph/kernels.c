@@ -27,6 +27,15 @@ RST_INLINE rst_lane4 load_points(rsti_points points, uint32_t first)
     return load_strided(tail, sizeof tail[0]);
 }
 
+// Asks for the points that follow a few pages on, as a processor does not look past a page's end.
+RST_INLINE void prefetch_points(rsti_points points, uint32_t first)
+{
+    enum { AHEAD = 256, PER_CACHE_LINE = 4 };
+    if (points.count - first < AHEAD + RST_LANES) return;
+    for (uint32_t i = 0; i < RST_LANES; i += PER_CACHE_LINE)
+        __builtin_prefetch(points.data + (first + AHEAD + i) * points.stride);
+}
+
 static bool reach(rsti_points points, const rst_vec3 directions[RSTI_DIRECTIONS],
                   float result[RSTI_DIRECTIONS])
 {
@@ -35,6 +44,7 @@ static bool reach(rsti_points points, const rst_vec3 directions[RSTI_DIRECTIONS]
         greatest[d] = rst_lane_splat(-INFINITY);
     for (uint32_t first = 0; first < points.count; first += RST_LANES) {
         const rst_lane3 point = rst_lane4_xyz(load_points(points, first));
+        prefetch_points(points, first);
         zero_if_finite += point.x * 0 + point.y * 0 + point.z * 0;
 #pragma GCC unroll 6
         for (int d = 0; d < RSTI_DIRECTIONS; d++)

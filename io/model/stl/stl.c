@@ -68,16 +68,20 @@ static bool claim_facets(stl_reader *r, uint64_t count)
 // Adding one to an exponent of all ones carries into the sign bit. Returns whether all are finite.
 static bool copy_corners(float *coordinates, const uint8_t *facets, size_t count)
 {
-    uint32_t carries = 0;
+    typedef uint32_t words __attribute__((vector_size(16)));
+    words carries = {0};
     for (size_t i = 0; i < count; i++) {
-#pragma GCC unroll 9
-        for (size_t j = 0; j < 9; j++) {
-            const uint32_t bits = rsti_load32(facets + i * FACET_SIZE + CORNERS_OFFSET + 4 * j);
-            carries |= (bits & 0x7F800000) + 0x00800000;
-            memcpy(&coordinates[9 * i + j], &bits, sizeof bits);
-        }
+        const uint8_t *corners = facets + i * FACET_SIZE + CORNERS_OFFSET;
+        memcpy(&coordinates[9 * i], corners, CORNERS_SIZE);
+        // The last four of the nine overlap the middle four.
+        words bits[3];
+        memcpy(&bits[0], corners, sizeof *bits);
+        memcpy(&bits[1], corners + sizeof *bits, sizeof *bits);
+        memcpy(&bits[2], corners + CORNERS_SIZE - sizeof *bits, sizeof *bits);
+        carries |= ((bits[0] & 0x7F800000) + 0x00800000) | ((bits[1] & 0x7F800000) + 0x00800000) |
+                   ((bits[2] & 0x7F800000) + 0x00800000);
     }
-    return !(carries >> 31);
+    return !((carries[0] | carries[1] | carries[2] | carries[3]) >> 31);
 }
 
 static bool read_facets(void *data, size_t job, rst_error *error)
