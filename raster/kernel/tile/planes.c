@@ -12,7 +12,8 @@ typedef struct rows {
 RST_INLINE rows rows_of(rst_image image, rsti_box box)
 {
     const rst_format_info *format = &rsti_pixel_formats[image.format];
-    const ptrdiff_t stride = rsti_image_stride(image);
+    // No target is compressed, which spares rsti_image_stride's division.
+    const ptrdiff_t stride = image.stride ? image.stride : (ptrdiff_t)image.width * format->size;
     return (rows){(uint8_t *)image.pixels + box.top * stride + (ptrdiff_t)box.left * format->size,
                   stride, box.right - box.left + 1, box.bottom - box.top + 1, format};
 }
@@ -185,6 +186,7 @@ static void fill_rows(rows to, rst_lane_int pattern)
     const size_t rest = size % sizeof pattern;
     for (int32_t y = 0; y < to.height; y++) {
         uint8_t *row = to.start + y * to.stride;
+#pragma GCC unroll 4
         for (size_t at = 0; at < size - rest; at += sizeof pattern)
             rst_lane_int_store(row + at, pattern);
         if (rest) memcpy(row + size - rest, &pattern, rest);
