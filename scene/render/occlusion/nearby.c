@@ -3,6 +3,7 @@
 #include <rastrum/scalar.h>
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_CELLS = 640 * 640, LONGEST_SIDE = 2048, WIDEST_VECTOR = 16, ROWS_IN_JOB = 8 };
 
@@ -101,6 +102,28 @@ bool rsti_nearby_start(rsti_nearby *nearby, rst_context *context, const rsti_cam
     rst_begin(context, &(rst_pass_desc){.depth = depth, .reverse_z = true});
     rsti_queue_draw_occluders(seen, context, &nearby->camera, false);
     return rst_end(context, error);
+}
+
+// Depths run from 0 to 1, and their upper bits rise with them, eight steps to a doubling.
+double rsti_nearby_median(const rsti_nearby *nearby)
+{
+    enum { DROPPED_BITS = 20, STEPS = 1024 };
+    int32_t counts[STEPS] = {0}, total = 0;
+    for (int32_t y = 0; y < nearby->camera.height; y++) {
+        for (int32_t x = 0; x < nearby->camera.width; x++) {
+            uint32_t bits;
+            memcpy(&bits, &nearby->distances[(ptrdiff_t)y * nearby->stride + x], sizeof bits);
+            counts[(bits >> DROPPED_BITS) % STEPS]++;
+            total += bits >> DROPPED_BITS > 0;
+        }
+    }
+    if (total == 0) return INFINITY;
+    uint32_t step = STEPS - 1;
+    for (int32_t nearer = counts[step]; 2 * nearer < total; nearer += counts[step])
+        step--;
+    float depth;
+    memcpy(&depth, &(uint32_t){step << DROPPED_BITS}, sizeof depth);
+    return nearby->unit * nearby->depth_offset / (depth + nearby->depth_slope);
 }
 
 static void sweep_rows(void *data, int32_t job)

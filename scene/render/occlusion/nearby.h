@@ -46,6 +46,10 @@ typedef struct rsti_nearby {
 bool rsti_nearby_start(rsti_nearby *nearby, rst_context *context, const rsti_camera *camera,
                        const rsti_queue *seen, bool with_light, rst_error *error);
 
+/// In a perspective, and before it is finished: about the median distance of what the cells show,
+/// in the world. Infinite if they show nothing.
+double rsti_nearby_median(const rsti_nearby *nearby);
+
 /// Fills `result`.
 void rsti_nearby_finish(const rsti_nearby *nearby, rst_context *context);
 

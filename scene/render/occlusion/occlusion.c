@@ -1,10 +1,13 @@
 #include "occlusion.h"
 
+#include <rastrum/matrix.h>
 #include <rastrum/scalar.h>
 #include <rastrum/vector.h>
 
 // Times the mean of the surroundings.
 #define BRIGHTEST_BOUNCE 32
+// Times the median distance in view.
+#define SHADOWED_DEPTH 4
 
 // A picture of the opaque surfaces, in shadow, whose light then bounces.
 static bool draw_first_light(rsti_occlusion_maps *maps, rst_context *context,
@@ -38,6 +41,43 @@ static rst_vec3 mean_albedo(const rsti_occlusion_maps *maps)
     return rst_vec3_min(rst_vec3_divide(seen, white), RST_VEC3_ONE);
 }
 
+// Whether next to no light reaches a point in view space.
+static bool is_enclosed(const rsti_distant *distant, rst_dvec3 point)
+{
+    const rst_vec3 scaled = rst_dvec3_to_vec3(rst_dvec3_multiply_scalar(point, 1 / distant->unit));
+    float open = 0;
+    for (int32_t i = 0; i < distant->count; i++) {
+        const rsti_light_map *map = &distant->maps[i];
+        const rst_vec3 at = rst_vec3_transform(scaled, map->to_map);
+        const bool hidden =
+            at.x >= 0 && at.x < (float)map->columns && at.y >= 0 && at.y < (float)map->rows &&
+            at.z >
+                (float)(map->texels[(int32_t)at.y * map->columns + (int32_t)at.x] & RSTI_DEEPEST);
+        if (!hidden) open += map->area;
+    }
+    return open < 0.05f;
+}
+
+static bool cast_distant_shadows(rsti_occlusion_maps *maps, rst_context *context,
+                                 const rst_render_settings *settings, const rsti_camera *camera,
+                                 const rsti_queue *seen, const rsti_lights *lights,
+                                 rst_error *error)
+{
+    // Maps that reached the horizon of a wide ground would be too coarse for what stands on it.
+    rsti_camera nearer = *camera;
+    if (camera->perspective)
+        nearer.far_plane =
+            rsti_smaller(camera->far_plane, SHADOWED_DEPTH * rsti_nearby_median(&maps->nearby));
+    if (!rsti_distant_render(&maps->distant, context, settings, &nearer, seen, lights,
+                             maps->has_soft_key, error))
+        return false;
+    // The studio goes wherever the camera does, so no wall shuts it out.
+    if (maps->has_soft_key && camera->perspective &&
+        is_enclosed(&maps->distant, (rst_dvec3){0, 0, -camera->near_plane}))
+        maps->distant.count = 0;
+    return true;
+}
+
 bool rsti_occlusion_render(rsti_occlusion_maps *maps, rst_context *context,
                            const rst_render_settings *settings, const rsti_camera *camera,
                            const rsti_queue *seen, const rsti_lights *lights, rst_error *error)
@@ -49,15 +89,16 @@ bool rsti_occlusion_render(rsti_occlusion_maps *maps, rst_context *context,
 
     maps->has_soft_key = settings->studio > 0 && !settings->environment;
     maps->distant.count = 0;
-    if (settings->quality == RST_QUALITY_BEST &&
-        !rsti_distant_render(&maps->distant, context, settings, camera, seen, lights,
-                             maps->has_soft_key, error))
+    maps->has_nearby = false;
+    const bool best = settings->quality == RST_QUALITY_BEST;
+    if (!rsti_nearby_start(&maps->nearby, context, camera, seen, best, error) ||
+        (best && !cast_distant_shadows(maps, context, settings, camera, seen, lights, error)))
         return false;
     const bool has_distant = maps->distant.count > 0;
-    maps->has_nearby = false;
     maps->nearby.brightest = BRIGHTEST_BOUNCE * maps->distant.mean_light;
-    if (!rsti_nearby_start(&maps->nearby, context, camera, seen, has_distant, error) ||
-        (has_distant && !draw_first_light(maps, context, seen, lights, error)))
+    if (has_distant
+            ? !draw_first_light(maps, context, seen, lights, error)
+            : best && !rsti_nearby_start(&maps->nearby, context, camera, seen, false, error))
         return false;
     rsti_nearby_finish(&maps->nearby, context);
     if (has_distant) maps->albedo = mean_albedo(maps);
