@@ -273,6 +273,36 @@ static void at_best_a_mirror_shows_what_the_camera_sees(void **state)
     free(p);
 }
 
+// As in the test of the roof: t is the square root of a half.
+static void at_best_a_wide_ground_leaves_shadows_their_detail(void **state)
+{
+    stage *s = *state;
+    light_evenly(s);
+    show_square(s, 1000, rst_mat4_rotation_x(-RST_PI / 2), RST_VEC3_ZERO);
+    show_square(s, 1, rst_mat4_rotation_x(-RST_PI / 2), (rst_vec3){0, 1, 0});
+    s->settings.view = rst_mat4_look_at((rst_vec3){0, 1.5f, 6}, RST_VEC3_ZERO, RST_VEC3_UP);
+    s->settings.lens = (rst_lens){.field_of_view = 0.7f};
+    picture *p = shares(s, RST_QUALITY_BEST);
+    assert_near(share_at(p, 0, 0), 1 - 4 / RST_PI * sqrt(0.5) * atan(sqrt(0.5)), 0.1);
+    free(p);
+}
+
+static void walls_shut_out_ambient_light_but_not_the_studio(void **state)
+{
+    stage *s = *state;
+    rst_mesh *cube = rst_shape_create(RST_SHAPE_CUBE, NULL, NULL);
+    const rst_material grey = matt(0.3f);
+    show(s, cube, &grey, placed(30, RST_MAT4_IDENTITY, RST_VEC3_ZERO));
+    rst_mesh_release(cube);
+    s->settings.lens = (rst_lens){.field_of_view = 0.7f};
+    picture *studio = shares(s, RST_QUALITY_BEST);
+    light_evenly(s);
+    picture *ambient = shares(s, RST_QUALITY_BEST);
+    assert_near(share_at(studio, 0, 0), 1, 0.05);
+    assert_near(share_at(ambient, 0, 0), 0, 0.05);
+    free(studio), free(ambient);
+}
+
 static void instruction_sets_and_threads_give_the_same_bits(void **state)
 {
     stage *s = *state;
@@ -318,6 +348,8 @@ int main(void)
         STAGE_TEST(at_best_a_sun_in_the_environment_casts_a_shadow),
         STAGE_TEST(at_best_a_glowing_wall_lights_the_floor),
         STAGE_TEST(at_best_a_mirror_shows_what_the_camera_sees),
+        STAGE_TEST(at_best_a_wide_ground_leaves_shadows_their_detail),
+        STAGE_TEST(walls_shut_out_ambient_light_but_not_the_studio),
         STAGE_TEST(instruction_sets_and_threads_give_the_same_bits),
         STAGE_TEST(an_empty_scene_and_a_camera_that_faces_away_draw_nothing),
     };

@@ -83,10 +83,11 @@ RST_INLINE rst_lane unshadowed(const rsti_light_map *map, rst_lane3 position, rs
     const rst_lane lift = map->lift * rst_lane_sqrt(at_least(1 - cosine * cosine, 0.1f));
     const rst_lane3 at =
         rst_lane3_transform(rst_lane3_add_scaled(position, normal, lift), &map->to_map);
-    const between b =
-        locate(at.x, at.y, (rst_vec2){(float)map->columns - 2, (float)map->rows - 2}, map->columns);
+    const rst_vec2 last = {(float)map->columns - 2, (float)map->rows - 2};
+    const between b = locate(at.x, at.y, last, map->columns);
+    const rst_mask mapped = (at.x > -1) & (at.x < last.x + 2) & (at.y > -1) & (at.y < last.y + 2);
     const pairs depths = pairs_at(map->texels, b.offset);
-    const rst_lane_int depth = rsti_lane_truncate(rst_lane_clamp(at.z, 0, RSTI_DEEPEST));
+    const rst_lane_int depth = mapped & rsti_lane_truncate(rst_lane_clamp(at.z, 0, RSTI_DEEPEST));
     return rst_lane_lerp(reaches(depths.left, depth, b.part.y),
                          reaches(depths.right, depth, b.part.y), b.part.x);
 }

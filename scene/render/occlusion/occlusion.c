@@ -7,7 +7,7 @@
 // Times the mean of the surroundings.
 #define BRIGHTEST_BOUNCE 32
 // Times the median distance in view.
-#define SHADOWED_DEPTH 4
+#define SHADOWED_DEPTH 3
 
 // A picture of the opaque surfaces, in shadow, whose light then bounces.
 static bool draw_first_light(rsti_occlusion_maps *maps, rst_context *context,
