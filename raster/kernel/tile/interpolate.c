@@ -109,21 +109,24 @@ void rst_interpolate_inside(rst_pixel_batch *batch, int32_t first, int32_t count
 }
 
 RST_INLINE rst_lane_color color_at(const rsti_tile *tile, int32_t vector, int32_t first,
-                                   bool single)
+                                   bool single, bool constant_alpha)
 {
     const rsti_column c = rsti_column_of(tile, vector, single);
     const rst_lane2 offset = tile->batch.offsets[vector];
-    return rst_lane_color_pack((rst_lane4){rsti_value_of(rsti_varying_at(c, first), offset),
-                                           rsti_value_of(rsti_varying_at(c, first + 1), offset),
-                                           rsti_value_of(rsti_varying_at(c, first + 2), offset),
-                                           rsti_value_of(rsti_varying_at(c, first + 3), offset)});
+    const rsti_varying alpha = rsti_varying_at(c, first + 3);
+    return rst_lane_color_pack(
+        (rst_lane4){rsti_value_of(rsti_varying_at(c, first), offset),
+                    rsti_value_of(rsti_varying_at(c, first + 1), offset),
+                    rsti_value_of(rsti_varying_at(c, first + 2), offset),
+                    constant_alpha ? alpha.base : rsti_value_of(alpha, offset)});
 }
 
-static bool is_constant_color(const rsti_tile *tile, int32_t first)
+// Whether some varyings are the same all over the batch's one primitive.
+RST_INLINE bool are_constant(const rsti_tile *tile, int32_t first, int32_t count)
 {
     uint32_t bits = 0;
     RSTI_UNROLL
-    for (int32_t row = 0; row < 12; row++) {
+    for (int32_t row = 0; row < 3 * count; row++) {
         uint32_t word;
         memcpy(
             &word,
@@ -146,10 +149,13 @@ RST_INLINE void apply_color(rst_pixel_batch *batch, int32_t first, rst_lane_colo
         memset(colors, 0, (size_t)count * sizeof *colors);
     } else if (!tile->batch.single) {
         rsti_need_offsets(tile);
-        APPLY(color_at(tile, i, first, false));
-    } else if (!is_constant_color(tile, first)) {
+        APPLY(color_at(tile, i, first, false, false));
+    } else if (!are_constant(tile, first + 3, 1)) {
         rsti_need_offsets(tile);
-        APPLY(color_at(tile, i, first, true));
+        APPLY(color_at(tile, i, first, true, false));
+    } else if (!are_constant(tile, first, 3)) {
+        rsti_need_offsets(tile);
+        APPLY(color_at(tile, i, first, true, true));
     } else {
         const rsti_column c = rsti_column_of(tile, 0, true);
         const rst_lane_color constant = rst_lane_color_pack(
