@@ -23,6 +23,7 @@ struct rst_model_finder {
     path_buffer homes[2], parents[2];
     size_t home_count;
     rsti_listings listings;
+    bool unbounded; // For the length of one rsti_locate.
 };
 
 // One name's search. Each `try_` function returns whether it is over.
@@ -113,6 +114,7 @@ static bool starts_in_usual_folder(const char *rest)
 static const char *gate_to(const search *s, const char *path)
 {
     const rst_model_finder *finder = s->finder;
+    if (finder->unbounded) return "";
     if (finder->has_root) return rsti_is_under(finder->root, path) ? finder->root : NULL;
     for (size_t i = 0; i < finder->home_count; i++) {
         const char *parent = finder->parents[i];
@@ -228,7 +230,8 @@ static bool try_name(search *s, const char *name)
     if (scheme_length(name) == 1) return try_tails(s, name + sizeof "C:" - 1);
     const bool is_uri = rsti_starts_with(rsti_text_from(name), "file:");
     if (is_uri) name += sizeof "file:" - 1;
-    if (*name == '/' && is_image && try_as_written(s, "", name)) return true;
+    if (*name == '/' && (is_image || s->finder->unbounded) && try_as_written(s, "", name))
+        return true;
     if (*name == '/') tell_named(s->finder, name);
     if (is_uri || *name == '/' || *name == '\\') return try_tails(s, name);
     for (size_t i = 0; i < s->start_count; i++)
@@ -345,16 +348,30 @@ bool rsti_find(rsti_loader *loader, rst_model_file_kind kind, const char *from, 
     return loader->finder && rst_model_finder_find(loader->finder, kind, from, name, path, error);
 }
 
-bool rsti_mention(rsti_loader *loader, rst_model_file_kind kind, const char *from, rsti_text name)
+bool rsti_locate(rsti_loader *loader, rst_model_file_kind kind, const char *from, rsti_text name,
+                 char path[RST_MAX_PATH])
 {
+    path[0] = '\0';
     if (!loader->options.named_file || rsti_length(name) >= RST_MAX_PATH) return true;
-    path_buffer text, path;
+    path_buffer text;
     snprintf(text, sizeof text, "%.*s", (int)rsti_length(name), name.at);
     rst_error error;
-    if (rsti_find(loader, kind, from, text, path, &error) || error.code != RST_ERROR_MEMORY)
-        return true;
+    bool found = rsti_find(loader, kind, from, text, path, &error);
+    if (!found && loader->finder && error.code != RST_ERROR_MEMORY) {
+        loader->finder->unbounded = true;
+        found = rsti_find(loader, kind, from, text, path, &error);
+        loader->finder->unbounded = false;
+    }
+    if (!found) path[0] = '\0';
+    if (found || error.code != RST_ERROR_MEMORY) return true;
     *loader->error = error;
     return false;
+}
+
+bool rsti_mention(rsti_loader *loader, rst_model_file_kind kind, const char *from, rsti_text name)
+{
+    path_buffer path;
+    return rsti_locate(loader, kind, from, name, path);
 }
 
 bool rsti_do_without(rsti_loader *loader, bool needed, const char *what, const char *name,

@@ -11,6 +11,11 @@ bool rsti_find(rsti_loader *loader, rst_model_file_kind kind, const char *from, 
 /// Tells `named_file` of a file that may never be read. It fails only for lack of memory.
 bool rsti_mention(rsti_loader *loader, rst_model_file_kind kind, const char *from, rsti_text name);
 
+/// rsti_mention that also gives the file's real path, or "". It may lie outside the root, so
+/// nothing of the file may reach the scene or a message.
+bool rsti_locate(rsti_loader *loader, rst_model_file_kind kind, const char *from, rsti_text name,
+                 char path[RST_MAX_PATH]);
+
 /// Tells of a `what` that rsti_find did not give, because of `cause`. A lack of memory or a bad
 /// root is no warning: it becomes the loader's error, and the result is false.
 bool rsti_do_without(rsti_loader *loader, bool needed, const char *what, const char *name,

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { MAX_UNUSED_LIBRARY_SIZE = 64 << 20 };
+
 static rsti_text without_quotes(rsti_text name)
 {
     const bool quoted = rsti_length(name) >= 2 && *name.at == '"' && name.end[-1] == '"';
@@ -118,6 +120,49 @@ static bool mention_maps(rsti_loader *loader, const obj_library *library)
     return true;
 }
 
+// A library that is not drawn with, such as one outside the root, is read for its names alone. That
+// it is unreadable is nobody's concern.
+static bool mention_library(rsti_loader *loader, rsti_text name)
+{
+    char path[RST_MAX_PATH], folder[RST_MAX_PATH];
+    if (!rsti_locate(loader, RST_FILE_DATA, NULL, name, path)) return false;
+    rsti_source source;
+    if (!path[0] || !rsti_source_open(&source, path, NULL)) return true;
+    rsti_parent_folder(path, folder, sizeof folder);
+    obj_library library = {.folder = folder};
+    const bool ok =
+        source.size > MAX_UNUSED_LIBRARY_SIZE ||
+        (rsti_load_text(loader, &source, &library.text) && mention_maps(loader, &library));
+    rsti_source_close(loader->allocator, &source);
+    return ok ||
+           (loader->error->code != RST_ERROR_MEMORY && loader->error->code != RST_ERROR_CANCELLED);
+}
+
+bool rsti_obj_names_files(rsti_text keyword)
+{
+    static const char *const keywords[] = {"mtllib", "maplib",     "usemap",
+                                           "call",   "shadow_obj", "trace_obj"};
+    for (size_t i = 0; i < RSTI_COUNT_OF(keywords); i++)
+        if (rsti_is(keyword, keywords[i])) return true;
+    return false;
+}
+
+static bool mention_name(rsti_loader *loader, rsti_text keyword, rsti_text name)
+{
+    name = without_quotes(name);
+    return rsti_mention(loader, RST_FILE_IMAGE, NULL, name) &&
+           (!rsti_is(keyword, "maplib") || mention_library(loader, name));
+}
+
+// Blanks may be part of a name, or part it from other names or from arguments.
+static bool mention_names(rsti_loader *loader, rsti_text keyword, rsti_text names)
+{
+    if (!mention_name(loader, keyword, names)) return false;
+    for (rsti_text word; rsti_length(word = rsti_next_word(&names));)
+        if (!mention_name(loader, keyword, word)) return false;
+    return true;
+}
+
 static bool add_library(obj_file *file, obj_library library, const rst_error *failure)
 {
     rsti_loader *loader = file->loader;
@@ -161,6 +206,10 @@ static bool find_library(rsti_loader *loader, const char *name, char path[RST_MA
                          rst_error *error)
 {
     if (rsti_find(loader, RST_FILE_DATA, NULL, name, path, error)) return true;
+    if (error->code != RST_ERROR_MEMORY && !mention_library(loader, rsti_text_from(name))) {
+        *error = *loader->error;
+        return false;
+    }
     rst_error second = {0};
     if (error->code != RST_ERROR_MEMORY &&
         rsti_find(loader, RST_FILE_DATA, NULL, rsti_written_base_name(name), path, &second))
@@ -176,9 +225,11 @@ static bool ends_in_mtl(rsti_text word)
 }
 
 // Blanks may be part of a name or separate several, so a name runs to the next ".mtl".
-static bool read_statement(obj_file *file, rsti_text names)
+static bool read_statement(obj_file *file, rsti_text statement)
 {
     rsti_loader *loader = file->loader;
+    const rsti_text keyword = rsti_next_word(&statement), names = rsti_trim(statement);
+    if (!rsti_is(keyword, "mtllib")) return mention_names(loader, keyword, without_comment(names));
     char path[RST_MAX_PATH];
     rst_error error;
     const char *whole = rsti_copy_text(loader, without_quotes(names));
@@ -249,12 +300,12 @@ bool rsti_obj_read_libraries(obj_file *file)
 {
     size_t count = 0;
     for (size_t i = 0; i < file->piece_count; i++)
-        count += file->pieces[i].libraries.count;
+        count += file->pieces[i].references.count;
     rsti_text *names = rsti_scratch(file->loader, count, sizeof *names);
     if (!names) return false;
     for (size_t i = 0, added = 0; i < file->piece_count; i++)
-        for (size_t j = 0; j < file->pieces[i].libraries.count; j++)
-            names[added++] = ((const rsti_text *)file->pieces[i].libraries.items)[j];
+        for (size_t j = 0; j < file->pieces[i].references.count; j++)
+            names[added++] = ((const rsti_text *)file->pieces[i].references.items)[j];
     qsort(names, count, sizeof *names, by_text);
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++)

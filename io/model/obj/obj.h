@@ -47,7 +47,7 @@ typedef struct obj_piece {
     bool has_bad_normals, has_holes, has_curves, has_short_faces;
     rsti_array corners; ///< Of `corner_words` indices each; three to a triangle, two to a line.
     rsti_array runs;
-    rsti_array libraries;              ///< Of rsti_text.
+    rsti_array references;             ///< Of rsti_text: the statements that name files.
     rsti_text labels[OBJ_LABEL_COUNT]; ///< As of the statement being read.
 } obj_piece;
 
@@ -106,6 +106,8 @@ typedef struct obj_material {
     int32_t index; ///< In the scene, or RST_NONE if no library defines it.
     bool has_color_map;
 } obj_material;
+
+bool rsti_obj_names_files(rsti_text keyword);
 
 /// Reads the libraries that the pieces name. Those that are lost are reported with the materials.
 bool rsti_obj_read_libraries(obj_file *file);

@@ -72,13 +72,14 @@ static inline statement_type classify(rsti_text *statement)
 static bool survey_other(const obj_file *file, obj_piece *piece, rsti_text statement,
                          rst_error *error)
 {
-    const rsti_text keyword = rsti_next_word(&statement);
+    rsti_text rest = statement;
+    const rsti_text keyword = rsti_next_word(&rest);
     piece->material_count += rsti_is(keyword, "usemtl");
-    if (!rsti_is(keyword, "mtllib") || !rsti_skip_blanks(&statement)) return true;
-    rsti_text *library =
-        rsti_array_extend(file->loader->allocator, &piece->libraries, 1, sizeof *library, error);
-    if (library) *library = rsti_trim(statement);
-    return library != NULL;
+    if (!rsti_obj_names_files(keyword) || !rsti_skip_blanks(&rest)) return true;
+    rsti_text *added =
+        rsti_array_extend(file->loader->allocator, &piece->references, 1, sizeof *added, error);
+    if (added) *added = rsti_trim(statement);
+    return added != NULL;
 }
 
 static bool count_piece(void *data, size_t index, rst_error *error)
@@ -428,7 +429,7 @@ void rsti_obj_free(obj_file *file)
     for (size_t i = 0; i < file->piece_count; i++) {
         rst_free(allocator, file->pieces[i].corners.items);
         rst_free(allocator, file->pieces[i].runs.items);
-        rst_free(allocator, file->pieces[i].libraries.items);
+        rst_free(allocator, file->pieces[i].references.items);
     }
     rst_free(allocator, file->positions);
     rst_free(allocator, file->libraries.items);
