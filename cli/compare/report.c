@@ -102,7 +102,7 @@ bool report_write(const char *path, const char *summary, char *const *sections, 
     }
     text_buffer_close(&page);
     const bool written = rsti_make_parent_folders(path, error) &&
-                         rst_file_write(path, (rst_bytes){page.data, page.size}, error);
+                         rsti_file_write_promptly(path, (rst_bytes){page.data, page.size}, error);
     free(page.data);
     return written;
 }

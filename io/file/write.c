@@ -1,6 +1,7 @@
 // Writes a file whole or not at all. On Linux it has no name until it is complete, so not even a
 // killed process leaves a part of it behind.
 #define _GNU_SOURCE // O_TMPFILE
+#include "file_system.h"
 #include "path.h"
 
 #include <rastrum/image_file.h>
@@ -17,6 +18,7 @@
 #include <unistd.h>
 
 enum { MAX_LINKS = 40, MAX_ATTEMPTS = 1000, MAX_STOP_MILLISECONDS = 5000 };
+enum { READER_WAIT_MILLISECONDS = 1000, RETRY_MILLISECONDS = 10 };
 
 /// Not an errno value: this way of writing is not available, and nothing was changed.
 enum { TRY_ANOTHER_WAY = -1 };
@@ -229,12 +231,31 @@ static int write_file(const char *path, rst_bytes contents)
     return descriptor < 0 ? errno : close_after(descriptor, write_all(descriptor, contents));
 }
 
+static bool conclude(const char *path, int failure, rst_error *error)
+{
+    return !failure ||
+           rst_fail(error, RST_ERROR_IO, "cannot write %.400s: %s", path, strerror(failure));
+}
+
 bool rst_file_write(const char *path, rst_bytes contents, rst_error *error)
 {
     if (!path || !path[0]) return rst_fail(error, RST_ERROR_ARGUMENT, "the file's name is empty");
     if (!contents.data && contents.size > 0)
         return rst_fail(error, RST_ERROR_ARGUMENT, "cannot write %s: the data is NULL", path);
-    const int failure = write_file(path, contents);
-    return !failure ||
-           rst_fail(error, RST_ERROR_IO, "cannot write %.400s: %s", path, strerror(failure));
+    return conclude(path, write_file(path, contents), error);
+}
+
+bool rsti_file_write_promptly(const char *path, rst_bytes contents, rst_error *error)
+{
+    if (rsti_file_kind_of(path) != RSTI_FILE_PIPE) return rst_file_write(path, contents, error);
+    for (int waited = 0; waited < READER_WAIT_MILLISECONDS; waited += RETRY_MILLISECONDS) {
+        const int descriptor = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+        if (descriptor >= 0) {
+            fcntl(descriptor, F_SETFL, 0);
+            return conclude(path, close_after(descriptor, write_all(descriptor, contents)), error);
+        }
+        if (errno != ENXIO) return conclude(path, errno, error);
+        poll(NULL, 0, RETRY_MILLISECONDS);
+    }
+    return rst_fail(error, RST_ERROR_IO, "cannot write %.400s: a pipe that nothing reads", path);
 }

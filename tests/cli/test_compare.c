@@ -257,6 +257,16 @@ static void other_images_are_reported_and_pipes_do_not_block(void **state)
     expect_error(2, "a pipe", "mkfifo new/p.png && rastrum compare old new --update");
     expect_error(2, "a pipe that nothing writes to", "rastrum compare new/p.png a.png --update");
     expect(0, "cat twin.png | rastrum compare a.png /dev/stdin");
+
+    expect(
+        2,
+        "rastrum render cube.gltf -s 8 -o 1.png && rastrum render cube.gltf -s 8 -b red -o 2.png &&"
+        "mkfifo idle && timeout 20 rastrum compare 1.png 2.png idle");
+    assert_contains(complained, "a pipe that nothing reads");
+    expect(2, "timeout 20 rastrum compare 1.png 2.png --report idle");
+    assert_contains(complained, "a pipe that nothing reads");
+    expect(0, "{ cat idle >piped.png & } && rastrum compare 1.png 2.png idle; wait;"
+              "rastrum compare 1.png 2.png diff.png; cmp diff.png piped.png");
 }
 
 static void update_replaces_damage_but_no_other_format(void **state)

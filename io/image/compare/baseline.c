@@ -119,7 +119,7 @@ static bool is_baseline(const side *expected)
 
 static bool write_file(const char *path, rst_bytes file, rst_error *error)
 {
-    return rsti_make_parent_folders(path, error) && rst_file_write(path, file, error);
+    return rsti_make_parent_folders(path, error) && rsti_file_write_promptly(path, file, error);
 }
 
 static bool encode_actual(check *job)
