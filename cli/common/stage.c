@@ -89,9 +89,15 @@ bool stage_frame(stage *self, const shot *settings, rst_series series, rst_error
     if (!rst_photographer_frame(self->photographer, &settings->photo, series, settings->size.width,
                                 settings->size.height, error))
         return false;
-    const uint64_t outliers = rst_photographer_framing(self->photographer).outliers;
-    if (outliers == 0 || settings->photo.viewpoint != RST_VIEWPOINT_FITTED || self->told_outliers)
-        return true;
+    if (settings->photo.viewpoint != RST_VIEWPOINT_FITTED) return true;
+    const rst_framing framing = rst_photographer_framing(self->photographer);
+    if (framing.scattered && !self->told_scatter)
+        self->source.notices.tell(self->source.notices.user, SEVERITY_WARNING,
+                                  "the model's parts lie so far apart that each is a speck; "
+                                  "--camera-position and --camera-focal-point can show one");
+    self->told_scatter |= framing.scattered;
+    const uint64_t outliers = framing.outliers;
+    if (outliers == 0 || self->told_outliers) return true;
     self->told_outliers = true;
     char message[160];
     snprintf(message, sizeof message,

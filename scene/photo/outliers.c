@@ -8,16 +8,17 @@
 typedef struct outlier_rule {
     double share;      ///< The most of the scene's size that outliers may have.
     double remoteness; ///< The least that they make its diagonal, in longest sides of the rest.
+    bool any_spike;    ///< What leads to a single stray vertex need not be as thin as a hair.
 } outlier_rule;
 
 // Where all would be dots, more is given up: one stray facet is much of a model that has a dozen.
-static const outlier_rule rules[] = {{0.05, 6}, {0.15, 50}};
+static const outlier_rule rules[] = {{0.05, 6, false}, {0.15, 50, true}};
 
 /// Beside areas, lines and points count as this wide, in diagonals of the bulk.
 #define STROKE (1.0 / 32)
 
 /// A sliver is more than this many times as long as its shortest edge.
-#define SLIVER_LENGTH 50
+#define SLIVER_LENGTH 32
 /// Slivers can be outliers while all of them together are this thin, in diagonals of the whole.
 #define HAIR (1.0 / 500)
 
@@ -42,32 +43,69 @@ rsti_primitive rsti_measure_primitive(rst_primitive kind, const rst_vec3 corners
     }
     const rst_box box = rst_box_from_points(rounded, 3);
     const rst_dvec3 a = rst_dvec3_subtract(placed[1], placed[0]);
+    if (kind == RST_POINTS) return (rsti_primitive){box, 1, 1, box};
     if (!rsti_is_triangles(kind)) {
-        const double size = kind == RST_POINTS ? 1 : rst_dvec3_length(a);
-        return (rsti_primitive){box, size, size};
+        const double length = rst_dvec3_length(a);
+        return (rsti_primitive){box, length, length, {rounded[0], rounded[0]}, rounded[1], true};
     }
-    const rst_dvec3 b = rst_dvec3_subtract(placed[2], placed[0]), c = rst_dvec3_subtract(b, a);
-    const double area = rst_dvec3_length(rst_dvec3_cross(a, b)) / 2;
-    const double shortest_squared =
-        rsti_smaller(rsti_smaller(rst_dvec3_dot(a, a), rst_dvec3_dot(b, b)), rst_dvec3_dot(c, c));
-    const bool is_sliver = 2 * area > SLIVER_LENGTH * shortest_squared;
-    return (rsti_primitive){box, area, is_sliver ? shortest_squared / 2 : area};
+    // Each edge faces the corner of its index.
+    const rst_dvec3 edges[] = {rst_dvec3_subtract(placed[2], placed[1]),
+                               rst_dvec3_subtract(placed[0], placed[2]), a};
+    int tip = 0;
+    for (int i = 1; i < 3; i++)
+        if (rst_dvec3_dot(edges[i], edges[i]) < rst_dvec3_dot(edges[tip], edges[tip])) tip = i;
+    // Two very long edges would cancel.
+    const rst_dvec3 shortest = edges[tip], side = edges[(tip + 1) % 3];
+    const double area = rst_dvec3_length(rst_dvec3_cross(shortest, side)) / 2;
+    const double shortest_squared = rst_dvec3_dot(shortest, shortest);
+    if (!(rst_dvec3_dot(side, side) > SLIVER_LENGTH * SLIVER_LENGTH * shortest_squared))
+        return (rsti_primitive){box, area, area, box};
+    const rst_vec3 edge[] = {rounded[(tip + 1) % 3], rounded[(tip + 2) % 3]};
+    return (rsti_primitive){
+        box,          area, rsti_smaller(area, shortest_squared / 2), rst_box_from_points(edge, 2),
+        rounded[tip], true};
 }
 
 bool rsti_belongs_to(rst_box region, const rsti_primitive *primitive)
 {
-    return primitive->core_size < primitive->size
-               ? rst_box_contains_box(region, primitive->box) == RST_CONTAINS
-               : rst_box_intersects_box(region, primitive->box);
+    return primitive->is_thin ? rst_box_contains_box(region, primitive->box) == RST_CONTAINS
+                              : rst_box_intersects_box(region, primitive->box);
 }
 
 // ---- Guessing where the bulk lies -------------------------------------------------------------
 
 typedef struct sample {
-    rsti_primitive primitives[SAMPLES];
+    struct specimen {
+        rst_box box;
+        double size;
+    } primitives[SAMPLES];
     size_t count;
     double size;
+    rst_box heap; ///< The spot that most of its points share, or empty.
 } sample;
+
+static bool is_on(rst_box spot, rst_vec3 point)
+{
+    return point.x == spot.min.x && point.y == spot.min.y && point.z == spot.min.z;
+}
+
+// Scanners write what they missed as zeros. However many those are, they draw one dot.
+static void level_heap(sample *taken)
+{
+    size_t most = 1;
+    for (size_t i = 0; i + most < taken->count; i++) {
+        size_t count = 0;
+        for (size_t j = i; j < taken->count; j++)
+            count += is_on(taken->primitives[i].box, taken->primitives[j].box.min);
+        if (count <= most) continue;
+        most = count;
+        taken->heap = taken->primitives[i].box;
+    }
+    for (size_t i = 0; i < taken->count; i++)
+        if (is_on(taken->heap, taken->primitives[i].box.min))
+            taken->primitives[i].size = 1.0 / (double)most;
+    taken->size -= (double)(most - 1);
+}
 
 // Evenly from the scene's `total` primitives of that kind.
 static void take_sample(const rsti_store *store, dimension kind, uint64_t total, sample *taken)
@@ -76,6 +114,7 @@ static void take_sample(const rsti_store *store, dimension kind, uint64_t total,
     uint64_t next = step / 2; // Counted from the present item's first.
     taken->count = 0;
     taken->size = 0;
+    taken->heap = RST_BOX_EMPTY;
     for (rsti_item item = RSTI_BEFORE_FIRST_ITEM; rsti_next_item(store, &item);) {
         const rsti_drawable *rest = &store->part_states[item.part].drawable;
         if (dimension_of(rest) != kind) continue;
@@ -87,12 +126,16 @@ static void take_sample(const rsti_store *store, dimension kind, uint64_t total,
             if (!drawable) continue;
             rst_vec3 corners[1][3];
             rsti_drawable_corners(drawable, (uint32_t)next, 1, corners);
-            rsti_primitive *primitive = &taken->primitives[taken->count++];
-            *primitive = rsti_measure_primitive(drawable->primitive, corners[0], &world);
-            taken->size += primitive->core_size;
+            const rsti_primitive primitive =
+                rsti_measure_primitive(drawable->primitive, corners[0], &world);
+            // By length, one line to a stray would outweigh all the others.
+            const double size = kind == LINES ? primitive.size > 0 : primitive.core_size;
+            taken->primitives[taken->count++] = (struct specimen){primitive.core, size};
+            taken->size += size;
         }
         next -= count;
     }
+    if (kind == POINTS) level_heap(taken);
 }
 
 // Toward one of rsti_box_directions.
@@ -111,7 +154,7 @@ static float trim_side(const sample *taken, double share, rst_box box, int side)
     double sizes[BINS] = {0};
     for (size_t i = 0; i < taken->count; i++) {
         const double bin = (outermost - reach_of(taken->primitives[i].box, side)) / bin_width;
-        sizes[(int)rsti_smaller(rsti_larger(bin, 0), BINS - 1)] += taken->primitives[i].core_size;
+        sizes[(int)rsti_smaller(rsti_larger(bin, 0), BINS - 1)] += taken->primitives[i].size;
     }
     int bin = 0;
     for (double passed = sizes[0]; bin < BINS - 1 && passed <= share * taken->size;)
@@ -135,28 +178,14 @@ static rst_box guess_bulk(const sample *taken, double share, rst_box box)
 
 // ---- Checking a guess -------------------------------------------------------------------------
 
-/// The primitives on one side of a region's border.
-typedef struct tally {
-    uint64_t count;
-    double area, core_area;
-    rst_box box;
-} tally;
+/// Returns whether to go on.
+typedef bool visitor(void *user, dimension kind, const rsti_primitive *primitive);
 
-static void add_to(tally *side, const rsti_primitive *primitive, double area_of_size)
-{
-    if (primitive->size == 0) return;
-    side->count++;
-    side->area += primitive->size * area_of_size;
-    side->core_area += primitive->core_size * area_of_size;
-    side->box = rst_box_merge(side->box, primitive->box);
-}
-
-static bool weigh(const rsti_subject *subject, tally *inside, tally *outside, rst_error *error)
+// Goes through all that draws something.
+static bool visit_primitives(const rsti_subject *subject, visitor *visit, void *user,
+                             rst_error *error)
 {
     const rsti_store *store = subject->store;
-    const double width = STROKE * rsti_diagonal(subject->bounds);
-    const double area_of_size[DIMENSIONS] = {width * width, width, 1};
-    *inside = *outside = (tally){.box = RST_BOX_EMPTY};
     size_t visited = 0;
     for (rsti_item item = RSTI_BEFORE_FIRST_ITEM; rsti_next_item(store, &item);) {
         rsti_affine world;
@@ -173,11 +202,52 @@ static bool weigh(const rsti_subject *subject, tally *inside, tally *outside, rs
             for (uint32_t i = 0; i < count; i++) {
                 const rsti_primitive primitive =
                     rsti_measure_primitive(drawable->primitive, corners[i], &world);
-                add_to(rsti_belongs_to(subject->region, &primitive) ? inside : outside, &primitive,
-                       area_of_size[kind]);
+                if (primitive.size != 0 && !visit(user, kind, &primitive)) return true;
             }
         }
     }
+    return true;
+}
+
+/// What lies on either side of a region's border.
+typedef struct scales {
+    rst_box region, heap;
+    double width; ///< Of lines and points.
+    double inside_area, outside_area;
+    double hair_area; ///< What thin outliers have beyond their cores.
+    uint64_t outliers;
+    rst_box rest; ///< Around the outliers.
+    rst_box tips; ///< Around the thin ones, less their ends in the region.
+} scales;
+
+static bool weigh(void *user, dimension kind, const rsti_primitive *primitive)
+{
+    scales *s = user;
+    const double area_of_size[DIMENSIONS] = {s->width * s->width, s->width, 1};
+    const bool heaped = kind == POINTS && is_on(s->heap, primitive->box.min);
+    const double unit = heaped ? 0 : area_of_size[kind];
+    if (rsti_belongs_to(s->region, primitive)) {
+        s->inside_area += primitive->size * unit;
+        return true;
+    }
+    s->outliers++;
+    s->rest = rst_box_merge(s->rest, primitive->box);
+    const rst_box tip = {primitive->tip, primitive->tip};
+    // A spike's foot is part of the bulk. Either end of a line may be its foot.
+    const bool starts_inside =
+        primitive->is_thin && rst_box_intersects_box(s->region, primitive->core);
+    const bool ends_inside = kind == LINES && rst_box_intersects_box(s->region, tip);
+    // Slivers no longer than the bulk are just how another part is tessellated.
+    const bool is_long = rsti_diagonal(primitive->box) > rsti_diagonal(s->region);
+    const double core_size = starts_inside || ends_inside ? 0
+                             : is_long                    ? primitive->core_size
+                                                          : primitive->size;
+    s->outside_area += core_size * unit;
+    s->hair_area += (primitive->size - core_size) * unit;
+    if (primitive->is_thin)
+        s->tips = rst_box_merge(s->tips, starts_inside ? tip
+                                         : ends_inside ? primitive->core
+                                                       : primitive->box);
     return true;
 }
 
@@ -191,8 +261,8 @@ static bool is_speck(outlier_rule rule, rst_box part, rst_box whole)
 
 // Confines the subject to the surroundings of `bulk` if all else is negligible. Otherwise `rest`
 // may receive the box of all else.
-static bool try_bulk(rsti_subject *subject, outlier_rule rule, rst_box bulk, rst_box *rest,
-                     rst_error *error)
+static bool try_bulk(rsti_subject *subject, outlier_rule rule, rst_box bulk, rst_box heap,
+                     rst_box *rest, rst_error *error)
 {
     if (!is_speck(rule, bulk, subject->bounds)) return true;
     rsti_subject trial = *subject;
@@ -201,14 +271,18 @@ static bool try_bulk(rsti_subject *subject, outlier_rule rule, rst_box bulk, rst
     if (!rsti_subject_bound(&trial, error)) return false;
     if (!is_speck(rule, trial.bounds, subject->bounds)) return true;
 
-    tally inside, outside;
-    if (!weigh(&trial, &inside, &outside, error)) return false;
-    trial.outliers = outside.count;
+    scales s = {.region = trial.region,
+                .heap = heap,
+                .width = STROKE * rsti_diagonal(trial.bounds),
+                .rest = RST_BOX_EMPTY,
+                .tips = RST_BOX_EMPTY};
+    if (!visit_primitives(subject, weigh, &s, error)) return false;
+    trial.outliers = s.outliers;
     const double whole = rsti_diagonal(subject->bounds);
-    if (outside.core_area <= rule.share * (inside.area + outside.core_area) &&
-        outside.area - outside.core_area <= HAIR * whole * whole)
+    if (s.outside_area <= rule.share * (s.inside_area + s.outside_area) &&
+        (s.hair_area <= HAIR * whole * whole || (rule.any_spike && is_on(s.tips, s.tips.max))))
         *subject = trial;
-    *rest = outside.box;
+    *rest = s.rest;
     return true;
 }
 
@@ -225,10 +299,49 @@ bool rsti_subject_exclude_outliers(rsti_subject *subject, rst_error *error)
         for (size_t i = 0; i < sizeof rules / sizeof *rules && !subject->confined; i++) {
             const rst_box bulk = guess_bulk(&taken, rules[i].share, subject->bounds);
             rst_box rest = RST_BOX_EMPTY;
-            if (!try_bulk(subject, rules[i], bulk, &rest, error) ||
-                (!subject->confined && !try_bulk(subject, rules[i], rest, &rest, error)))
+            if (!try_bulk(subject, rules[i], bulk, taken.heap, &rest, error) ||
+                (!subject->confined &&
+                 !try_bulk(subject, rules[i], rest, taken.heap, &rest, error)))
                 return false;
         }
     }
+    return true;
+}
+
+// ---- Specks of which none is negligible -------------------------------------------------------
+
+enum { MAX_SPECKS = 16, SPECKS_PER_DIAGONAL = 40 };
+
+typedef struct specks {
+    const rsti_subject *subject;
+    double largest; ///< The diagonal that one may have.
+    rst_box boxes[MAX_SPECKS];
+    size_t count;
+    bool is_more; ///< Than specks. Most scenes show that within a few primitives.
+} specks;
+
+static bool gather(void *user, dimension kind, const rsti_primitive *primitive)
+{
+    (void)kind;
+    specks *s = user;
+    if (s->subject->confined && !rsti_belongs_to(s->subject->region, primitive)) return true;
+    for (size_t i = 0; i < s->count; i++) {
+        const rst_box merged = rst_box_merge(s->boxes[i], primitive->box);
+        if (rsti_diagonal(merged) > s->largest) continue;
+        s->boxes[i] = merged;
+        return true;
+    }
+    s->is_more = s->count == MAX_SPECKS || rsti_diagonal(primitive->box) > s->largest;
+    if (!s->is_more) s->boxes[s->count++] = primitive->box;
+    return !s->is_more;
+}
+
+bool rsti_subject_find_scatter(rsti_subject *subject, rst_error *error)
+{
+    specks found = {subject, rsti_diagonal(subject->bounds) / SPECKS_PER_DIAGONAL};
+    if (!visit_primitives(subject, gather, &found, error)) return false;
+    // Lone points are dots from any distance.
+    for (size_t i = 0; i < found.count && !found.is_more; i++)
+        subject->scattered |= rsti_diagonal(found.boxes[i]) > 0;
     return true;
 }

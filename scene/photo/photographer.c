@@ -83,7 +83,7 @@ static bool find_subject(rst_photographer *self, const rst_shot *shot, rsti_subj
 static bool bound_poses(rst_photographer *self, const rst_shot *shot, rst_series series,
                         rsti_subject *subject, rst_error *error)
 {
-    rst_framing all = {RST_BOX_EMPTY, 0};
+    rst_framing all = {RST_BOX_EMPTY, 0, true};
     self->partial = false;
     for (int32_t i = 0; i == 0 || i < series.frames; i++) {
         const rst_shot step = rst_series_shot(series, self->scene, shot, i);
@@ -93,6 +93,7 @@ static bool bound_poses(rst_photographer *self, const rst_shot *shot, rst_series
             return false;
         all.bounds = rst_box_merge(all.bounds, subject->bounds);
         if (subject->outliers > all.outliers) all.outliers = subject->outliers;
+        all.scattered &= subject->scattered;
         self->partial |= subject->partial;
     }
     if (rst_box_is_empty(all.bounds)) {

@@ -173,5 +173,6 @@ bool rsti_subject_find(rsti_subject *subject, const rsti_store *store, rst_conte
 {
     *subject = (rsti_subject){.store = store, .context = context};
     return rsti_subject_bound(subject, error) &&
-           (rst_box_is_empty(subject->bounds) || rsti_subject_exclude_outliers(subject, error));
+           (rst_box_is_empty(subject->bounds) || (rsti_subject_exclude_outliers(subject, error) &&
+                                                  rsti_subject_find_scatter(subject, error)));
 }

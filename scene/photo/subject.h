@@ -11,7 +11,8 @@ typedef struct rsti_subject {
     uint64_t outliers; ///< How many primitives do not belong to `region`.
     bool confined;     ///< There is a `region`.
     rst_box region;
-    bool partial; ///< Something may lie beyond `bounds`.
+    bool scattered; ///< It is a few specks, far apart.
+    bool partial;   ///< Something may lie beyond `bounds`.
 
     const rsti_drawable *inspected; ///< The last one that was searched for degenerate triangles.
     bool has_degenerate;
@@ -34,6 +35,9 @@ bool rsti_subject_bound(rsti_subject *subject, rst_error *error);
 /// Confines a subject that has outliers to a region without them.
 bool rsti_subject_exclude_outliers(rsti_subject *subject, rst_error *error);
 
+/// Sets `scattered`.
+bool rsti_subject_find_scatter(rsti_subject *subject, rst_error *error);
+
 /// `material` may be NULL.
 bool rsti_is_invisible(const rst_material *material);
 
@@ -48,12 +52,15 @@ typedef struct rsti_primitive {
     /// For a sliver, as one stray vertex makes of a triangle: the area that it would have without
     /// that corner. Otherwise `size`.
     double core_size;
+    rst_box core; ///< Around a sliver's short edge, or a line's start. Otherwise `box`.
+    rst_vec3 tip; ///< The other end of either.
+    bool is_thin; ///< It is a sliver or a line.
 } rsti_primitive;
 
 rsti_primitive rsti_measure_primitive(rst_primitive kind, const rst_vec3 corners[3],
                                       const rsti_affine *world);
 
-/// Whether it reaches into the region. A sliver must lie wholly inside.
+/// Whether it reaches into the region. A sliver or a line must lie wholly inside.
 bool rsti_belongs_to(rst_box region, const rsti_primitive *primitive);
 
 static inline double rsti_diagonal(rst_box box)

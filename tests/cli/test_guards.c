@@ -46,6 +46,41 @@ static void no_input_and_no_named_file_is_replaced(void **state)
     expect(0, "for f in maps/crate.png cube*.png; do cmp $f inputs/png/clean.png || exit; done");
 }
 
+static void rare_statements_and_outside_libraries_guard_their_files(void **state)
+{
+    (void)state;
+    expect(0, "mkdir models far && echo 'newmtl a\nKd 1 0 0\nmap_Kd Secret.png' >far/a.mtl &&"
+              "cp inputs/png/clean.png far/secret.png && ln -s ../far/a.mtl models/link.mtl");
+    static const char *const statements[] = {
+        "mtllib ../far/a.mtl",        "mtllib $PWD/far/a.mtl",
+        "mtllib lost.mtl link.mtl",   "maplib lost.mpl ../far/a.mtl",
+        "maplib ../far/secret.png",   "usemap ../far/secret.png # old",
+        "call ../far/secret.png 1 2", "shadow_obj ../far/secret.png",
+        "trace_obj ../far/secret.png"};
+    expect(0, "echo 'usemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3' >plain.obj &&"
+              "rastrum render plain.obj -s 8 -o plain.png");
+    for (size_t i = 0; i < COUNT_OF(statements); i++) {
+        expect(0, "echo \"%s\" | cat - plain.obj >models/secret.obj", statements[i]);
+        expect(2, "rastrum render models/secret.obj --root models -o far/secret.png");
+        assert_contains(complained, "one of the model's own files");
+        expect(2, "rastrum render models/secret.obj cube.gltf -s 8 -o far/{name}.png");
+        expect(0, "cmp far/secret.png inputs/png/clean.png &&"
+                  "rastrum render models/secret.obj -s 8 -o - | cmp - plain.png");
+    }
+    expect(0, "echo 'mtllib ../far/a.mtl' | cat - plain.obj >models/b.obj &&"
+              "rastrum info models/b.obj --json 2>&1 && rastrum render models/b.obj -s 8 -o b.png "
+              "--json 2>&1");
+    assert_null(strstr(printed, "ecret"));
+}
+
+static void parts_that_are_all_specks_are_a_warning(void **state)
+{
+    (void)state;
+    expect(0, "echo 'v 0 0 0\nv 1 0 0\nv 0 1 0\nv 90 0 0\nv 91 0 0\nv 90 1 0\nf 1 2 3\nf 4 5 6' "
+              ">two.obj && rastrum render two.obj -s 256 --quality draft -o two.png");
+    assert_contains(complained, "so far apart");
+}
+
 static void a_model_fails_if_no_picture_shows_it(void **state)
 {
     (void)state;
@@ -157,6 +192,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SHELL_TEST(a_file_of_another_format_is_never_replaced),
         SHELL_TEST(no_input_and_no_named_file_is_replaced),
+        SHELL_TEST(rare_statements_and_outside_libraries_guard_their_files),
+        SHELL_TEST(parts_that_are_all_specks_are_a_warning),
         SHELL_TEST(a_model_fails_if_no_picture_shows_it),
         SHELL_TEST(a_guessed_cut_out_never_erases_a_model_of_one_texel),
         SHELL_TEST(outliers_are_a_warning_for_a_fitted_camera),

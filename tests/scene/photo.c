@@ -149,6 +149,56 @@ static void strays_in_a_cloud_are_left_out(void **state)
     assert_int_equal(framing.outliers, 30);
 }
 
+static void assert_bounds_the_square(stage *s, uint64_t outliers)
+{
+    const rst_shot shot = front_shot();
+    const rst_framing framing = photograph(s, &shot);
+    assert_vec3_near(framing.bounds.min, -1, -1, 0, 0);
+    assert_vec3_near(framing.bounds.max, 1, 1, 0, 0);
+    assert_int_equal(framing.outliers, outliers);
+    assert_false(framing.scattered);
+}
+
+static void a_heap_of_points_counts_as_one(void **state)
+{
+    enum { GRID = 21, CLOUD = GRID * GRID, HEAP = 1500 };
+    static rst_vec3 points[CLOUD + HEAP];
+    for (int i = 0; i < CLOUD + HEAP; i++) {
+        const int column = i % GRID, row = i / GRID;
+        points[i] = i < CLOUD ? (rst_vec3){(float)column / 10 - 1, (float)row / 10 - 1, 0}
+                              : (rst_vec3){-40, 7, 0};
+    }
+    show_primitives(*state, RST_POINTS, points, CLOUD + HEAP);
+    assert_bounds_the_square(*state, HEAP);
+}
+
+static void a_stray_vertex_of_most_facets_is_left_out(void **state)
+{
+    stage *s = *state;
+    const rst_vec3 ring[] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}}, stray = {150, 0, -30};
+    show(s, s->square, NULL, RST_MAT4_IDENTITY);
+    for (int i = 0; i < 4; i++) {
+        rst_vec3 corners[3];
+        corners[i % 3] = stray;
+        corners[(i + 1) % 3] = ring[i];
+        corners[(i + 2) % 3] = ring[(i + 1) % 4];
+        show_primitives(s, RST_TRIANGLES, corners, 3);
+    }
+    assert_bounds_the_square(s, 4);
+}
+
+static void a_line_to_a_stray_point_is_left_out(void **state)
+{
+    stage *s = *state;
+    const rst_vec3 ends[] = {{-1, -1, 0}, {1, 1, 0}, {1, -1, 0},
+                             {-1, 1, 0},  {1, 1, 0}, {500, 90, 0}};
+    show_primitives(s, RST_LINES, ends, COUNT_OF(ends));
+    assert_bounds_the_square(s, 1);
+    show(s, s->square, NULL, RST_MAT4_IDENTITY);
+    show_primitives(s, RST_LINES, (const rst_vec3[]){{0, -700, 0}, {0, 0, 0}}, 2);
+    assert_bounds_the_square(s, 2);
+}
+
 static void the_farther_a_stray_the_larger_it_may_be(void **state)
 {
     stage *s = *state;
@@ -188,6 +238,7 @@ static void what_is_near_or_large_is_no_outlier(void **state)
         const rst_framing framing = photograph(s, &shot);
         assert_near(framing.bounds.max.x, x + scale, 0);
         assert_int_equal(framing.outliers, 0);
+        assert_int_equal(framing.scattered, x == 500);
     }
 }
 
@@ -352,6 +403,9 @@ int main(void)
         STAGE_TEST(a_speck_of_many_triangles_is_still_a_speck),
         STAGE_TEST(a_spike_is_left_out_but_a_long_strip_is_not),
         STAGE_TEST(strays_in_a_cloud_are_left_out),
+        STAGE_TEST(a_heap_of_points_counts_as_one),
+        STAGE_TEST(a_stray_vertex_of_most_facets_is_left_out),
+        STAGE_TEST(a_line_to_a_stray_point_is_left_out),
         STAGE_TEST(the_farther_a_stray_the_larger_it_may_be),
         STAGE_TEST(a_corrupt_facet_of_any_magnitude_is_left_out),
         STAGE_TEST(what_is_near_or_large_is_no_outlier),

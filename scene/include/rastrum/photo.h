@@ -86,6 +86,7 @@ RST_API bool rst_photographer_frame(rst_photographer *photographer, const rst_sh
 typedef struct rst_framing {
     rst_box bounds;    ///< Around what was framed, in all of its poses.
     uint64_t outliers; ///< Triangles, lines and points left out as such; the most in any pose.
+    bool scattered;    ///< In every pose, it is a few parts so far apart that each is a speck.
 } rst_framing;
 
 RST_API rst_framing rst_photographer_framing(const rst_photographer *photographer);
