@@ -33,13 +33,12 @@ static void the_opaque_pixels_of_a_blended_part_hide_its_later_triangles(void **
     assert_color_near(color_at(s, 0, 0), 255, 0, 0, 255, 0);
 }
 
-// The nearer triangle, which faces the camera, comes first in the mesh.
-static void a_two_sided_blended_part_shows_its_near_side_over_its_far_side(void **state)
+// The triangle that faces the camera comes first in the mesh.
+static void assert_near_side_is_over_far_side(stage *s, float gap)
 {
-    stage *s = *state;
-    const rst_vertex_pc vertices[] = {{{-3, -3, 1}, RST_RED}, {{3, -3, 1}, RST_RED},
-                                      {{0, 3, 1}, RST_RED},   {{-3, -3, 0}, RST_BLUE},
-                                      {{0, 3, 0}, RST_BLUE},  {{3, -3, 0}, RST_BLUE}};
+    const rst_vertex_pc vertices[] = {{{-3, -3, gap}, RST_RED}, {{3, -3, gap}, RST_RED},
+                                      {{0, 3, gap}, RST_RED},   {{-3, -3, 0}, RST_BLUE},
+                                      {{0, 3, 0}, RST_BLUE},    {{3, -3, 0}, RST_BLUE}};
     rst_mesh *mesh = rst_mesh_create(
         &(rst_mesh_desc){.layout = &rst_layout_pc, .vertices = RST_BYTES(vertices)}, NULL);
     rst_material material = unlit_material(1, 1, 1, 0.5f);
@@ -49,6 +48,16 @@ static void a_two_sided_blended_part_shows_its_near_side_over_its_far_side(void 
     render(s);
     const rst_color color = color_at(s, 0, 0);
     assert_true(color.b > 40 && color.r > color.b + 30);
+}
+
+static void a_two_sided_blended_part_shows_its_near_side_over_its_far_side(void **state)
+{
+    assert_near_side_is_over_far_side(*state, 1);
+}
+
+static void the_near_side_is_on_top_where_depth_cannot_tell(void **state)
+{
+    assert_near_side_is_over_far_side(*state, 0);
 }
 
 // Panes in one part, of which each covers x and y from -3 to 3.
@@ -244,6 +253,7 @@ int main(void)
         STAGE_TEST(blended_parts_are_drawn_from_back_to_front),
         STAGE_TEST(the_opaque_pixels_of_a_blended_part_hide_its_later_triangles),
         STAGE_TEST(a_two_sided_blended_part_shows_its_near_side_over_its_far_side),
+        STAGE_TEST(the_near_side_is_on_top_where_depth_cannot_tell),
         STAGE_TEST(a_dozen_panes_that_cross_in_one_part_are_in_order_everywhere),
         STAGE_TEST(slanted_panes_far_closer_than_a_pixel_keep_their_order),
         STAGE_TEST(the_order_of_triangles_does_not_show_even_along_smoothed_edges),
