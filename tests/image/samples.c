@@ -66,6 +66,15 @@ void assert_refused(const sample *file, rst_error_code code, const char *cause)
     assert_start_is_refused(file, file->size, code, cause);
 }
 
+void assert_each_damage_is_refused(const sample *sound, const damage *cases, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        sample file = *sound;
+        set_word(&file, cases[i].offset, cases[i].word);
+        assert_refused(&file, cases[i].code, cases[i].cause);
+    }
+}
+
 void assert_every_cut_is_refused(const sample *file, size_t signature_size, const char *cause)
 {
     for (size_t size = signature_size; size < file->size; size++)

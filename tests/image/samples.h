@@ -31,6 +31,17 @@ void assert_reads_as(const sample *file, const void *pixels, size_t size);
 /// Both as an image and as a texture.
 void assert_refused(const sample *file, rst_error_code code, const char *cause);
 
+/// A word to set, and how the file is then refused.
+typedef struct damage {
+    size_t offset;
+    uint32_t word;
+    rst_error_code code;
+    const char *cause;
+} damage;
+
+/// Each is done to a fresh copy of `sound`.
+void assert_each_damage_is_refused(const sample *sound, const damage *cases, size_t count);
+
 /// From the length of its signature on.
 void assert_every_cut_is_refused(const sample *file, size_t signature_size, const char *cause);
 

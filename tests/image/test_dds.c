@@ -273,12 +273,7 @@ static void options_choose_the_texture_for_any_file(void **state)
 static void a_header_that_cannot_be_followed_is_refused_by_name(void **state)
 {
     (void)state;
-    static const struct {
-        size_t offset;
-        uint32_t word;
-        rst_error_code code;
-        const char *cause;
-    } cases[] = {
+    static const damage cases[] = {
         {4, 120, RST_ERROR_FORMAT, "damaged DDS: its header"},
         {WIDTH, 0, RST_ERROR_FORMAT, "damaged DDS: its size is zero"},
         {WIDTH, 16384, RST_ERROR_FORMAT, "truncated DDS"},
@@ -293,11 +288,7 @@ static void a_header_that_cannot_be_followed_is_refused_by_name(void **state)
         {88, 16, RST_ERROR_FORMAT, "mask"},
         {92, 0x101, RST_ERROR_FORMAT, "mask"},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        sample *file = with_chains(start(4, 4, plain), 1);
-        set_word(file, cases[i].offset, cases[i].word);
-        assert_refused(file, cases[i].code, cases[i].cause);
-    }
+    assert_each_damage_is_refused(with_chains(start(4, 4, plain), 1), cases, COUNT_OF(cases));
     assert_refused(start_coded(4, 4, "UYVY"), RST_ERROR_UNSUPPORTED, "DDS with UYVY texels");
     assert_refused(start_10(4, 4, 95), RST_ERROR_UNSUPPORTED, "DDS with BC6H texels");
     assert_refused(start_10(4, 4, 103), RST_ERROR_UNSUPPORTED, "DXGI_FORMAT 103");

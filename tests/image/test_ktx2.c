@@ -134,12 +134,7 @@ static void a_second_slice_may_be_green(void **state)
 static void damage_is_refused_by_name(void **state)
 {
     (void)state;
-    static const struct {
-        size_t offset;
-        uint32_t word;
-        rst_error_code code;
-        const char *cause;
-    } cases[] = {
+    static const damage cases[] = {
         {8, 0x0A1A0A, RST_ERROR_FORMAT, "line endings"},
         {FORMAT, 157, RST_ERROR_UNSUPPORTED, "KTX2 with ASTC texels"},
         {FORMAT, 37, RST_ERROR_FORMAT, "does not fit its format"},
@@ -156,11 +151,8 @@ static void damage_is_refused_by_name(void **state)
         {LEVEL + 4, UINT32_MAX, RST_ERROR_FORMAT, "truncated KTX2"},
         {LEVEL + 8, 1, RST_ERROR_FORMAT, "ETC1S blocks are corrupt"},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        load_sample(&file, SAMPLE("etc1s-grey.ktx2"));
-        set_word(&file, cases[i].offset, cases[i].word);
-        assert_refused(&file, cases[i].code, cases[i].cause);
-    }
+    load_sample(&file, SAMPLE("etc1s-grey.ktx2"));
+    assert_each_damage_is_refused(&file, cases, COUNT_OF(cases));
     load_sample(&file, SAMPLE("etc1s-cube.ktx2"));
     assert_every_cut_is_refused(&file, 8, "truncated KTX2");
     set_word(&file, word_at(GLOBAL_DATA), UINT32_MAX);
