@@ -217,7 +217,10 @@ bool rsti_texture_check_region(const rst_texture *texture, rst_texture_region re
 static bool check_transfer(const rst_texture *texture, rst_texture_region region, rst_image image,
                            rst_error *error)
 {
-    if (!texture) return rst_fail(error, RST_ERROR_ARGUMENT, "texture is NULL");
+    if (!texture) {
+        rst_fail(error, RST_ERROR_ARGUMENT, "texture is NULL");
+        return false;
+    }
     if (!check_image(image, texture->texels->info.format, error) ||
         !rsti_texture_check_region(texture, region, "region", error))
         return false;

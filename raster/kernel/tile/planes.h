@@ -36,13 +36,13 @@ RST_INLINE rsti_home rsti_home_after(const rsti_round *round, int32_t attachment
 }
 
 // planes.c
-void rsti_attachment_load(rsti_tile *tile, int32_t attachment);
-void rsti_attachment_store(rsti_tile *tile, int32_t attachment);
+void rsti_attachment_load(rsti_tile *tile, int32_t number);
+void rsti_attachment_store(rsti_tile *tile, int32_t number);
 
 // planes.c: what nothing was drawn on is filled without passing through the planes, from patterns
 // that are prepared once a round. `box` may span several tiles.
 void rsti_fills_prepare(rsti_tile *tile);
-void rsti_attachment_fill(rsti_tile *tile, int32_t attachment, rsti_box box);
+void rsti_attachment_fill(rsti_tile *tile, int32_t number, rsti_box box);
 
 // planes.c: starts fetching the next few rows of the first colour target, ahead of the store.
 void rsti_target_prefetch(rsti_tile *tile);
