@@ -92,16 +92,19 @@ static void filter_levels(const rsti_lookup *lookup, const rst_lane_int *weights
                           rsti_results results)
 {
     rsti_filter(lookup, results);
+    // Bits first: a store at an address that waits for a comparison holds up the loads after it.
+    _Static_assert(RST_BATCH_VECTORS <= 64, "a bit for each vector");
+    uint64_t weighty = 0;
+    for (int32_t i = 0; i < lookup->count; i++)
+        weighty |= (uint64_t)rst_mask_any(weights[i] > 0) << i;
+    if (!weighty) return;
     subset part;
     int32_t count = 0;
-    for (int32_t i = 0; i < lookup->count; i++) {
-        const rst_mask weighty = weights[i] > 0;
-        part.vectors[count] = i;
+    for (; weighty; weighty &= weighty - 1, count++) {
+        const int32_t i = part.vectors[count] = __builtin_ctzll(weighty);
         // A mask is -1 where it holds.
-        if (lookup->levels) part.levels[count] = lookup->levels[i] - weighty;
-        count += rst_mask_any(weighty);
+        if (lookup->levels) part.levels[count] = lookup->levels[i] - (weights[i] > 0);
     }
-    if (!count) return;
     gather_subset(&part, lookup, count);
     if (!lookup->levels) part.lookup.skipped++;
     rsti_result_room room;

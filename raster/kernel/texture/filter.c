@@ -1,22 +1,25 @@
 // Filters textures of bytes, and for every format blends layers and border colours.
 #include "filter.h"
 
+RST_INLINE rst_lane_color filter_footprints(const uint8_t *bytes, const uint32_t *offsets,
+                                            rst_lane_int weights, bool srgb)
+{
+    rst_lane_int texels[4];
+    rsti_load_footprints(texels, bytes, offsets);
+    const rst_lane_pair across = rsti_pair_spread_byte(weights, 0);
+    const rst_lane_pair down = rsti_pair_spread_byte(weights, 1) << 8;
+    return rsti_color_lerp(rsti_lerp_texels(texels[0], texels[1], across, srgb),
+                           rsti_lerp_texels(texels[2], texels[3], across, srgb), down);
+}
+
 RST_INLINE void read_colors_as(const rsti_places *found, int32_t count,
                                rst_lane_color *restrict colors, bool nearest, bool srgb)
 {
     for (int32_t i = 0; i < count; i++) {
         const uint32_t *offsets = found->offsets + i * RST_LANES;
-        if (nearest) {
-            colors[i] =
-                rsti_widen_texel(rsti_load1((const uint32_t *)found->texels, offsets), srgb);
-            continue;
-        }
-        rst_lane_int texels[4];
-        rsti_load_footprints(texels, found->texels, offsets);
-        const rst_lane_pair across = rsti_pair_spread_byte(found->weights[i], 0);
-        const rst_lane_pair down = rsti_pair_spread_byte(found->weights[i], 1) << 8;
-        colors[i] = rsti_color_lerp(rsti_lerp_texels(texels[0], texels[1], across, srgb),
-                                    rsti_lerp_texels(texels[2], texels[3], across, srgb), down);
+        colors[i] =
+            nearest ? rsti_widen_texel(rsti_load1((const uint32_t *)found->texels, offsets), srgb)
+                    : filter_footprints(found->texels, offsets, found->weights[i], srgb);
     }
 }
 
@@ -52,6 +55,24 @@ RST_INLINE void prefetch(const rsti_places *found, int32_t count, size_t size)
     }
 }
 
+// Guesses the next batch's texels, of four bytes each. Under a large triangle a full batch is four
+// rows of a tile, its second half lies two rows below its first, and the next batch lies below
+// that. With 16 lanes the halves lie side by side, and tell nothing.
+RST_INLINE void prefetch_below(const rsti_places *found, int32_t count)
+{
+    enum { HALF = RST_BATCH_VECTORS * RST_LANES / 2 };
+    if (RST_LANES > 8 || count < RST_BATCH_VECTORS) return;
+    for (int32_t i = HALF + 7; i < 2 * HALF; i += 8) {
+        // Integers, since the guess may lie outside the texture.
+        const uintptr_t here = (uintptr_t)found->texels + (uintptr_t)found->offsets[i] * 4,
+                        step = ((uintptr_t)found->offsets[i] - found->offsets[i - HALF]) * 4;
+        // NOLINTBEGIN(performance-no-int-to-ptr)
+        __builtin_prefetch((const void *)(here + step));
+        __builtin_prefetch((const void *)(here + 2 * step + (uintptr_t)RSTI_STRIP_PITCH * 4));
+        // NOLINTEND(performance-no-int-to-ptr)
+    }
+}
+
 void rsti_read_places(const rsti_texels *texels, const rsti_places *found, int32_t count,
                       rsti_results results)
 {
@@ -64,27 +85,72 @@ void rsti_read_places(const rsti_texels *texels, const rsti_places *found, int32
         rsti_read_floats(texels, found, count, results.floats);
     else if (texels->format == RST_R8)
         read_reds(found, count, results.colors);
+    else if (found->centred && srgb)
+        read_colors_as(found, count, results.colors, true, true);
     else if (found->centred)
-        read_colors_as(found, count, results.colors, true, srgb);
+        read_colors_as(found, count, results.colors, true, false);
     else if (srgb)
         read_colors_as(found, count, results.colors, false, true);
     else
         read_colors_as(found, count, results.colors, false, false);
 }
 
+void rsti_fetch_places(const rsti_texels *texels, const rsti_places *found, int32_t count,
+                       rst_lane4 *restrict values)
+{
+    if (texels->format != RST_RGBA8) {
+        rsti_result_room room;
+        const rsti_results wanted = {.floats = values},
+                           results = rsti_native_results(texels, wanted, &room);
+        rsti_read_places(texels, found, count, results);
+        rsti_deliver(wanted, results, count);
+        return;
+    }
+    prefetch(found, count, 4);
+    prefetch_below(found, count);
+    const uint32_t *words = (const uint32_t *)found->texels;
+    for (int32_t i = 0; i < count; i++)
+        values[i] = rst_lane_color_unpack(
+            rsti_widen_texel(rsti_load1(words, found->offsets + i * RST_LANES), false));
+}
+
+// Both layers of an RGBA8 volume in one loop, where they share their weights.
+static void read_color_slices(const rsti_places *first, const rsti_slices *slices, int32_t count,
+                              rst_lane_color *restrict colors)
+{
+    const rsti_places *second = &slices->second;
+    prefetch(first, count, 4);
+    prefetch(second, count, 4);
+    prefetch_below(first, count);
+    prefetch_below(second, count);
+    const uint8_t *bytes = first->texels;
+    for (int32_t i = 0; i < count; i++) {
+        const rst_lane_int weights = first->weights[i];
+        colors[i] = rsti_color_lerp(
+            filter_footprints(bytes, first->offsets + i * RST_LANES, weights, false),
+            filter_footprints(bytes, second->offsets + i * RST_LANES, weights, false),
+            rsti_pair_spread_byte(slices->weights[i], 0) << 8);
+    }
+}
+
 static __attribute__((noinline)) void read_volume(const rsti_lookup *lookup, rsti_places *found,
                                                   rsti_results results)
 {
     const rsti_texels *texels = lookup->texture->texels;
+    const int32_t count = lookup->count;
     rsti_slices slices;
     rsti_locate_slices(lookup, found, &slices);
-    rsti_read_places(texels, found, lookup->count, results);
+    if (texels->format == RST_RGBA8 && !slices.centred) {
+        read_color_slices(found, &slices, count, results.colors);
+        return;
+    }
+    rsti_read_places(texels, found, count, results);
     if (slices.centred) return;
     rsti_result_room room;
     const rsti_results second = rsti_native_room(texels, &room);
-    memcpy(found->offsets, slices.offsets, (size_t)lookup->count * sizeof *slices.offsets);
-    rsti_read_places(texels, found, lookup->count, second);
-    for (int32_t i = 0; i < lookup->count; i++)
+    memcpy(slices.second.weights, found->weights, (size_t)count * sizeof *found->weights);
+    rsti_read_places(texels, &slices.second, count, second);
+    for (int32_t i = 0; i < count; i++)
         rsti_blend_results(results, i, second, i, slices.weights[i]);
 }
 

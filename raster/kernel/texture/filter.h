@@ -8,6 +8,7 @@
 #define rsti_filter RST_VARIANT(rsti_filter)
 #define rsti_filter_depths RST_VARIANT(rsti_filter_depths)
 #define rsti_read_places RST_VARIANT(rsti_read_places)
+#define rsti_fetch_places RST_VARIANT(rsti_fetch_places)
 #define rsti_read_floats RST_VARIANT(rsti_read_floats)
 #define rsti_read_singles RST_VARIANT(rsti_read_singles)
 
@@ -54,6 +55,10 @@ RST_INLINE void rsti_deliver(rsti_results wanted, rsti_results native, int32_t c
 void rsti_filter(const rsti_lookup *lookup, rsti_results results);
 void rsti_read_places(const rsti_texels *texels, const rsti_places *found, int32_t count,
                       rsti_results results);
+
+// For centred places.
+void rsti_fetch_places(const rsti_texels *texels, const rsti_places *found, int32_t count,
+                       rst_lane4 *values);
 
 // For one float to a texel. With `references`, it filters the results of comparing them with the
 // texels.

@@ -57,49 +57,54 @@ RST_INLINE rst_lane mix_square(const rst_lane corners[4], rst_lane first, rst_la
 }
 
 // A texel and the one to its right are eight channels in a row, which one load can fetch. So each
-// pixel's two rows are mixed first.
-RST_INLINE void mix_rows(const rsti_places *found, int32_t count, rsti_eight *restrict pairs,
-                         bool halves)
+// pixel's two rows are mixed first. This gives the left and right of pixels 0, 4, 8 ...
+RST_INLINE rst_lane2 mix_rows(const uint8_t *texels, const uint32_t *offsets, const float *down,
+                              bool halves)
 {
     const size_t size = halves ? 8 : 16;
+    rsti_eight pairs[RST_LANES / 4];
+    RSTI_UNROLL
+    for (int k = 0; k < RST_LANES; k += 4) {
+        const uint8_t *corner = texels + offsets[k] * size;
+        rsti_eight upper, lower;
+        rsti_eight_load(&upper, corner, halves);
+        rsti_eight_load(&lower, corner + RSTI_STRIP_PITCH * size, halves);
+        pairs[k / 4] = upper + (lower - upper) * down[k];
+    }
+#if RST_LANES == 8
+    return (rst_lane2){_mm256_permute2f128_ps(pairs[0], pairs[1], 0x20),
+                       _mm256_permute2f128_ps(pairs[0], pairs[1], 0x31)};
+#else
+#define QUAD(i) rsti_quad_load((const rsti_quad *)pairs + (i))
+    return (rst_lane2){(rst_lane)RSTI_JOIN(QUAD, 0, 2), (rst_lane)RSTI_JOIN(QUAD, 1, 2)};
+#undef QUAD
+#endif
+}
+
+// False if some result may not be finite.
+RST_INLINE bool read_quickly(const rsti_places *found, int32_t count, rst_lane4 *restrict results,
+                             bool halves)
+{
     const uint8_t *texels = found->texels;
     float down[RST_BATCH_VECTORS * RST_LANES];
     for (int32_t i = 0; i < count; i++)
         rst_lane_store(down + i * RST_LANES, rsti_weight_as_float(found->weights[i], 1));
-    for (int32_t first = 0; first < count * RST_LANES; first += RST_LANES) {
-        RSTI_UNROLL
-        for (int32_t k = 0; k < RST_LANES; k++) {
-            const uint8_t *corner = texels + found->offsets[first + k] * size;
-            rsti_eight upper, lower;
-            rsti_eight_load(&upper, corner, halves);
-            rsti_eight_load(&lower, corner + RSTI_STRIP_PITCH * size, halves);
-            pairs[first + k] = upper + (lower - upper) * down[first + k];
-        }
-    }
-}
-
-// False if some result may not be finite.
-static bool mix_pairs(const rsti_places *found, int32_t count, const rsti_eight *pairs,
-                      rst_lane4 *restrict results)
-{
-    rst_lane4 sum = {{0}};
-    for (int32_t i = 0; i < count; i++, pairs += RST_LANES) {
+    rst_lane sum = {0};
+    for (int32_t i = 0; i < count; i++) {
         rst_lane_int across[4], rows[4];
         spread_weights(across, found->weights[i], 0);
-#define LEFT(pixel) rsti_quad_load(&pairs[pixel])
-#define RIGHT(pixel) rsti_quad_load((const rsti_quad *)&pairs[pixel] + 1)
+        rst_lane mixed[4];
         RSTI_UNROLL
-        for (int k = 0; k < 4; k++)
-            rows[k] = (rst_lane_int)(rst_lane_lerp((rst_lane)RSTI_JOIN(LEFT, k, 4),
-                                                   (rst_lane)RSTI_JOIN(RIGHT, k, 4),
-                                                   (rst_lane)across[k]) +
-                                     0);
-#undef LEFT
-#undef RIGHT
-        const rst_lane4 result = results[i] = transposed(rows);
-        sum = (rst_lane4){sum.x + result.x, sum.y + result.y, sum.z + result.z, sum.w + result.w};
+        for (int k = 0; k < 4; k++) {
+            const int32_t pixel = i * RST_LANES + k;
+            const rst_lane2 sides = mix_rows(texels, found->offsets + pixel, down + pixel, halves);
+            mixed[k] = rst_lane_lerp(sides.x, sides.y, (rst_lane)across[k]);
+            rows[k] = (rst_lane_int)(mixed[k] + 0);
+        }
+        sum += (mixed[0] + mixed[1]) + (mixed[2] + mixed[3]);
+        results[i] = transposed(rows);
     }
-    return rsti_all_finite(sum);
+    return rst_mask_all(sum * 0 == 0);
 }
 
 static void read_carefully(const rsti_places *found, int32_t count, rst_lane4 *results, bool halves)
@@ -123,13 +128,10 @@ static void read_carefully(const rsti_places *found, int32_t count, rst_lane4 *r
 
 RST_INLINE void read_quads(const rsti_places *found, int32_t count, rst_lane4 *results, bool halves)
 {
-    if (found->centred) {
+    if (found->centred)
         read_nearest_as(found, count, results, halves);
-        return;
-    }
-    rsti_eight pairs[RST_BATCH_VECTORS * RST_LANES];
-    mix_rows(found, count, pairs, halves);
-    if (!mix_pairs(found, count, pairs, results)) read_carefully(found, count, results, halves);
+    else if (!read_quickly(found, count, results, halves))
+        read_carefully(found, count, results, halves);
 }
 
 RST_INLINE rst_lane filter_single(const rsti_places *found, int32_t i)

@@ -72,6 +72,8 @@ RST_INLINE void locate_as(const rsti_lookup *lookup, rsti_places *restrict found
     rst_lane width = rst_lane_splat(texels->widths[common]),
              height = rst_lane_splat(texels->heights[common]);
     rst_lane_int start = {0}, column_step = rst_lane_int_splat(texels->column_steps[common]);
+    rst_lane_int face_step = rst_lane_int_splat(texels->layer_steps[common]);
+    const rst_lane_int *faces = lookup->layers;
     found->texels = rsti_level_start(texels, levels ? 0 : common);
     rst_lane_int all_weights = {0};
     for (int32_t i = 0, count = lookup->count; i < count; i++) {
@@ -80,14 +82,16 @@ RST_INLINE void locate_as(const rsti_lookup *lookup, rsti_places *restrict found
             height = rsti_lane_pick16(texels->heights, levels[i]);
             start = by_level(texels->starts, levels[i]);
             column_step = by_level(texels->column_steps, levels[i]);
+            if (cube) face_step = by_level(texels->layer_steps, levels[i]);
         }
+        const rst_lane_int image = cube ? start + faces[i] * face_step : start;
         const rst_mask point = how == EITHER ? lookup->point[i] : rst_lane_int_splat(0);
         const rst_lane_int x = position(uv[i].x, width, across, cube, how, point);
         const rst_lane_int y = position(uv[i].y, height, down, cube, how, point);
         const rst_lane_int texel =
             (x >> 8 & 0xFFFF) | ((rst_lane_int)((rst_lane_uint)y << 8) & ~0xFFFF);
         rst_lane_int_store(found->offsets + i * RST_LANES,
-                           offset_in_image(texel, column_step) + start);
+                           offset_in_image(texel, column_step) + image);
         found->weights[i] = (x & 0xFF) | (rst_lane_int)((rst_lane_uint)y << 8 & ~0xFFu);
         all_weights |= found->weights[i];
     }
@@ -115,6 +119,7 @@ static rst_address without_border(rst_address address)
     return address == RST_ADDRESS_BORDER ? RST_ADDRESS_CLAMP : address;
 }
 
+// A cube map's places are moved to their faces at once.
 static void locate_in_layer(const rsti_lookup *lookup, rsti_places *found)
 {
     const filtering how = filtering_of(lookup);
@@ -174,7 +179,7 @@ void rsti_locate(const rsti_lookup *lookup, rsti_places *found)
 {
     RSTI_ASSERT(lookup->count > 0 && lookup->count <= RST_BATCH_VECTORS);
     locate_in_layer(lookup, found);
-    if (lookup->layers) move_to_layers(lookup, found);
+    if (lookup->layers && !lookup->texture->texels->info.cube) move_to_layers(lookup, found);
     RSTI_ASSERT(stays_inside(lookup->texture->texels, found, lookup->count));
 }
 
@@ -197,10 +202,13 @@ RST_INLINE void locate_slices_as(rsti_lookup lookup, rsti_places *restrict found
         uint32_t *offsets = found->offsets + i * RST_LANES;
         const rst_lane_int within = rst_lane_int_load(offsets), second = (z >> 8 & 0xFFFF) * step;
         rst_lane_int_store(offsets, within + (second - step + ((second == 0) & end)));
-        slices->offsets[i] = within + ((second != end) & second);
+        rst_lane_int_store(slices->second.offsets + i * RST_LANES,
+                           within + ((second != end) & second));
         slices->weights[i] = z & 0xFF;
         all_weights |= z;
     }
+    slices->second.texels = found->texels;
+    slices->second.centred = found->centred;
     slices->centred = !rst_mask_any((all_weights & 0xFF) != 0);
 }
 

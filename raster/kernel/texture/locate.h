@@ -35,7 +35,7 @@ void rsti_locate(const rsti_lookup *lookup, rsti_places *found);
 
 // The second of the two layers of a volume that each pixel lies between.
 typedef struct rsti_slices {
-    rst_lane_int offsets[RST_BATCH_VECTORS];
+    rsti_places second; // Its `weights` are not filled: they are those of the first.
     rst_lane_int weights[RST_BATCH_VECTORS]; // In 256ths.
     bool centred;
 } rsti_slices;

@@ -279,10 +279,7 @@ void rst_fetch(const rst_bound_texture *texture, int32_t count, const rst_lane_t
     rsti_places found;
     rst_mask inside[RST_BATCH_VECTORS];
     const bool all_inside = rsti_locate_texels(texture->texels, count, places, &found, inside);
-    rsti_result_room room;
-    const rsti_results results = rsti_native_results(texture->texels, wanted, &room);
-    rsti_read_places(texture->texels, &found, count, results);
-    rsti_deliver(wanted, results, count);
+    rsti_fetch_places(texture->texels, &found, count, texels);
     for (int32_t i = 0; !all_inside && i < count; i++) {
         const rst_lane4 texel = texels[i];
         texels[i] =

@@ -167,8 +167,10 @@ RST_INLINE void sample_three_as(request r, rsti_results results, bool single)
     rsti_sample_gradients3(r.texture, r.count, uvw, ddx, ddy, results);
 }
 
-static __attribute__((noinline)) void sample_three(request r, rsti_results results)
+static __attribute__((noinline)) void sample_three(request r, rst_lane_color *colors,
+                                                   rst_lane4 *floats)
 {
+    const rsti_results results = {colors, floats};
     if (r.tile->batch.single)
         sample_three_as(r, results, true);
     else
@@ -210,7 +212,7 @@ static void sample(rst_pixel_batch *batch, int32_t slot, int32_t first, int32_t 
     if (flat)
         sample_flat(r, results);
     else
-        sample_three(r, results);
+        sample_three(r, colors, floats);
 }
 
 void rst_sample(rst_pixel_batch *batch, int32_t slot, int32_t first, rst_lane_color *texels)
