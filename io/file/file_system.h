@@ -62,7 +62,7 @@ RST_API bool rsti_file_peek(const char *path, void *buffer, size_t size, rst_byt
 RST_API rst_bytes rsti_file_read_promptly(const char *path, rst_error *error);
 
 /// rst_file_write, but a pipe that finds no reader within a second is an error.
-bool rsti_file_write_promptly(const char *path, rst_bytes contents, rst_error *error);
+RST_API bool rsti_file_write_promptly(const char *path, rst_bytes contents, rst_error *error);
 
 /// rst_file_read for a pipe or a device, which may never end: the bytes come from `allocator`, and
 /// the progress hook of `context`, which may be NULL, can cancel the wait.
