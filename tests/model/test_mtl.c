@@ -57,7 +57,7 @@ static void maps_are_found_placed_and_combined(void **state)
     material = load_material("bump normals.png -bm 0.25 -clamp on # as Maya writes");
     assert_non_null(material->maps[RST_MAP_NORMAL].texture);
     assert_near(material->normal_scale, 0.25, 0);
-    material = load_material("map_Kd left -s 2 right.png");
+    load_material("map_Kd left -s 2 right.png");
     assert_contains(warnings, "\"left -s 2 right.png\"");
     material = load_material("map_Bump -bm 0.5 normals.png");
     assert_non_null(material->maps[RST_MAP_NORMAL].texture);

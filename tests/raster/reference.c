@@ -426,7 +426,7 @@ void reference_draw(reference *r, const drawing *d)
 
 void reference_clear(reference *r, const rst_clear_desc *clear)
 {
-    reference_color colors[RST_MAX_COLOR_TARGETS];
+    reference_color colors[RST_MAX_COLOR_TARGETS] = {0};
     for (int32_t t = 0; t < r->target_count; t++)
         colors[t] = clear->value ? color_of_value(&r->targets[t], *clear->value)
                                  : color_of_bytes(&r->targets[t], clear->color);
