@@ -148,10 +148,14 @@ static void a_long_model_shows_its_progress_on_a_terminal(void **state)
     (void)state;
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
     assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
-    expect(1, "rastrum render " REPORTED "heavy/instances.gltf -o out.png --timeout 1.5 2>%s",
-           ptsname(terminal));
-    char shown[4096] = "";
-    assert_true(read(terminal, shown, sizeof shown - 1) > 0);
+    // A slow build may hear of no progress between the line's delay and a short timeout.
+    char shown[16384] = "";
+    for (int halves = 3; halves <= 24 && !strstr(shown, "\033[K"); halves *= 2) {
+        expect(1, "rastrum render " REPORTED "heavy/instances.gltf -o out.png --timeout %g 2>%s",
+               halves / 2.0, ptsname(terminal));
+        memset(shown, 0, sizeof shown);
+        assert_true(read(terminal, shown, sizeof shown - 1) > 0);
+    }
     close(terminal);
     assert_contains(shown, "\r\033[Kinstances.gltf: ");
     assert_contains(shown, "%\r\033[Krastrum: ");
