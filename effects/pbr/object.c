@@ -52,7 +52,7 @@ typedef struct plan {
 // This much finer, they blur over about one.
 #define SHARPER (-0.75f)
 
-enum { MOST_SLOTS = RST_MAP_COUNT + 2 + RSTI_OCCLUDER_TEXTURES };
+enum { MOST_SLOTS = RST_MAP_COUNT + 2 };
 
 static int16_t add_varying(plan *p, bool wanted, rst_semantic source, uint32_t size)
 {
@@ -186,10 +186,6 @@ static void add_lighting(plan *p)
         shared->layout.shadow_slot = add_slot(p, stage->shadow_map, RST_LINEAR_CLAMP);
     if (stage->backdrop && shared->features & RSTI_TRANSMISSION)
         shared->layout.backdrop_slot = add_slot(p, stage->backdrop, RST_LINEAR_CLAMP);
-    if (!stage->occluder.variants) return;
-    shared->layout.occluder_slot = (int16_t)p->slot_count;
-    for (int i = 0; i < RSTI_OCCLUDER_TEXTURES; i++)
-        add_slot(p, stage->occluder.textures[i].texture, stage->occluder.textures[i].sampler);
 }
 
 // ---- The object -------------------------------------------------------------------------------

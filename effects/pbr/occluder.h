@@ -32,7 +32,6 @@ typedef struct rsti_occlusion {
 typedef struct rsti_occluder_batch {
     rst_pixel_batch *pixels; ///< For the count of vectors, and rst_pixel_position.
     const rsti_pbr_shared *shared;
-    const rst_bound_texture *const *textures; ///< The occluder's own.
     const rsti_spot *spots;
     rsti_occlusion diffuse[RST_BATCH_VECTORS];  ///< The result around `normal`, by the cosine.
     rsti_occlusion specular[RST_BATCH_VECTORS]; ///< The result around `mirror`.

@@ -4,13 +4,10 @@
 
 #include "uniforms.h"
 
-enum { RSTI_OCCLUDER_TEXTURES = 4 };
-
 /// What hides the surroundings, and bounces light. See occluder.h.
 typedef struct rsti_occluder {
     const rsti_occluder_code *const *variants; ///< NULL: nothing does.
     const void *data;                          ///< Borrowed until rst_end.
-    rst_texture_slot textures[RSTI_OCCLUDER_TEXTURES];
 } rsti_occluder;
 
 /// What every draw from one camera under one lighting shares.

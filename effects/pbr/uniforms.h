@@ -84,8 +84,7 @@ typedef enum rsti_pbr_output {
     RSTI_PBR_DEPTH,
     /// The normal of the side in view, in view space and without its map, as (n + 1) / 2; alpha 1.
     RSTI_PBR_NORMALS,
-    /// The same with its map. A second target gets the base colour and the share of metal, and a
-    /// third the emitted light and the roughness.
+    /// The same with its map.
     RSTI_PBR_SURFACE,
 } rsti_pbr_output;
 
@@ -139,7 +138,8 @@ typedef struct rsti_pbr_layout {
     int16_t position, normal, tangent, color, thickness, first_uv;
     int16_t uv_sets; ///< Bit i: the geometry has set i, and it is used.
     int16_t placement_count;
-    int16_t shadow_slot, backdrop_slot, occluder_slot, tangent_map;
+    int16_t shadow_slot, backdrop_slot;
+    int32_t tangent_map;
     int16_t slots[RST_MAP_COUNT], placements[RST_MAP_COUNT];
 } rsti_pbr_layout;
 

@@ -108,7 +108,6 @@ static void illuminate(const pixels *p, illumination *light)
     if (!light->occluder) return;
     light->occlusion.pixels = p->batch;
     light->occlusion.shared = u;
-    light->occlusion.textures = p->batch->textures + u->layout.occluder_slot;
     light->occlusion.spots = p->spots;
     light->occlusion.dims_key = false;
     light->occluder->run(u->occluder_data, &light->occlusion);

@@ -39,10 +39,6 @@ static void write_surface(pixels *p)
         rst_write_output(
             &in, 0,
             rst_lane4_from_lane3(rst_lane3_add_scaled(grey(half), normal, half), s->color.w));
-        if (!whole) continue;
-        rst_write_output(&in, 1, rst_lane4_from_lane3(rst_lane4_xyz(s->color), s->metallic));
-        rst_write_output(&in, 2,
-                         rst_lane4_from_lane3(emission_of(p, in.index), rst_lane_sqrt(s->alpha)));
     }
 }
 
