@@ -177,12 +177,11 @@ void rsti_queue_draw_solid(const rsti_queue *queue, rst_context *context,
 }
 
 void rsti_queue_draw_occluders(const rsti_queue *queue, rst_context *context,
-                               const rsti_camera *camera, bool both_sides)
+                               const rsti_camera *camera)
 {
     const rsti_window window = rsti_whole_window(camera);
     rsti_painter painter;
     rsti_painter_open(&painter, context, queue, camera, &window);
     painter.choice = RSTI_CHOOSE_OCCLUDERS;
-    painter.both_sides = both_sides;
     rsti_paint_all_shapes(&painter, RSTI_PBR_COVERAGE);
 }

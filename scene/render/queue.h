@@ -48,6 +48,6 @@ void rsti_queue_draw_solid(const rsti_queue *queue, rst_context *context,
 /// Records the depth of what keeps light from other surfaces: triangles, unless they are glass,
 /// with blended ones cut at an alpha of a half.
 void rsti_queue_draw_occluders(const rsti_queue *queue, rst_context *context,
-                               const rsti_camera *camera, bool both_sides);
+                               const rsti_camera *camera);
 
 #endif

@@ -46,10 +46,13 @@ static bool find_bounds(bounds *b, rst_context *context, const rst_box *subject,
                         const rsti_camera *camera, const rsti_queue *seen)
 {
     rst_dvec3 min, max;
-    if (!rsti_scene_box(seen->store, context, &RSTI_IDENTITY, &min, &max)) return false;
-    const rsti_affine whole = box_between(min, max);
-    b->boxes[0] = subject ? rsti_affine_box(*subject, &camera->view)
-                          : rsti_affine_multiply(&whole, &camera->view);
+    if (subject) {
+        b->boxes[0] = rsti_affine_box(*subject, &camera->view);
+    } else {
+        if (!rsti_scene_box(seen->store, context, &RSTI_IDENTITY, &min, &max)) return false;
+        const rsti_affine whole = box_between(min, max);
+        b->boxes[0] = rsti_affine_multiply(&whole, &camera->view);
+    }
     if (!rsti_scene_box(seen->store, context, &camera->view, &min, &max)) return false;
     b->boxes[1] = box_between(min, max);
     b->boxes[2] = box_in_view(camera, seen->depths, min, max);
@@ -210,11 +213,12 @@ static int32_t affordable_lights(const rsti_store *store)
 
 // In a scene too heavy for all the lights, parts give up the detail below a usual map's texel.
 static bool coarsen(rsti_coarse *coarse, rst_context *context, const rsti_store *store,
-                    const bounds *b, const rsti_camera *camera, rst_error *error)
+                    int32_t light_count, const bounds *b, const rsti_camera *camera,
+                    rst_error *error)
 {
     rsti_coarse_release(coarse, &rst_context_describe(context)->allocator);
     rsti_camera light;
-    return affordable_lights(store) == RSTI_MAX_DISTANT_LIGHTS ||
+    return light_count == RSTI_MAX_DISTANT_LIGHTS ||
            !aim_light(&light, b, rst_dvec3_normalize((rst_dvec3){1, 1, 1}), usual_side(camera)) ||
            rsti_coarse_make(coarse, store, texel_of(&light), context, error);
 }
@@ -260,12 +264,13 @@ bool rsti_distant_render(rsti_distant *distant, rst_context *context,
     const rst_allocator *allocator = &rst_context_describe(context)->allocator;
     bounds b;
     if (!find_bounds(&b, context, settings->subject, camera, seen)) return true;
-    if (!coarsen(&distant->coarse, context, seen->store, &b, camera, error)) return false;
+    const int32_t affordable = affordable_lights(seen->store);
+    if (!coarsen(&distant->coarse, context, seen->store, affordable, &b, camera, error))
+        return false;
     rst_pbr_effect surroundings = lights->effect;
     surroundings.view = settings->view;
     rsti_distant_light split[RSTI_MAX_DISTANT_LIGHTS];
-    const int32_t count =
-        rsti_surroundings_split(&surroundings, affordable_lights(seen->store), split);
+    const int32_t count = rsti_surroundings_split(&surroundings, affordable, split);
     if (count == 0) return true;
     const bool has_key = lights->count > 0 && lights->lights[0].type == RST_LIGHT_DIRECTIONAL &&
                          !rsti_is_shadowed(lights, 0);

@@ -100,7 +100,7 @@ bool rsti_nearby_start(rsti_nearby *nearby, rst_context *context, const rsti_cam
     const rst_image depth = {nearby->distances, nearby->camera.width, nearby->camera.height,
                              nearby->stride * (ptrdiff_t)sizeof(float), RST_FLOAT32};
     rst_begin(context, &(rst_pass_desc){.depth = depth, .reverse_z = true});
-    rsti_queue_draw_occluders(seen, context, &nearby->camera, false);
+    rsti_queue_draw_occluders(seen, context, &nearby->camera);
     return rst_end(context, error);
 }
 

@@ -96,9 +96,10 @@ bool rsti_occlusion_render(rsti_occlusion_maps *maps, rst_context *context,
         return false;
     const bool has_distant = maps->distant.count > 0;
     maps->nearby.brightest = BRIGHTEST_BOUNCE * maps->distant.mean_light;
-    if (has_distant
-            ? !draw_first_light(maps, context, seen, lights, error)
-            : best && !rsti_nearby_start(&maps->nearby, context, camera, seen, false, error))
+    if (has_distant && !draw_first_light(maps, context, seen, lights, error)) return false;
+    // Without distant maps there is no light to gather, so the grid starts again as for `normal`.
+    if (best && !has_distant &&
+        !rsti_nearby_start(&maps->nearby, context, camera, seen, false, error))
         return false;
     rsti_nearby_finish(&maps->nearby, context);
     if (has_distant) maps->albedo = mean_albedo(maps);

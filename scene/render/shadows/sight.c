@@ -10,7 +10,7 @@ bool rsti_sight_render(rsti_sight *sight, rst_context *context, const rsti_camer
     rsti_camera_fit(&sight->camera, seen->depths);
     const rst_image depth = {sight->distances, RSTI_SIGHT_SIDE, RSTI_SIGHT_SIDE, 0, RST_FLOAT32};
     rst_begin(context, &(rst_pass_desc){.depth = depth, .reverse_z = true});
-    rsti_queue_draw_occluders(seen, context, &sight->camera, false);
+    rsti_queue_draw_occluders(seen, context, &sight->camera);
     if (!rst_end(context, error)) return false;
     rsti_camera_distances(&sight->camera, depth);
     return true;
