@@ -52,6 +52,8 @@ struct rst_context {
     rst_context_desc desc;
     rsti_pool pool;
     int32_t workers; // How many jobs can run at once.
+    // For tests, between passes: take no shortcut, so as to compare each with the general path.
+    bool general_path;
     rsti_watch watch;
     rsti_pass pass;
     rsti_recording recording;

@@ -163,7 +163,8 @@ static const rsti_pipeline *record_pipeline(rst_context *context, rsti_precedent
     if (!pipeline || !given) return NULL;
     *pipeline = (rsti_pipeline){.key = {.corner_count = corner_count,
                                         .texture_count = desc->texture_count,
-                                        .writes_id = writes_id}};
+                                        .writes_id = writes_id},
+                                .general_path = context->general_path};
     memcpy(&pipeline->key.shader, desc->shader, sizeof *desc->shader);
     memcpy(given, state_or_default(desc->state), sizeof *given);
     pipeline->key.state = settled(*given);

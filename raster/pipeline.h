@@ -63,7 +63,8 @@ typedef struct rsti_pipeline_key {
 typedef struct rsti_pipeline {
     rsti_pipeline_key key;
     const struct rst_bound_texture *textures[RST_MAX_TEXTURES];
-    rst_isa isa; // The widest that the shader has.
+    rst_isa isa;       // The widest that the shader has.
+    bool general_path; // The context's.
 
     // A shaded vertex is an rsti_screen_vertex and its varyings.
     uint32_t varying_count, vertex_size;
@@ -105,7 +106,8 @@ static inline size_t rsti_parameter_size(const rst_shader *shader)
                                                      : shader->uniform_size - shader->shared_size;
 }
 
-// Fills all but `textures` from `pipeline->key`. Runs in the default floating-point mode.
+// Fills all but `textures` and `general_path` from `pipeline->key`. Runs in the default
+// floating-point mode.
 bool rsti_pipeline_build(rsti_pipeline *pipeline, const rsti_attachments *attachments,
                          rst_error *error);
 
