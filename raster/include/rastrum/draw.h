@@ -118,6 +118,15 @@ typedef struct rst_shader_code {
     void (*pixel)(const void *uniforms, void *pixel_batch);
 } rst_shader_code;
 
+/// What a shader promises about the position that its vertex stage returns.
+typedef enum rst_position_rule {
+    RST_POSITION_ANY,
+    /// `rst_lane4_transform_lane3(rst_attribute3(in, RST_POSITION), matrix)`.
+    RST_POSITION_BY_MATRIX,
+    /// The same, after the columns RST_TRANSFORM0 to RST_TRANSFORM2 have moved the attribute.
+    RST_POSITION_BY_INSTANCE_AND_MATRIX,
+} rst_position_rule;
+
 /// Plain data, read when a draw is recorded. An effect with switches may copy one and adjust it.
 typedef struct rst_shader {
     const char *name;
@@ -149,6 +158,11 @@ typedef struct rst_shader {
     void (*prepare_shared)(const void *shared, void *uniforms);
     /// The pixel stage reads only the shared part, so that small draws can share its batches.
     bool pixel_reads_only_shared;
+
+    /// Optional. With a rule, parts of a mesh that are out of view, turned away or hidden are not
+    /// shaded. No pixel changes, as long as the vertex stage keeps to it.
+    rst_position_rule position_rule;
+    uint32_t matrix_offset; ///< Of the rule's rst_mat4, in the struct that the stages read.
 } rst_shader;
 
 // clang-format off
