@@ -5,46 +5,15 @@
 
 #include "math/lane_moves.h"
 
-// Processors differ in the sign and payload of the NaNs that they make.
+#include <rastrum/lane_integer.h>
+
 RST_INLINE rst_lane rsti_one_nan(rst_lane x)
 {
-    // NOLINTNEXTLINE(misc-redundant-expression): false only for NaN.
-    return rst_lane_select(x == x, x, (rst_lane)rst_lane_int_splat(0x7FC00000));
+    return (rst_lane)rst_lane_to_bits(x);
 }
 
 // RST_LANES halves, side by side.
 typedef uint16_t rsti_halves __attribute__((vector_size(2 * RST_LANES)));
-
-// A half has a sign, 5 bits of exponent biased by 15 and 10 of fraction; a float has 8 biased by
-// 127, and 23. So the fields are 13 bits apart, and the exponents differ by 112.
-enum { RSTI_HALF_SHIFT = 13, RSTI_HALF_REBIAS = 112 << 23 };
-
-// From the low 16 bits of each lane, in plain arithmetic.
-RST_INLINE rst_lane rsti_widen_low_halves(rst_lane_int halves)
-{
-    const rst_lane_int size = halves & 0x7FFF;
-    // Infinity and NaN need the top exponent, 255 = 31 + 2 * 112.
-    const rst_lane_int normal =
-        (size << RSTI_HALF_SHIFT) + RSTI_HALF_REBIAS + ((size > 0x7BFF) & RSTI_HALF_REBIAS);
-    const rst_lane subnormal = rst_lane_from_int(size) * 0x1p-24f;
-    return (rst_lane)(rst_lane_int_select(size < 0x400, (rst_lane_int)subnormal, normal) |
-                      (rst_lane_int)((rst_lane_uint)(halves & 0x8000) << 16));
-}
-
-// To the low 16 bits of each lane, likewise.
-RST_INLINE rst_lane_int rsti_narrow_to_low_halves(rst_lane x)
-{
-    const rst_lane_int size = (rst_lane_int)rst_lane_min(rst_lane_abs(x), rst_lane_splat(65536));
-    // Adding just under half a step, and the last kept bit, rounds ties to even.
-    const rst_lane_int normal =
-        (size - RSTI_HALF_REBIAS + 0xFFF + (size >> RSTI_HALF_SHIFT & 1)) >> RSTI_HALF_SHIFT;
-    // Floats just above a half lie 2^-24 apart, as subnormal halves do, so the addition rounds.
-    const rst_lane_int subnormal = (rst_lane_int)((rst_lane)size + 0.5f) & 0xFFFF;
-    const rst_lane_int half = rst_lane_int_select((rst_lane)size < 0x1p-14f, subnormal, normal) |
-                              ((rst_lane_int)x >> 16 & 0x8000);
-    // NOLINTNEXTLINE(misc-redundant-expression): false only for NaN.
-    return rst_lane_int_select(x == x, half, rst_lane_int_splat(0x7E00));
-}
 
 // Every processor with AVX2 has F16C. Assembly spares those builds a compiler flag.
 RST_INLINE rst_lane rsti_halves_widen(rsti_halves halves)
@@ -56,7 +25,7 @@ RST_INLINE rst_lane rsti_halves_widen(rsti_halves halves)
 #elif defined(RST_NEON)
     return vcvt_f32_f16((float16x4_t)halves);
 #else
-    return rsti_widen_low_halves(__builtin_convertvector(halves, rst_lane_int));
+    return rst_lane_from_half(__builtin_convertvector(halves, rst_lane_uint));
 #endif
 }
 
@@ -69,7 +38,7 @@ RST_INLINE rsti_halves rsti_halves_narrow(rst_lane x)
 #elif defined(RST_NEON)
     return (rsti_halves)vcvt_f16_f32(rsti_one_nan(x));
 #else
-    return __builtin_convertvector(rsti_narrow_to_low_halves(x), rsti_halves);
+    return __builtin_convertvector(rst_lane_to_half(x), rsti_halves);
 #endif
 }
 
@@ -126,7 +95,8 @@ RST_INLINE rst_lane2 rsti_halves_unpack(rst_lane_int words)
     return (rst_lane2){rsti_halves_widen(__builtin_convertvector(words, rsti_halves)),
                        rsti_halves_widen(__builtin_convertvector(words >> 16, rsti_halves))};
 #else
-    return (rst_lane2){rsti_widen_low_halves(words), rsti_widen_low_halves(words >> 16)};
+    return (rst_lane2){rst_lane_from_half((rst_lane_uint)words),
+                       rst_lane_from_half((rst_lane_uint)words >> 16)};
 #endif
 }
 
@@ -139,7 +109,7 @@ RST_INLINE rst_lane_uint rsti_low_halves(rst_lane x)
 #elif defined(RST_NEON)
     return vmovl_u16(rsti_halves_narrow(x));
 #else
-    return (rst_lane_uint)rsti_narrow_to_low_halves(x);
+    return rst_lane_to_half(x);
 #endif
 }
 

@@ -78,7 +78,7 @@ RST_INLINE rst_lane rsti_attribute_decode(const rst_lane_int words[4], rsti_enco
     const float highest = (float)(UINT32_MAX >> spare),
                 highest_signed = (float)(INT32_MAX >> spare);
     switch (format.type) {
-    case RSTI_HALF: return rsti_widen_low_halves(as_unsigned);
+    case RSTI_HALF: return rst_lane_from_half((rst_lane_uint)as_unsigned);
     case RSTI_UNORM: return rst_lane_from_int(as_unsigned) / highest;
     case RSTI_SNORM:
         return rst_lane_max(rst_lane_from_int(as_signed) / highest_signed, rst_lane_splat(-1));

@@ -1,8 +1,9 @@
-// <rastrum/lane.h> against doubles, and <rastrum/cpu.h>.
+// The lane headers against doubles, and <rastrum/cpu.h>.
 #include "lane_probe.h"
 #include "samples.h"
 
 #include <fenv.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { COUNT = 1 << 15 };
@@ -26,6 +27,25 @@ static double ease(double t)
 static double channel(double x)
 {
     return floorf((float)(limit(x, 0, 1) * 65280));
+}
+
+static double modulo(double x, double y)
+{
+    return fmod(fmod(x, y) + y, y);
+}
+
+// Halves have 11 significant bits, in steps of at least 2^-24.
+static double nearest_half(double x)
+{
+    if (!isfinite(x) || x == 0) return x;
+    const double step = fmax(ldexp(1, ilogb(x) - 10), 0x1p-24), near = nearbyint(x / step) * step;
+    return fabs(near) > 65504 ? x * INFINITY : near;
+}
+
+// By Snell's law, x + 2y of a falling ray that leaves with this sine.
+static double refracted(double sine)
+{
+    return sine > 1 ? 0 : sine - 2 * sqrt(1 - sine * sine);
 }
 
 static void check_result(lane_operation operation, double a, double b, double c, float actual)
@@ -79,6 +99,59 @@ TEST(lanes_keep_their_stated_errors_and_agree_bit_for_bit)
     }
 }
 
+static uint32_t bits_of(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static float float_of(uint64_t bits)
+{
+    float value;
+    memcpy(&value, &(uint32_t){(uint32_t)bits}, sizeof value);
+    return value;
+}
+
+static uint32_t integer_result(lane_integer_operation operation, uint64_t u, uint64_t v)
+{
+    const int64_t i = (int32_t)u, j = (int32_t)v;
+#define INTEGER_CASE(name, expression, value) \
+    case LANE_##name: return (uint32_t)(int64_t)(value);
+    switch (operation) {
+        LANE_INTEGER_OPERATIONS(INTEGER_CASE)
+    case LANE_INTEGER_OPERATION_COUNT: break;
+    }
+    return 0;
+}
+
+static uint32_t awkward_integer(random_state *random)
+{
+    static const uint32_t special[] = {0, 1, 2, 3, 32, 0x7FFFFFFF, 0x80000000, 0x4F000000};
+    const uint32_t size = random_bits(random) & 1
+                              ? special[random_bits(random) % COUNT_OF(special)]
+                              : random_bits(random) >> random_int(random, 0, 31);
+    return random_bits(random) & 1 ? size : 0 - size;
+}
+
+TEST(whole_numbers_have_a_result_for_every_operand)
+{
+    static uint32_t u[COUNT], v[COUNT], results[COUNT];
+    random_state random = {23};
+    for (size_t i = 0; i < COUNT; i++)
+        u[i] = awkward_integer(&random), v[i] = awkward_integer(&random);
+    for (rst_isa isa = RST_ISA_BASELINE; isa <= rst_isa_widest(); isa++) {
+        for (lane_integer_operation operation = LANE_int_abs;
+             operation < LANE_INTEGER_OPERATION_COUNT; operation++) {
+            lane_probes[isa - RST_ISA_BASELINE]->run_integers(operation, u, v, COUNT, results);
+            for (size_t i = 0; i < COUNT; i++)
+                if (results[i] != integer_result(operation, u[i], v[i]))
+                    fail_msg("operation %d of %#x and %#x gives %#x", (int)operation, u[i], v[i],
+                             results[i]);
+        }
+    }
+}
+
 TEST(masks_know_whether_any_or_all_lanes_hold)
 {
     for (rst_isa isa = RST_ISA_BASELINE; isa <= rst_isa_widest(); isa++) {
@@ -125,6 +198,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lanes_keep_their_stated_errors_and_agree_bit_for_bit),
+        cmocka_unit_test(whole_numbers_have_a_result_for_every_operand),
         cmocka_unit_test(masks_know_whether_any_or_all_lanes_hold),
         cmocka_unit_test(instruction_sets_have_names_both_ways),
         cmocka_unit_test(the_float_mode_is_made_default_and_then_restored),
