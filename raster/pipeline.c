@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+const rsti_pipeline rsti_rectangle_pipeline = {.shape = RSTI_RECTANGLE},
+                    rsti_dot_pipeline = {.shape = RSTI_DOTS};
+
 typedef struct enum_field {
     const char *name;
     uint32_t value, highest;

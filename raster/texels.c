@@ -37,11 +37,16 @@ static size_t total_size(const rsti_texels *texels)
     return (size_t)texels->count * rsti_texel_size(texels);
 }
 
+static size_t margin_size(const rsti_texels *texels)
+{
+    return RSTI_TEXEL_MARGIN * rsti_texel_size(texels);
+}
+
 static void destroy(rsti_contents *contents)
 {
     rsti_texels *texels = (rsti_texels *)contents;
     const rst_allocator allocator = texels->allocator;
-    rst_free(&allocator, texels->bytes);
+    rst_free(&allocator, texels->bytes - margin_size(texels));
     rst_free(&allocator, texels);
 }
 
@@ -53,8 +58,8 @@ rsti_texels *rsti_texels_create(rst_texture_info info, const rst_allocator *allo
     *texels = (rsti_texels){
         .allocator = *allocator, .info = info, .format = rsti_texel_formats[info.format]};
     if (lay_out(texels))
-        texels->bytes =
-            rst_allocate(allocator, (size_t)texels->count, rsti_texel_size(texels), error);
+        texels->bytes = rst_allocate(allocator, (size_t)texels->count + 2 * RSTI_TEXEL_MARGIN,
+                                     rsti_texel_size(texels), error);
     else
         rst_fail(error, RST_ERROR_LIMIT,
                  "texture: %d layers of %dx%d exceed the limit of 2^31 stored texels", info.layers,
@@ -63,6 +68,7 @@ rsti_texels *rsti_texels_create(rst_texture_info info, const rst_allocator *allo
         rst_free(allocator, texels);
         return NULL;
     }
+    texels->bytes += margin_size(texels);
     rsti_contents_init(&texels->contents, sizeof *texels + total_size(texels), destroy);
     if (clear) memset(texels->bytes, 0, total_size(texels));
     return texels;

@@ -19,6 +19,9 @@ enum {
     RSTI_CUBE_FACES = 6,
     // A footprint of bytes is read as 16 of them, so the storage ends with this much room.
     RSTI_TEXEL_PADDING = 16,
+    // A rectangle is read in whole blocks, so this many texels before the first and after the last
+    // can be read too.
+    RSTI_TEXEL_MARGIN = 64,
 };
 
 typedef struct rsti_texels {

@@ -127,6 +127,14 @@ typedef enum rst_position_rule {
     RST_POSITION_BY_INSTANCE_AND_MATRIX,
 } rst_position_rule;
 
+/// Bits of `plain_pixels`: all that a pixel stage does for an RST_RGBA8 or RST_BGRA8 target. Each
+/// takes the next varyings, from the first on.
+enum {
+    RST_PLAIN_TEXTURE = 1, ///< rst_sample of slot 0, at two varyings.
+    RST_PLAIN_COLOR = 2,   ///< rst_tint by four, or without a texture rst_interpolate_color.
+    RST_PLAIN_SLOT = 4,    ///< One more, which is flat, holds the texture's slot in place of 0.
+};
+
 /// Plain data, read when a draw is recorded. An effect with switches may copy one and adjust it.
 typedef struct rst_shader {
     const char *name;
@@ -163,6 +171,9 @@ typedef struct rst_shader {
     /// shaded. No pixel changes, as long as the vertex stage keeps to it.
     rst_position_rule position_rule;
     uint32_t matrix_offset; ///< Of the rule's rst_mat4, in the struct that the stages read.
+    /// Optional. With it, upright rectangles and small points may be drawn without the pixel stage.
+    /// No pixel changes, as long as that stage keeps to it.
+    uint32_t plain_pixels;
 } rst_shader;
 
 // clang-format off
