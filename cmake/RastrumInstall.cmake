@@ -20,6 +20,7 @@ rastrum_dependency(PkgConfig::RASTRUM_DEFLATE MODULE libdeflate DEBIAN libdeflat
 rastrum_dependency(PkgConfig::RASTRUM_SPNG MODULE spng DEBIAN libspng-dev)
 rastrum_dependency(PkgConfig::RASTRUM_JPEG MODULE libjpeg DEBIAN libjpeg-dev)
 rastrum_dependency(PkgConfig::RASTRUM_WEBP MODULE libwebp DEBIAN libwebp-dev)
+rastrum_dependency(PkgConfig::RASTRUM_ISAL MODULE libisal DEBIAN libisal-dev)
 rastrum_dependency(PkgConfig::RASTRUM_ZSTD MODULE libzstd DEBIAN libzstd-dev)
 rastrum_dependency(PkgConfig::RASTRUM_HARFBUZZ MODULE harfbuzz DEBIAN libharfbuzz-dev)
 rastrum_dependency(cjson CMAKE cJSON MODULE libcjson DEBIAN libcjson-dev)

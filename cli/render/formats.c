@@ -78,6 +78,10 @@ rst_bytes encode_output(const output_plan *plan, output_kind kind, rst_image ima
     }
     if (kind == OUTPUT_DEPTH) depth_to_grey(image.pixels, count);
     if (kind == OUTPUT_IDS) ids_to_colors(image.pixels, count);
-    if (kind != OUTPUT_COLOR) image.format = RST_RGBA8_STRAIGHT;
-    return rst_image_encode(image, &(rst_encode_options){.format = format}, error);
+    const rst_image drawn = image;
+    if (kind != OUTPUT_COLOR || format == RST_IMAGE_PNG) image.format = RST_RGBA8_STRAIGHT;
+    // In place, which spares the encoder a copy in fresh memory.
+    if (kind == OUTPUT_COLOR && format == RST_IMAGE_PNG) rst_image_copy(image, drawn, NULL);
+    const rst_encode_options options = {.format = format, .quick = plan->frames > 1};
+    return rst_image_encode(image, &options, error);
 }

@@ -1,6 +1,7 @@
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
     pkg_check_modules(RASTRUM_DEFLATE QUIET IMPORTED_TARGET GLOBAL libdeflate)
+    pkg_check_modules(RASTRUM_ISAL QUIET IMPORTED_TARGET GLOBAL libisal)
     pkg_check_modules(RASTRUM_SPNG QUIET IMPORTED_TARGET GLOBAL spng)
     pkg_check_modules(RASTRUM_JPEG QUIET IMPORTED_TARGET GLOBAL libjpeg)
     pkg_check_modules(RASTRUM_WEBP QUIET IMPORTED_TARGET GLOBAL libwebp)
@@ -17,7 +18,7 @@ rastrum_add_library(image
     format.c
     decode/decode.c decode/bmp_indexed.c decode/hdr.c decode/png.c decode/png_unfilter.c
     decode/stb.c
-    encode/encode.c encode/animation.c encode/stb.c encode/webp.c
+    encode/encode.c encode/animation.c encode/deflate.c encode/stb.c encode/webp.c
     texture/load.c texture/container.c texture/dds.c texture/ktx2.c texture/coding.c
     texture/texels.c texture/bc7.c texture/uastc.c texture/etc1s.c texture/huffman.c
     compare/baseline.c compare/compare.c compare/difference.c)
@@ -55,4 +56,11 @@ if(RASTRUM_ZSTD_FOUND)
     target_link_libraries(rastrum_image PRIVATE PkgConfig::RASTRUM_ZSTD)
 else()
     message(STATUS "rastrum: KTX2 with Zstandard is off: libzstd was not found")
+endif()
+
+if(RASTRUM_ISAL_FOUND)
+    set_property(SOURCE encode/deflate.c APPEND PROPERTY COMPILE_DEFINITIONS RSTI_HAS_ISAL)
+    target_link_libraries(rastrum_image PRIVATE PkgConfig::RASTRUM_ISAL)
+else()
+    message(STATUS "rastrum: quick PNG encoding is off: ISA-L was not found")
 endif()

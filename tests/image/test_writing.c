@@ -41,6 +41,28 @@ static void lossless_formats_keep_every_byte(void **state)
     }
 }
 
+// Noise does not shrink, so it also tries the room that the compressor is given.
+static void a_quick_png_holds_the_same_pixels(void **state)
+{
+    (void)state;
+    random_state random = {5};
+    static const int32_t sides[] = {1, 2, 37, 300};
+    for (size_t i = 0; i < 2 * COUNT_OF(sides); i++) {
+        const int32_t side = sides[i / 2];
+        const size_t count = (size_t)side * (size_t)side;
+        const rst_image image = rst_image_create(side, side, RST_RGBA8_STRAIGHT, NULL);
+        for (size_t k = 0; k < count; k++)
+            ((uint32_t *)image.pixels)[k] = i % 2 ? random_bits(&random) : (uint32_t)k / 50;
+        const rst_bytes file = rst_image_encode(image, &(rst_encode_options){.quick = true}, NULL);
+        const rst_image found = rst_png_decode(file, NULL);
+        assert_true(found.width == side && found.height == side);
+        assert_memory_equal(found.pixels, image.pixels, count * 4);
+        rst_image_destroy(found);
+        rst_bytes_free(file);
+        rst_image_destroy(image);
+    }
+}
+
 #ifdef RSTI_HAS_JPEG
 static void jpeg_is_laid_over_white(void **state)
 {
@@ -152,6 +174,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lossless_formats_keep_every_byte),
+        cmocka_unit_test(a_quick_png_holds_the_same_pixels),
 #ifdef RSTI_HAS_JPEG
         cmocka_unit_test(jpeg_is_laid_over_white),
 #endif

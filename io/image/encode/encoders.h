@@ -22,6 +22,9 @@ rst_image rsti_straight_copy(rst_image image, rst_error *error);
 /// `image` is packed: RST_RGBA32F for HDR, otherwise RST_RGBA8_STRAIGHT.
 rst_bytes rsti_stb_encode(rst_image image, rst_encode_options options, rst_error *error);
 
+/// A zlib stream of a PNG's filtered rows, for rst_free. NULL if memory ran out.
+uint8_t *rsti_deflate_scanlines(uint8_t *scanlines, size_t size, bool quick, size_t *packed_size);
+
 /// `image` is packed RST_RGBA8_STRAIGHT.
 rst_bytes rsti_webp_encode(rst_image image, int32_t quality, rst_error *error);
 

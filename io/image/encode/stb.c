@@ -5,34 +5,18 @@
 
 #include <libdeflate.h>
 #include <pthread.h>
-#include <string.h>
 
 /// Up to 90, stb_image_write halves the resolution of colours, which blurs a render's edges.
 enum { DEFAULT_JPEG_QUALITY = 92 };
 
-// libdeflate takes most of a PNG's time. Its level 2 is the quicker over flat areas. Over detail
-// level 1 takes about half as long, for a file a twentieth larger. Filtered by differences, a flat
-// area is zeros.
-static int choose_level(const unsigned char *scanlines, size_t size)
-{
-    enum { STEP = 1021 };
-    size_t changes = 0;
-    for (size_t at = 0; at + 4 <= size; at += STEP)
-        changes += memcmp(scanlines + at, "\0\0\0\0", 4) != 0;
-    return changes > size / STEP / 3 ? 1 : 2;
-}
+// stb_image_write passes nothing of the caller's to its compressor.
+static _Thread_local bool compress_quickly;
 
-static unsigned char *deflate_scanlines(const unsigned char *scanlines, int size, int *packed_size)
+static unsigned char *deflate_scanlines(unsigned char *scanlines, int size, int *packed_size)
 {
-    struct libdeflate_compressor *compressor =
-        libdeflate_alloc_compressor(choose_level(scanlines, (size_t)size));
-    if (!compressor) return NULL;
-    const size_t room = libdeflate_zlib_compress_bound(compressor, (size_t)size);
-    unsigned char *packed = rst_allocate(NULL, room, 1, NULL);
-    if (packed)
-        *packed_size =
-            (int)libdeflate_zlib_compress(compressor, scanlines, (size_t)size, packed, room);
-    libdeflate_free_compressor(compressor);
+    size_t length = 0;
+    uint8_t *packed = rsti_deflate_scanlines(scanlines, (size_t)size, compress_quickly, &length);
+    *packed_size = (int)length;
     return packed;
 }
 
@@ -64,6 +48,7 @@ rst_bytes rsti_stb_encode(rst_image image, rst_encode_options options, rst_error
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose_filter);
+    compress_quickly = options.quick;
     const int width = image.width, height = image.height;
     rsti_file_buffer file = {0};
     int done = 0;

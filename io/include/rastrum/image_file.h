@@ -63,6 +63,9 @@ RST_API bool rst_image_write(const char *path, rst_image image, rst_error *error
 typedef struct rst_encode_options {
     rst_image_format format; ///< Default: PNG.
     int32_t quality;         ///< From 1 to 100. Default: 92 for JPEG, and lossless for WebP.
+    /// For frames in bulk. In a build with ISA-L, a PNG of the same pixels takes a third of the
+    /// time. The file is up to half as large again, and its bytes may vary with the processor.
+    bool quick;
 } rst_encode_options;
 
 /// Such a file in memory, for rst_bytes_free. `options` may be NULL. `data` is NULL on failure.
