@@ -9,8 +9,8 @@ option(RASTRUM_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(RASTRUM_ASSERTIONS "Check internal invariants, and abort if one fails; for testing rastrum" OFF)
 option(RASTRUM_WERROR "Treat compiler warnings as errors" OFF)
 
-if(MSVC OR NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
-    message(FATAL_ERROR "rastrum needs the vector extension of GCC or Clang; on Windows, use MinGW-w64")
+if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    message(FATAL_ERROR "rastrum needs the vector extension of GCC or Clang; in Visual Studio, choose clang-cl (-T ClangCL)")
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -20,6 +20,14 @@ function(_rastrum_targets_x86_64 result)
     set(${result} ${RASTRUM_TARGETS_X86_64} PARENT_SCOPE)
 endfunction()
 
+# Rewrites a list of GCC's flags for the compiler in use: clang-cl takes them behind a prefix.
+function(_rastrum_spell list)
+    if(MSVC)
+        list(TRANSFORM ${list} PREPEND /clang: REGEX "^-")
+        set(${list} ${${list}} PARENT_SCOPE)
+    endif()
+endfunction()
+
 function(_rastrum_exact_flags result)
     # In this order, or Clang 14 warns.
     set(flags -ffp-contract=off -fno-fast-math -fno-math-errno)
@@ -32,6 +40,7 @@ function(_rastrum_exact_flags result)
         # Clang 14's straight-line vectoriser changes results on this target.
         list(APPEND flags -msimd128 -fno-slp-vectorize)
     endif()
+    _rastrum_spell(flags)
     set(${result} ${flags} PARENT_SCOPE)
 endfunction()
 
@@ -49,7 +58,11 @@ endfunction()
 #
 # Makes the target's own arithmetic give the same bits everywhere, whatever flags came before.
 function(rastrum_exact_floats target)
-    _rastrum_exact_flags(flags)
+    if("MSVC" IN_LIST CMAKE_C_COMPILER_ID OR "MSVC" IN_LIST CMAKE_CXX_COMPILER_ID)
+        set(flags /fp:strict)
+    else()
+        _rastrum_exact_flags(flags)
+    endif()
     target_compile_options(${target} PRIVATE ${flags})
 endfunction()
 
@@ -90,6 +103,7 @@ function(rastrum_add_shaders target)
                  "#define RST_LANES @width@\n#define RST_VARIANT_COUNT @variant_count@\n#include \"@path@\"\n")
             target_sources(${target} PRIVATE ${wrapper})
             set(flags ${common} ${flags_${width}})
+            _rastrum_spell(flags)
             set_source_files_properties(${wrapper} TARGET_DIRECTORY ${target} PROPERTIES
                 COMPILE_OPTIONS "${flags}" SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
         endforeach()

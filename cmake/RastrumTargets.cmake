@@ -7,9 +7,13 @@ function(rastrum_configure_target target)
         C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
     # Inside another project, its -Werror and a newer compiler could turn these into failures.
     if(PROJECT_IS_TOP_LEVEL OR RASTRUM_WERROR)
-        target_compile_options(${target} PRIVATE
-            -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers
-            $<$<BOOL:${RASTRUM_WERROR}>:-Werror>)
+        set(warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers)
+        if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+            # An enum is how C names a whole constant; only C++ deprecates mixing it with floats.
+            list(APPEND warnings -Wno-enum-float-conversion)
+        endif()
+        _rastrum_spell(warnings)
+        target_compile_options(${target} PRIVATE ${warnings} $<$<BOOL:${RASTRUM_WERROR}>:-Werror>)
         if(MINGW)
             # Its isnan and isfinite draw this warning for every double.
             target_compile_options(${target} PRIVATE -Wno-float-conversion)
@@ -20,6 +24,10 @@ function(rastrum_configure_target target)
     # A private header of another folder is included by its path from the top.
     target_include_directories(${target} PRIVATE ${rastrum_SOURCE_DIR})
     target_compile_definitions(${target} PRIVATE $<$<BOOL:${RASTRUM_ASSERTIONS}>:RSTI_ASSERTIONS>)
+    if(WIN32)
+        # Microsoft's headers call standard C unsafe, and define min and max.
+        target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS NOMINMAX WIN32_LEAN_AND_MEAN)
+    endif()
     rastrum_exact_floats(${target})
     _rastrum_isolation_flags(isolation)
     target_compile_options(${target} PRIVATE ${isolation})
@@ -41,7 +49,7 @@ function(rastrum_add_library component)
     rastrum_configure_target(${target})
     # Until 1.0, each minor version may change the binary interface.
     set_target_properties(${target} PROPERTIES
-        EXPORT_NAME ${component} POSITION_INDEPENDENT_CODE ON
+        EXPORT_NAME ${component} POSITION_INDEPENDENT_CODE ON DEFINE_SYMBOL RSTI_EXPORTS
         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
     # Without this, GCC will not inline one exported function into another.
     target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)

@@ -28,7 +28,7 @@ RST_INLINE rst_lane spread(const float *block, int inputs, int outputs, int part
     const int aligned = first / RST_LANES * RST_LANES;
     const int start = last < aligned + RST_LANES ? aligned : last - RST_LANES + 1;
     const rst_lane window = rst_lane_load(block + start);
-    rst_lane lanes = {0};
+    rst_lane lanes = window;
     rst_mask missed = {0};
     UNROLLED
     for (int i = 0; i < RST_LANES; i++) {

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #if defined(__x86_64__)
+#include <cpuid.h>
+#include <stdatomic.h>
 #include <xmmintrin.h>
 #define BASELINE_NAME "sse2"
 #elif defined(__aarch64__)
@@ -14,17 +16,40 @@
 #define BASELINE_NAME "portable"
 #endif
 
+#ifdef RSTI_HAS_WIDE_BUILDS
+static bool has_all(uint32_t bits, uint32_t wanted)
+{
+    return (bits & wanted) == wanted;
+}
+
+// Every feature that the flags of rastrum_add_shaders name or imply: virtual machines hide them one
+// by one. __builtin_cpu_supports would need a library that Visual Studio does not link.
+static rst_isa ask_processor(void)
+{
+    enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xE6 };
+    unsigned eax, ebx, edx, basic, extended, unused;
+    if (!__get_cpuid(1, &eax, &ebx, &basic, &edx) ||
+        !__get_cpuid_count(7, 0, &eax, &extended, &unused, &edx) ||
+        !has_all(basic, bit_SSE3 | bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT | bit_XSAVE |
+                            bit_OSXSAVE | bit_AVX) ||
+        !has_all(extended, bit_AVX2 | bit_BMI | bit_BMI2))
+        return RST_ISA_BASELINE;
+    uint32_t system_saves;
+    __asm__ volatile("xgetbv" : "=a"(system_saves), "=d"(edx) : "c"(0));
+    if (!has_all(system_saves, SAVES_YMM)) return RST_ISA_BASELINE;
+    const bool avx512 = has_all(system_saves, SAVES_ZMM) && has_all(basic, bit_FMA | bit_F16C) &&
+                        has_all(extended, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL);
+    return avx512 ? RST_ISA_AVX512 : RST_ISA_AVX2;
+}
+#endif
+
 rst_isa rst_isa_widest(void)
 {
-#if defined(RSTI_HAS_WIDE_BUILDS)
-    __builtin_cpu_init();
-    // Every feature that rastrum_add_shaders builds with: virtual machines hide them one by one.
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
-        !__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("popcnt"))
-        return RST_ISA_BASELINE;
-    const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-                        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
-    return avx512 ? RST_ISA_AVX512 : RST_ISA_AVX2;
+#ifdef RSTI_HAS_WIDE_BUILDS
+    // In a virtual machine, asking takes many microseconds.
+    static atomic_int known = RST_ISA_WIDEST;
+    if (known == RST_ISA_WIDEST) known = (int)ask_processor();
+    return (rst_isa)known;
 #else
     return RST_ISA_BASELINE;
 #endif

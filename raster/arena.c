@@ -9,8 +9,7 @@ struct rsti_slab {
 
 void rsti_arena_init(rsti_arena *arena, const rst_allocator *allocator)
 {
-    *arena =
-        (rsti_arena){.allocator = allocator, .lock = PTHREAD_MUTEX_INITIALIZER, .limit = SIZE_MAX};
+    *arena = (rsti_arena){.allocator = allocator, .lock = RSTI_LOCK_INIT, .limit = SIZE_MAX};
 }
 
 void rsti_arena_trim(rsti_arena *arena)
@@ -26,7 +25,7 @@ void rsti_arena_trim(rsti_arena *arena)
 void rsti_arena_destroy(rsti_arena *arena)
 {
     rsti_arena_trim(arena);
-    pthread_mutex_destroy(&arena->lock);
+    rsti_lock_destroy(&arena->lock);
 }
 
 static rsti_slab *add_slab(rsti_arena *arena, size_t least)
@@ -64,7 +63,7 @@ bool rsti_arena_refill(rsti_arena *arena, rsti_stretch *stretch, size_t size)
     // Room for several such requests keeps the waste at a stretch's end small.
     size = size > STRETCH_SIZE * 2 ? size : size * 4 > STRETCH_SIZE ? size * 4 : STRETCH_SIZE;
     size = (size + 63) & ~(size_t)63;
-    pthread_mutex_lock(&arena->lock);
+    rsti_lock_take(&arena->lock);
     rsti_slab *slab = arena->slabs;
     while (slab && slab->size - slab->used < size)
         slab = slab->next;
@@ -77,6 +76,6 @@ bool rsti_arena_refill(rsti_arena *arena, rsti_stretch *stretch, size_t size)
         slab->used += size;
         arena->used += size;
     }
-    pthread_mutex_unlock(&arena->lock);
+    rsti_lock_release(&arena->lock);
     return slab != NULL;
 }

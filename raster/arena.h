@@ -2,14 +2,15 @@
 #ifndef RASTER_ARENA_H
 #define RASTER_ARENA_H
 
-#include <pthread.h>
+#include "system_threads.h"
+
 #include <rastrum/memory.h>
 
 typedef struct rsti_slab rsti_slab;
 
 typedef struct rsti_arena {
     const rst_allocator *allocator;
-    pthread_mutex_t lock;
+    rsti_lock lock;
     rsti_slab *slabs;
     size_t capacity, used;
     size_t peak;  // The most used at any reset, until its owner zeroes it.

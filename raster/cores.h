@@ -2,7 +2,8 @@
 #ifndef RASTER_CORES_H
 #define RASTER_CORES_H
 
-#include <pthread.h>
+#include "system_threads.h"
+
 #include <rastrum/context.h>
 
 // cores.c: those that the process's affinity allows.
@@ -10,6 +11,6 @@ int32_t rsti_runnable_cores(void);
 
 // placement.c: for threads that the caller has just started. They end up with its affinity, as they
 // began.
-void rsti_move_off_this_core(const pthread_t *threads, int32_t count);
+void rsti_move_off_this_core(const rsti_thread *threads, int32_t count);
 
 #endif

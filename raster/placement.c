@@ -17,7 +17,7 @@ static bool may_filter_system_calls(void)
 
 // Linux often queues a new thread behind its creator, and takes milliseconds to move it: longer
 // than many a pass. Barring that core for an instant moves it at once.
-void rsti_move_off_this_core(const pthread_t *threads, int32_t count)
+void rsti_move_off_this_core(const rsti_thread *threads, int32_t count)
 {
     cpu_set_t allowed;
     if (!count || may_filter_system_calls() || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
@@ -25,11 +25,11 @@ void rsti_move_off_this_core(const pthread_t *threads, int32_t count)
     cpu_set_t others = allowed;
     CPU_CLR((size_t)sched_getcpu(), &others);
     for (int32_t i = 0; i < count; i++)
-        if (pthread_setaffinity_np(threads[i], sizeof others, &others) == 0)
-            pthread_setaffinity_np(threads[i], sizeof allowed, &allowed);
+        if (pthread_setaffinity_np(threads[i].handle, sizeof others, &others) == 0)
+            pthread_setaffinity_np(threads[i].handle, sizeof allowed, &allowed);
 }
 #else
-void rsti_move_off_this_core(const pthread_t *threads, int32_t count)
+void rsti_move_off_this_core(const rsti_thread *threads, int32_t count)
 {
     (void)threads, (void)count;
 }

@@ -2,23 +2,24 @@
 #ifndef RASTER_POOL_H
 #define RASTER_POOL_H
 
-#include <pthread.h>
+#include "system_threads.h"
+
 #include <rastrum/context.h>
 #include <stdatomic.h>
 
 // Threads wait on one of these for a counter to change: briefly by spinning, then asleep.
 typedef struct rsti_signal {
-    pthread_cond_t condition;
+    rsti_condition condition;
     atomic_int sleepers;
 } rsti_signal;
 
 typedef struct rsti_pool {
     int32_t wanted, started; // Threads besides the caller.
     bool tried;
-    long process; // The one that started them: a forked child has none.
-    pthread_mutex_t lock;
+    int64_t process; // The one that started them: a forked child has none.
+    rsti_lock lock;
     rsti_signal work, done;
-    pthread_t threads[RST_MAX_THREADS];
+    rsti_thread threads[RST_MAX_THREADS];
 
     rst_job *job;
     void *data;

@@ -1,26 +1,16 @@
-#define _POSIX_C_SOURCE 200809L
 #include "context_state.h"
-
-#include <time.h>
 
 // Kernels poll as often as every microsecond, and a hook may well make a system call.
 enum { NANOSECONDS_BETWEEN_REPORTS = 5000000 };
 
-static long long nanoseconds(void)
-{
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (long long)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 void rsti_watch_init(rsti_watch *watch, const rst_progress *hook)
 {
-    *watch = (rsti_watch){.hook = hook, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *watch = (rsti_watch){.hook = hook, .lock = RSTI_LOCK_INIT};
 }
 
 void rsti_watch_destroy(rsti_watch *watch)
 {
-    pthread_mutex_destroy(&watch->lock);
+    rsti_lock_destroy(&watch->lock);
 }
 
 void rsti_watch_begin_pass(rsti_watch *watch)
@@ -42,15 +32,15 @@ void rsti_watch_begin_phase(rsti_watch *watch, float from, float to, int32_t ste
 bool rsti_watch_poll(rsti_watch *watch)
 {
     if (watch->cancelled) return false;
-    if (nanoseconds() < watch->due || pthread_mutex_trylock(&watch->lock) != 0) return true;
+    if (rsti_nanoseconds() < watch->due || !rsti_lock_try(&watch->lock)) return true;
     const float share = watch->steps ? (float)watch->steps_done / (float)watch->steps : 0;
     const float done = watch->from + (watch->to - watch->from) * share;
     // A round that runs out of memory starts again.
     if (done > watch->done) watch->done = done;
     if (!watch->cancelled && !watch->hook->report(watch->hook->user, "drawing", watch->done))
         watch->cancelled = true;
-    watch->due = nanoseconds() + NANOSECONDS_BETWEEN_REPORTS;
-    pthread_mutex_unlock(&watch->lock);
+    watch->due = rsti_nanoseconds() + NANOSECONDS_BETWEEN_REPORTS;
+    rsti_lock_release(&watch->lock);
     return !watch->cancelled;
 }
 
@@ -70,10 +60,10 @@ bool rst_report_progress(rst_context *context, const char *activity, float done,
     rsti_watch *watch = &context->watch;
     if (!activity) activity = "working";
     done = done > 1 ? 1 : done > 0 ? done : 0;
-    pthread_mutex_lock(&watch->lock);
+    rsti_lock_take(&watch->lock);
     const bool go_on = !(context->pass.open && watch->cancelled) &&
                        watch->hook->report(watch->hook->user, activity, done);
     if (!go_on) watch->cancelled = true;
-    pthread_mutex_unlock(&watch->lock);
+    rsti_lock_release(&watch->lock);
     return go_on || rsti_fail_cancelled(error, activity);
 }

@@ -2,13 +2,14 @@
 #ifndef RASTER_PROGRESS_H
 #define RASTER_PROGRESS_H
 
-#include <pthread.h>
+#include "system_threads.h"
+
 #include <rastrum/context.h>
 #include <stdatomic.h>
 
 typedef struct rsti_watch {
     const rst_progress *hook;
-    pthread_mutex_t lock;  // Held while the hook runs.
+    rsti_lock lock;        // Held while the hook runs.
     atomic_bool cancelled; // Since the pass began.
     atomic_llong due;      // When the pass next calls the hook, in nanoseconds.
     float done;            // As last reported.

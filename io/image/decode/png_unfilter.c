@@ -13,6 +13,13 @@ enum { GROUP_ROWS = 4, GROUPS = RSTI_UNFILTER_ROWS / GROUP_ROWS };
 typedef uint8_t bytes __attribute__((vector_size(16)));
 typedef uint32_t words __attribute__((vector_size(16)));
 
+// The last word of `before`, and then the first three of `after`.
+#ifdef __clang__
+#define NEXT_LANES(before, after) __builtin_shufflevector(before, after, 3, 4, 5, 6)
+#else
+#define NEXT_LANES(before, after) __builtin_shuffle(before, after, (words){3, 4, 5, 6})
+#endif
+
 typedef struct band {
     const uint8_t *scanlines; ///< After the first one's filter byte.
     uint8_t *pixels;
@@ -116,8 +123,8 @@ INLINE void advance(const band *rows, front *state, ptrdiff_t step, bool at_edge
     for (ptrdiff_t group = 0; group < GROUPS; group++) {
         const ptrdiff_t row = group * GROUP_ROWS;
         const words left = state->left[group];
-        const words upper = __builtin_shufflevector(zero, left, 3, 4, 5, 6) | carried;
-        carried = __builtin_shufflevector(left, zero, 3, 4, 5, 6);
+        const words upper = NEXT_LANES(zero, left) | carried;
+        carried = NEXT_LANES(left, zero);
         const words filtered = {load(rows, row, step, at_edge), load(rows, row + 1, step, at_edge),
                                 load(rows, row + 2, step, at_edge),
                                 load(rows, row + 3, step, at_edge)};

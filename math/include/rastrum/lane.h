@@ -6,6 +6,9 @@
 #include <rastrum/lane_native.h>
 #include <rastrum/types.h>
 
+// {1, 0.5f, 0} would fill the first lanes of x, not x, y and z: use rst_lane3_splat.
+#pragma GCC diagnostic error "-Wmissing-braces"
+
 // ---- One source, several instruction sets -----------------------------------------------------
 
 #ifndef RST_VARIANT_COUNT
@@ -376,7 +379,7 @@ RST_INLINE rst_lane_color rst_lane_color_pack(rst_lane4 color)
 
 RST_INLINE rst_lane4 rst_lane_color_unpack(rst_lane_color color)
 {
-    const float unit = 1.0f / RST_LANE_COLOR_ONE;
+    const float unit = 1 / (float)RST_LANE_COLOR_ONE;
     const rst_lane_uint red_blue = (rst_lane_uint)color.red_blue;
     const rst_lane_uint green_alpha = (rst_lane_uint)color.green_alpha;
     return (rst_lane4){rst_lane_from_int((rst_lane_int)(red_blue & 0xFFFF)) * unit,

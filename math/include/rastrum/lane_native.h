@@ -184,6 +184,10 @@ RST_INLINE rst_lane rst_lane_abs(rst_lane x)
     return (rst_lane)((rst_lane_int)x & INT32_MAX);
 }
 
+// Unoptimised, GCC's own roundscale macro draws this warning.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+
 /// To the nearest whole number, ties to even.
 RST_INLINE rst_lane rst_lane_round(rst_lane x)
 {
@@ -218,6 +222,8 @@ RST_INLINE rst_lane rst_lane_floor(rst_lane x)
     return nearest - (rst_lane)((nearest > x) & (rst_mask)rst_lane_splat(1));
 #endif
 }
+
+#pragma GCC diagnostic pop
 
 RST_INLINE rst_lane rst_lane_from_int(rst_lane_int x)
 {

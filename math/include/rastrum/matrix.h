@@ -6,7 +6,7 @@
 
 #include <rastrum/types.h>
 
-#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#if (defined(__GNUC__) || defined(__clang__)) && defined(__OPTIMIZE__)
 #include <rastrum/matrix_inline.h>
 #endif
 

@@ -61,7 +61,7 @@ template <class T> rst_bytes_check<T> rst_check_bytes(const volatile T *);
 char rst_check_bytes(...); // An array of variable length, which no template can take.
 }
 #define RST_HOLDS_ITS_BYTES(object) (0 * sizeof(rst_check_bytes(&(object))))
-#elif defined(__GNUC__)
+#elif defined(__GNUC__) || defined(__clang__)
 // The comma turns an array into a pointer, so only a pointer is one both before and after it.
 #define RST_HOLDS_ITS_BYTES(object)                                                              \
     (0 * sizeof(struct {                                                                         \

@@ -102,11 +102,11 @@ typedef struct rst_vertex_pnt {
     rst_vec2 uv;
 } rst_vertex_pnt;
 
-RST_API extern const rst_vertex_layout rst_layout_p; ///< A bare rst_vec3.
-RST_API extern const rst_vertex_layout rst_layout_pc;
-RST_API extern const rst_vertex_layout rst_layout_pt;
-RST_API extern const rst_vertex_layout rst_layout_pct;
-RST_API extern const rst_vertex_layout rst_layout_pnt;
+RST_API_DATA extern const rst_vertex_layout rst_layout_p; ///< A bare rst_vec3.
+RST_API_DATA extern const rst_vertex_layout rst_layout_pc;
+RST_API_DATA extern const rst_vertex_layout rst_layout_pt;
+RST_API_DATA extern const rst_vertex_layout rst_layout_pct;
+RST_API_DATA extern const rst_vertex_layout rst_layout_pnt;
 
 typedef struct rst_mesh rst_mesh;
 
