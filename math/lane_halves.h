@@ -7,11 +7,6 @@
 
 #include <rastrum/lane_integer.h>
 
-RST_INLINE rst_lane rsti_one_nan(rst_lane x)
-{
-    return (rst_lane)rst_lane_to_bits(x);
-}
-
 // RST_LANES halves, side by side.
 typedef uint16_t rsti_halves __attribute__((vector_size(2 * RST_LANES)));
 
@@ -33,10 +28,10 @@ RST_INLINE rsti_halves rsti_halves_narrow(rst_lane x)
 {
 #if RST_LANES > 4
     rsti_halves halves;
-    __asm__("vcvtps2ph $0, %1, %0" : "=v"(halves) : "v"(rsti_one_nan(x)));
+    __asm__("vcvtps2ph $0, %1, %0" : "=v"(halves) : "v"(rst_lane_canonical(x)));
     return halves;
 #elif defined(RST_NEON)
-    return (rsti_halves)vcvt_f16_f32(rsti_one_nan(x));
+    return (rsti_halves)vcvt_f16_f32(rst_lane_canonical(x));
 #else
     return __builtin_convertvector(rst_lane_to_half(x), rsti_halves);
 #endif

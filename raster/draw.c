@@ -53,13 +53,16 @@ static const rsti_geometry *record_geometry(rst_context *context, const rst_draw
 {
     rsti_recording *recording = &context->recording;
     const rst_geometry *given = &desc->geometry;
-    if (is_latest_geometry(recording, given)) return recording->geometry;
+    const bool last_leads = desc->shader->flat_from_last && desc->shader->flat_varyings;
+    if (is_latest_geometry(recording, given) && recording->geometry->last_leads == last_leads)
+        return recording->geometry;
 
     rsti_geometry *geometry = take(context, sizeof *geometry, error);
     if (!geometry ||
         !rsti_geometry_record(geometry, given, desc->bones_per_vertex > 0, &recording->loans,
                               &context->draw_arena, &recording->stretch, error))
         return NULL;
+    geometry->last_leads = last_leads;
     if (is_mesh_alone(given)) {
         recording->geometry = geometry;
         recording->given_geometry = *given;

@@ -9,8 +9,7 @@ typedef struct recorder {
     rsti_arena *arena;
     rsti_stretch *stretch;
     rst_error *error;
-    uint32_t used;         // Indices that make whole primitives.
-    uint32_t first_vertex; // Of the caller's, the one that becomes vertex 0.
+    uint32_t used; // Indices that make whole primitives.
 } recorder;
 
 static void *take(const recorder *r, size_t size)
@@ -71,7 +70,7 @@ static void keep_span(recorder *r, rsti_span span, int32_t base_vertex)
 {
     r->geometry->lowest = span.low;
     r->geometry->vertex_count = span.high - span.low + 1;
-    r->first_vertex = span.low + (uint32_t)base_vertex;
+    r->geometry->first_vertex = span.low + (uint32_t)base_vertex;
 }
 
 static void keep_range(recorder *r)
@@ -95,7 +94,8 @@ static bool copy_kept_vertices(const recorder *r, const rst_vertex_layout *layou
                                const void *vertices)
 {
     rsti_geometry *geometry = r->geometry;
-    geometry->layout = copy_vertices(r, layout, vertices, r->first_vertex, geometry->vertex_count);
+    geometry->layout =
+        copy_vertices(r, layout, vertices, r->geometry->first_vertex, geometry->vertex_count);
     if (geometry->layout) geometry->vertices = (const uint8_t *)(geometry->layout + 1);
     return geometry->layout != NULL;
 }
@@ -167,7 +167,7 @@ static bool record_mesh(recorder *r, uint32_t *vertex_count)
     }
     geometry->mesh_data = data;
     geometry->layout = &data->layout;
-    geometry->vertices = data->vertices + (size_t)r->first_vertex * data->layout.stride;
+    geometry->vertices = data->vertices + (size_t)r->geometry->first_vertex * data->layout.stride;
     return rsti_loans_add(r->loans, &data->contents, r->arena, r->stretch) ||
            rst_fail(r->error, RST_ERROR_MEMORY, "out of memory");
 }
@@ -210,7 +210,7 @@ static bool copy_arrays(const recorder *r)
         const size_t size = (size_t)geometry->vertex_count * stride;
         uint8_t *values = take(r, size + RSTI_VERTEX_PADDING);
         if (!values) return false;
-        rsti_array_copy(values, stride, array, r->first_vertex, geometry->vertex_count);
+        rsti_array_copy(values, stride, array, r->geometry->first_vertex, geometry->vertex_count);
         memset(values + size, 0, RSTI_VERTEX_PADDING);
         arrays[i] = (rst_attribute_array){array->semantic, array->format, {values, size}, stride};
         geometry->array_semantics |= 1u << array->semantic;
@@ -218,9 +218,20 @@ static bool copy_arrays(const recorder *r)
     return true;
 }
 
+static bool is_count_alone(const rst_geometry *given)
+{
+    return given->count && !given->mesh && !given->layout && !given->vertices.data &&
+           !given->indices.data && !given->indices16.data && !given->array_count;
+}
+
 static bool record_vertices(recorder *r)
 {
     const rst_geometry *given = r->given;
+    if (is_count_alone(given)) {
+        if (!choose_range(r, INT32_MAX, false)) return false;
+        keep_range(r);
+        return true;
+    }
     uint32_t length = 0;
     if (given->array_count &&
         !rsti_arrays_check(given->arrays, given->array_count, &length, r->error))

@@ -24,6 +24,8 @@ typedef struct rsti_geometry {
     const uint32_t *roster;  // See rsti_mesh_data.
     uint32_t first;          // The position of the first index, or else the first vertex.
     uint32_t lowest;         // The index of vertex 0.
+    uint32_t first_vertex;   // Of the caller's, the one that is vertex 0.
+    bool last_leads;         // Each primitive's last vertex becomes its first corner.
     uint32_t corner_count;   // Of a primitive.
     uint32_t step;           // Indices from one primitive to the next.
     uint32_t primitive_count, instance_count;

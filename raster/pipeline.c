@@ -186,7 +186,10 @@ static void build_shape(rsti_pipeline *pipeline, rst_pass_info pass)
     pipeline->multisampled = pass.samples > 1 && !state->no_antialiasing;
     pipeline->wireframe = state->wireframe && corners == 3;
     if (corners == 1) {
-        const float size = state->point_size > 0 ? state->point_size : 1;
+        pipeline->sized_points = pipeline->key.shader.writes_point_size;
+        const float size = pipeline->sized_points  ? RST_MAX_POINT_SIZE
+                           : state->point_size > 0 ? state->point_size
+                                                   : 1;
         pipeline->shape = RSTI_POINT;
         pipeline->reach = pipeline->point_reach = (int32_t)(size * (RSTI_SUBPIXELS / 2.0f) + 0.5f);
     } else if (corners == 2 || pipeline->wireframe) {

@@ -76,7 +76,8 @@ typedef struct rsti_pipeline {
     rsti_box bounds;           // The target, viewport and scissor together.
     rsti_shape shape;
     bool wireframe, multisampled;
-    int32_t point_reach; // Half a point's side, in subpixels.
+    bool sized_points;   // Each has its own size, which its shaded vertex holds in place of w.
+    int32_t point_reach; // Half the largest point's side, in subpixels.
     float line_reach;    // Half a wide line's width, likewise.
     int32_t reach;       // How far beyond its vertices a primitive can cover a pixel's centre.
 

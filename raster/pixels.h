@@ -91,9 +91,10 @@ RST_INLINE rst_lane4 rsti_pixels_load(const void *pixels, const rst_format_info 
 
 RST_INLINE void rsti_lanes_to_quads(void *floats, rst_lane4 c)
 {
-    rsti_store4_strided(floats, sizeof(rsti_quad), (rst_lane_int)rsti_one_nan(c.x),
-                        (rst_lane_int)rsti_one_nan(c.y), (rst_lane_int)rsti_one_nan(c.z),
-                        (rst_lane_int)rsti_one_nan(c.w));
+    rsti_store4_strided(floats, sizeof(rsti_quad), (rst_lane_int)rst_lane_canonical(c.x),
+                        (rst_lane_int)rst_lane_canonical(c.y),
+                        (rst_lane_int)rst_lane_canonical(c.z),
+                        (rst_lane_int)rst_lane_canonical(c.w));
 }
 
 RST_INLINE void rsti_pixels_store(void *pixels, const rst_format_info *format, rst_lane4 c)
@@ -105,7 +106,7 @@ RST_INLINE void rsti_pixels_store(void *pixels, const rst_format_info *format, r
             words[2 * i] = low[i], words[2 * i + 1] = high[i];
         memcpy(pixels, words, sizeof words);
     } else if (format->type == RST_CHANNELS_FLOAT && format->channels == 1) {
-        rst_lane_int_store(pixels, (rst_lane_int)rsti_one_nan(c.x));
+        rst_lane_int_store(pixels, (rst_lane_int)rst_lane_canonical(c.x));
     } else if (format->type == RST_CHANNELS_FLOAT) {
         rsti_lanes_to_quads(pixels, c);
     } else if (format->channels == 1) {

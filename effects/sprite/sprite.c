@@ -191,7 +191,7 @@ static bool take_shader(rst_sprite_batch *batch, const rst_sprite_batch_desc *de
 
 void rst_sprite_batch_begin(rst_sprite_batch *batch, const rst_sprite_batch_desc *desc)
 {
-    const rst_sprite_batch_desc given = desc ? *desc : (rst_sprite_batch_desc){0};
+    rst_sprite_batch_desc given = desc ? *desc : (rst_sprite_batch_desc){0};
     if (batch->open) reject(batch, RST_ERROR_ARGUMENT, "begin was called again before end");
     close_batch(batch);
     if ((unsigned)given.sort > RST_SORT_FRONT_TO_BACK) {
@@ -203,6 +203,7 @@ void rst_sprite_batch_begin(rst_sprite_batch *batch, const rst_sprite_batch_desc
         reject(batch, RST_ERROR_ARGUMENT, "transform is all zeros");
         return;
     }
+    if (given.shader && given.shader->for_sprites) given.shader = given.shader->for_sprites;
     if (!take_shader(batch, &given)) return;
     batch->open = true;
     batch->sort = given.sort;

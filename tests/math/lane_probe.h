@@ -44,6 +44,14 @@
     X(trunc, rst_lane_trunc(a), trunc(a), 0)                                                       \
     X(mod, rst_lane_mod(rst_lane_round(TAME(a) * 16), rst_lane_round(TAME(b))),                    \
       modulo(nearbyint(tame(a) * 16), nearbyint(tame(b))), 0)                                      \
+    X(mix, rst_lane_mix(TAME(a), TAME(b), rst_lane_saturate(c)),                                   \
+      tame(a) * (1 - limit(c, 0, 1)) + tame(b) * limit(c, 0, 1), c > 0 && c < 1 ? 2e-6 : 0)        \
+    X(power, rst_lane_power(rst_lane_round(TAME(a)), 0.01f * ONE),                                 \
+      pow(nearbyint(limit(a, 0, 8)), 0.01), 5e-6 * exact)                                          \
+    X(words, (rst_lane)rst_lane_int_gather_words(table, 4 * (WHOLE(a) & 7)),                       \
+      1 + modulo(trunc(tame(a)), 8), 0)                                                            \
+    X(bytes, rst_lane_from_int(rst_lane_int_gather_bytes("\374\375\376\377", WHOLE(a) & 3)),       \
+      252 + modulo(trunc(tame(a)), 4), 0)                                                          \
     X(inverse_sqrt, rst_lane_inverse_sqrt(a), 1 / sqrt(a), 2e-7 * exact)                           \
     X(exp, rst_lane_exp(a), limit(exp(a), 0x1p-125, 0x1p127), 1e-5 * exact)                        \
     X(log, rst_lane_log(a), log(limit(a, 0x1p-126, 0x1p128)), 2e-5 * fabs(exact))                  \

@@ -19,6 +19,8 @@ endforeach()
 foreach(topic atlas conversions texel_formats texel_levels)
     rastrum_add_test(raster-${topic} SOURCES ${topic}.c LIBRARIES raster_fixture)
 endforeach()
+rastrum_add_test(raster-built_ins SOURCES built_ins.c LIBRARIES test_canvas)
+rastrum_add_shaders(test-raster-built_ins built_in_shader.c)
 # Its own copy, since a shared library hides the kernels.
 target_sources(test-raster-conversions PRIVATE ${PROJECT_SOURCE_DIR}/raster/format.c)
 rastrum_add_shaders(test-raster-conversions ${PROJECT_SOURCE_DIR}/raster/kernel/texture/convert.c)

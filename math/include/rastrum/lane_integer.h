@@ -112,6 +112,32 @@ RST_INLINE rst_lane_uint rst_lane_to_uint(rst_lane x)
     return (rst_lane_uint)(__builtin_convertvector(rest, rst_lane_int) | (high & INT32_MIN));
 }
 
+// ---- Tables -----------------------------------------------------------------------------------
+
+/// The four bytes at `base + offsets[i]` in lane i. The offsets must be in range.
+RST_INLINE rst_lane_int rst_lane_int_gather_words(const void *base, rst_lane_int offsets)
+{
+#if RST_LANES == 16
+    return (rst_lane_int)_mm512_i32gather_epi32((__m512i)offsets, base, 1);
+#elif RST_LANES == 8
+    return (rst_lane_int)_mm256_i32gather_epi32(base, (__m256i)offsets, 1);
+#else
+    int32_t words[RST_LANES];
+    for (int i = 0; i < RST_LANES; i++)
+        memcpy(&words[i], (const uint8_t *)base + offsets[i], sizeof *words);
+    return rst_lane_int_load(words);
+#endif
+}
+
+/// Likewise for one byte, from 0 to 255.
+RST_INLINE rst_lane_int rst_lane_int_gather_bytes(const void *base, rst_lane_int offsets)
+{
+    int32_t words[RST_LANES];
+    for (int i = 0; i < RST_LANES; i++)
+        words[i] = ((const uint8_t *)base)[offsets[i]];
+    return rst_lane_int_load(words);
+}
+
 // ---- Floats as bits ---------------------------------------------------------------------------
 
 /// A cast, but every NaN gives 0x7FC00000: processors differ in the NaNs that they make.
@@ -119,6 +145,12 @@ RST_INLINE rst_lane_int rst_lane_to_bits(rst_lane x)
 {
     // NOLINTNEXTLINE(misc-redundant-expression): false only for NaN.
     return rst_lane_int_select(x == x, (rst_lane_int)x, rst_lane_int_splat(0x7FC00000));
+}
+
+/// Likewise as a float.
+RST_INLINE rst_lane rst_lane_canonical(rst_lane x)
+{
+    return (rst_lane)rst_lane_to_bits(x);
 }
 
 /// A half has a sign, 5 bits of exponent biased by 15 and 10 of fraction; a float has 8 biased by

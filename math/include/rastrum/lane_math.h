@@ -53,11 +53,23 @@ RST_INLINE rst_lane rst_lane_mod(rst_lane x, rst_lane y)
     return x - y * rst_lane_floor(x / y);
 }
 
+/// As rst_lane_lerp, but an amount of 1 gives exactly `b`.
+RST_INLINE rst_lane rst_lane_mix(rst_lane a, rst_lane b, rst_lane amount)
+{
+    return a * (1 - amount) + b * amount;
+}
+
 // ---- Powers -----------------------------------------------------------------------------------
 
 RST_INLINE rst_lane rst_lane_inverse_sqrt(rst_lane x)
 {
     return 1 / rst_lane_sqrt(x);
+}
+
+/// As rst_lane_pow, but an `x` that is not above zero, or NaN, gives 0.
+RST_INLINE rst_lane rst_lane_power(rst_lane x, rst_lane exponent)
+{
+    return rst_lane_keep(x > 0, rst_lane_pow(x, exponent));
 }
 
 /// Relative error under 1e-5. The result is from 2^-125 to 2^127, and NaN gives the least.

@@ -74,7 +74,8 @@ typedef enum rst_primitive {
     RST_POINTS,
 } rst_primitive;
 
-/// What to draw: a mesh, or loose vertices and indices, which the draw copies.
+/// What to draw: a mesh, or loose vertices and indices, which the draw copies. A `count` alone
+/// gives that many vertices without attributes, for a shader that goes by rst_vertex_index.
 typedef struct rst_geometry {
     rst_mesh *mesh;
     const rst_vertex_layout *layout; ///< Of loose vertices.
@@ -174,6 +175,11 @@ typedef struct rst_shader {
     /// Optional. With it, upright rectangles and small points may be drawn without the pixel stage.
     /// No pixel changes, as long as that stage keeps to it.
     uint32_t plain_pixels;
+
+    bool flat_from_last;    ///< Flat varyings come from the last vertex instead, as in OpenGL.
+    bool writes_point_size; ///< rst_write_point_size replaces the state's `point_size`.
+    /// Optional: what SpriteBatch draws with when it is given this shader.
+    const struct rst_shader *for_sprites;
 } rst_shader;
 
 // clang-format off

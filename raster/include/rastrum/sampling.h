@@ -30,6 +30,7 @@ enum { RST_BATCH_VECTORS = 256 / RST_LANES };
 #define rst_sample_depth RST_VARIANT(rst_sample_depth)
 #define rst_sample_compare RST_VARIANT(rst_sample_compare)
 #define rst_sample_compare_layers RST_VARIANT(rst_sample_compare_layers)
+#define rst_sample_compare_cube RST_VARIANT(rst_sample_compare_cube)
 #define rst_fetch RST_VARIANT(rst_fetch)
 
 /// A slot's texture with its sampler.
@@ -88,6 +89,11 @@ RST_API void rst_sample_compare(const rst_bound_texture *texture, int32_t count,
 RST_API void rst_sample_compare_layers(const rst_bound_texture *texture, int32_t count,
                                        const rst_lane3 *references, const rst_lane *layers,
                                        rst_lane *passed);
+
+/// The same for a cube map, such as the shadow of a point light.
+RST_API void rst_sample_compare_cube(const rst_bound_texture *texture, int32_t count,
+                                     const rst_lane3 *directions, const rst_lane *references,
+                                     rst_lane *passed);
 
 typedef struct rst_lane_texel {
     rst_lane_int x, y;

@@ -1,6 +1,6 @@
-/// Writing shaders in C. Build the file with CMake's rastrum_add_shaders(), which compiles it for
-/// each instruction set. Compiled once by other means, with `-ffp-contract=off -fno-fast-math`,
-/// it works too, but a pass that draws with it runs on the baseline instruction set.
+/// Writing shaders in C. Build the file with CMake's rastrum_add_shaders(), or with `rastrum-cc`,
+/// which compile it for each instruction set. Compiled once, with `-ffp-contract=off
+/// -fno-fast-math`, it works too, but a pass that draws with it runs on the baseline one.
 ///
 /// Shaders are pure: they may run on any thread, repeatedly or never, and must not depend on the
 /// number of lanes or on which pixels share a vector.
@@ -8,6 +8,9 @@
 #define RASTRUM_SHADER_H
 
 #include <rastrum/draw.h>
+#include <rastrum/lane_integer.h>
+#include <rastrum/lane_math.h>
+#include <rastrum/lane_vector.h>
 #include <rastrum/sampling.h>
 
 // Each instruction set has its own build of the functions below.
@@ -20,6 +23,12 @@
 #define rst_derivatives RST_VARIANT(rst_derivatives)
 #define rst_pixel_position RST_VARIANT(rst_pixel_position)
 #define rst_front_facing RST_VARIANT(rst_front_facing)
+#define rst_counter_clockwise RST_VARIANT(rst_counter_clockwise)
+#define rst_pixel_centers RST_VARIANT(rst_pixel_centers)
+#define rst_point_coord RST_VARIANT(rst_point_coord)
+#define rst_point_size RST_VARIANT(rst_point_size)
+#define rst_target_height RST_VARIANT(rst_target_height)
+#define rst_depth_range RST_VARIANT(rst_depth_range)
 #define rst_texel_find RST_VARIANT(rst_texel_find)
 
 // ---- The vertex stage -------------------------------------------------------------------------
@@ -32,6 +41,13 @@ typedef struct rst_vertex_batch {
     rst_lane4 positions[RST_BATCH_VECTORS];
     // The odd row length keeps the rows from sharing cache sets.
     rst_lane varyings[RST_BATCH_VECTORS][RST_MAX_VARYINGS + 1];
+    uint32_t supplied;            ///< Bits `1u << semantic`: the attributes fetched.
+    const rst_viewport *viewport; ///< The state's.
+
+    // What rst_vertex_index and rst_write_point_size work with.
+    rst_lane *point_sizes;
+    const uint32_t *vertices;
+    uint32_t first_vertex;
 } rst_vertex_batch;
 
 /// One vector of a batch.
@@ -67,6 +83,26 @@ RST_INLINE rst_lane2 rst_attribute2(const rst_vertex_input *in, rst_semantic sem
 RST_INLINE rst_lane_int rst_instance(const rst_vertex_input *in)
 {
     return in->batch->instances[in->index];
+}
+
+/// Each vertex's place in the draw's vertices: with indices, its index plus `base_vertex`.
+RST_INLINE rst_lane_int rst_vertex_index(const rst_vertex_input *in)
+{
+    const rst_lane_int kept = rst_lane_int_load(in->batch->vertices + in->index * RST_LANES);
+    return (rst_lane_int)((rst_lane_uint)kept + in->batch->first_vertex);
+}
+
+/// Needs `.writes_point_size = true`. The size is clamped from 1 to RST_MAX_POINT_SIZE pixels.
+RST_INLINE void rst_write_point_size(const rst_vertex_input *in, rst_lane size)
+{
+    in->batch->point_sizes[in->index] = size;
+}
+
+/// The depths to which a state's viewport maps the near (x) and far (y) planes.
+RST_INLINE rst_vec2 rst_viewport_depth_range(const rst_viewport *viewport)
+{
+    const bool whole = viewport->min_depth == 0 && viewport->max_depth == 0;
+    return (rst_vec2){viewport->min_depth, whole ? 1 : viewport->max_depth};
 }
 
 // ---- The pixel stage, by batches --------------------------------------------------------------
@@ -122,6 +158,14 @@ RST_API void rst_sample(rst_pixel_batch *batch, int32_t slot, int32_t first,
 RST_API void rst_sample_float(rst_pixel_batch *batch, int32_t slot, int32_t first,
                               rst_lane4 *texels);
 
+/// The x and y of rst_pixel_position, for the whole batch.
+RST_API void rst_pixel_centers(rst_pixel_batch *batch, rst_lane2 *centers);
+
+RST_API int32_t rst_target_height(const rst_pixel_batch *batch);
+
+/// rst_viewport_depth_range of the draw.
+RST_API rst_vec2 rst_depth_range(const rst_pixel_batch *batch);
+
 // ---- The pixel stage, by vectors --------------------------------------------------------------
 
 /// One vector of a batch. A batch shader makes one as `{batch, i}`.
@@ -139,6 +183,16 @@ RST_API rst_lane3 rst_pixel_position(const rst_pixel_input *in);
 /// Holds for clockwise triangles, and for lines and points.
 RST_API rst_mask rst_front_facing(const rst_pixel_input *in);
 
+/// Holds for counter-clockwise triangles, and for lines and points.
+RST_API rst_mask rst_counter_clockwise(const rst_pixel_input *in);
+
+/// Where the pixel's centre lies in its point, from 0 to 1 from the top left. Zeros for other
+/// primitives.
+RST_API rst_lane2 rst_point_coord(const rst_pixel_input *in);
+
+/// The side of that point, in pixels. 1 for other primitives.
+RST_API rst_lane rst_point_size(const rst_pixel_input *in);
+
 /// For rst_texel: samples, or finds what was sampled, and notes it in `recent[place]`.
 RST_API rst_lane4 rst_texel_find(rst_pixel_input in, int32_t slot, int32_t first, uint32_t place);
 
@@ -152,6 +206,46 @@ RST_INLINE rst_lane4 rst_texel(const rst_pixel_input *in, int32_t slot, int32_t 
         return rst_texel_find(*in, slot, first, place);
     return recent->colors ? rst_lane_color_unpack(recent->colors[in->index])
                           : recent->floats[in->index];
+}
+
+/// NULL for an empty slot, or a number that is no slot.
+RST_INLINE const rst_bound_texture *rst_slot_texture(const rst_pixel_input *in, int32_t slot)
+{
+    return (uint32_t)slot < RST_MAX_TEXTURES ? in->batch->textures[slot] : NULL;
+}
+
+/// A flat texture at coordinates that the shader computes, and at a mip level. This and the next
+/// two work a vector at a time; <rastrum/sampling.h> is quicker for a whole batch.
+RST_INLINE rst_lane4 rst_texel_at(const rst_pixel_input *in, int32_t slot, rst_lane2 uv,
+                                  rst_lane level)
+{
+    rst_lane4 texel;
+    rst_sample_at_float(rst_slot_texture(in, slot), 1, &uv, &level, &texel);
+    return texel;
+}
+
+/// `ddx` and `ddy`, the changes of `uv` from one pixel to the next, choose the level.
+RST_INLINE rst_lane4 rst_texel_gradient(const rst_pixel_input *in, int32_t slot, rst_lane2 uv,
+                                        rst_lane2 ddx, rst_lane2 ddy)
+{
+    rst_lane4 texel;
+    rst_sample_gradient_float(rst_slot_texture(in, slot), 1, &uv, &ddx, &ddy, &texel);
+    return texel;
+}
+
+/// One texel, unfiltered. Outside the texture it is zeros.
+RST_INLINE rst_lane4 rst_texel_fetch(const rst_pixel_input *in, int32_t slot, rst_lane_texel place)
+{
+    rst_lane4 texel;
+    rst_fetch(rst_slot_texture(in, slot), 1, &place, &texel);
+    return texel;
+}
+
+/// The width and height of level 0. Zeros for an empty slot.
+RST_INLINE rst_vec2 rst_texture_size(const rst_pixel_input *in, int32_t slot)
+{
+    const rst_texture_info info = rst_bound_texture_describe(rst_slot_texture(in, slot));
+    return (rst_vec2){(float)info.width, (float)info.height};
 }
 
 /// Gives a colour target its value: premultiplied, and clamped only if the target's format is.

@@ -271,6 +271,20 @@ void rst_sample_compare_layers(const rst_bound_texture *texture, int32_t count,
         compare(texture, count, references, layers, passed);
 }
 
+void rst_sample_compare_cube(const rst_bound_texture *texture, int32_t count,
+                             const rst_lane3 *directions, const rst_lane *references,
+                             rst_lane *passed)
+{
+    if (!is_usable_depth(texture, RSTI_CUBE, count, passed)) return;
+    placed p;
+    p.lookup = (rsti_lookup){texture, count, p.uv};
+    place_on_faces(&p, directions, NULL, NULL, NULL);
+    rst_lane3 points[RST_BATCH_VECTORS];
+    for (int32_t i = 0; i < count; i++)
+        points[i].z = references[i];
+    rsti_filter_depths(&p.lookup, points, passed);
+}
+
 void rst_fetch(const rst_bound_texture *texture, int32_t count, const rst_lane_texel *places,
                rst_lane4 *texels)
 {

@@ -1,3 +1,3 @@
 rastrum_add_shaders(rastrum_core
-    blend_bytes.c blend_floats.c cover.c gradients.c interpolate.c late.c order.c output.c planes.c
+    blend_bytes.c blend_floats.c cover.c gradients.c interpolate.c late.c order.c output.c place.c planes.c
     resolve.c sample_varyings.c setup.c shade.c solid.c tile.c upright.c)

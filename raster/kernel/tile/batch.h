@@ -25,7 +25,8 @@ enum {
     RSTI_Q_Y,
     RSTI_ALONG_X, // For lines: the G of the way from the start (0) to the end (1).
     RSTI_ALONG_Y,
-    RSTI_VARYING_ROWS, // Three for each varying: the value and G.
+    RSTI_POINT_SIZE_ROW, // For points.
+    RSTI_VARYING_ROWS,   // Three for each varying: the value and G.
     RSTI_DEPTH_ROWS = RSTI_VARYING_ROWS + 3 * RST_MAX_VARYINGS, // Two steps and the origin's depth.
     RSTI_FACING_ROW = RSTI_DEPTH_ROWS + 3,
     RSTI_RANGE_ROWS, // Two for each varying: the least and greatest in the primitive.

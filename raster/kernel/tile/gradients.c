@@ -95,6 +95,9 @@ void rsti_gradients_compute(rsti_tile *tile, bool depth)
         }
         perspective |= put_perspective(table, column, &p);
         if (pipeline->shape != RSTI_TRIANGLE) put_pair(table, RSTI_ALONG_X, column, p.steps[0]);
+        if (pipeline->shape == RSTI_POINT)
+            put(table, RSTI_POINT_SIZE_ROW, column,
+                rst_lane_from_int(rsti_point_reach(pipeline, p.w[0])) * (2.0f / RSTI_SUBPIXELS));
         put_varyings(table, column, pipeline, entries, p.steps);
     }
     table->has_depth = depth;

@@ -40,7 +40,7 @@ RST_INLINE void triangle_edges(const rsti_primitives *p, edge edges[4])
     }
 }
 
-static void point_edges(const rsti_primitives *p, int32_t reach, edge edges[4])
+static void point_edges(const rsti_primitives *p, rst_lane_int reach, edge edges[4])
 {
     const rst_lane_int zero = {0}, x = p->at.x[0], y = p->at.y[0];
     edges[0] = top_left_edge(zero + 1, zero, x - reach, y);
@@ -166,9 +166,9 @@ static void store_depth(rsti_chunk *chunk, uint32_t first, rst_lane3 plane, int3
 
 // An empty box keeps one block, whose pixels the edges or the scissor then reject.
 RST_INLINE void store_box(rsti_chunk *chunk, uint32_t first, const rsti_corners *corners,
-                          rsti_box bounds)
+                          int32_t reach, rsti_box bounds)
 {
-    const rsti_lane_box box = rsti_pixel_box(corners, chunk->pipeline->reach, bounds);
+    const rsti_lane_box box = rsti_pixel_box(corners, reach, bounds);
     const rst_lane_int left =
         rst_lane_int_min(box.left, rst_lane_int_splat(bounds.right)) & -RSTI_BLOCK_WIDTH;
     const rst_lane_int top =
@@ -201,9 +201,12 @@ RST_INLINE void set_up(rsti_tile *tile, bool triangles, int32_t samples)
             else if (pipeline->shape == RSTI_WIDE_LINE)
                 wide_line_edges(&p, pipeline->line_reach, edges);
             else
-                point_edges(&p, pipeline->point_reach, edges);
+                point_edges(&p, rsti_point_reach(pipeline, p.w[0]), edges);
         }
-        store_box(chunk, first, &p.at, chunk->bounds);
+        const int32_t reach = !triangles && pipeline->sized_points
+                                  ? rsti_spread_points(&p.at, pipeline, p.w[0])
+                                  : pipeline->reach;
+        store_box(chunk, first, &p.at, reach, chunk->bounds);
         const int edge_count = triangles ? 3 : 4;
         RSTI_UNROLL
         for (int k = 0; k < edge_count; k++) {

@@ -15,6 +15,10 @@ static void list_corners(rsti_open_piece *open, const rsti_geometry *geometry, r
         for (int32_t k = 0; k < 3; k++)
             corners[k] = indices ? (rst_lane_int)((rst_lane_uint)corners[k] - low)
                                  : steps + ((int32_t)(i * step) + k);
+        if (geometry->last_leads) {
+            const rst_lane_int last = corner_count == 3 ? corners[2] : corners[corner_count > 1];
+            corners[2] = corners[1], corners[1] = corners[0], corners[0] = last;
+        }
         if (corner_count < 3) corners[2] = corners[0];
         if (corner_count < 2) corners[1] = corners[0];
         // Every other triangle of a strip is turned round, so that all have the first's winding.

@@ -33,6 +33,7 @@ enum {
 typedef struct rsti_open_piece {
     rst_vertex_batch batch;
     rst_lane zeros[RST_BATCH_VECTORS], ones[RST_BATCH_VECTORS];
+    rst_lane point_sizes[RST_BATCH_VECTORS];
     rst_lane fetched[RST_SEMANTIC_COUNT * 4][RST_BATCH_VECTORS];
     // What `batch.attributes` was arranged for, and where each wanted attribute lies.
     const rsti_geometry *geometry;

@@ -6,6 +6,15 @@ typedef struct judged {
     rst_lane_int packed[2], tiles;
 } judged;
 
+static rst_lane point_sizes(const rsti_vertex_source *source, rst_lane_int vertices)
+{
+    uint32_t offsets[RST_LANES];
+    rst_lane_int_store(offsets, vertices * (int32_t)source->pipeline->vertex_size);
+    rst_lane_int words[4];
+    rsti_load4(words, source->vertices, offsets);
+    return (rst_lane)words[3];
+}
+
 RST_INLINE judged judge(const rsti_vertex_source *source, const rsti_assembly *primitives,
                         uint32_t first)
 {
@@ -51,7 +60,10 @@ RST_INLINE judged judge(const rsti_vertex_source *source, const rsti_assembly *p
         result.visible &= (cull != RST_CULL_CLOCKWISE ? rsti_bits_less(zero, area) : 0) |
                           (cull != RST_CULL_COUNTER_CLOCKWISE ? rsti_bits_less(area, zero) : 0);
     }
-    const rsti_lane_box box = rsti_pixel_box(&at, pipeline->reach, pipeline->bounds);
+    const int32_t reach = pipeline->sized_points
+                              ? rsti_spread_points(&at, pipeline, point_sizes(source, corners[0]))
+                              : pipeline->reach;
+    const rsti_lane_box box = rsti_pixel_box(&at, reach, pipeline->bounds);
     // The sign bit of either difference marks a box that holds no pixel.
     result.visible &= ~rst_mask_bits((box.right - box.left) | (box.bottom - box.top));
     // Each edge starts at another corner, and the clipper gives them all the first's flat values.

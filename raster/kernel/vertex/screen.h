@@ -91,4 +91,22 @@ RST_INLINE rsti_lane_box rsti_pixel_box(const rsti_corners *c, int32_t reach, rs
     return box;
 }
 
+// Half the side of points with these values in place of w, in subpixels.
+RST_INLINE rst_lane_int rsti_point_reach(const rsti_pipeline *pipeline, rst_lane sizes)
+{
+    if (!pipeline->sized_points) return rst_lane_int_splat(pipeline->point_reach);
+    return rsti_lane_truncate(
+        rst_lane_clamp(sizes, 1, RST_MAX_POINT_SIZE) * (RSTI_SUBPIXELS / 2.0f) + 0.5f);
+}
+
+// Moves the first two corners of such points to those of their squares, and returns the reach that
+// is left to give rsti_pixel_box.
+RST_INLINE int32_t rsti_spread_points(rsti_corners *c, const rsti_pipeline *pipeline,
+                                      rst_lane sizes)
+{
+    const rst_lane_int reach = rsti_point_reach(pipeline, sizes);
+    c->x[0] -= reach, c->y[0] -= reach, c->x[1] += reach, c->y[1] += reach;
+    return pipeline->reach - pipeline->point_reach;
+}
+
 #endif

@@ -7,9 +7,10 @@ _Static_assert(BATCH_VERTICES <= RST_BATCH_VECTORS * RST_LANES, "a batch holds t
 void rsti_vertices_start(rsti_open_piece *open)
 {
     open->geometry = NULL;
+    open->batch.point_sizes = open->point_sizes;
     for (int i = 0; i < RST_BATCH_VECTORS; i++) {
         open->zeros[i] = rst_lane_splat(0);
-        open->ones[i] = rst_lane_splat(1);
+        open->ones[i] = open->point_sizes[i] = rst_lane_splat(1);
     }
 }
 
@@ -17,7 +18,8 @@ static void arrange_attributes(rsti_open_piece *open, const rsti_geometry *geome
                                uint32_t wanted)
 {
     open->geometry = geometry;
-    open->wanted = wanted;
+    open->wanted = open->batch.supplied = wanted;
+    open->batch.first_vertex = geometry->first_vertex;
     open->array_count = 0;
     open->all_fetched = false;
     open->followed = (rst_attribute_array){0};
@@ -156,8 +158,9 @@ static void project(rsti_open_piece *open, const rsti_pipeline *pipeline, rst_pa
         for (uint32_t k = 0; k < varying_count; k += 4)
             rsti_store4_strided(out + sizeof(rsti_screen_vertex) + k * sizeof(float), size,
                                 varyings[k], varyings[k + 1], varyings[k + 2], varyings[k + 3]);
-        rsti_store4_strided(out, size, snapped_x, snapped_y, (rst_lane_int)depth,
-                            (rst_lane_int)p.w);
+        rsti_store4_strided(
+            out, size, snapped_x, snapped_y, (rst_lane_int)depth,
+            (rst_lane_int)(pipeline->sized_points ? open->batch.point_sizes[i] : p.w));
 
         if (start + BATCH_VERTICES < open->vertex_count)
             prefetch_vertices(open, start + BATCH_VERTICES);
@@ -174,10 +177,12 @@ void rsti_vertices_shade(rsti_open_piece *open, const rsti_round *round, const r
     if (geometry != open->geometry || wanted != open->wanted)
         arrange_attributes(open, geometry, wanted);
     open->batch.textures = pipeline->textures;
+    open->batch.viewport = &pipeline->key.state.viewport;
 
     for (uint32_t first = 0; first < open->vertex_count; first += BATCH_VERTICES) {
         const uint32_t left = open->vertex_count - first;
         open->batch.count = rsti_vectors_for(left < BATCH_VERTICES ? left : BATCH_VERTICES);
+        open->batch.vertices = open->vertices + first;
         if (!open->all_fetched) fetch(open, first);
         open->all_fetched = open->vertex_count <= BATCH_VERTICES;
         shader->code[round->isa - RST_ISA_BASELINE]->vertex(uniforms, &open->batch);
