@@ -10,6 +10,8 @@
 #define UNROLLED _Pragma("unroll")
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
+// GCC 16 drops the zeros of a vector whose every lane is then set, and warns of their absence.
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 
 // Nothing is transposed: each lane computes one float of the packed results, so a block of
@@ -28,7 +30,7 @@ RST_INLINE rst_lane spread(const float *block, int inputs, int outputs, int part
     const int aligned = first / RST_LANES * RST_LANES;
     const int start = last < aligned + RST_LANES ? aligned : last - RST_LANES + 1;
     const rst_lane window = rst_lane_load(block + start);
-    rst_lane lanes = window;
+    rst_lane lanes = {0};
     rst_mask missed = {0};
     UNROLLED
     for (int i = 0; i < RST_LANES; i++) {
