@@ -1,9 +1,8 @@
 #include "pipeline.h"
 
-#include <math.h>
+#include "direct.h"
 
-const rsti_pipeline rsti_rectangle_pipeline = {.shape = RSTI_RECTANGLE},
-                    rsti_dot_pipeline = {.shape = RSTI_DOTS};
+#include <math.h>
 
 typedef struct enum_field {
     const char *name;
@@ -275,5 +274,6 @@ bool rsti_pipeline_build(rsti_pipeline *pipeline, const rsti_attachments *attach
     build_early_tests(pipeline);
     pipeline->varying_count = pipeline->shades ? shader->varying_count : 0;
     pipeline->vertex_size = (4 + pipeline->varying_count) * (uint32_t)sizeof(float);
+    rsti_direct_paths_choose(pipeline, attachments->pass);
     return true;
 }

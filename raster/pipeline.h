@@ -36,8 +36,7 @@ typedef enum rsti_shape {
     RSTI_LINE,      // By the diamond-exit rule.
     RSTI_WIDE_LINE, // A rectangle.
     RSTI_POINT,
-    // What the first phase makes of primitives that need no edges. These are only the shapes of
-    // rsti_rectangle_pipeline and rsti_dot_pipeline.
+    // What the first phase makes of primitives that need no edges. See direct.h.
     RSTI_RECTANGLE,
     RSTI_DOTS,
 } rsti_shape;
@@ -106,10 +105,6 @@ typedef struct rsti_pipeline {
     // Its state and its shader allow the direct path for upright rectangles; for small points.
     bool makes_rectangles, makes_dots;
 } rsti_pipeline;
-
-// Stand in for the pipelines of rectangles and dots, whose sources hold no vertices. All but their
-// shapes is zero.
-extern const rsti_pipeline rsti_rectangle_pipeline, rsti_dot_pipeline;
 
 // The bytes that a draw supplies.
 static inline size_t rsti_parameter_size(const rst_shader *shader)

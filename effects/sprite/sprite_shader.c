@@ -134,8 +134,10 @@ static void mixed_pixels(const void *uniforms, rst_pixel_batch *batch)
 
 RST_BATCH_SHADER(rsti_sprite_shader, rsti_sprite_uniforms, sprite_vertex, sprite_pixels,
                  .varying_count = SLOT, .attributes = RST_SPRITE_ATTRIBUTES,
-                 .pixel_ignores_uniforms = true);
+                 .pixel_ignores_uniforms = true,
+                 .plain_pixels = RST_PLAIN_TEXTURE | RST_PLAIN_COLOR);
 
 RST_BATCH_SHADER(rsti_mixed_sprite_shader, rsti_sprite_uniforms, sprite_vertex, mixed_pixels,
                  .varying_count = SLOT + 1, .flat_varyings = 1u << SLOT,
-                 .attributes = RST_SPRITE_ATTRIBUTES, .pixel_ignores_uniforms = true);
+                 .attributes = RST_SPRITE_ATTRIBUTES, .pixel_ignores_uniforms = true,
+                 .plain_pixels = RST_PLAIN_TEXTURE | RST_PLAIN_COLOR | RST_PLAIN_SLOT);

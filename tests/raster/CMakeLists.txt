@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 
 add_library(raster_test_shaders STATIC)
 rastrum_configure_target(raster_test_shaders)
-rastrum_add_shaders(raster_test_shaders shaders.c texel_shader.c)
+rastrum_add_shaders(raster_test_shaders plain_shader.c shaders.c texel_shader.c)
 target_link_libraries(raster_test_shaders PUBLIC rastrum::core)
 
 add_library(raster_fixture STATIC fixture.c guarded.c lookup.c reference.c reference_color.c
@@ -21,6 +21,7 @@ foreach(topic atlas conversions texel_formats texel_levels)
 endforeach()
 rastrum_add_test(raster-built_ins SOURCES built_ins.c LIBRARIES test_canvas)
 rastrum_add_shaders(test-raster-built_ins built_in_shader.c)
+rastrum_add_test(raster-direct SOURCES direct.c flat_scene.c LIBRARIES raster_fixture)
 # Its own copy, since a shared library hides the kernels.
 target_sources(test-raster-conversions PRIVATE ${PROJECT_SOURCE_DIR}/raster/format.c)
 rastrum_add_shaders(test-raster-conversions ${PROJECT_SOURCE_DIR}/raster/kernel/texture/convert.c)
@@ -30,6 +31,6 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 if(RASTRUM_FUZZ)
-    rastrum_add_program(fuzz-draw SOURCES fuzz_draw.c LIBRARIES raster_test_shaders)
+    rastrum_add_program(fuzz-draw SOURCES flat_scene.c fuzz_draw.c LIBRARIES raster_test_shaders)
     target_link_options(fuzz-draw PRIVATE -fsanitize=fuzzer)
 endif()

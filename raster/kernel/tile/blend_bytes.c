@@ -1,19 +1,7 @@
 // Spreads a batch's colours back over their blocks, and blends them in 16 bits into a target that
 // the tile holds as bytes.
+#include "blend.h"
 #include "tile.h"
-
-RST_INLINE rst_lane_int to_bytes(rst_lane_color color)
-{
-    const rst_lane_pair half = (rst_lane_pair){0} + 128;
-    return (rst_lane_int)(rsti_pair_add_saturated(color.red_blue, half) >> 8 |
-                          (rsti_pair_add_saturated(color.green_alpha, half) & 0xFF00));
-}
-
-// A channel as a factor in 65535ths, whose complement is the inverse factor.
-RST_INLINE rst_lane_pair as_factor(rst_lane_pair channels)
-{
-    return channels + (channels >> 8);
-}
 
 RST_INLINE rst_lane_pair masked(rst_lane_pair value, uint32_t mask)
 {
@@ -40,7 +28,7 @@ RST_INLINE rst_lane_pair weighted(rst_lane_pair value, const rsti_factor_masks *
                  masked(o->destination_alpha, masks->destination_alpha) |
                  masked(o->saturation, masks->saturation);
     const rst_lane_pair factor =
-        as_factor((rst_lane_pair)((rst_lane_uint)chosen | masks->constant));
+        rsti_as_factor((rst_lane_pair)((rst_lane_uint)chosen | masks->constant));
     return rsti_pair_multiply_high(value + 1,
                                    (rst_lane_pair)((rst_lane_uint)factor ^ masks->invert));
 }
@@ -60,30 +48,15 @@ RST_INLINE rst_lane_pair blend_pair(const rsti_blend_masks *masks, const operand
            masked(d + excess, functions[RST_FUNCTION_MAX]);
 }
 
-// `whole` masks the halves that take the source as it is, whatever the preset.
-RST_INLINE rst_lane_pair blend_preset(rst_lane_pair source, rst_lane_pair destination,
-                                      rst_lane_pair alpha, rst_blend mode, uint32_t whole)
-{
-    if (mode != RST_BLEND_ALPHA)
-        source = rsti_pair_multiply_high(source + 1, (rst_lane_pair)((rst_lane_uint)alpha | whole));
-    if (mode != RST_BLEND_ADDITIVE) destination = rsti_pair_multiply_high(destination, ~alpha);
-    return rsti_pair_add_saturated(source, destination);
-}
-
 RST_INLINE rst_lane_int blend(rst_lane_color source, rst_lane_int stored, rst_blend mode,
                               const rsti_pipeline *pipeline)
 {
-    if (mode == RST_BLEND_OPAQUE) return to_bytes(source);
-    const rst_lane_color under = {(rst_lane_pair)stored << 8, (rst_lane_pair)stored & 0xFF00};
+    if (mode != RST_BLEND_CUSTOM) return rsti_blend_preset(source, stored, mode);
+    const rst_lane_color under = rsti_widen_texel(stored, false);
     const rst_lane_pair alpha = rsti_pair_spread_high(source.green_alpha);
-    if (mode != RST_BLEND_CUSTOM)
-        return to_bytes((rst_lane_color){
-            blend_preset(source.red_blue, under.red_blue, as_factor(alpha), mode, 0),
-            blend_preset(source.green_alpha, under.green_alpha, as_factor(alpha), mode,
-                         mode == RST_BLEND_STRAIGHT_ALPHA ? 0xFFFF0000u : 0)});
     const rst_lane_pair alpha_under = rsti_pair_spread_high(under.green_alpha);
     const rst_lane_pair saturation = lesser(alpha, RST_LANE_COLOR_ONE - alpha_under);
-    return to_bytes((rst_lane_color){
+    return rsti_color_to_bytes((rst_lane_color){
         blend_pair(&pipeline->outputs.masks[0],
                    &(operands){source.red_blue, under.red_blue, alpha, alpha_under, saturation}),
         blend_pair(&pipeline->outputs.masks[1], &(operands){source.green_alpha, under.green_alpha,
@@ -109,7 +82,7 @@ RST_INLINE void merge_as(rsti_tile *tile, rsti_plane plane, rst_blend mode, cove
     _Alignas(64) int32_t runs[2][RSTI_BATCH_PIXELS + RST_LANES];
     for (int32_t i = 0, count = batch->shader.count; how != BY_BLOCKS && i < count; i++) {
         rst_lane_int_store(runs[0] + i * RST_LANES, mode == RST_BLEND_OPAQUE
-                                                        ? to_bytes(colors[i])
+                                                        ? rsti_color_to_bytes(colors[i])
                                                         : (rst_lane_int)colors[i].red_blue);
         if (mode != RST_BLEND_OPAQUE)
             rst_lane_int_store(runs[1] + i * RST_LANES, (rst_lane_int)colors[i].green_alpha);

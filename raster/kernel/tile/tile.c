@@ -1,6 +1,8 @@
 // Walks a tile's primitives in order.
 #include "tile.h"
 
+#include "direct.h"
+
 typedef struct reader {
     const rsti_bins *bins; // NULL at the end.
     const rsti_primitive *next, *end;
@@ -55,17 +57,10 @@ static void gather(rsti_entries *entries, reader *at, const rsti_pipeline *pipel
         entry[i] = last;
 }
 
-// `wanted` has a bit for each.
-static void need_attachments(rsti_tile *tile, uint32_t wanted)
-{
-    for (wanted &= ~tile->loaded; wanted; wanted &= wanted - 1)
-        rsti_attachment_load(tile, __builtin_ctz(wanted));
-}
-
 static void draw_entries(rsti_tile *tile, uint32_t first, uint32_t end)
 {
     const rsti_pipeline *pipeline = tile->entries.items[first].source->pipeline;
-    need_attachments(tile, pipeline->attachments);
+    rsti_attachments_need(tile, pipeline->attachments);
     rsti_chunk *chunk = &tile->chunk;
     chunk->pipeline = pipeline;
     for (; first < end && !rsti_should_stop(tile->round->watch); first += RSTI_CHUNK_SIZE) {
@@ -107,6 +102,15 @@ static void draw_reordered(rsti_tile *tile, reader *at)
     finish_entries(tile);
 }
 
+// Rectangles and dots are painted at once, so whatever lies under them is shaded first.
+static void draw_directly(rsti_tile *tile, reader *at, const rsti_pipeline *pipeline)
+{
+    finish_entries(tile);
+    gather(&tile->entries, at, pipeline, RSTI_MAX_ENTRIES - 2);
+    (pipeline->shape == RSTI_RECTANGLE ? rsti_rectangles_paint : rsti_dots_paint)(tile);
+    tile->entries.count = 0;
+}
+
 static void draw_primitives(rsti_tile *tile, reader at)
 {
     rsti_entries *entries = &tile->entries;
@@ -115,6 +119,10 @@ static void draw_primitives(rsti_tile *tile, reader at)
         __builtin_prefetch(ahead.next);
     while (at.bins && !rsti_should_stop(tile->round->watch)) {
         const rsti_pipeline *pipeline = next_pipeline(&at);
+        if (pipeline->shape == RSTI_RECTANGLE || pipeline->shape == RSTI_DOTS) {
+            draw_directly(tile, &at, pipeline);
+            continue;
+        }
         if (pipeline->reorders) {
             draw_reordered(tile, &at);
             continue;
@@ -182,7 +190,7 @@ static void need_store_inputs(rsti_tile *tile)
                             << RSTI_FIRST_COLOR;
     if (round->attachments->store_shader && !round->suspends &&
         (round->resumes || tile->loaded & colors))
-        need_attachments(tile, colors);
+        rsti_attachments_need(tile, colors);
 }
 
 // What was never loaded either stays where it is, or is filled in; an empty tile already was.
@@ -193,7 +201,7 @@ static void store(rsti_tile *tile, bool empty)
     for (int32_t number = 0; number < round->attachments->count; number++) {
         const rsti_home from = rsti_home_before(round, number), to = rsti_home_after(round, number);
         if (to == RSTI_NOWHERE || !round->attachments->items[number].plane_count) continue;
-        if (from != RSTI_NOWHERE && from != to) need_attachments(tile, 1u << number);
+        if (from != RSTI_NOWHERE && from != to) rsti_attachments_need(tile, 1u << number);
         if (tile->loaded >> number & 1)
             rsti_attachment_store(tile, number);
         else if (!empty && from == RSTI_NOWHERE)

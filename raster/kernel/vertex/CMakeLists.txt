@@ -1,1 +1,2 @@
-rastrum_add_shaders(rastrum_core assemble.c bin.c clipped.c cull.c job.c uniforms.c vertex.c)
+rastrum_add_shaders(rastrum_core
+    assemble.c bin.c clipped.c cull.c dots.c job.c rectangles.c uniforms.c vertex.c)

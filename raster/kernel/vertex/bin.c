@@ -67,9 +67,10 @@ RST_INLINE uint32_t visit(int32_t tile, uint32_t index)
 static size_t list_large(rsti_survivors *survivors, size_t count, uint32_t index, rsti_box box,
                          int32_t columns)
 {
-    const bool slanted = box.right > box.left && box.bottom > box.top;
-    const outline shape =
-        slanted ? outline_of(survivors, primitive_at(survivors, index)) : (outline){0};
+    const rsti_primitive primitive = primitive_at(survivors, index);
+    const bool slanted = box.right > box.left && box.bottom > box.top &&
+                         survivors->sources[primitive.source].pipeline->shape != RSTI_RECTANGLE;
+    const outline shape = slanted ? outline_of(survivors, primitive) : (outline){0};
     for (int32_t row = box.top; row <= box.bottom; row++) {
         int32_t from = box.left, to = box.right;
         if (slanted) narrow_to_row(&shape, row, &from, &to);

@@ -2,6 +2,7 @@
 #ifndef RASTER_KERNEL_BINNER_H
 #define RASTER_KERNEL_BINNER_H
 
+#include "direct.h"
 #include "raster/assert.h"
 #include "raster/clip.h"
 #include "screen.h"
@@ -63,8 +64,29 @@ typedef struct rsti_survivors {
         uint32_t visits[RSTI_MAX_TILES + RSTI_MAX_VISITS];
         // While culling: room to gather the vertices that are still needed.
         uint8_t used_vertices[RSTI_PIECE_VERTICES * RSTI_MAX_VERTEX_SIZE];
+        rsti_rectangle_search search;
     };
 } rsti_survivors;
+
+// Writes a survivor of two corners after the last, without counting it.
+RST_INLINE void rsti_survivor_put(rsti_survivors *survivors, uint32_t first, uint32_t second,
+                                  uint32_t source, int32_t tiles)
+{
+    RSTI_ASSERT(survivors->count < RSTI_MAX_SURVIVORS && source < RSTI_MAX_SOURCES);
+    survivors->packed[0][survivors->count] = (int32_t)(first | second << 16);
+    survivors->packed[1][survivors->count] = (int32_t)(first | source << 16);
+    survivors->tiles[survivors->count] = tiles;
+}
+
+// A box of pixels as survivors' `tiles`. Pixels fit 14 bits, so tiles fit 8: the rows' halves move
+// up a byte, between the columns'.
+RST_INLINE rst_lane_int rsti_tiles_of(rsti_lane_box box)
+{
+    const rst_lane_uint columns = (rst_lane_uint)box.left | (rst_lane_uint)box.right << 16;
+    const rst_lane_uint rows = (rst_lane_uint)box.top | (rst_lane_uint)box.bottom << 16;
+    return (rst_lane_int)((rst_lane_pair)columns >> RSTI_TILE_BITS |
+                          (rst_lane_pair)rows >> RSTI_TILE_BITS << 8);
+}
 
 // Of the draw in hand.
 typedef struct rsti_uniforms {
@@ -90,6 +112,7 @@ typedef struct rsti_binner {
     rsti_stretch stretch;
     rsti_open_piece piece;
     rsti_survivors survivors;
+    rsti_dots dots;
     rsti_uniforms uniforms;
 } rsti_binner;
 

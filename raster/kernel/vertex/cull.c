@@ -71,11 +71,7 @@ RST_INLINE judged judge(const rsti_vertex_source *source, const rsti_assembly *p
         result.to_clip |= result.visible;
         result.visible = 0;
     }
-    // Pixels fit 14 bits, so tiles fit 8: the rows' halves move up a byte, between the columns'.
-    const rst_lane_uint columns = (rst_lane_uint)box.left | (rst_lane_uint)box.right << 16;
-    const rst_lane_uint rows = (rst_lane_uint)box.top | (rst_lane_uint)box.bottom << 16;
-    result.tiles = (rst_lane_int)((rst_lane_pair)columns >> RSTI_TILE_BITS |
-                                  (rst_lane_pair)rows >> RSTI_TILE_BITS << 8);
+    result.tiles = rsti_tiles_of(box);
     return result;
 }
 

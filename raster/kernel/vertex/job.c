@@ -37,6 +37,11 @@ static void run_piece(rsti_binner *binner, const rsti_draw *draw)
                                                      RSTI_SHADED_PADDING);
     if (!vertices) return;
     rsti_vertices_shade(open, binner->round, draw, binner->uniforms.for_vertices, vertices);
+    if (rsti_makes_dots(draw)) {
+        rsti_dots_collect(binner, pipeline, vertices);
+        rsti_arena_shrink(&binner->stretch, vertices, 0);
+        return;
+    }
     // The spare lanes' vertices are not needed again.
     rsti_arena_shrink(&binner->stretch, vertices,
                       (size_t)open->vertex_count * pipeline->vertex_size + RSTI_SHADED_PADDING);
@@ -45,6 +50,7 @@ static void run_piece(rsti_binner *binner, const rsti_draw *draw)
     RSTI_ASSERT(source < RSTI_MAX_SOURCES);
     survivors->sources[source] =
         (rsti_vertex_source){vertices, pipeline, binner->uniforms.for_pixels, false};
+    if (pipeline->makes_rectangles && rsti_rectangles_cull(binner, vertices)) return;
     rsti_cull(binner, &(rsti_assembly){{open->corners[0], open->corners[1], open->corners[2]},
                                        open->primitive_count,
                                        source});
@@ -74,7 +80,7 @@ static void start(void *scratch, const rsti_round *round)
     rsti_binner *binner = scratch;
     binner->round = round;
     binner->stretch = (rsti_stretch){0};
-    binner->survivors.count = binner->survivors.source_count = 0;
+    binner->survivors.count = binner->survivors.source_count = binner->dots.count = 0;
     binner->uniforms.pipeline = NULL;
     rsti_vertices_start(&binner->piece);
 }
@@ -97,6 +103,9 @@ static void run(void *scratch, rsti_bin_job *job)
         if (draw != previous) rsti_uniforms_prepare(binner, draw);
         previous = draw;
         if (!job->failed) run_piece(binner, draw);
+        const bool goes_on = i + 1 < job->piece_count && &draws[cursor.draw] == draw;
+        if (binner->dots.count >= (goes_on && !job->failed ? RSTI_DOT_THRESHOLD : 1))
+            rsti_dots_flush(binner);
         if (binner->survivors.count >= RSTI_BIN_THRESHOLD ||
             binner->survivors.source_count >= RSTI_SOURCE_THRESHOLD)
             rsti_bins_flush(binner);
