@@ -8,7 +8,7 @@ target_link_libraries(bench_scenes PUBLIC rastrum::core)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND TARGET rastrum::image AND TARGET rastrum_options)
     find_package(Threads REQUIRED)
     rastrum_add_program(rastrum-bench
-        SOURCES main.c probes.c workload.c
+        SOURCES main.c picture.c probes.c workload.c
                 effect_cases.c resource_cases.c sprite_cases.c state_cases.c
                 geometry_cases.c target_cases.c texture_cases.c
         LIBRARIES bench_scenes rastrum::image rastrum_options Threads::Threads rt)
@@ -16,7 +16,9 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND TARGET rastrum::image AND TARGET rastr
     target_compile_definitions(rastrum-bench PRIVATE _GNU_SOURCE)
 endif()
 
-# bench/run builds the twins with the peer's script. This is for the compilers' and the linter's checks.
+add_subdirectory(tools)
+
+# The runner builds the twins with the peer's script. This is for the compilers and the linter.
 find_path(GLES3_INCLUDE_DIR GLES3/gl3.h)
 if(GLES3_INCLUDE_DIR AND TARGET rastrum-bench)
     file(GLOB twin_sources CONFIGURE_DEPENDS twins/*.c)

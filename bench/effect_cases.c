@@ -169,6 +169,28 @@ static void draw_pbr_layers(workload *work, const drawing_material *material, co
     draw_pbr_with(work, material, draw, true);
 }
 
+// Under the scene's lights and no surroundings, so that a short shader in GLSL draws the same.
+static void draw_pbr_lights(workload *work, const drawing_material *material, const scn_draw *draw)
+{
+    rst_light lights[SCN_LIGHT_COUNT];
+    for (int i = 0; i < SCN_LIGHT_COUNT; i++) {
+        lights[i] = rst_light_default(RST_LIGHT_DIRECTIONAL);
+        lights[i].direction = material->effect.lighting.lights[i].direction;
+        lights[i].color = material->effect.lighting.lights[i].diffuse_color;
+    }
+    rst_pbr_effect effect = rst_pbr_effect_default();
+    COPY_MATRICES(effect, material->effect);
+    effect.lights = lights;
+    effect.light_count = SCN_LIGHT_COUNT;
+    effect.environment = (rst_vec3){0, 0, 0};
+    effect.clockwise = true;
+    effect.material.metallic = effect.material.roughness = 1;
+    effect.material.maps[RST_MAP_BASE_COLOR].texture = material->effect.texture;
+    effect.material.maps[RST_MAP_METALLIC_ROUGHNESS].texture = work->texture;
+    const rst_geometry geometry = scene_drawing_geometry(&work->drawing, draw);
+    rst_draw_pbr(work->context, &effect, &geometry, &material->state);
+}
+
 static void draw_toon(workload *work, const drawing_material *material, const scn_draw *draw)
 {
     toon_uniforms uniforms = {.light_direction = material->effect.lighting.lights[0].direction};
@@ -193,6 +215,8 @@ const feature_case effect_cases[] = {
      .draw = draw_pbr},
     {"pbr_maps", "interior", "The PBR effect with four maps", .prepare = create_pbr_maps,
      .draw = draw_pbr},
+    {"pbr_lights", "interior", "The PBR effect with two maps and three lights",
+     .prepare = create_pbr_maps, .draw = draw_pbr_lights, .has_twin = true},
     {"pbr_panorama", "interior", "The PBR effect under a panorama", .prepare = create_pbr_panorama,
      .draw = draw_pbr},
     {"pbr_layers", "interior", "The PBR effect with clear coat and sheen",

@@ -1,4 +1,4 @@
-// Loads a model once, and prints the milliseconds that it took, for bench/models.
+// Loads a model once, and prints the milliseconds that it took.
 #define _POSIX_C_SOURCE 200809L
 #include <rastrum/image_file.h>
 #include <rastrum/model.h>

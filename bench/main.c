@@ -1,11 +1,10 @@
 // rastrum-bench: times one scene or case by the same rules as the peer's program.
 #include "options/options.h"
+#include "picture.h"
 #include "probes.h"
 #include "usage.h"
 #include "variants.h"
 #include "workload.h"
-
-#include <rastrum/image_file.h>
 
 enum { WARM_UP_FRAMES = 3, MAX_FRAMES = 1000000, MAX_SCALE = 64 };
 
@@ -85,35 +84,6 @@ static int compare_times(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-static void save_png(workload *work, const char *path)
-{
-    rst_image bytes = work->image;
-    bytes.format = RST_RGBA8_STRAIGHT; // So that nothing is converted.
-    workload_require(work, rst_png_write(path, bytes, &work->error));
-}
-
-/// Over red, green and blue; 99 for pictures that are closer than that, or equal.
-static double measure_psnr(workload *work, const char *path)
-{
-    const rst_image reference = rst_image_read(path, &work->error);
-    if (!reference.pixels)
-        workload_require(
-            work, rst_fail(&work->error, work->error.code, "%s: %s", path, work->error.message));
-    if (reference.width != work->image.width || reference.height != work->image.height)
-        workload_require(work, rst_fail(&work->error, RST_ERROR_FORMAT, "%s: is not %dx%d", path,
-                                        work->image.width, work->image.height));
-    const rst_color *expected = reference.pixels, *actual = work->image.pixels;
-    const size_t count = (size_t)reference.width * (size_t)reference.height;
-    double squares = 0;
-    for (size_t i = 0; i < count; i++) {
-        const int r = expected[i].r - actual[i].r, g = expected[i].g - actual[i].g,
-                  b = expected[i].b - actual[i].b;
-        squares += r * r + g * g + b * b;
-    }
-    rst_image_destroy(reference);
-    return fmin(99, 10 * log10(255.0 * 255 * 3 * (double)count / squares));
-}
-
 /// The best frame for each figure, as for the time itself.
 static void print_model(const frame_time *times, uint32_t count)
 {
@@ -138,8 +108,10 @@ static void run(workload *work, const char *name, const settings *chosen, rst_co
     workload_prepare(work, &desc);
     times[0] = time_frame(work, &probe, 0);
     if (chosen->png || chosen->reference) workload_fetch_picture(work);
-    if (chosen->png) save_png(work, chosen->png);
-    const double psnr = chosen->reference ? measure_psnr(work, chosen->reference) : 0;
+    if (chosen->png) workload_require(work, picture_save(chosen->png, work->image, &work->error));
+    double psnr = 0;
+    if (chosen->reference)
+        workload_require(work, picture_match(chosen->reference, work->image, &psnr, &work->error));
     for (uint32_t frame = 1; chosen->frames > 0 && frame < WARM_UP_FRAMES; frame++)
         time_frame(work, &probe, frame);
     for (uint32_t i = 0; i < chosen->frames; i++)

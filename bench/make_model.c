@@ -1,4 +1,4 @@
-// Writes a rippled torus of about so many triangles, for bench/models.
+// Writes a rippled torus of about so many triangles.
 #include <rastrum/scalar.h>
 #include <rastrum/types.h>
 

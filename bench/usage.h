@@ -3,7 +3,6 @@
 #define BENCH_USAGE_H
 
 #include <stdio.h>
-#include <sys/resource.h>
 #include <time.h>
 
 static inline double read_clock_ms(clockid_t clock)
@@ -22,10 +21,13 @@ static inline double clock_ms(void)
 static inline void print_usage(FILE *stream, double start_ms)
 {
     const double elapsed_ms = clock_ms() - start_ms;
-    struct rusage resources;
-    getrusage(RUSAGE_SELF, &resources);
-    fprintf(stream, "elapsed_ms\t%.3f\npeak_mib\t%.1f\n", elapsed_ms,
-            (double)resources.ru_maxrss / 1024);
+    // getrusage would give the parent's peak, where that was higher.
+    FILE *status = fopen("/proc/self/status", "r");
+    double peak_kib = 0;
+    for (char line[256]; status && fgets(line, sizeof line, status);)
+        sscanf(line, "VmHWM: %lf", &peak_kib);
+    if (status) fclose(status);
+    fprintf(stream, "elapsed_ms\t%.3f\npeak_mib\t%.1f\n", elapsed_ms, peak_kib / 1024);
 }
 
 #endif

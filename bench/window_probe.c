@@ -1,4 +1,4 @@
-// The timings behind bench/window. Each prints the median frame's milliseconds: llvmpipe stalls for
+// The timings of `./dev bench window`. Each prints the median frame's milliseconds: llvmpipe stalls for
 // seconds at some angles, which a mean would hold against f3d.
 //
 //     rastrum-bench-window present   shows finished 1080p frames in a window

@@ -2,7 +2,8 @@
 #include "twin.h"
 #include "variants.h"
 
-static const twin *const TWIN_TABLES[] = {target_twins, texture_twins, geometry_twins, NULL};
+static const twin *const TWIN_TABLES[] = {target_twins, texture_twins, geometry_twins, pbr_twins,
+                                          NULL};
 
 // The hooks below have no parameter to carry these.
 static const twin *running;

@@ -31,7 +31,7 @@ typedef struct twin {
 } twin;
 
 /// Each ends with a NULL name.
-extern const twin target_twins[], texture_twins[], geometry_twins[];
+extern const twin target_twins[], texture_twins[], geometry_twins[], pbr_twins[];
 
 /// The peer's frame: it clears, draws everything, and resolves samples.
 void twin_draw_scene(void);
