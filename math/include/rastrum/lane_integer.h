@@ -158,15 +158,15 @@ RST_INLINE rst_lane rst_lane_canonical(rst_lane x)
 enum { RST_HALF_SHIFT = 13, RST_HALF_REBIAS = 112 << 23 };
 
 /// From the IEEE half float in the low 16 bits of each lane.
-RST_INLINE rst_lane rst_lane_from_half(rst_lane_uint halves)
+RST_INLINE rst_lane rst_lane_from_half(rst_lane_uint bits)
 {
-    const rst_lane_int size = (rst_lane_int)halves & 0x7FFF;
+    const rst_lane_int size = (rst_lane_int)bits & 0x7FFF;
     // Infinity and NaN need the top exponent, 255 = 31 + 2 * 112.
     const rst_lane_int normal =
         (size << RST_HALF_SHIFT) + RST_HALF_REBIAS + ((size > 0x7BFF) & RST_HALF_REBIAS);
     const rst_lane subnormal = rst_lane_from_int(size) * 0x1p-24f;
     return (rst_lane)(rst_lane_int_select(size < 0x400, (rst_lane_int)subnormal, normal) |
-                      (rst_lane_int)((halves & 0x8000) << 16));
+                      (rst_lane_int)((bits & 0x8000) << 16));
 }
 
 /// To the nearest half float, ties to even. Every NaN gives 0x7E00.

@@ -37,9 +37,16 @@
 
 #define RST_INLINE static inline __attribute__((always_inline, unused))
 
+// Clang does not warn of `rst_lane3 c = {1, 0.5f, 0}`, but with its own kind of vector it is right.
+#ifdef __clang__
+#define RST_OF_LANES __attribute__((ext_vector_type(RST_LANES)))
+#else
+#define RST_OF_LANES __attribute__((vector_size(4 * RST_LANES)))
+#endif
+
 /// RST_LANES floats. C's operators apply lane by lane, with a lane or a float on either side.
-typedef float rst_lane __attribute__((vector_size(4 * RST_LANES)));
-typedef int32_t rst_lane_int __attribute__((vector_size(4 * RST_LANES)));
+typedef float rst_lane RST_OF_LANES;
+typedef int32_t rst_lane_int RST_OF_LANES;
 typedef uint32_t rst_lane_uint __attribute__((vector_size(4 * RST_LANES)));
 /// Two 16-bit numbers in each lane.
 typedef uint16_t rst_lane_pair __attribute__((vector_size(4 * RST_LANES)));
