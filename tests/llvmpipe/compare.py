@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image  # type: ignore[import]
 
 import cases
 import inputs
@@ -38,9 +38,15 @@ class Reference:
 def reference(case: Case, folder: Path, size: tuple[int, int], frames: int = 1) -> Reference | str:
     """What llvmpipe draws, or why it refuses the shader. Only the first call takes time."""
     setting = [Path(str(module.__file__)).read_bytes() for module in (inputs, llvmpipe)]
-    path = folder / case.name / f"llvmpipe-{digest(case, size, frames, setting, llvmpipe.version())}"
+    path = (
+        folder / case.name / f"llvmpipe-{digest(case, size, frames, setting, llvmpipe.version())}"
+    )
     if not path.exists():
-        desktop = replace(case, vertex=case.vertex.replace("300 es", "330", 1), fragment=case.fragment.replace("300 es", "330", 1))
+        desktop = replace(
+            case,
+            vertex=case.vertex.replace("300 es", "330", 1),
+            fragment=case.fragment.replace("300 es", "330", 1),
+        )
         result: Reference | str = ""
         for attempt in (case, desktop):
             try:
@@ -85,7 +91,9 @@ def picture_fault(shop: Workshop, wanted: Reference, builds: Sequence[Build]) ->
     return f"{share:.2%} of pixels differ: see {path}"
 
 
-def check_pictures(shop: Workshop, chosen: Sequence[Case], builds: Sequence[Build], jobs: int) -> bool:
+def check_pictures(
+    shop: Workshop, chosen: Sequence[Case], builds: Sequence[Build], jobs: int
+) -> bool:
     def check(wanted: Reference | str, edited: Reference | str | None) -> tuple[str, str]:
         if isinstance(wanted, str):
             return "invalid", wanted
@@ -104,7 +112,11 @@ def check_pictures(shop: Workshop, chosen: Sequence[Case], builds: Sequence[Buil
     with ThreadPoolExecutor(jobs) as pool:
         pending = []
         for case in chosen:
-            wanted, reason, edited = reference(case, shop.folder, PICTURE_SIZE), KNOWN.get(case.name), None
+            wanted, reason, edited = (
+                reference(case, shop.folder, PICTURE_SIZE),
+                KNOWN.get(case.name),
+                None,
+            )
             if reason:
                 edited = reference(reason.remove_from(case), shop.folder, PICTURE_SIZE)
             pending.append(pool.submit(check, wanted, edited))
@@ -130,27 +142,42 @@ def report_speed(shop: Workshop, chosen: Sequence[Case], builds: Sequence[Build]
         theirs, times = wanted.drawing.seconds, []
         for build in builds:
             library = shop.compile(wanted.case, wanted.uniforms, build)
-            times.append(shop.draw(case, library, build.isa, TIMED_SIZE, frames=TIMED_FRAMES).seconds)
+            times.append(
+                shop.draw(case, library, build.isa, TIMED_SIZE, frames=TIMED_FRAMES).seconds
+            )
         for group in (case.group, "all"):
             ratios.setdefault(group, []).append([theirs / ours for ours in times])
         columns = (f"{1e3 * ours:8.2f} {theirs / ours:5.2f}x" for ours in times)
         print(f"{case.name:44}{1e3 * theirs:9.2f}", *columns, flush=True)
     for group, rows in sorted(ratios.items(), reverse=True):
-        summaries = (f"{statistics.geometric_mean(each):7.2f}x {min(each):5.2f}x" for each in zip(*rows, strict=True))
+        summaries = (
+            f"{statistics.geometric_mean(each):7.2f}x {min(each):5.2f}x"
+            for each in zip(*rows, strict=True)
+        )
         print(f"{f'{group} ({len(rows)}): geometric mean, least':53}", *summaries)
 
 
 def usable_isas() -> list[str]:
     flags = Path("/proc/cpuinfo").read_text().split()
-    return [isa for isa, flag in zip(ISAS, ("", "avx2", "avx512vl"), strict=True) if not flag or flag in flags]
+    return [
+        isa
+        for isa, flag in zip(ISAS, ("", "avx2", "avx512vl"), strict=True)
+        if not flag or flag in flags
+    ]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="tools/check-glsl", description=__doc__)
-    parser.add_argument("names", nargs="*", help="groups or shaders: own, transitions/cube, 'glmark2/bump*', random")
+    parser.add_argument(
+        "names", nargs="*", help="groups or shaders: own, transitions/cube, 'glmark2/bump*', random"
+    )
     parser.add_argument("--speed", action="store_true", help="time them instead")
-    parser.add_argument("--isa", action="append", choices=[*ISAS, "all"], help="default: the widest")
-    parser.add_argument("--compiler", action="append", help="default: gcc; builds must agree to the bit")
+    parser.add_argument(
+        "--isa", action="append", choices=[*ISAS, "all"], help="default: the widest"
+    )
+    parser.add_argument(
+        "--compiler", action="append", help="default: gcc; builds must agree to the bit"
+    )
     parser.add_argument("--seeds", type=int, default=16, help="how many random shaders there are")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--tree", type=Path, default=Path("build"), help="the build folder")

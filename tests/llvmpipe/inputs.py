@@ -93,7 +93,10 @@ def matrix(name: str, side: int) -> list[float]:
 USUAL: Values = {
     "Viewport": [320, 180],
     "resolution": [512, 512],
-    "uvScale": [1.5, 1.5],
+    "uvScale": [0.9, 0.9],
+    "uvOffset": [0.02, 0.01],
+    "height": [0.15],
+    "currentTime": [11],
     "uDisplacementScale": [0.2],
     "uDisplacementBias": [-0.1],
     "uLightRadius": [8],

@@ -20,7 +20,14 @@ FRAMEBUFFER, RENDERBUFFER, COLOR_ATTACHMENT, DEPTH_ATTACHMENT = 0x8D40, 0x8D41, 
 RGBA, RGBA8, DEPTH32F, BYTE, UINT, FLOAT = 0x1908, 0x8058, 0x8CAC, 0x1401, 0x1405, 0x1406
 TEXTURE_2D, TEXTURE0, MIN_FILTER, WRAP_S, WRAP_T = 0x0DE1, 0x84C0, 0x2801, 0x2802, 0x2803
 LINEAR, TRILINEAR, REPEAT, CLAMP = 0x2601, 0x2703, 0x2901, 0x812F
-COLOR_BIT, DEPTH_BIT, DEPTH_TEST, TRIANGLES, RENDERER, VERSION = 0x4000, 0x100, 0xB71, 4, 0x1F01, 0x1F02
+COLOR_BIT, DEPTH_BIT, DEPTH_TEST, TRIANGLES, RENDERER, VERSION = (
+    0x4000,
+    0x100,
+    0xB71,
+    4,
+    0x1F01,
+    0x1F02,
+)
 EGL_SURFACELESS, EGL_OPENGL = 0x31DD, 0x30A2
 
 MATRICES = {0x8B5A: 4, 0x8B5B: 9, 0x8B5C: 16}
@@ -63,7 +70,9 @@ def gl(name: str, *arguments: object) -> int:
 
 
 def version() -> str:
-    return ", ".join(ctypes.string_at(function("GetString")(key)).decode() for key in (RENDERER, VERSION))
+    return ", ".join(
+        ctypes.string_at(function("GetString")(key)).decode() for key in (RENDERER, VERSION)
+    )
 
 
 def generate(kind: str) -> int:
@@ -135,7 +144,10 @@ def bind_mesh(program: int, is_surface: bool) -> int:
     """Returns the number of indices."""
     vertices, indices = inputs.mesh(is_surface)
     gl("BindVertexArray", generate("VertexArrays"))
-    for kind, data in ((ARRAY_BUFFER, vertices.tobytes()), (ELEMENT_ARRAY_BUFFER, indices.tobytes())):
+    for kind, data in (
+        (ARRAY_BUFFER, vertices.tobytes()),
+        (ELEMENT_ARRAY_BUFFER, indices.tobytes()),
+    ):
         gl("BindBuffer", kind, generate("Buffers"))
         gl("BufferData", kind, c_ssize_t(len(data)), data, STATIC_DRAW)
     for name, _, _ in active(program, "Attrib", ACTIVE_ATTRIBUTES):
@@ -166,7 +178,7 @@ def set_uniform(program: int, uniform: Uniform, moment: Values) -> None:
 def draw(case: Case, size: tuple[int, int], frames: int) -> tuple[Drawing, list[Uniform]]:
     program = link(case)
     uniforms = [
-        Uniform(name, *TYPES[kind], length, kind in MATRICES)
+        Uniform(name, TYPES[kind][0], TYPES[kind][1], length, kind in MATRICES)
         for name, kind, length in active(program, "Uniform", ACTIVE_UNIFORMS)
         if not name.startswith("gl_")
     ]

@@ -193,7 +193,9 @@ class Writer:
             self.functions += 1
         self.in_main, self.calls_left = True, 3
         text += "void main() {\nint a = int(gl_FragCoord.x) & 255, b = int(gl_FragCoord.y) & 255;\n"
-        return text + f"{LOCALS}{self.loop(3)}\n{self.call()}\n{self.block(2)}\nfinish({STATE});\n}}\n"
+        return (
+            text + f"{LOCALS}{self.loop(3)}\n{self.call()}\n{self.block(2)}\nfinish({STATE});\n}}\n"
+        )
 
 
 def random_shader(seed: int) -> str:

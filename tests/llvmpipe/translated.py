@@ -65,18 +65,22 @@ def subject_source(case: Case, uniforms: Sequence[Uniform]) -> str:
                 f"{float(np.float32(value)).hex()}f" if uniform.kind == "float" else str(int(value))
                 for value in inputs.values_of(uniform, moment)
             )
-            lines.append(f"if (moment == {index}) SET_UNIFORM(u->{uniform.name}, {uniform.kind}, {values});")
+            lines.append(
+                f"if (moment == {index}) SET_UNIFORM(u->{uniform.name}, {uniform.kind}, {values});"
+            )
     body = "\n    ".join(lines)
     return f"""#include "shader.c"
 
-static void fill_inputs(int32_t moment, void *uniforms, rst_texture_slot *slots, const rst_texture_slot *pictures)
+static void fill_inputs(int32_t moment, void *uniforms, rst_texture_slot *slots,
+                        const rst_texture_slot *pictures)
 {{
     shader_uniforms *u = uniforms;
     (void)moment, (void)u, (void)slots, (void)pictures;
     {body}
 }}
 
-const subject subject_to_draw = {{&shader, {int(case.is_surface)}, {len(case.moments)}, fill_inputs}};
+const subject subject_to_draw =
+    {{&shader, {int(case.is_surface)}, {len(case.moments)}, fill_inputs}};
 """
 
 
@@ -139,11 +143,22 @@ class Workshop:
             for old in folder.glob(f"{build}-*.so"):
                 old.unlink()
             (folder / "subject.c").write_text(source)
-            run([*self.command(build), "-include", prefix, "-shared", "subject.c", "-o", "new"], folder)
+            run(
+                [*self.command(build), "-include", prefix, "-shared", "subject.c", "-o", "new"],
+                folder,
+            )
             os.replace(folder / "new", library)
         return library
 
-    def draw(self, case: Case, library: Path, isa: str, size: tuple[int, int], form: str = "bytes", frames: int = 1) -> Drawing:
+    def draw(
+        self,
+        case: Case,
+        library: Path,
+        isa: str,
+        size: tuple[int, int],
+        form: str = "bytes",
+        frames: int = 1,
+    ) -> Drawing:
         output = run([self.runner, library, isa, *size, form, frames], self.folder)
         moments = np.frombuffer(output, np.uint8).reshape(len(case.moments), -1)
         seconds = [struct.unpack("d", moment[-8:].tobytes())[0] for moment in moments]
