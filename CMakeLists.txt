@@ -47,6 +47,7 @@ endif()
 
 if(RASTRUM_INSTALL)
     include(cmake/RastrumInstall.cmake)
+    include(cmake/RastrumInstallShaders.cmake)
     if(PROJECT_IS_TOP_LEVEL)
         include(cmake/RastrumPackages.cmake)
     endif()

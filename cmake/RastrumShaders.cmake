@@ -1,6 +1,7 @@
 # The functions that rastrum offers to other projects. This file is installed with the package.
 
 include(CheckSourceCompiles)
+include(${CMAKE_CURRENT_LIST_DIR}/RastrumGlsl.cmake)
 
 # The compiler is asked, since a toolchain file need not set CMAKE_SYSTEM_PROCESSOR. A build for
 # several architectures at once gets FALSE.
@@ -66,46 +67,73 @@ function(rastrum_exact_floats target)
     target_compile_options(${target} PRIVATE ${flags})
 endfunction()
 
+# Sets `widths` to the numbers of lanes that shaders are built for, and `flags_<width>` for each.
+function(_rastrum_lane_builds)
+    _rastrum_exact_flags(exact)
+    _rastrum_isolation_flags(isolation)
+    set(flags_4 ${exact} ${isolation} -fno-strict-aliasing)
+    set(widths 4)
+    _rastrum_targets_x86_64(x86_64)
+    if(x86_64)
+        if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+            # GCC does not align wide stack slots on Windows.
+            list(APPEND flags_4 -Wa,-muse-unaligned-vector-move)
+        endif()
+        list(APPEND widths 8 16)
+        set(flags_8 ${flags_4} -mavx2 -mbmi -mbmi2 -mpopcnt)
+        set(flags_16 ${flags_8} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+    endif()
+    set(widths ${widths} PARENT_SCOPE)
+    foreach(width IN LISTS widths)
+        _rastrum_spell(flags_${width})
+        set(flags_${width} ${flags_${width}} PARENT_SCOPE)
+    endforeach()
+endfunction()
+
+# Adds a file named <stem>_x<width>.c for each width, which includes the source.
+function(_rastrum_wrap target path stem)
+    _rastrum_lane_builds()
+    list(LENGTH widths variant_count)
+    foreach(width IN LISTS widths)
+        set(wrapper ${stem}_x${width}.c)
+        file(CONFIGURE OUTPUT ${wrapper} @ONLY CONTENT
+             "#define RST_LANES @width@\n#define RST_VARIANT_COUNT @variant_count@\n#include \"@path@\"\n")
+        target_sources(${target} PRIVATE ${wrapper})
+        set_source_files_properties(${wrapper} TARGET_DIRECTORY ${target} PROPERTIES
+            COMPILE_OPTIONS "${flags_${width}}" SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+    endforeach()
+endfunction()
+
 # rastrum_add_shaders(<target> <source>...)
 #
 # Compiles each source once per instruction set and adds the results to the target. The sources
-# need no other mention in the target. See <rastrum/shader.h>.
+# need no other mention in the target. They are C (see <rastrum/shader.h>) or GLSL: NAME.frag, with
+# or without a vertex shader, puts NAME.h on the target's include path.
 function(rastrum_add_shaders target)
     if(NOT CMAKE_C_COMPILER_LOADED)
         message(FATAL_ERROR "rastrum_add_shaders: shaders are C; add C to the project's LANGUAGES")
     endif()
-    _rastrum_exact_flags(exact)
-    _rastrum_isolation_flags(isolation)
-    set(common ${exact} ${isolation} -fno-strict-aliasing)
-    set(widths 4)
-    set(flags_4 "")
-    _rastrum_targets_x86_64(x86_64)
-    if(x86_64)
-        list(APPEND widths 8 16)
-        set(flags_8 -mavx2 -mbmi -mbmi2 -mpopcnt)
-        set(flags_16 ${flags_8} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
-        if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
-            # GCC does not align wide stack slots on Windows.
-            list(APPEND common -Wa,-muse-unaligned-vector-move)
-        endif()
-    endif()
-    list(LENGTH widths variant_count)
-
+    set(glsl "")
     foreach(source IN LISTS ARGN)
         get_filename_component(path ${source} ABSOLUTE)
+        if(source MATCHES "[.](vert|vs|frag|fs)$")
+            list(APPEND glsl ${path})
+            continue()
+        elseif(source MATCHES "[.](glsl|geom|comp|tesc|tese)$")
+            message(FATAL_ERROR "rastrum_add_shaders: ${source}: GLSL goes in a .vert or a .frag file")
+        endif()
         get_filename_component(name ${source} NAME_WE)
         file(RELATIVE_PATH relative ${CMAKE_SOURCE_DIR} ${path})
         string(MD5 hash ${relative})
         string(SUBSTRING ${hash} 0 6 hash)
-        foreach(width IN LISTS widths)
-            set(wrapper ${CMAKE_CURRENT_BINARY_DIR}/${target}_lanes/${name}_${hash}_x${width}.c)
-            file(CONFIGURE OUTPUT ${wrapper} @ONLY CONTENT
-                 "#define RST_LANES @width@\n#define RST_VARIANT_COUNT @variant_count@\n#include \"@path@\"\n")
-            target_sources(${target} PRIVATE ${wrapper})
-            set(flags ${common} ${flags_${width}})
-            _rastrum_spell(flags)
-            set_source_files_properties(${wrapper} TARGET_DIRECTORY ${target} PROPERTIES
-                COMPILE_OPTIONS "${flags}" SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
-        endforeach()
+        _rastrum_wrap(${target} ${path} ${CMAKE_CURRENT_BINARY_DIR}/${target}_lanes/${name}_${hash})
     endforeach()
+    if(glsl)
+        set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_glsl)
+        _rastrum_add_glsl(${target} ${folder} written ${glsl})
+        foreach(path IN LISTS written)
+            get_filename_component(name ${path} NAME_WLE)
+            _rastrum_wrap(${target} ${path} ${folder}/lanes/${name})
+        endforeach()
+    endif()
 endfunction()
