@@ -120,6 +120,7 @@ static bool bind_textures(rst_context *context, rsti_pipeline *pipeline, const r
         if (!rsti_loans_add(&context->recording.loans, &bound->texels->contents,
                             &context->draw_arena, &context->recording.stretch))
             return out_of_memory(error);
+        bound->general_path = pipeline->general_path;
         pipeline->textures[i] = bound;
     }
     return true;

@@ -60,12 +60,14 @@ bool rsti_texture_bind(struct rst_bound_texture *bound, const rst_texture_slot *
     if (isnan(border.x) || isnan(border.y) || isnan(border.z) || isnan(border.w))
         return rst_fail(error, RST_ERROR_ARGUMENT, "sampler.border_color is not a number");
 
-    const int32_t last = slot->texture->texels->info.levels - 1;
+    const rst_texture_info *info = &slot->texture->texels->info;
+    const int32_t last = info->levels - 1;
     *bound = (struct rst_bound_texture){
         .texels = slot->texture->texels,
         .sampler = *sampler,
         .comparison = outcomes(sampler->compare, RSTI_LESS | RSTI_EQUAL),
         .finest = sampler->finest_level < last ? sampler->finest_level : last};
+    if (bound->finest < info->first_level) bound->finest = info->first_level;
     bound->coarsest = sampler->mip_filter == RST_MIP_NONE ? bound->finest : last;
     bound->needs_level = bound->coarsest > bound->finest || sampler->anisotropy > 1 ||
                          sampler->min_filter != sampler->mag_filter;

@@ -46,6 +46,7 @@ struct rst_bound_texture {
     rst_sampler sampler;
     uint32_t comparison;
     bool needs_level;         // The result depends on the footprint.
+    bool general_path;        // The pipeline's.
     int32_t finest, coarsest; // The levels that may be read.
 };
 

@@ -17,7 +17,7 @@ static bool lay_out(rsti_texels *texels)
     for (int32_t level = 0; level < info->levels; level++) {
         const int32_t width = rsti_level_size(info->width, level),
                       height = rsti_level_size(info->height, level),
-                      layers = rsti_layer_count(info, level);
+                      layers = level < info->first_level ? 0 : rsti_layer_count(info, level);
         texels->widths[level] = (float)(width * 256);
         texels->heights[level] = (float)(height * 256);
         texels->depths[level] = (float)(layers * 256);
@@ -88,7 +88,7 @@ void rsti_texels_abandon(rsti_texels *texels)
 
 rsti_mip_image rsti_mip_image_at(const rsti_texels *texels, int32_t layer, int32_t level)
 {
-    RSTI_ASSERT(level >= 0 && level < texels->info.levels);
+    RSTI_ASSERT(level >= texels->info.first_level && level < texels->info.levels);
     RSTI_ASSERT(layer >= 0 && layer < rsti_layer_count(&texels->info, level));
     const int32_t start = texels->starts[level] + layer * texels->layer_steps[level];
     return (rsti_mip_image){texels->bytes + (size_t)start * rsti_texel_size(texels),

@@ -1,9 +1,10 @@
 // The storage behind a texture. Draws borrow it, and an update of shared storage copies it first.
 //
-// It holds the levels in order, and each level its layers; a cube map's faces are six layers. One
-// layer of one level is a mip image. It has a border of one texel, holding the wrapped texels or a
-// cube's neighbouring faces. It is cut into vertical strips of 8 texels, each with a copy of the
-// next column, so that a bilinear footprint is always two pairs of texels, RSTI_STRIP_PITCH apart.
+// It holds the kept levels in order, and each level its layers; a cube map's faces are six layers.
+// One layer of one level is a mip image. It has a border of one texel, holding the wrapped texels
+// or a cube's neighbouring faces. It is cut into vertical strips of 8 texels, each with a copy of
+// the next column, so that a bilinear footprint is always two pairs of texels, RSTI_STRIP_PITCH
+// apart.
 #ifndef RASTER_TEXELS_H
 #define RASTER_TEXELS_H
 
@@ -110,9 +111,14 @@ struct rst_context;
 void rsti_texels_propagate(struct rst_context *context, const rsti_texels *texels,
                            rsti_texel_box changed);
 
-// Makes `rect` of a mip image from the level before it.
+// Images pass to and from their textures in blocks of this size, which stay in the cache.
+enum { RSTI_PASSING_ROW_SIZE = 512, RSTI_PASSING_ROWS = 32 };
+
 typedef struct rsti_mipmap_kernel {
+    // Makes `rect` of a mip image from the level before it.
     void (*halve)(const rsti_texels *texels, int32_t layer, int32_t level, rst_rect rect);
+    // Halves a block of rows in place, `times` over. Its sides stay even until the last.
+    void (*shrink)(rst_image block, int32_t times);
 } rsti_mipmap_kernel;
 
 // By `isa - RST_ISA_BASELINE`.

@@ -3,14 +3,20 @@
 
 #include <rastrum/context.h>
 
-// Images pass through blocks that stay in the cache.
-enum { BLOCK_ROW_SIZE = 512, BLOCK_HEIGHT = 32 };
+enum { BLOCK_ROW_SIZE = RSTI_PASSING_ROW_SIZE, BLOCK_HEIGHT = RSTI_PASSING_ROWS };
+
+// So that a block halves to whole texels.
+enum { MOST_LEVELS_LEFT_OUT = 5 };
+_Static_assert(BLOCK_HEIGHT >> MOST_LEVELS_LEFT_OUT &&
+                   BLOCK_ROW_SIZE / RSTI_LARGEST_PIXEL >> MOST_LEVELS_LEFT_OUT,
+               "a block is large enough");
 
 // An image, and where it lies in each of some layers.
 typedef struct transfer {
     const rst_texture *texture;
     rsti_texel_box box;
     rst_image image;
+    int32_t shrinks; // The image is that many levels finer than the box.
     bool reading;
     bool halving; // Each band also makes its part of the next level, while it is in the cache.
 } transfer;
@@ -48,11 +54,14 @@ static void transfer_band(void *data, int32_t job)
     const rsti_mip_image stored = rsti_mip_image_at(texels, layer, box->level);
     const int32_t y = job % band_count(work) * BLOCK_HEIGHT,
                   width = (int32_t)(BLOCK_ROW_SIZE / rsti_texel_size(texels));
+    const rsti_mipmap_kernel *kernel = rsti_mipmap_kernels[rst_isa_widest() - RST_ISA_BASELINE];
+    const int32_t shift = work->shrinks;
     _Alignas(64) uint8_t rows[BLOCK_HEIGHT][BLOCK_ROW_SIZE];
     for (int32_t x = 0; x < work->image.width; x += width) {
         const rst_image part = rst_image_crop(work->image, (rst_rect){x, y, width, BLOCK_HEIGHT});
         const rst_image block = {rows, part.width, part.height, BLOCK_ROW_SIZE, stored.format};
-        const rst_rect place = {box->rect.x + x, box->rect.y + y, part.width, part.height};
+        const rst_rect place = {box->rect.x + (x >> shift), box->rect.y + (y >> shift),
+                                part.width >> shift, part.height >> shift};
         if (x + width < work->image.width)
             prefetch_block(work->image, (rst_rect){x + width, y, width, BLOCK_HEIGHT});
         if (work->reading) {
@@ -60,6 +69,7 @@ static void transfer_band(void *data, int32_t job)
             rsti_image_convert(part, block, work->texture->keep_straight);
         } else {
             rsti_image_convert(block, part, work->texture->keep_straight);
+            if (shift) kernel->shrink(block, shift);
             rsti_mip_image_write(stored, place, rows, BLOCK_ROW_SIZE);
         }
     }
@@ -68,8 +78,7 @@ static void transfer_band(void *data, int32_t job)
     const rsti_texel_box band = halve_box((rsti_texel_box){
         {box->rect.x, box->rect.y + y, box->rect.width, left < BLOCK_HEIGHT ? left : BLOCK_HEIGHT},
         box->level});
-    rsti_mipmap_kernels[rst_isa_widest() - RST_ISA_BASELINE]->halve(texels, layer, band.level,
-                                                                    band.rect);
+    kernel->halve(texels, layer, band.level, band.rect);
 }
 
 // Whether the next level's texels over a box each lie over two by two of its own.
@@ -84,7 +93,7 @@ static bool halves_evenly(const rst_texture_info *info, rsti_texel_box box)
 static void run_transfer(transfer work)
 {
     const rsti_texels *texels = work.texture->texels;
-    work.halving = !work.reading && halves_evenly(&texels->info, work.box);
+    work.halving = !work.reading && !work.shrinks && halves_evenly(&texels->info, work.box);
     rst_parallel_for(NULL, band_count(&work) * work.box.layer_count, transfer_band, &work);
     if (work.halving) rsti_texels_fill_borders(texels, work.box);
     if (!work.reading)
@@ -125,6 +134,9 @@ static bool check_shape(const rst_texture_desc *desc, rst_error *error)
     if (desc->layers > RST_MAX_LAYERS)
         return rst_fail(error, RST_ERROR_LIMIT, "texture: layers %d exceeds the limit of %d",
                         desc->layers, RST_MAX_LAYERS);
+    if (desc->first_level < 0)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "texture: first_level %d is negative",
+                        desc->first_level);
     if (desc->volume && !desc->layers)
         return rst_fail(error, RST_ERROR_ARGUMENT, "texture: a volume needs layers");
     if (desc->cube && desc->layers)
@@ -156,6 +168,9 @@ static rst_texture_info info_of(const rst_texture_desc *desc)
     const int32_t sizes = info.width | info.height | (info.volume ? info.layers : 0);
     while (desc->mipmaps && sizes >> info.levels)
         info.levels++;
+    while (desc->mipmaps && !info.volume && info.first_level < desc->first_level &&
+           info.first_level < MOST_LEVELS_LEFT_OUT && (sizes >> info.first_level) % 2 == 0)
+        info.first_level++;
     return info;
 }
 
@@ -174,7 +189,9 @@ rst_texture *rst_texture_create(const rst_texture_desc *desc, rst_error *error)
     atomic_init(&texture->references, 1);
     rsti_texel_box all = box_at((rst_texture_region){0}, desc->image);
     all.layer_count = rsti_layer_count(&texels->info, 0);
-    if (!blank) run_transfer((transfer){texture, all, desc->image});
+    while (all.level < texels->info.first_level)
+        all = halve_box(all);
+    if (!blank) run_transfer((transfer){texture, all, desc->image, all.level});
     return texture;
 }
 
@@ -204,6 +221,10 @@ bool rsti_texture_check_region(const rst_texture *texture, rst_texture_region re
     if (region.level < 0 || region.level >= info->levels)
         return rst_fail(error, RST_ERROR_ARGUMENT, "%s: no level %d in a texture of %d", name,
                         region.level, info->levels);
+    if (region.level < info->first_level)
+        return rst_fail(error, RST_ERROR_ARGUMENT,
+                        "%s: level %d is not kept; the texture's first_level is %d", name,
+                        region.level, info->first_level);
     if ((uint32_t)region.face >= (info->cube ? RSTI_CUBE_FACES : 1u))
         return rst_fail(error, RST_ERROR_ARGUMENT, "%s: the texture has no face %d", name,
                         (int)region.face);

@@ -16,6 +16,8 @@
 // Each instruction set has its own build of the functions below.
 #define rst_sample RST_VARIANT(rst_sample)
 #define rst_sample_float RST_VARIANT(rst_sample_float)
+#define rst_sample_slots RST_VARIANT(rst_sample_slots)
+#define rst_differentiate RST_VARIANT(rst_differentiate)
 #define rst_interpolate RST_VARIANT(rst_interpolate)
 #define rst_interpolate_inside RST_VARIANT(rst_interpolate_inside)
 #define rst_interpolate_color RST_VARIANT(rst_interpolate_color)
@@ -165,6 +167,14 @@ RST_API int32_t rst_target_height(const rst_pixel_batch *batch);
 
 /// rst_viewport_depth_range of the draw.
 RST_API rst_vec2 rst_depth_range(const rst_pixel_batch *batch);
+
+/// rst_sample for `count` slots from `slot` on, each into its row of `texels`. Neighbours that have
+/// one size and sampler, as a material's maps often do, share the work of finding their texels.
+RST_API void rst_sample_slots(rst_pixel_batch *batch, int32_t slot, int32_t count, int32_t first,
+                              rst_lane_color (*texels)[RST_BATCH_VECTORS]);
+
+/// rst_derivatives for every vector.
+RST_API void rst_differentiate(rst_pixel_batch *batch, int32_t varying, rst_lane2 *derivatives);
 
 // ---- The pixel stage, by vectors --------------------------------------------------------------
 

@@ -45,6 +45,10 @@ typedef struct rst_texture_desc {
     rst_allocator allocator;
     int32_t layers; ///< From 1 to RST_MAX_LAYERS makes an array, sampled with three coordinates.
     bool volume; ///< Makes it a 3D texture instead: its layers are filtered, and halved by levels.
+    /// With `mipmaps`: up to this many of the finest levels are not kept, which saves their memory
+    /// and time. At most five are left out, while both sides halve evenly, and none of a volume.
+    /// The texture keeps its size, and draws as the whole one would with that `finest_level`.
+    int32_t first_level;
 } rst_texture_desc;
 
 typedef struct rst_texture_info {
@@ -53,6 +57,7 @@ typedef struct rst_texture_info {
     bool cube;
     int32_t layers; ///< Of level 0. Zero unless an array or a volume.
     bool volume;
+    int32_t first_level; ///< The finest that is kept.
 } rst_texture_info;
 
 /// A place in a texture. All zeros is the top left corner of level 0.

@@ -56,6 +56,22 @@ RST_INLINE void choose_levels(leveled *chosen, const rsti_lookup *lookup, const 
     chosen->lookup.point = mixed ? chosen->point : NULL;
 }
 
+rsti_level_pair rsti_choose_level(const rst_bound_texture *texture, float footprint)
+{
+    leveled chosen;
+    const rst_lane size = rst_lane_splat(footprint);
+    choose_levels(&chosen, &(rsti_lookup){texture, 1}, &size, SQUARED_TEXELS);
+    return (rsti_level_pair){chosen.lookup.skipped, chosen.weights[0][0]};
+}
+
+enum { MOST_RESULTS = (1 + RSTI_MOST_COMPANIONS) * RST_BATCH_VECTORS };
+
+// The end of a lookup's results, which are RST_BATCH_VECTORS apart.
+RST_INLINE int32_t end_of_results(const rsti_lookup *lookup)
+{
+    return (1 + lookup->companion_count) * RST_BATCH_VECTORS;
+}
+
 // Some of a lookup's vectors, for work that the others do not need.
 typedef struct subset {
     rsti_lookup lookup;
@@ -107,11 +123,17 @@ static void filter_levels(const rsti_lookup *lookup, const rst_lane_int *weights
     }
     gather_subset(&part, lookup, count);
     if (!lookup->levels) part.lookup.skipped++;
-    rsti_result_room room;
-    const rsti_results next = rsti_native_room(lookup->texture->texels, &room);
+    union {
+        rst_lane_color colors[MOST_RESULTS];
+        rst_lane4 floats[RST_BATCH_VECTORS];
+    } room;
+    const rsti_results next = results.floats ? (rsti_results){.floats = room.floats}
+                                             : (rsti_results){.colors = room.colors};
     rsti_filter(&part.lookup, next);
-    for (int32_t k = 0; k < count; k++)
-        rsti_blend_results(results, part.vectors[k], next, k, weights[part.vectors[k]]);
+    for (int32_t start = 0, end = end_of_results(lookup); start < end; start += RST_BATCH_VECTORS)
+        for (int32_t k = 0; k < count; k++)
+            rsti_blend_results(results, start + part.vectors[k], next, start + k,
+                               weights[part.vectors[k]]);
 }
 
 RST_INLINE void sample_as(const rsti_lookup *lookup, const rst_lane *sizes, measure unit,
@@ -145,7 +167,7 @@ void rsti_sample_levels(const rsti_lookup *lookup, const rst_lane *levels, rsti_
 // Taps lie evenly along the footprint's longer side.
 typedef struct taps {
     rst_lane2 step;
-    rst_lane count;
+    rst_lane count, share; // The second is one over the first.
 } taps;
 
 // A pixel's footprint is a parallelogram. Its width across the longer side is its area over that
@@ -169,79 +191,109 @@ RST_INLINE taps plan_taps(const rst_bound_texture *texture, rst_lane2 ddx, rst_l
     const rst_mask spread = count > 1;
     return (taps){{rst_lane_keep(spread, rst_lane_select(wide, ddx.x, ddy.x) * share),
                    rst_lane_keep(spread, rst_lane_select(wide, ddx.y, ddy.y) * share)},
-                  count};
+                  count,
+                  share};
 }
 
-// Sums of 16-bit colours are whole numbers below 2^24, and so exact as floats.
-RST_INLINE rst_lane4 tap_as_floats(rsti_results results, int32_t k)
-{
-    if (results.floats) return results.floats[k];
-    const rst_lane_uint red_blue = (rst_lane_uint)results.colors[k].red_blue,
-                        green_alpha = (rst_lane_uint)results.colors[k].green_alpha;
-    return (rst_lane4){rst_lane_from_int((rst_lane_int)(red_blue & 0xFFFF)),
-                       rst_lane_from_int((rst_lane_int)(green_alpha & 0xFFFF)),
-                       rst_lane_from_int((rst_lane_int)(red_blue >> 16)),
-                       rst_lane_from_int((rst_lane_int)(green_alpha >> 16))};
-}
-
-RST_INLINE rst_lane_pair nearest_pair(rst_lane low, rst_lane high)
-{
-    return (rst_lane_pair)((rst_lane_uint)rsti_lane_nearest(low) |
-                           (rst_lane_uint)rsti_lane_nearest(high) << 16);
-}
-
-RST_INLINE void store_mean(rsti_results results, int32_t i, rst_lane4 sum, rst_lane count)
-{
-    const rst_lane share = 1 / count;
-    const rst_lane4 mean = {sum.x * share, sum.y * share, sum.z * share, sum.w * share};
-    if (results.floats)
-        results.floats[i] = mean;
-    else
-        results.colors[i] =
-            (rst_lane_color){nearest_pair(mean.x, mean.z), nearest_pair(mean.y, mean.w)};
-}
+// Colours are summed as whole words, which wrap, and their high halves apart: the sum of the low
+// halves follows from those two.
+typedef union tap_sum {
+    rst_lane4 floats;
+    struct {
+        rst_lane_uint words, highs;
+    } pairs[2];
+} tap_sum;
 
 RST_INLINE rst_lane add_where(rst_mask mask, rst_lane sum, rst_lane term)
 {
     return rst_lane_select(mask, sum + term, sum);
 }
 
+RST_INLINE void add_floats(rst_lane4 *sum, rst_lane4 texel, rst_mask counted, bool first)
+{
+    *sum =
+        first
+            ? texel
+            : (rst_lane4){add_where(counted, sum->x, texel.x), add_where(counted, sum->y, texel.y),
+                          add_where(counted, sum->z, texel.z), add_where(counted, sum->w, texel.w)};
+}
+
+RST_INLINE void add_color(tap_sum *sum, rst_lane_color texel, rst_mask counted, bool first)
+{
+    RSTI_UNROLL
+    for (int k = 0; k < 2; k++) {
+        const rst_lane_int all = (rst_lane_int)(k ? texel.green_alpha : texel.red_blue);
+        const rst_lane_uint words = (rst_lane_uint)(first ? all : all & counted);
+        sum->pairs[k].words = first ? words : sum->pairs[k].words + words;
+        sum->pairs[k].highs = first ? words >> 16 : sum->pairs[k].highs + (words >> 16);
+    }
+}
+
+// Sums of 16-bit channels are whole numbers below 2^24, and so exact as floats.
+RST_INLINE rst_lane_pair mean_of_pair(const tap_sum *sum, int k, rst_lane share)
+{
+    const rst_lane_uint highs = sum->pairs[k].highs, lows = sum->pairs[k].words - (highs << 16);
+    const rst_lane_int low = rsti_lane_nearest(rst_lane_from_int((rst_lane_int)lows) * share),
+                       high = rsti_lane_nearest(rst_lane_from_int((rst_lane_int)highs) * share);
+    return (rst_lane_pair)((rst_lane_uint)low | (rst_lane_uint)high << 16);
+}
+
+RST_INLINE void store_means(const rsti_lookup *lookup, const taps *plans, const tap_sum *sums,
+                            rsti_results results)
+{
+    for (int32_t i = 0, end = end_of_results(lookup); i < lookup->count; i++) {
+        const rst_lane share = plans[i].share;
+        if (results.floats)
+            results.floats[i] =
+                rst_lane4_multiply(sums[i].floats, (rst_lane4){share, share, share, share});
+        for (int32_t k = i; results.colors && k < end; k += RST_BATCH_VECTORS)
+            results.colors[k] = (rst_lane_color){mean_of_pair(&sums[k], 0, share),
+                                                 mean_of_pair(&sums[k], 1, share)};
+    }
+}
+
+RST_INLINE void add_taps(const subset *part, const taps *plans, int32_t tap, rsti_results results,
+                         tap_sum *restrict sums, bool first)
+{
+    const int32_t count = part->lookup.count, end = end_of_results(&part->lookup);
+    for (int32_t k = 0; k < count; k++) {
+        const int32_t i = part->vectors[k];
+        const rst_mask counted = plans[i].count > (float)tap;
+        if (results.floats) add_floats(&sums[i].floats, results.floats[k], counted, first);
+        for (int32_t start = 0; results.colors && start < end; start += RST_BATCH_VECTORS)
+            add_color(&sums[start + i], results.colors[start + k], counted, first);
+    }
+}
+
 // Takes the taps in rounds: each round has one tap of every vector that still has one.
 static void filter_taps(const leveled *chosen, const taps *plans, rsti_results results)
 {
     const rsti_lookup *lookup = &chosen->lookup;
-    rst_lane4 sums[RST_BATCH_VECTORS];
-    for (int32_t tap = 0;; tap++) {
+    tap_sum sums[MOST_RESULTS];
+    uint64_t left = UINT64_MAX >> (64 - lookup->count);
+    for (int32_t tap = 0; left; tap++) {
         subset part;
         rst_lane2 places[RST_BATCH_VECTORS];
         rst_lane_int weights[RST_BATCH_VECTORS];
         int32_t count = 0;
-        for (int32_t i = 0; i < lookup->count; i++) {
-            if (!rst_mask_any(plans[i].count > (float)tap)) continue;
+        for (uint64_t bits = left; bits; bits &= bits - 1, count++) {
+            const int32_t i = part.vectors[count] = __builtin_ctzll(bits);
             const rst_lane steps = (float)tap + 0.5f - plans[i].count * 0.5f;
             places[count] = (rst_lane2){lookup->uv[i].x + plans[i].step.x * steps,
                                         lookup->uv[i].y + plans[i].step.y * steps};
             part.levels[count] = chosen->levels[i];
-            weights[count] = chosen->weights[i];
-            part.vectors[count++] = i;
+            weights[count] = chosen->weights[i] & (plans[i].count > (float)tap);
+            left ^= (uint64_t)!rst_mask_any(plans[i].count > (float)(tap + 1)) << i;
         }
-        if (!count) break;
         gather_subset(&part, lookup, count);
         part.lookup.uv = places;
         filter_levels(&part.lookup, weights, results);
-        for (int32_t k = 0; k < count; k++) {
-            const rst_lane4 texel = tap_as_floats(results, k);
-            const rst_mask counted = plans[part.vectors[k]].count > (float)tap;
-            rst_lane4 *sum = &sums[part.vectors[k]];
-            *sum = tap == 0 ? texel
-                            : (rst_lane4){add_where(counted, sum->x, texel.x),
-                                          add_where(counted, sum->y, texel.y),
-                                          add_where(counted, sum->z, texel.z),
-                                          add_where(counted, sum->w, texel.w)};
-        }
+        if (tap == 0)
+            add_taps(&part, plans, tap, results, sums, true);
+        else
+            add_taps(&part, plans, tap, results, sums, false);
     }
-    for (int32_t i = 0; i < lookup->count; i++)
-        store_mean(results, i, sums[i], plans[i].count);
+    store_means(lookup, plans, sums, results);
 }
 
 static void sample_anisotropic(const rsti_lookup *lookup, const rst_lane2 *ddx,

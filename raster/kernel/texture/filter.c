@@ -1,17 +1,6 @@
 // Filters textures of bytes, and for every format blends layers and border colours.
 #include "filter.h"
 
-RST_INLINE rst_lane_color filter_footprints(const uint8_t *bytes, const uint32_t *offsets,
-                                            rst_lane_int weights, bool srgb)
-{
-    rst_lane_int texels[4];
-    rsti_load_footprints(texels, bytes, offsets);
-    const rst_lane_pair across = rsti_pair_spread_byte(weights, 0);
-    const rst_lane_pair down = rsti_pair_spread_byte(weights, 1) << 8;
-    return rsti_color_lerp(rsti_lerp_texels(texels[0], texels[1], across, srgb),
-                           rsti_lerp_texels(texels[2], texels[3], across, srgb), down);
-}
-
 RST_INLINE void read_colors_as(const rsti_places *found, int32_t count,
                                rst_lane_color *restrict colors, bool nearest, bool srgb)
 {
@@ -19,8 +8,80 @@ RST_INLINE void read_colors_as(const rsti_places *found, int32_t count,
         const uint32_t *offsets = found->offsets + i * RST_LANES;
         colors[i] =
             nearest ? rsti_widen_texel(rsti_load1((const uint32_t *)found->texels, offsets), srgb)
-                    : filter_footprints(found->texels, offsets, found->weights[i], srgb);
+                    : rsti_filter_footprints(found->texels, offsets, found->weights[i], srgb);
     }
+}
+
+// At a texel to a pixel, each four lanes read consecutive words: from the first lane's on, or else,
+// past the end of a strip, up to the last lane's.
+typedef struct runs {
+    rst_mask from_first;
+    bool found;
+} runs;
+
+RST_INLINE runs find_runs(const uint32_t *offsets)
+{
+    const rst_lane_int starts = rst_lane_int_load(offsets) - (rst_lane_index() & 3);
+    rst_lane_int of_lane[4] = {starts, starts, starts, starts};
+    rst_lane_int_transpose(of_lane);
+    const rst_mask from_first = starts == of_lane[0];
+    return (runs){from_first, rst_mask_all(from_first | (starts == of_lane[3]))};
+}
+
+// What rsti_load1 gives.
+RST_INLINE rst_lane_int load_by_runs(const uint32_t *words, const uint32_t *offsets, runs r)
+{
+    if (!r.found) return rsti_load1(words, offsets);
+#define FROM_FIRST(i) rsti_quad_load(words + offsets[i])
+#define UP_TO_LAST(i) rsti_quad_load(words + offsets[(i) + 3] - 3)
+    return rst_lane_int_select(r.from_first, RSTI_JOIN(FROM_FIRST, 0, 4),
+                               RSTI_JOIN(UP_TO_LAST, 0, 4));
+#undef FROM_FIRST
+#undef UP_TO_LAST
+}
+
+// Whether the batch seems to lie in runs, and needs at most two texels for a pixel.
+RST_INLINE bool suits_runs(const rsti_places *found, int32_t count)
+{
+    return (found->centred || found->on_rows || found->on_columns) &&
+           find_runs(found->offsets + count / 2 * RST_LANES).found;
+}
+
+// `step` leads to each pixel's second texel, or is 0 if it needs none.
+RST_INLINE void read_runs_as(const rsti_places *found, int32_t count,
+                             rst_lane_color *restrict colors, int32_t step, bool srgb)
+{
+    const uint32_t *words = (const uint32_t *)found->texels;
+    for (int32_t i = 0; i < count; i++) {
+        const uint32_t *offsets = found->offsets + i * RST_LANES;
+        const runs r = find_runs(offsets);
+        const rst_lane_int first = load_by_runs(words, offsets, r);
+        if (step == 0) {
+            colors[i] = rsti_widen_texel(first, srgb);
+            continue;
+        }
+        const rst_lane_int second = load_by_runs(words + step, offsets, r);
+        const rst_lane_pair weight = rsti_pair_spread_byte(found->weights[i], step != 1);
+        colors[i] = step == 1 ? rsti_lerp_texels(first, second, weight, srgb)
+                              : rsti_color_lerp(rsti_widen_texel(first, srgb),
+                                                rsti_widen_texel(second, srgb), weight << 8);
+    }
+}
+
+RST_INLINE void read_colors(const rsti_places *found, int32_t count, rst_lane_color *colors,
+                            bool srgb)
+{
+    const bool by_runs = suits_runs(found, count);
+    if (!by_runs && found->centred)
+        read_colors_as(found, count, colors, true, srgb);
+    else if (!by_runs)
+        read_colors_as(found, count, colors, false, srgb);
+    else if (found->centred)
+        read_runs_as(found, count, colors, 0, srgb);
+    else if (found->on_rows)
+        read_runs_as(found, count, colors, 1, srgb);
+    else
+        read_runs_as(found, count, colors, RSTI_STRIP_PITCH, srgb);
 }
 
 // A footprint of single bytes is bytes 0, 1, 9 and 10 of one load. Its two rows are filtered across
@@ -85,14 +146,10 @@ void rsti_read_places(const rsti_texels *texels, const rsti_places *found, int32
         rsti_read_floats(texels, found, count, results.floats);
     else if (texels->format == RST_R8)
         read_reds(found, count, results.colors);
-    else if (found->centred && srgb)
-        read_colors_as(found, count, results.colors, true, true);
-    else if (found->centred)
-        read_colors_as(found, count, results.colors, true, false);
     else if (srgb)
-        read_colors_as(found, count, results.colors, false, true);
+        read_colors(found, count, results.colors, true);
     else
-        read_colors_as(found, count, results.colors, false, false);
+        read_colors(found, count, results.colors, false);
 }
 
 void rsti_fetch_places(const rsti_texels *texels, const rsti_places *found, int32_t count,
@@ -109,9 +166,13 @@ void rsti_fetch_places(const rsti_texels *texels, const rsti_places *found, int3
     prefetch(found, count, 4);
     prefetch_below(found, count);
     const uint32_t *words = (const uint32_t *)found->texels;
-    for (int32_t i = 0; i < count; i++)
-        values[i] = rst_lane_color_unpack(
-            rsti_widen_texel(rsti_load1(words, found->offsets + i * RST_LANES), false));
+    const bool by_runs = suits_runs(found, count);
+    for (int32_t i = 0; i < count; i++) {
+        const uint32_t *offsets = found->offsets + i * RST_LANES;
+        const rst_lane_int texel =
+            by_runs ? load_by_runs(words, offsets, find_runs(offsets)) : rsti_load1(words, offsets);
+        values[i] = rst_lane_color_unpack(rsti_widen_texel(texel, false));
+    }
 }
 
 // Both layers of an RGBA8 volume in one loop, where they share their weights.
@@ -127,8 +188,8 @@ static void read_color_slices(const rsti_places *first, const rsti_slices *slice
     for (int32_t i = 0; i < count; i++) {
         const rst_lane_int weights = first->weights[i];
         colors[i] = rsti_color_lerp(
-            filter_footprints(bytes, first->offsets + i * RST_LANES, weights, false),
-            filter_footprints(bytes, second->offsets + i * RST_LANES, weights, false),
+            rsti_filter_footprints(bytes, first->offsets + i * RST_LANES, weights, false),
+            rsti_filter_footprints(bytes, second->offsets + i * RST_LANES, weights, false),
             rsti_pair_spread_byte(slices->weights[i], 0) << 8);
     }
 }
@@ -195,6 +256,17 @@ static __attribute__((noinline)) void add_border(const rsti_lookup *lookup, rsti
     }
 }
 
+static void read_companions(const rsti_lookup *lookup, rsti_places *found, rst_lane_color *colors)
+{
+    const ptrdiff_t start = found->texels - lookup->texture->texels->bytes;
+    for (int32_t i = 0; i < lookup->companion_count; i++) {
+        const rsti_texels *texels = lookup->companions[i]->texels;
+        found->texels = texels->bytes + start;
+        colors += RST_BATCH_VECTORS;
+        rsti_read_places(texels, found, lookup->count, (rsti_results){.colors = colors});
+    }
+}
+
 void rsti_filter(const rsti_lookup *lookup, rsti_results results)
 {
     rsti_places found;
@@ -203,6 +275,7 @@ void rsti_filter(const rsti_lookup *lookup, rsti_results results)
         read_volume(lookup, &found, results);
     else
         rsti_read_places(lookup->texture->texels, &found, lookup->count, results);
+    if (lookup->companion_count) read_companions(lookup, &found, results.colors);
     if (rsti_has_border(lookup->texture)) add_border(lookup, results);
 }
 

@@ -95,7 +95,12 @@ RST_INLINE void locate_as(const rsti_lookup *lookup, rsti_places *restrict found
         found->weights[i] = (x & 0xFF) | (rst_lane_int)((rst_lane_uint)y << 8 & ~0xFFu);
         all_weights |= found->weights[i];
     }
-    found->centred = !rst_mask_any((all_weights & 0xFFFF) != 0);
+    const bool across_zero = !rst_mask_any((all_weights & 0xFF) != 0),
+               down_zero = !rst_mask_any((all_weights & 0xFF00) != 0);
+    const bool shortcuts = !lookup->texture->general_path;
+    found->centred = shortcuts && across_zero && down_zero;
+    found->on_rows = shortcuts && down_zero && !across_zero;
+    found->on_columns = shortcuts && across_zero && !down_zero;
 }
 
 RST_INLINE void locate_alike(const rsti_lookup *lookup, rsti_places *found, rst_address address,
@@ -209,6 +214,8 @@ RST_INLINE void locate_slices_as(rsti_lookup lookup, rsti_places *restrict found
     }
     slices->second.texels = found->texels;
     slices->second.centred = found->centred;
+    slices->second.on_rows = found->on_rows;
+    slices->second.on_columns = found->on_columns;
     slices->centred = !rst_mask_any((all_weights & 0xFF) != 0);
 }
 
@@ -281,6 +288,7 @@ bool rsti_locate_texels(const rsti_texels *texels, int32_t count, const rst_lane
 {
     found->texels = texels->bytes;
     found->centred = true;
+    found->on_rows = found->on_columns = false;
     level_shape shape = shape_of_levels(texels, places[0].level);
     rst_mask all_inside = rst_lane_int_splat(-1);
     for (int32_t i = 0; i < count; i++) {

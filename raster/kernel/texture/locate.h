@@ -19,7 +19,14 @@ typedef struct rsti_lookup {
     const rst_lane_int *levels; // NULL: all are `skipped` levels past the finest allowed.
     const rst_mask *point;      // Where to take the nearest texel. NULL: by `mag_filter`.
     int32_t skipped;
+    // More textures to read at the same places. They and `texture` are flat, have four bytes to a
+    // texel and no border colour, and differ only in their texels and in being sRGB. Each one's
+    // results lie RST_BATCH_VECTORS after those of the one before.
+    int32_t companion_count;
+    const rst_bound_texture *const *companions;
 } rsti_lookup;
+
+enum { RSTI_MOST_COMPANIONS = 3 };
 
 // Each pixel's top left texel, counted from `texels`, and its weights in 256ths: x in byte 0, y in
 // byte 1.
@@ -28,6 +35,8 @@ typedef struct rsti_places {
     rst_lane_int weights[RST_BATCH_VECTORS];
     const uint8_t *texels;
     bool centred; // Every weight is zero, as with a point filter or a texel to each pixel.
+    // Only that along y is, or only that along x: the taps of a separable filter are so.
+    bool on_rows, on_columns;
 } rsti_places;
 
 // For a volume, the places are in its first layer.

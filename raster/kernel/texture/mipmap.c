@@ -234,5 +234,29 @@ static void halve(const rsti_texels *texels, int32_t layer, int32_t level, rst_r
     }
 }
 
-const rsti_mipmap_kernel RST_VARIANT(rsti_mipmap_kernel) = {halve};
+RST_INLINE void copy_rows(uint8_t *to, size_t to_stride, const uint8_t *from, size_t from_stride,
+                          rst_image shape)
+{
+    const size_t size = (size_t)rsti_row_size(shape);
+    for (size_t y = 0; y < (size_t)shape.height; y++)
+        memcpy(to + y * to_stride, from + y * from_stride, size);
+}
+
+static void shrink(rst_image image, int32_t times)
+{
+    _Static_assert(RSTI_PASSING_ROW_SIZE == 2 * BLOCK_ROW_SIZE &&
+                       RSTI_PASSING_ROWS == 2 * BLOCK_HEIGHT,
+                   "it halves to one block");
+    block b = {.source_sizes = {2, 2, 1}};
+    for (int32_t i = 0; i < times; i++) {
+        copy_rows(b.source, SOURCE_ROW_SIZE, image.pixels, RSTI_PASSING_ROW_SIZE, image);
+        image.width /= 2, image.height /= 2;
+        b.rect = (rst_rect){0, 0, image.width, image.height};
+        halve_block(&b, image.format);
+        copy_rows(image.pixels, RSTI_PASSING_ROW_SIZE, (const uint8_t *)b.halved, BLOCK_ROW_SIZE,
+                  image);
+    }
+}
+
+const rsti_mipmap_kernel RST_VARIANT(rsti_mipmap_kernel) = {halve, shrink};
 RST_VARIANT_TABLE(rsti_mipmap_kernel, rsti_mipmap_kernels, rsti_mipmap_kernel);

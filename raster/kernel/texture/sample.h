@@ -4,6 +4,7 @@
 
 #include "filter.h"
 
+#define rsti_choose_level RST_VARIANT(rsti_choose_level)
 #define rsti_sample_levels RST_VARIANT(rsti_sample_levels)
 #define rsti_sample_footprints RST_VARIANT(rsti_sample_footprints)
 #define rsti_sample_gradients RST_VARIANT(rsti_sample_gradients)
@@ -47,6 +48,14 @@ void rsti_sample_footprints(const rsti_lookup *lookup, const rst_lane *footprint
                             rsti_results results);
 void rsti_sample_gradients(const rsti_lookup *lookup, const rst_lane2 *ddx, const rst_lane2 *ddy,
                            rsti_results results);
+
+// The levels of pixels that all have one footprint, and one tap.
+typedef struct rsti_level_pair {
+    int32_t skipped; // As in a lookup.
+    int32_t weight;  // Of the next level, in 256ths.
+} rsti_level_pair;
+
+rsti_level_pair rsti_choose_level(const rst_bound_texture *texture, float footprint);
 
 // sample.c: rst_sample_gradient3. It reads the gradients only if the texture `needs_level`.
 void rsti_sample_gradients3(const rst_bound_texture *texture, int32_t count, const rst_lane3 *uvw,

@@ -199,6 +199,22 @@ rst_lane2 rst_derivatives(const rst_pixel_input *in, int32_t index)
                               : derivatives_as(tile, in->index, index, false);
 }
 
+void rst_differentiate(rst_pixel_batch *batch, int32_t varying, rst_lane2 *restrict derivatives)
+{
+    rsti_tile *tile = rsti_tile_of(batch);
+    const int32_t count = batch->count;
+    if (!rsti_has_varyings(batch, varying, 1)) {
+        memset(derivatives, 0, (size_t)count * sizeof *derivatives);
+        return;
+    }
+    rsti_need_offsets(tile);
+    const bool single = tile->batch.single;
+    for (int32_t i = 0; single && i < count; i++)
+        derivatives[i] = derivatives_as(tile, i, varying, true);
+    for (int32_t i = 0; !single && i < count; i++)
+        derivatives[i] = derivatives_as(tile, i, varying, false);
+}
+
 static rsti_column depth_column(const rst_pixel_input *in)
 {
     rsti_tile *tile = rsti_tile_of(in->batch);

@@ -67,10 +67,13 @@ RST_INLINE void find_coordinates(request r, coordinates *found, detail needed)
         coordinates_as(r, found, needed, false);
 }
 
-static void sample_flat(request r, rsti_results results)
+// `companions` are as in a lookup.
+static void sample_flat(request r, const rst_bound_texture *const *companions,
+                        int32_t companion_count, rsti_results results)
 {
     coordinates found;
-    const rsti_lookup lookup = {r.texture, r.count, found.uv};
+    const rsti_lookup lookup = {r.texture, r.count, found.uv, .companions = companions,
+                                .companion_count = companion_count};
     if (!r.texture->needs_level) {
         find_coordinates(r, &found, NO_DETAIL);
         rsti_sample_levels(&lookup, NULL, results);
@@ -210,7 +213,7 @@ static void sample(rst_pixel_batch *batch, int32_t slot, int32_t first, int32_t 
     }
     rsti_need_offsets(tile);
     if (flat)
-        sample_flat(r, results);
+        sample_flat(r, NULL, 0, results);
     else
         sample_three(r, colors, floats);
 }
@@ -223,6 +226,47 @@ void rst_sample(rst_pixel_batch *batch, int32_t slot, int32_t first, rst_lane_co
 void rst_sample_float(rst_pixel_batch *batch, int32_t slot, int32_t first, rst_lane4 *texels)
 {
     sample(batch, slot, first, EVERY_VECTOR, NULL, texels);
+}
+
+static bool can_have_companions(const rst_bound_texture *texture)
+{
+    return texture && texture->needs_level && !texture->general_path &&
+           rsti_shape_of(texture) == RSTI_FLAT && !rsti_has_border(texture) &&
+           (texture->texels->format == RST_RGBA8 || texture->texels->format == RST_SRGB8);
+}
+
+static bool are_companions(const rst_bound_texture *a, const rst_bound_texture *b)
+{
+    if (!can_have_companions(a) || !can_have_companions(b)) return false;
+    const rst_texture_info *first = &a->texels->info, *second = &b->texels->info;
+    const rst_sampler *s = &a->sampler, *t = &b->sampler;
+    return first->width == second->width && first->height == second->height &&
+           first->first_level == second->first_level && a->finest == b->finest &&
+           a->coarsest == b->coarsest && s->min_filter == t->min_filter &&
+           s->mag_filter == t->mag_filter && s->mip_filter == t->mip_filter &&
+           s->address_u == t->address_u && s->address_v == t->address_v &&
+           s->anisotropy == t->anisotropy && s->level_bias == t->level_bias;
+}
+
+void rst_sample_slots(rst_pixel_batch *batch, int32_t slot, int32_t count, int32_t first,
+                      rst_lane_color (*texels)[RST_BATCH_VECTORS])
+{
+    rsti_tile *tile = rsti_tile_of(batch);
+    for (int32_t done = 0, more = 0; done < count; done += 1 + more) {
+        const int32_t leader = slot < RST_MAX_TEXTURES ? slot + done : slot;
+        const rst_bound_texture *texture = texture_in(batch, leader);
+        for (more = 0; more < RSTI_MOST_COMPANIONS && done + more + 1 < count; more++)
+            if (!texture || !are_companions(texture, texture_in(batch, leader + more + 1))) break;
+        if (more == 0 || !rsti_has_varyings(batch, first, 2)) {
+            more = 0;
+            rst_sample(batch, leader, first, texels[done]);
+            continue;
+        }
+        const request r = {tile, texture,      first,
+                           0,    batch->count, rsti_may_overshoot(tile, first, 2)};
+        rsti_need_offsets(tile);
+        sample_flat(r, batch->textures + leader + 1, more, (rsti_results){.colors = texels[done]});
+    }
 }
 
 // NULL if the cache has no room for it.

@@ -1,9 +1,10 @@
 // Samples a texture that lies square to the screen, as in layers, backgrounds and user interfaces.
 //
 // There u depends only on x, and v only on y, so a tile needs addresses for 64 columns and 64 rows
-// instead of 4,096 pixels. At a texel to a pixel, texels are then loaded in runs of four. Otherwise
-// each row of texels is filtered across once, into a table that the rows of pixels share. The
-// arithmetic is that of filter.c, and gives the same bits.
+// instead of 4,096 pixels. At a texel to a pixel, texels are then loaded in runs of four. If they
+// are larger, each row of texels is filtered across once, into a table that the rows of pixels
+// share. If they are smaller, the whole tile is filtered at once into a sheet, down the texture's
+// strips. The arithmetic is that of filter.c, and gives the same bits.
 #include "raster/kernel/texture/sample.h"
 #include "varying.h"
 
@@ -19,6 +20,7 @@ typedef struct axes {
     rsti_places found; // Along the top row of the box, then down its left column.
     rsti_box box;      // In blocks.
     int32_t block_count;
+    int32_t skipped; // Levels past the finest allowed.
     int32_t strip_words;
 } axes;
 
@@ -46,18 +48,24 @@ static bool is_upright(const rsti_tile *tile, int32_t first_varying)
            is_zero(column, RSTI_Q_Y) && tile->batch.pipeline->shape == RSTI_TRIANGLE;
 }
 
-// A pixel of at most one texel takes the finest level, even if rounding makes it a little more.
-static bool keeps_to_finest_level(const rsti_tile *tile, const rst_bound_texture *texture,
-                                  int32_t first_varying)
+// False if the pixels may differ in their levels, or need more than a tap in each.
+static bool find_levels(const rsti_tile *tile, const rst_bound_texture *texture,
+                        int32_t first_varying, rsti_level_pair *levels)
 {
+    *levels = (rsti_level_pair){0};
     if (!texture->needs_level) return true;
     const rst_sampler *sampler = &texture->sampler;
     const rsti_column column = rsti_column_of(tile, 0, true);
     const rst_lane2 u = rsti_varying_at(column, first_varying).gradient,
                     v = rsti_varying_at(column, first_varying + 1).gradient;
-    return sampler->min_filter == sampler->mag_filter && sampler->anisotropy <= 1 &&
-           sampler->level_bias <= 0 &&
-           rsti_footprint(texture, (rst_lane2){u.x, v.x}, (rst_lane2){u.y, v.y})[0] <= 1.001f;
+    const rst_lane across = rsti_squared_texels(texture, (rst_lane2){u.x, v.x}),
+                   down = rsti_squared_texels(texture, (rst_lane2){u.y, v.y});
+    // Far greater gradients could overflow on the way to a pixel's derivatives.
+    if (sampler->min_filter != sampler->mag_filter || sampler->anisotropy > 1 ||
+        !(across[0] + down[0] < 1e30f))
+        return false;
+    *levels = rsti_choose_level(texture, rst_lane_max(across, down)[0]);
+    return true;
 }
 
 // The blocks that the primitive has left to shade.
@@ -65,6 +73,8 @@ static rsti_box box_of_fragments(const rsti_tile *tile)
 {
     const uint32_t *words = tile->fragments.tags;
     const uint32_t first = tile->batch.first_fragment, end = tile->batch.last_fragment;
+    if (end - first == RSTI_TILE_BLOCKS)
+        return (rsti_box){0, 0, RSTI_BLOCK_COLUMNS - 1, RSTI_BLOCK_ROWS - 1};
     const rst_lane_int any = rst_lane_int_splat((int32_t)words[first]);
     rst_lane_int left = rst_lane_int_splat(INT32_MAX), top = left, right = {0}, bottom = {0};
     for (uint32_t i = first; i < end; i += RST_LANES) {
@@ -106,7 +116,10 @@ static void locate_axes(rsti_tile *tile, const rsti_upright *upright, axes *a)
         for (int32_t i = 0; i < 2 * AXIS_VECTORS; i++)
             uv[i] = (rst_lane2){rsti_confine(uv[i].x, across), rsti_confine(uv[i].y, down)};
     }
-    rsti_locate(&(rsti_lookup){upright->texture, 2 * AXIS_VECTORS, uv}, &a->found);
+    rsti_locate(&(rsti_lookup){upright->texture, 2 * AXIS_VECTORS, uv, .skipped = a->skipped},
+                &a->found);
+    const int32_t level = upright->texture->finest + a->skipped;
+    a->strip_words = (upright->texture->texels->column_steps[level] + 1) * RSTI_STRIP_WIDTH;
 }
 
 // Four words, in each row of a block.
@@ -265,6 +278,141 @@ static void read_table(const rsti_tile *tile, rst_lane_color *restrict colors)
     }
 }
 
+// ---- The sheet --------------------------------------------------------------------------------
+
+// Small texels wait on memory, so those of the column this far to the right are fetched meanwhile.
+enum { PIXELS_AHEAD = 8 };
+
+static void locate_columns_ahead(const rsti_tile *tile, const axes *a, rsti_places *ahead)
+{
+    const rsti_upright *upright = &tile->upright;
+    const rsti_column column = rsti_column_of(tile, 0, true);
+    const rsti_varying u = rsti_varying_at(column, upright->first_varying),
+                       v = rsti_varying_at(column, upright->first_varying + 1);
+    const rst_lane2 corner = rsti_cell_pair(column, RSTI_CORNER_X);
+    rst_lane2 uv[AXIS_VECTORS];
+    for (int32_t i = 0; i < AXIS_VECTORS; i++) {
+        const rst_lane pixels = rst_lane_from_int(rst_lane_index() + i * RST_LANES + PIXELS_AHEAD);
+        const rst_lane2 offset = {pixels - corner.x,
+                                  (float)(a->box.top * RSTI_BLOCK_HEIGHT) - corner.y};
+        uv[i] = (rst_lane2){rsti_value_of(u, offset), rsti_value_of(v, offset)};
+    }
+    rsti_locate(&(rsti_lookup){upright->texture, AXIS_VECTORS, uv, .skipped = a->skipped}, ahead);
+}
+
+static bool share_a_strip(uint32_t a, uint32_t b)
+{
+    return a - b + RSTI_STRIP_WIDTH <= 2 * RSTI_STRIP_WIDTH;
+}
+
+// The first and the last word that the four columns from `left` need of each strip.
+static int32_t list_strip_ends(const uint32_t *columns, int32_t left, uint32_t *ends)
+{
+    int32_t count = 0;
+    for (int32_t x = left; x < left + RSTI_BLOCK_WIDTH; x++) {
+        ends[count] = columns[x];
+        count += x == 0 || !share_a_strip(columns[x], columns[x - 1]);
+        ends[count] = columns[x] + RSTI_STRIP_PITCH + 1;
+        count += x == RSTI_TILE_SIZE - 1 || !share_a_strip(columns[x], columns[x + 1]);
+    }
+    return count;
+}
+
+// The rows of blocks that each column of blocks needs.
+typedef struct spans {
+    uint8_t tops[RSTI_BLOCK_COLUMNS], ends[RSTI_BLOCK_COLUMNS];
+} spans;
+
+// Returns the number of blocks in them.
+static int32_t find_spans(const rsti_tile *tile, const axes *a, spans *needed)
+{
+    const bool full = a->block_count == RSTI_TILE_BLOCKS;
+    memset(needed->tops, full ? 0 : RSTI_BLOCK_ROWS, sizeof needed->tops);
+    memset(needed->ends, full ? RSTI_BLOCK_ROWS : 0, sizeof needed->ends);
+    for (int32_t i = 0; !full && i < a->block_count; i++) {
+        const size_t block = block_number(tile, i), x = block % RSTI_BLOCK_COLUMNS;
+        const uint8_t y = (uint8_t)(block / RSTI_BLOCK_COLUMNS);
+        needed->tops[x] = y < needed->tops[x] ? y : needed->tops[x];
+        needed->ends[x] = y >= needed->ends[x] ? (uint8_t)(y + 1) : needed->ends[x];
+    }
+    int32_t count = 0;
+    for (int32_t x = 0; x < RSTI_BLOCK_COLUMNS; x++)
+        count += needed->ends[x] ? needed->ends[x] - needed->tops[x] : 0;
+    return count;
+}
+
+// With a `weight`, the level is blended into what the sheet holds.
+RST_INLINE void filter_level_as(rsti_tile *tile, const axes *a, const spans *needed, int32_t weight,
+                                bool srgb)
+{
+    rsti_places ahead;
+    locate_columns_ahead(tile, a, &ahead);
+    const uint32_t *words = (const uint32_t *)a->found.texels;
+    const uint32_t *weights = (const uint32_t *)a->found.weights;
+    uint32_t rows[RSTI_TILE_SIZE];
+    for (int32_t y = 0; y < RSTI_TILE_SIZE; y++)
+        rows[y] = row_offset(a, y);
+    rst_lane_int starts[RSTI_BLOCK_ROWS], down[RSTI_BLOCK_ROWS];
+    for (int32_t y = a->box.top; y <= a->box.bottom; y++) {
+        starts[y] = repeated_down(rows + y * RSTI_BLOCK_HEIGHT);
+        down[y] = repeated_down(weights + RSTI_TILE_SIZE + y * RSTI_BLOCK_HEIGHT) & 0xFF00;
+    }
+    const rst_lane_pair share = rsti_pair_spread_byte(rst_lane_int_splat(weight), 0) << 8;
+    for (int32_t x = a->box.left; x <= a->box.right; x++) {
+        const int32_t top = needed->tops[x], end = needed->ends[x];
+        const rst_lane_int columns = repeated_across(a->found.offsets + x * RSTI_BLOCK_WIDTH);
+        const rst_lane_int across = repeated_across(weights + x * RSTI_BLOCK_WIDTH) & 0xFF;
+        uint32_t coming[2 * RSTI_BLOCK_WIDTH];
+        const int32_t coming_count = list_strip_ends(ahead.offsets, x * RSTI_BLOCK_WIDTH, coming);
+        _Alignas(64) uint32_t offsets[RSTI_BLOCK_ROWS][RST_LANES];
+        for (int32_t y = top; y < end; y++)
+            rst_lane_int_store(offsets[y], columns + starts[y]);
+        for (int32_t y = top; y < end; y++) {
+            for (int32_t i = 0; i < coming_count; i++) {
+                RSTI_UNROLL
+                for (int32_t k = 0; k < RSTI_BLOCK_HEIGHT; k++)
+                    __builtin_prefetch(words + (coming[i] + rows[y * RSTI_BLOCK_HEIGHT + k]));
+            }
+            const rst_lane_color color =
+                rsti_filter_footprints((const uint8_t *)words, offsets[y], across | down[y], srgb);
+            rst_lane_color *place = &tile->upright.sheet[y * RSTI_BLOCK_COLUMNS + x];
+            *place = weight ? rsti_color_lerp(*place, color, share) : color;
+        }
+    }
+}
+
+static bool is_srgb(const rst_bound_texture *texture)
+{
+    return texture->texels->info.format == RST_TEXTURE_SRGB8;
+}
+
+static void filter_level(rsti_tile *tile, const axes *a, const spans *needed, int32_t weight)
+{
+    if (is_srgb(tile->upright.texture))
+        filter_level_as(tile, a, needed, weight, true);
+    else
+        filter_level_as(tile, a, needed, weight, false);
+}
+
+static bool fill_sheet(rsti_tile *tile, axes *a, int32_t next_weight)
+{
+    spans needed;
+    // Most of the box may be hidden.
+    if (2 * find_spans(tile, a, &needed) > 3 * a->block_count) return false;
+    filter_level(tile, a, &needed, 0);
+    if (next_weight == 0) return true;
+    a->skipped++;
+    locate_axes(tile, &tile->upright, a);
+    filter_level(tile, a, &needed, next_weight);
+    return true;
+}
+
+static void read_sheet(const rsti_tile *tile, rst_lane_color *restrict colors)
+{
+    for (int32_t i = 0, count = tile->batch.shader.count; i < count; i++)
+        colors[i] = tile->upright.sheet[block_number(tile, i)];
+}
+
 // ---- Reading ahead ----------------------------------------------------------------------------
 
 // A large layer waits on memory, so the texels of the next tile to the right are fetched while this
@@ -303,29 +451,27 @@ static void read_ahead(struct rsti_read_ahead *state)
 
 // ---- Choosing ---------------------------------------------------------------------------------
 
-static bool is_srgb(const rst_bound_texture *texture)
-{
-    return texture->texels->info.format == RST_TEXTURE_SRGB8;
-}
-
 static __attribute__((noinline)) rsti_upright_form prepare(rsti_tile *tile)
 {
     rsti_upright *upright = &tile->upright;
     const rst_bound_texture *texture = upright->texture;
     axes a;
+    rsti_level_pair levels;
     a.block_count = (int32_t)(tile->batch.last_fragment - tile->batch.first_fragment);
     if (a.block_count * RST_LANES < FEWEST_PIXELS || rsti_filters_floats(texture->texels) ||
         rsti_texel_size(texture->texels) != 4 || rsti_has_border(texture) ||
-        !is_upright(tile, upright->first_varying) ||
-        !keeps_to_finest_level(tile, texture, upright->first_varying))
+        texture->general_path || !is_upright(tile, upright->first_varying) ||
+        !find_levels(tile, texture, upright->first_varying, &levels))
         return RSTI_UPRIGHT_UNFIT;
     a.box = box_of_fragments(tile);
-    a.strip_words = (texture->texels->column_steps[texture->finest] + 1) * RSTI_STRIP_WIDTH;
+    a.skipped = levels.skipped;
     locate_axes(tile, upright, &a);
     upright->ahead = plan_read_ahead(&a);
-    if (find_runs(&upright->runs, &a)) return RSTI_UPRIGHT_RUNS;
-    return fill_table(&upright->table, &a, is_srgb(texture)) ? RSTI_UPRIGHT_TABLE
-                                                             : RSTI_UPRIGHT_UNFIT;
+    if (!levels.weight && find_runs(&upright->runs, &a)) return RSTI_UPRIGHT_RUNS;
+    if (!levels.weight && fill_table(&upright->table, &a, is_srgb(texture)))
+        return RSTI_UPRIGHT_TABLE;
+    upright->ahead.lines_left = 0;
+    return fill_sheet(tile, &a, levels.weight) ? RSTI_UPRIGHT_SHEET : RSTI_UPRIGHT_UNFIT;
 }
 
 bool rsti_upright_sample(rsti_tile *tile, const rst_bound_texture *texture, int32_t first_varying,
@@ -344,6 +490,8 @@ bool rsti_upright_sample(rsti_tile *tile, const rst_bound_texture *texture, int3
     rst_lane_color room[RST_BATCH_VECTORS], *colors = wanted.colors ? wanted.colors : room;
     if (upright->form == RSTI_UPRIGHT_TABLE)
         read_table(tile, colors);
+    else if (upright->form == RSTI_UPRIGHT_SHEET)
+        read_sheet(tile, colors);
     else if (is_srgb(texture))
         read_runs(tile, colors, true);
     else

@@ -12,6 +12,7 @@ typedef enum rsti_upright_form {
     RSTI_UPRIGHT_UNFIT,
     RSTI_UPRIGHT_RUNS,
     RSTI_UPRIGHT_TABLE,
+    RSTI_UPRIGHT_SHEET,
 } rsti_upright_form;
 
 // A tile's rows at a texel to a pixel, one more for the filter, and room to round up.
@@ -44,6 +45,8 @@ typedef struct rsti_upright {
             int32_t pitch;
             _Alignas(64) int32_t halves[2][RSTI_TILE_SIZE * RSTI_UPRIGHT_ROWS + 2 * RST_LANES];
         } table;
+        // The colour of every block.
+        rst_lane_color sheet[RSTI_TILE_BLOCKS];
     };
 } rsti_upright;
 
