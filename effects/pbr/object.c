@@ -124,8 +124,23 @@ static uint32_t wanted_maps(uint32_t features, rsti_pbr_output output)
     return maps;
 }
 
-static void add_maps(plan *p, const rst_material *material, uint32_t wanted)
+// Occlusion often lies in the picture of roughness and metal, which is then sampled once.
+static int16_t add_map_slot(plan *p, int kind, rst_texture *texture, rst_sampler sampler)
 {
+    rsti_pbr_layout *layout = &p->shared->layout;
+    for (int16_t slot = 0; slot < layout->map_slots; slot++)
+        if (p->slots[slot].texture == texture &&
+            layout->placements[layout->maps[slot]] == layout->placements[kind] &&
+            // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bytes are enough.
+            memcmp(&p->slots[slot].sampler, &sampler, sizeof sampler) == 0)
+            return slot;
+    layout->maps[layout->map_slots++] = (uint8_t)kind;
+    return add_slot(p, texture, sampler);
+}
+
+static void add_maps(plan *p, const rsti_pbr_object *object, uint32_t wanted)
+{
+    const rst_material *material = object->material;
     rsti_pbr_layout *layout = &p->shared->layout;
     for (; wanted; wanted &= wanted - 1) {
         const int kind = __builtin_ctz(wanted);
@@ -137,8 +152,11 @@ static void add_maps(plan *p, const rst_material *material, uint32_t wanted)
             sampler.anisotropy = p->stage->anisotropy;
             if (sampler.anisotropy > 0) sampler.level_bias += SHARPER;
         }
-        layout->slots[kind] = add_slot(p, map->texture, sampler);
+        if (object->finest_levels && object->finest_levels[kind] > sampler.finest_level &&
+            sampler.finest_level >= 0)
+            sampler.finest_level = object->finest_levels[kind];
         layout->placements[kind] = add_placement(p, map);
+        layout->slots[kind] = add_map_slot(p, kind, map->texture, sampler);
     }
     if (!(p->shared->features & RSTI_ANISOTROPY)) return;
     // Without tangents, the grain follows the coordinates of the normal map, or else its own.
@@ -149,14 +167,15 @@ static void add_maps(plan *p, const rst_material *material, uint32_t wanted)
             add_placement(p, &(rst_material_map){.scale = {1, 1}});
 }
 
-static void lay_out(plan *p, const rst_material *material)
+static void lay_out(plan *p, const rsti_pbr_object *object)
 {
     rsti_pbr_shared *shared = p->shared;
     rsti_pbr_layout *layout = &shared->layout;
     memset(layout, RSTI_NONE, sizeof *layout);
     layout->uv_sets = layout->placement_count = 0;
+    layout->map_slots = 0;
     const uint32_t wanted = wanted_maps(shared->features, shared->output);
-    add_maps(p, material, wanted);
+    add_maps(p, object, wanted);
 
     const bool lit = shared->features & RSTI_LIT;
     const bool needs_tangent = shared->features & RSTI_ANISOTROPY ||
@@ -241,7 +260,7 @@ void rsti_draw_pbr_object(rst_context *context, rsti_pbr_stage *stage,
     plan p = {stage, shared, rsti_pbr_shader, rst_geometry_attributes(&object->geometry), 0, slots};
     p.shader.attributes = 1u << RST_POSITION;
     fold_material(&p, object);
-    lay_out(&p, object->material);
+    lay_out(&p, object);
     if (shared->features & RSTI_LIT && object->output == RSTI_PBR_LIGHT) add_lighting(&p);
 
     const uint32_t columns = 7u << RST_TRANSFORM0;

@@ -65,6 +65,7 @@ typedef struct rsti_pbr_object {
     bool clockwise, srgb_colors;
     rsti_pbr_output output;
     float blend_cutoff; ///< With any output but light, a blended material is cut at this alpha.
+    const uint8_t *finest_levels; ///< Optional, by map: no finer ones are sampled.
 } rsti_pbr_object;
 
 /// The geometry has a mesh or a layout.

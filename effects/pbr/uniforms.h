@@ -141,6 +141,8 @@ typedef struct rsti_pbr_layout {
     int16_t shadow_slot, backdrop_slot;
     int32_t tangent_map;
     int16_t slots[RST_MAP_COUNT], placements[RST_MAP_COUNT];
+    int32_t map_slots;           ///< Maps take this many of the first slots. Equal ones share.
+    uint8_t maps[RST_MAP_COUNT]; ///< The first in each of those.
 } rsti_pbr_layout;
 
 /// A material's factors, each within its range. Those of absent layers are zero.

@@ -41,7 +41,7 @@ RST_INLINE rst_lane passes(const pixels *p, int32_t i, rst_lane texel_alpha)
 // Where the filtered alpha is 0 or 1, so are the texels under it.
 RST_INLINE rst_mask is_mixed(const pixels *p, int32_t i)
 {
-    const rst_lane_int alpha = rst_lane_color_alpha(p->texels[RST_MAP_BASE_COLOR][i]);
+    const rst_lane_int alpha = rst_lane_color_alpha(color_of(p, RST_MAP_BASE_COLOR, i));
     return (alpha > 0) & (alpha < RST_LANE_COLOR_ONE);
 }
 

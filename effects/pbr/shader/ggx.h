@@ -57,19 +57,37 @@ RST_INLINE rst_lane2 albedo_row(const uint32_t *row, const uint32_t *offsets, rs
                       rst_lane_from_int(right >> 16 & 0xFFFF), across)};
 }
 
-/// The low (x) and high (y) halves of one of albedo_tables.h, interpolated.
-RST_INLINE rst_lane2 look_up_albedo(const uint32_t *table, rst_lane facing, rst_lane roughness)
+/// A place in one of albedo_tables.h.
+typedef struct albedo_place {
+    uint32_t offsets[RST_LANES];
+    rst_lane across, down;
+} albedo_place;
+
+RST_INLINE void find_albedo(albedo_place *place, rst_lane facing, rst_lane roughness)
 {
     const rst_lane x = rst_lane_saturate(rst_lane_sqrt(facing)) * (RSTI_ALBEDO_COLUMNS - 1.0001f);
     const rst_lane y = rst_lane_saturate(roughness) * (RSTI_ALBEDO_ROWS - 1.0001f);
     const rst_lane column = rst_lane_floor(x), row = rst_lane_floor(y);
-    uint32_t offsets[RST_LANES];
     rst_lane_int_store(
-        offsets, __builtin_convertvector(row * (float)RSTI_ALBEDO_COLUMNS + column, rst_lane_int));
-    const rst_lane2 low = albedo_row(table, offsets, x - column);
-    const rst_lane2 high = albedo_row(table + RSTI_ALBEDO_COLUMNS, offsets, x - column);
-    return (rst_lane2){rst_lane_lerp(low.x, high.x, y - row) * (1.0f / 65535),
-                       rst_lane_lerp(low.y, high.y, y - row) * (1.0f / 65535)};
+        place->offsets,
+        __builtin_convertvector(row * (float)RSTI_ALBEDO_COLUMNS + column, rst_lane_int));
+    place->across = x - column, place->down = y - row;
+}
+
+/// The table's low (x) and high (y) halves, interpolated.
+RST_INLINE rst_lane2 read_albedo(const uint32_t *table, const albedo_place *place)
+{
+    const rst_lane2 low = albedo_row(table, place->offsets, place->across);
+    const rst_lane2 high = albedo_row(table + RSTI_ALBEDO_COLUMNS, place->offsets, place->across);
+    return (rst_lane2){rst_lane_lerp(low.x, high.x, place->down) * (1.0f / 65535),
+                       rst_lane_lerp(low.y, high.y, place->down) * (1.0f / 65535)};
+}
+
+RST_INLINE rst_lane2 look_up_albedo(const uint32_t *table, rst_lane facing, rst_lane roughness)
+{
+    albedo_place place;
+    find_albedo(&place, facing, roughness);
+    return read_albedo(table, &place);
 }
 
 /// The shares of even light that leave after one bounce among the microfacets, and after more.

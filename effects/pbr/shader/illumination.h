@@ -8,8 +8,9 @@
 
 typedef struct illumination {
     rst_lane3 scattered[RST_BATCH_VECTORS], mirrored[RST_BATCH_VECTORS];
-    rst_lane3 behind[RST_BATCH_VECTORS]; ///< For glass.
-    uint32_t shadowed;                   ///< Bit i: light i has shadows, and so `unshadowed[i]`.
+    rst_lane2 albedos[RST_BATCH_VECTORS]; ///< From rsti_ggx_albedo.
+    rst_lane3 behind[RST_BATCH_VECTORS];  ///< For glass.
+    uint32_t shadowed;                    ///< Bit i: light i has shadows, and so `unshadowed[i]`.
     rst_lane unshadowed[RST_MAX_PBR_LIGHTS][RST_BATCH_VECTORS];
     const rsti_occluder_code *occluder;
     rsti_occluder_batch occlusion;
@@ -94,12 +95,23 @@ static void find_reflections(const pixels *p, rst_lane3 *mirrored)
     }
 }
 
+static void find_albedos(const pixels *p, rst_lane2 *restrict albedos)
+{
+    const int32_t count = p->batch->count;
+    albedo_place places[RST_BATCH_VECTORS];
+    for (int32_t i = 0; i < count; i++)
+        find_albedo(&places[i], p->spots[i].facing, rst_lane_sqrt(p->spots[i].alpha));
+    for (int32_t i = 0; i < count; i++)
+        albedos[i] = read_albedo(rsti_ggx_albedo, &places[i]);
+}
+
 static void illuminate(const pixels *p, illumination *light)
 {
     const rsti_pbr_shared *u = p->u;
     for (int32_t i = 0; i < p->batch->count; i++)
         light->scattered[i] = light_on(&u->surroundings, p->spots[i].normal);
     find_reflections(p, light->mirrored);
+    find_albedos(p, light->albedos);
     find_shadows(p, light);
     if (u->shadow_set && u->shadow_set->sun_run.count > 0) shadow_the_sun(p, light);
     if (has(p, RSTI_TRANSMISSION)) find_light_behind(p, light->behind);
@@ -165,32 +177,63 @@ RST_INLINE void sum_surroundings_as(const pixels *p, const illumination *light, 
         gather(p, light, i, &m, layers, &found);
         rst_lane3 glow = emission_of(p, i);
         if (layers & RSTI_CLEARCOAT) glow = rst_lane3_multiply_scalar(glow, 1 - m.coat.cover);
-        colors[i] = rst_lane4_from_lane3(
-            rst_lane3_add(glow, under_surroundings(&m, s, layers, has_metal, &found)), s->color.w);
+        colors[i] =
+            rst_lane4_from_lane3(rst_lane3_add(glow, under_surroundings(&m, s, layers, has_metal,
+                                                                        light->albedos[i], &found)),
+                                 s->color.w);
     }
 }
 
-RST_INLINE void add_lights_as(pixels *p, const illumination *light, rst_lane4 *colors,
-                              uint32_t layers)
+RST_INLINE ray arriving_ray(const pixels *p, const illumination *light, int32_t index, int32_t i)
 {
-    const rsti_pbr_shared *u = p->u;
-    for (int32_t i = 0; u->light_count > 0 && i < p->batch->count; i++) {
-        rsti_spot *s = &p->spots[i];
-        s->alpha = widened(s->alpha, (SPREAD_FOR_LIGHTS - 1) * p->curves[i]);
+    ray r = ray_from(&p->u->entries[index].light, p->spots[i].position);
+    if (light->shadowed >> index & 1)
+        r.strength *= light->unshadowed[index][i];
+    else if (index == 0 && light->occluder && light->occlusion.dims_key)
+        r.strength *= light->occlusion.key[i];
+    return r;
+}
+
+RST_INLINE void add_light(const pixels *p, int32_t index, rst_lane strength, rst_lane3 reflected,
+                          rst_lane4 *color)
+{
+    const rst_lane3 arriving = tinted(grey(strength), p->u->entries[index].light.color);
+    *color =
+        rst_lane4_from_lane3(add_product(rst_lane4_xyz(*color), reflected, arriving), color->w);
+}
+
+RST_INLINE void add_lights_on_layers(const pixels *p, const illumination *light, rst_lane4 *colors)
+{
+    const uint32_t layers = p->u->features;
+    for (int32_t i = 0; i < p->batch->count; i++) {
         stack m = {0};
         read_stack(p, i, layers, SPREAD_FOR_LIGHTS, &m);
-        rst_lane3 sum = rst_lane4_xyz(colors[i]);
-        for (int32_t index = 0; index < u->light_count; index++) {
-            const rsti_pbr_light *lamp = &u->entries[index].light;
-            ray r = ray_from(lamp, s->position);
-            if (light->shadowed >> index & 1)
-                r.strength *= light->unshadowed[index][i];
-            else if (index == 0 && light->occluder && light->occlusion.dims_key)
-                r.strength *= light->occlusion.key[i];
-            sum = add_product(sum, under_light(&m, s, layers, r.to_light),
-                              tinted(grey(r.strength), lamp->color));
+        for (int32_t index = 0; index < p->u->light_count; index++) {
+            const ray r = arriving_ray(p, light, index, i);
+            add_light(p, index, r.strength, under_light(&m, &p->spots[i], layers, r.to_light),
+                      &colors[i]);
         }
-        colors[i] = rst_lane4_from_lane3(sum, s->color.w);
+    }
+}
+
+RST_INLINE void add_light_on_plain(const pixels *p, const illumination *light, int32_t index,
+                                   rst_lane4 *restrict colors)
+{
+    const int32_t count = p->batch->count;
+    glint glints[RST_BATCH_VECTORS];
+    rst_lane strengths[RST_BATCH_VECTORS], highlights[RST_BATCH_VECTORS];
+    for (int32_t i = 0; i < count; i++) {
+        const ray r = arriving_ray(p, light, index, i);
+        const glint g = glint_of(&p->spots[i], 0, r.to_light);
+        glints[i].half = g.half, glints[i].incidence = g.incidence, strengths[i] = r.strength;
+    }
+    for (int32_t i = 0; i < count; i++)
+        highlights[i] = round_highlight(&p->spots[i], &glints[i]);
+    const stack m = {.dielectric = plain_dielectric(p)};
+    for (int32_t i = 0; i < count; i++) {
+        const glint g = {.half = glints[i].half, .incidence = glints[i].incidence};
+        add_light(p, index, strengths[i], base_under_light(&m, &p->spots[i], 0, &g, highlights[i]),
+                  &colors[i]);
     }
 }
 
@@ -199,13 +242,17 @@ __attribute__((noinline)) static void sum_light(pixels *p, rst_lane4 *colors)
 {
     illumination light;
     illuminate(p, &light);
-    if (has(p, RSTI_LAYERS)) {
+    const bool layered = has(p, RSTI_LAYERS);
+    if (layered)
         sum_surroundings_as(p, &light, colors, p->u->features);
-        add_lights_as(p, &light, colors, p->u->features);
-    } else {
+    else
         sum_surroundings_as(p, &light, colors, 0);
-        add_lights_as(p, &light, colors, 0);
-    }
+    if (p->u->light_count == 0) return;
+    for (int32_t i = 0; i < p->batch->count; i++)
+        p->spots[i].alpha = widened(p->spots[i].alpha, (SPREAD_FOR_LIGHTS - 1) * p->curves[i]);
+    if (layered) add_lights_on_layers(p, &light, colors);
+    for (int32_t index = 0; !layered && index < p->u->light_count; index++)
+        add_light_on_plain(p, &light, index, colors);
 }
 
 #endif

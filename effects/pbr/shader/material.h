@@ -39,19 +39,33 @@ RST_INLINE void read_stack(const pixels *p, int32_t i, uint32_t layers, float sp
 
 // ---- Under a punctual light -------------------------------------------------------------------
 
-RST_INLINE rst_lane3 base_under_light(const stack *m, const rsti_spot *s, uint32_t layers,
-                                      rst_lane3 to_light)
+/// How a light meets the base.
+typedef struct glint {
+    rst_lane3 to_light, half;
+    rst_lane incidence, from_behind;
+} glint;
+
+RST_INLINE glint glint_of(const rsti_spot *s, uint32_t layers, rst_lane3 to_light)
 {
     const rst_lane cosine = rst_lane3_dot(s->normal, to_light);
     const rst_lane incidence = rst_lane_saturate(cosine), from_behind = rst_lane_saturate(-cosine);
     // A light behind the surface shines through as its mirror image in front would be reflected.
     if (layers & (RSTI_TRANSMISSION | RSTI_DIFFUSE_TRANSMISSION))
         to_light = rst_lane3_add_scaled(to_light, s->normal, 2 * from_behind);
-    const rst_lane3 half = rst_lane3_normalize(rst_lane3_add(to_light, s->to_eye));
-    const rst_lane highlight = layers & RSTI_ANISOTROPY
-                                   ? grained_ggx(&m->grain, s, to_light, half, incidence)
-                                   : ggx(s->normal, half, s->facing, incidence, s->alpha);
+    return (glint){to_light, rst_lane3_normalize(rst_lane3_add(to_light, s->to_eye)), incidence,
+                   from_behind};
+}
 
+RST_INLINE rst_lane round_highlight(const rsti_spot *s, const glint *g)
+{
+    return ggx(s->normal, g->half, s->facing, g->incidence, s->alpha);
+}
+
+RST_INLINE rst_lane3 base_under_light(const stack *m, const rsti_spot *s, uint32_t layers,
+                                      const glint *g, rst_lane highlight)
+{
+    const rst_lane3 half = g->half;
+    const rst_lane incidence = g->incidence, from_behind = g->from_behind;
     const rst_lane to_half = rst_lane_saturate(rst_lane3_dot(s->to_eye, half));
     const rst_lane3 color = rst_lane4_xyz(s->color), head_on = m->dielectric.head_on;
     rst_lane3 clear = rst_lane3_lerp(head_on, grey(m->dielectric.grazing), schlick(to_half));
@@ -76,7 +90,11 @@ RST_INLINE rst_lane3 base_under_light(const stack *m, const rsti_spot *s, uint32
 RST_INLINE rst_lane3 under_light(const stack *m, const rsti_spot *s, uint32_t layers,
                                  rst_lane3 to_light)
 {
-    rst_lane3 sum = base_under_light(m, s, layers, to_light);
+    const glint g = glint_of(s, layers, to_light);
+    const rst_lane highlight = layers & RSTI_ANISOTROPY
+                                   ? grained_ggx(&m->grain, s, g.to_light, g.half, g.incidence)
+                                   : round_highlight(s, &g);
+    rst_lane3 sum = base_under_light(m, s, layers, &g, highlight);
     if (layers & RSTI_SHEEN) sum = sheen_under_light(&m->sheen, s, to_light, sum);
     if (layers & RSTI_CLEARCOAT) sum = coat_under_light(&m->coat, s, to_light, sum);
     return sum;
@@ -90,11 +108,12 @@ typedef struct gathered {
     rst_lane3 on_back, through, on_sheen, on_coat; ///< Only for the layers that are present.
 } gathered;
 
+/// `table` is from rsti_ggx_albedo, for the spot's own alpha.
 RST_INLINE rst_lane3 under_surroundings(const stack *m, const rsti_spot *s, uint32_t layers,
-                                        bool has_metal, const gathered *light)
+                                        bool has_metal, rst_lane2 table, const gathered *light)
 {
-    const rst_lane alpha = layers & RSTI_ANISOTROPY ? mean_alpha(&m->grain) : s->alpha;
-    const rst_lane2 table = look_up_albedo(rsti_ggx_albedo, s->facing, rst_lane_sqrt(alpha));
+    if (layers & RSTI_ANISOTROPY)
+        table = look_up_albedo(rsti_ggx_albedo, s->facing, rst_lane_sqrt(mean_alpha(&m->grain)));
     const rst_lane3 color = rst_lane4_xyz(s->color), head_on = m->dielectric.head_on;
 
     albedo a = ggx_albedo(head_on, m->dielectric.grazing, table);

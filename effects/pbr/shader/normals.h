@@ -11,9 +11,8 @@ typedef struct footprint {
 
 RST_INLINE footprint footprint_of(const pixels *p, int32_t first, int32_t i)
 {
-    const rst_pixel_input in = {p->batch, i};
-    const rst_lane2 x = rst_derivatives(&in, first), y = rst_derivatives(&in, first + 1);
-    const rst_lane2 z = rst_derivatives(&in, first + 2);
+    const rst_lane2 x = derivatives_of(p, first, i), y = derivatives_of(p, first + 1, i);
+    const rst_lane2 z = derivatives_of(p, first + 2, i);
     return (footprint){{x.x, y.x, z.x}, {x.y, y.y, z.y}};
 }
 
@@ -68,8 +67,9 @@ static void orient(pixels *p)
         s->position = rst_lane3_load(p->batch->varyings[i] + p->u->layout.position);
         s->to_eye = perspective ? opposite(rst_lane3_normalize(s->position))
                                 : rst_lane3_splat((rst_vec3){0, 0, 1});
-        find_smooth_normal(p, i);
     }
+    for (int32_t i = 0; i < p->batch->count; i++)
+        find_smooth_normal(p, i);
 }
 
 // ---- Tangents and normal maps -----------------------------------------------------------------
@@ -142,7 +142,7 @@ typedef struct bumped {
 RST_INLINE bumped bump(const pixels *p, int32_t i, rst_map_kind map, const rst_texture_info *size,
                        float scale)
 {
-    const rst_lane4 texel = rst_lane_color_unpack(p->texels[map][i]);
+    const rst_lane4 texel = rst_lane_color_unpack(color_of(p, map, i));
     const rst_lane3 mean = {2 * texel.x - 1, 2 * texel.y - 1, 2 * texel.z - 1};
     const uv_steps uv = uv_steps_of(p, map, i);
     const rst_lane3 normal = rst_lane3_normalize(

@@ -1,28 +1,44 @@
 // The PBR shader. Each stage is a short loop over the batch, skipped unless the material needs it.
+// Long chains of roots and divisions are cut into several loops, so that the processor can work on
+// several vectors at once.
 #include "cut_out.h"
 #include "illumination.h"
 #include "slab.h"
 #include "tone.h"
 
+// Leaves in each spot's alpha the spread of its normals.
+static void find_normals(pixels *p)
+{
+    const int32_t count = p->batch->count;
+    if (!has_map(p, RST_MAP_NORMAL)) {
+        for (rsti_spot *s = p->spots; s < p->spots + count; s++)
+            s->normal = s->smooth_normal, s->alpha = rst_lane_splat(0);
+        return;
+    }
+    const rst_texture_info size = rst_bound_texture_describe(texture_of(p, RST_MAP_NORMAL));
+    for (int32_t i = 0; i < count; i++) {
+        const bumped b = bump(p, i, RST_MAP_NORMAL, &size, p->u->factors.normal_scale);
+        p->spots[i].normal = b.normal, p->spots[i].alpha = b.spread;
+    }
+}
+
 // Completes the spots that have been oriented.
 static void roughen(pixels *p)
 {
     const rsti_pbr_factors *f = &p->u->factors;
-    const bool bumpy = has_map(p, RST_MAP_NORMAL);
-    const rst_texture_info size =
-        rst_bound_texture_describe(bumpy ? texture_of(p, RST_MAP_NORMAL) : NULL);
-    for (int32_t i = 0; i < p->batch->count; i++) {
+    const int32_t count = p->batch->count;
+    find_normals(p);
+    for (int32_t i = 0; i < count; i++) {
         rsti_spot *s = &p->spots[i];
-        const bumped b = bumpy ? bump(p, i, RST_MAP_NORMAL, &size, f->normal_scale)
-                               : (bumped){s->smooth_normal, rst_lane_splat(0)};
         const rst_lane4 texel = texel_of(p, RST_MAP_METALLIC_ROUGHNESS, i);
         const rst_lane roughness = has(p, RSTI_SPECULAR_GLOSSINESS)
                                        ? roughness_from_glossiness(p, i)
                                        : f->roughness * texel.y;
-        s->normal = b.normal;
         s->metallic = f->metallic * texel.z;
         p->curves[i] = spread_of_curve(p, i, roughness);
-        s->alpha = widened(roughness * roughness, b.spread + p->curves[i]);
+        s->alpha = widened(roughness * roughness, s->alpha + p->curves[i]);
+    }
+    for (rsti_spot *s = p->spots; s < p->spots + count; s++) {
         s->facing = facing_of(s->normal, s->to_eye);
         s->mirror = middle_of_reflection(s->normal, s->to_eye, s->facing, s->alpha);
     }
@@ -58,18 +74,24 @@ static void shade(const rsti_pbr_uniforms *uniforms, rst_pixel_batch *batch)
 {
     const rsti_pbr_shared *u = uniforms->shared;
     if (rsti_has_slab(u) && !keep_slab(u, batch)) return;
+    slopes kept;
+    memset(kept.varyings, RSTI_NONE, sizeof kept.varyings);
     pixels p;
     p.u = u;
+    p.slopes = &kept;
     p.batch = batch;
     if (u->layout.first_uv > 0) rst_interpolate(batch, 0, u->layout.first_uv);
-    if (has_map(&p, RST_MAP_BASE_COLOR)) sample_map(&p, RST_MAP_BASE_COLOR);
+    // The base colour has the first slot, and may leave no pixel for the other maps.
+    const int32_t early_slots = has(&p, RSTI_CUT_OUT | RSTI_CUT_BLENDED)
+                                    ? has_map(&p, RST_MAP_BASE_COLOR)
+                                    : u->layout.map_slots;
+    sample_maps(&p, 0, early_slots);
     find_base_colors(&p);
     if (!settle_alpha(&p) || !rsti_needs_normals(u->output)) {
         write_coverage(&p);
         return;
     }
-    for (rst_map_kind map = RST_MAP_BASE_COLOR + 1; map < RST_MAP_COUNT; map++)
-        if (has_map(&p, map)) sample_map(&p, map);
+    sample_maps(&p, early_slots, u->layout.map_slots);
 
     const bool lit = has(&p, RSTI_LIT);
     if (lit) orient(&p);

@@ -6,12 +6,22 @@
 #include "effects/pbr/occluder.h"
 #include "vertex.h"
 
+// The derivatives of the position, the normal and two sets of texture coordinates.
+enum { FIXED_SLOPES = 6, KEPT_SLOPES = FIXED_SLOPES + 4 };
+
+/// Derivatives, found for the whole batch when a vector first needs them.
+typedef struct slopes {
+    int8_t varyings[KEPT_SLOPES]; ///< Each row's, or RSTI_NONE.
+    rst_lane2 rows[KEPT_SLOPES][RST_BATCH_VECTORS];
+} slopes;
+
 typedef struct pixels {
     const rsti_pbr_shared *u;
     rst_pixel_batch *batch;
+    slopes *slopes;
     rsti_spot spots[RST_BATCH_VECTORS];
     rst_lane curves[RST_BATCH_VECTORS]; ///< What the curve adds to each spot's alpha squared.
-    rst_lane_color texels[RST_MAP_COUNT][RST_BATCH_VECTORS];
+    rst_lane_color texels[RST_MAP_COUNT][RST_BATCH_VECTORS]; ///< By slot.
 } pixels;
 
 RST_INLINE bool has(const pixels *p, uint32_t features)
@@ -29,16 +39,35 @@ RST_INLINE const rst_bound_texture *texture_of(const pixels *p, rst_map_kind map
     return p->batch->textures[p->u->layout.slots[map]];
 }
 
+RST_INLINE rst_lane_color color_of(const pixels *p, rst_map_kind map, int32_t i)
+{
+    return p->texels[p->u->layout.slots[map]][i];
+}
+
 /// White without the map.
 RST_INLINE rst_lane4 texel_of(const pixels *p, rst_map_kind map, int32_t i)
 {
-    return has_map(p, map) ? rst_lane_color_unpack(p->texels[map][i])
+    return has_map(p, map) ? rst_lane_color_unpack(color_of(p, map, i))
                            : rst_lane4_splat((rst_vec4){1, 1, 1, 1});
 }
 
 RST_INLINE rst_lane3 mapped_color(const pixels *p, rst_map_kind map, int32_t i, rst_vec3 factor)
 {
     return tinted(rst_lane4_xyz(texel_of(p, map, i)), factor);
+}
+
+__attribute__((noinline, cold)) static void find_slopes(const pixels *p, int32_t varying,
+                                                        int32_t row)
+{
+    rst_differentiate(p->batch, varying, p->slopes->rows[row]);
+    p->slopes->varyings[row] = (int8_t)varying;
+}
+
+RST_INLINE rst_lane2 derivatives_of(const pixels *p, int32_t varying, int32_t i)
+{
+    const int32_t row = varying < FIXED_SLOPES ? varying : FIXED_SLOPES + (varying & 3);
+    if (p->slopes->varyings[row] != varying) find_slopes(p, varying, row);
+    return p->slopes->rows[row][i];
 }
 
 // ---- Texture coordinates ----------------------------------------------------------------------
@@ -62,9 +91,8 @@ typedef struct uv_steps {
 
 RST_INLINE uv_steps uv_steps_of(const pixels *p, rst_map_kind map, int32_t i)
 {
-    const rst_pixel_input in = {p->batch, i};
     const int32_t first = varying_of(p, map);
-    const rst_lane2 du = rst_derivatives(&in, first), dv = rst_derivatives(&in, first + 1);
+    const rst_lane2 du = derivatives_of(p, first, i), dv = derivatives_of(p, first + 1, i);
     const uv_steps raw = {{du.x, dv.x}, {du.y, dv.y}};
     if (!has(p, RSTI_PLACED_PER_PIXEL)) return raw;
     return (uv_steps){turn_and_scale(placement_of(p, map), raw.right),
@@ -97,15 +125,23 @@ static void find_coordinates(const pixels *p, rst_map_kind map, uv_batch *found)
     }
 }
 
-static void sample_map(pixels *p, rst_map_kind map)
+// Samples the maps in the slots from `first` up to `end`.
+static void sample_maps(pixels *p, int32_t first, int32_t end)
 {
-    if (has(p, RSTI_PLACED_PER_PIXEL)) {
-        uv_batch at;
-        find_coordinates(p, map, &at);
-        rst_sample_gradient(texture_of(p, map), p->batch->count, at.uv, at.right, at.down,
-                            p->texels[map]);
-    } else {
-        rst_sample(p->batch, p->u->layout.slots[map], varying_of(p, map), p->texels[map]);
+    const rsti_pbr_layout *at = &p->u->layout;
+    for (int32_t slot = first, count; slot < end; slot += count) {
+        const rst_map_kind map = at->maps[slot];
+        count = 1;
+        if (has(p, RSTI_PLACED_PER_PIXEL)) {
+            uv_batch found;
+            find_coordinates(p, map, &found);
+            rst_sample_gradient(texture_of(p, map), p->batch->count, found.uv, found.right,
+                                found.down, p->texels[slot]);
+            continue;
+        }
+        while (slot + count < end && at->placements[at->maps[slot + count]] == at->placements[map])
+            count++;
+        rst_sample_slots(p->batch, slot, count, varying_of(p, map), &p->texels[slot]);
     }
 }
 
