@@ -1,6 +1,7 @@
 // Textures that lie square to the screen take a shortcut, which must change no pixel.
 #include "guarded.h"
 #include "lookup.h"
+#include "raster/context_state.h"
 
 #include <math.h>
 
@@ -47,7 +48,8 @@ static void a_texel_to_a_pixel_copies_at_every_alignment(void **state)
 
 static float random_scale(random_state *random, bool may_minify)
 {
-    const int32_t kind = random_int(random, 0, 7);
+    const int32_t kind = random_int(random, 0, 8);
+    if (kind == 8 && may_minify) return random_float(random, 1, 12);
     if (kind < 3) return 1;
     if (kind < 6) return random_float(random, 0, 1);
     return random_float(random, -1, 1) * (may_minify ? 3.0f : 1.0f);
@@ -66,12 +68,14 @@ static void draw_with(canvas *c, lookup_kind kind, rst_texture_slot slot, const 
 }
 
 // LOOKUP_LEVEL interpolates each pixel's coordinates itself, so the sampler cannot see their shape.
+// It can still find that they lie in runs, or on the texels' rows or columns.
 static void any_mapping_equals_sampling_pixel_by_pixel(void **state)
 {
     canvas *c = *state;
     random_state *random = &c->random;
     resize(c, WIDTH, HEIGHT);
     canvas *expected = canvas_create(rst_context_describe(c->context), WIDTH, HEIGHT);
+    expected->context->general_path = true;
     for (int trial = 0; trial < 400; trial++) {
         const rst_point size = {random_int(random, 1, MOST_TEXELS),
                                 random_int(random, 1, MOST_TEXELS)};
@@ -85,9 +89,8 @@ static void any_mapping_equals_sampling_pixel_by_pixel(void **state)
                                random_int(random, 30, 200), random_int(random, 30, 150)};
         const rst_rect cover = {random_int(random, 0, WIDTH), random_int(random, 0, HEIGHT), 50,
                                 40};
-        const int32_t steps = trial % 2 ? 1 : 7;
-        const rst_vec2 origin = {(float)random_step(random, -20, 20, steps),
-                                 (float)random_step(random, -20, 20, steps)};
+        const rst_vec2 origin = {(float)random_step(random, -20, 20, one_in(random, 2) ? 1 : 7),
+                                 (float)random_step(random, -20, 20, one_in(random, 2) ? 1 : 7)};
         const rst_vec2 step = {random_scale(random, !mipmaps), random_scale(random, !mipmaps)};
         vertex quad[6];
         make_quad(c, rect, 0.5, WHITE, quad);
@@ -97,6 +100,8 @@ static void any_mapping_equals_sampling_pixel_by_pixel(void **state)
         note(c, "trial %d", trial);
         draw_with(c, LOOKUP_VARYINGS, slot, quad, cover, blend);
         draw_with(expected, LOOKUP_LEVEL, slot, quad, cover, blend);
+        expect(c, same_picture(c, expected, false));
+        draw_with(c, LOOKUP_LEVEL, slot, quad, cover, blend);
         expect(c, same_picture(c, expected, false));
         rst_texture_release(slot.texture);
     }
@@ -195,12 +200,12 @@ static void draw_in_strips(canvas *c, const layer *l, int32_t strip_width)
     end(c);
 }
 
-// A strip three pixels wide fills no block, so it never takes the shortcut.
-static void awkward_layers_equal_narrow_strips_on_the_baseline(void **state)
+static void awkward_layers_equal_narrow_strips_on_the_general_path(void **state)
 {
     canvas *c = *state;
     resize(c, WIDTH, HEIGHT);
     canvas *expected = canvas_create(&(rst_context_desc){1, RST_ISA_BASELINE}, WIDTH, HEIGHT);
+    expected->context->general_path = true;
     for (int trial = 0; trial < 400; trial++) {
         const layer l = awkward_layer(c);
         note(c, "trial %d", trial);
@@ -217,7 +222,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CANVAS_TEST(a_texel_to_a_pixel_copies_at_every_alignment),
         CANVAS_TEST(any_mapping_equals_sampling_pixel_by_pixel),
-        CANVAS_TEST(awkward_layers_equal_narrow_strips_on_the_baseline),
+        CANVAS_TEST(awkward_layers_equal_narrow_strips_on_the_general_path),
     };
     return RUN_ON_EVERY_ISA(tests);
 }

@@ -105,14 +105,23 @@ static void find_albedos(const pixels *p, rst_lane2 *restrict albedos)
         albedos[i] = read_albedo(rsti_ggx_albedo, &places[i]);
 }
 
-static void illuminate(const pixels *p, illumination *light)
+/// Whether only the punctual lights can reach a plain material.
+RST_INLINE bool has_lights_alone(const pixels *p)
+{
+    const rsti_surroundings *around = &p->u->surroundings;
+    return !around->shines && around->ambient.x == 0 && around->ambient.y == 0 &&
+           around->ambient.z == 0 && !p->u->occluder && !has(p, RSTI_LAYERS);
+}
+
+static void illuminate(pixels *p, illumination *light)
 {
     const rsti_pbr_shared *u = p->u;
+    for (rsti_spot *s = p->spots, *end = s + p->batch->count; s < end; s++)
+        s->mirror = middle_of_reflection(s->normal, s->to_eye, s->facing, s->alpha);
     for (int32_t i = 0; i < p->batch->count; i++)
         light->scattered[i] = light_on(&u->surroundings, p->spots[i].normal);
     find_reflections(p, light->mirrored);
     find_albedos(p, light->albedos);
-    find_shadows(p, light);
     if (u->shadow_set && u->shadow_set->sun_run.count > 0) shadow_the_sun(p, light);
     if (has(p, RSTI_TRANSMISSION)) find_light_behind(p, light->behind);
 
@@ -194,12 +203,15 @@ RST_INLINE ray arriving_ray(const pixels *p, const illumination *light, int32_t 
     return r;
 }
 
-RST_INLINE void add_light(const pixels *p, int32_t index, rst_lane strength, rst_lane3 reflected,
-                          rst_lane4 *color)
+RST_INLINE rst_lane3 with_light(const pixels *p, int32_t index, rst_lane strength,
+                                rst_lane3 reflected, rst_lane3 sum)
 {
-    const rst_lane3 arriving = tinted(grey(strength), p->u->entries[index].light.color);
-    *color =
-        rst_lane4_from_lane3(add_product(rst_lane4_xyz(*color), reflected, arriving), color->w);
+    return add_product(sum, reflected, tinted(grey(strength), p->u->entries[index].light.color));
+}
+
+RST_INLINE void set_light(rst_lane4 *color, rst_lane3 light)
+{
+    color->x = light.x, color->y = light.y, color->z = light.z;
 }
 
 RST_INLINE void add_lights_on_layers(const pixels *p, const illumination *light, rst_lane4 *colors)
@@ -208,32 +220,45 @@ RST_INLINE void add_lights_on_layers(const pixels *p, const illumination *light,
     for (int32_t i = 0; i < p->batch->count; i++) {
         stack m = {0};
         read_stack(p, i, layers, SPREAD_FOR_LIGHTS, &m);
+        rst_lane3 sum = rst_lane4_xyz(colors[i]);
         for (int32_t index = 0; index < p->u->light_count; index++) {
             const ray r = arriving_ray(p, light, index, i);
-            add_light(p, index, r.strength, under_light(&m, &p->spots[i], layers, r.to_light),
-                      &colors[i]);
+            sum = with_light(p, index, r.strength,
+                             under_light(&m, &p->spots[i], layers, r.to_light), sum);
         }
+        set_light(&colors[i], sum);
     }
 }
 
+// Vectors that the light misses are left out.
 RST_INLINE void add_light_on_plain(const pixels *p, const illumination *light, int32_t index,
                                    rst_lane4 *restrict colors)
 {
-    const int32_t count = p->batch->count;
-    glint glints[RST_BATCH_VECTORS];
-    rst_lane strengths[RST_BATCH_VECTORS], highlights[RST_BATCH_VECTORS];
-    for (int32_t i = 0; i < count; i++) {
+    rst_lane3 halves[RST_BATCH_VECTORS];
+    rst_lane incidences[RST_BATCH_VECTORS], strengths[RST_BATCH_VECTORS],
+        highlights[RST_BATCH_VECTORS];
+    uint64_t reached = 0;
+    for (int32_t i = 0, count = p->batch->count; i < count; i++) {
         const ray r = arriving_ray(p, light, index, i);
         const glint g = glint_of(&p->spots[i], 0, r.to_light);
-        glints[i].half = g.half, glints[i].incidence = g.incidence, strengths[i] = r.strength;
+        halves[i] = g.half, incidences[i] = g.incidence, strengths[i] = r.strength;
+        reached |= (uint64_t)rst_mask_any((g.incidence > 0) & (r.strength > 0)) << i;
     }
-    for (int32_t i = 0; i < count; i++)
-        highlights[i] = round_highlight(&p->spots[i], &glints[i]);
+    for (uint64_t left = reached; left; left &= left - 1) {
+        const int i = __builtin_ctzll(left);
+        highlights[i] =
+            round_highlight(&p->spots[i], &(glint){.half = halves[i], .incidence = incidences[i]});
+    }
     const stack m = {.dielectric = plain_dielectric(p)};
-    for (int32_t i = 0; i < count; i++) {
-        const glint g = {.half = glints[i].half, .incidence = glints[i].incidence};
-        add_light(p, index, strengths[i], base_under_light(&m, &p->spots[i], 0, &g, highlights[i]),
-                  &colors[i]);
+    for (uint64_t left = reached; left; left &= left - 1) {
+        const int i = __builtin_ctzll(left);
+        const glint g = {.half = halves[i], .incidence = incidences[i]};
+        const rst_lane3 before = rst_lane4_xyz(colors[i]);
+        const rst_lane3 after =
+            with_light(p, index, strengths[i],
+                       base_under_light(&m, &p->spots[i], 0, &g, highlights[i]), before);
+        set_light(&colors[i],
+                  rst_lane3_select((g.incidence > 0) & (strengths[i] > 0), after, before));
     }
 }
 
@@ -241,12 +266,19 @@ RST_INLINE void add_light_on_plain(const pixels *p, const illumination *light, i
 __attribute__((noinline)) static void sum_light(pixels *p, rst_lane4 *colors)
 {
     illumination light;
-    illuminate(p, &light);
+    light.occluder = NULL;
+    find_shadows(p, &light);
     const bool layered = has(p, RSTI_LAYERS);
-    if (layered)
-        sum_surroundings_as(p, &light, colors, p->u->features);
-    else
-        sum_surroundings_as(p, &light, colors, 0);
+    if (has_lights_alone(p)) {
+        for (int32_t i = 0; i < p->batch->count; i++)
+            colors[i] = rst_lane4_from_lane3(emission_of(p, i), p->spots[i].color.w);
+    } else {
+        illuminate(p, &light);
+        if (layered)
+            sum_surroundings_as(p, &light, colors, p->u->features);
+        else
+            sum_surroundings_as(p, &light, colors, 0);
+    }
     if (p->u->light_count == 0) return;
     for (int32_t i = 0; i < p->batch->count; i++)
         p->spots[i].alpha = widened(p->spots[i].alpha, (SPREAD_FOR_LIGHTS - 1) * p->curves[i]);

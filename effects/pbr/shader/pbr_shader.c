@@ -22,7 +22,7 @@ static void find_normals(pixels *p)
     }
 }
 
-// Completes the spots that have been oriented.
+// Completes the spots that have been oriented, but for their mirror directions.
 static void roughen(pixels *p)
 {
     const rsti_pbr_factors *f = &p->u->factors;
@@ -37,10 +37,7 @@ static void roughen(pixels *p)
         s->metallic = f->metallic * texel.z;
         p->curves[i] = spread_of_curve(p, i, roughness);
         s->alpha = widened(roughness * roughness, s->alpha + p->curves[i]);
-    }
-    for (rsti_spot *s = p->spots; s < p->spots + count; s++) {
         s->facing = facing_of(s->normal, s->to_eye);
-        s->mirror = middle_of_reflection(s->normal, s->to_eye, s->facing, s->alpha);
     }
 }
 

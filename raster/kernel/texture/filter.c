@@ -1,6 +1,16 @@
 // Filters textures of bytes, and for every format blends layers and border colours.
 #include "filter.h"
 
+// A filter's loop is too long for the processor to overlap its cache misses.
+RST_INLINE void prefetch(const rsti_places *found, int32_t count, size_t size)
+{
+    for (int32_t i = 0; i<count * RST_LANES; i += size> 4 ? RST_LANES : 16) {
+        __builtin_prefetch(found->texels + found->offsets[i] * size);
+        __builtin_prefetch(found->texels + found->offsets[i + RST_LANES - 1] * size +
+                           RSTI_STRIP_PITCH * size);
+    }
+}
+
 RST_INLINE void read_colors_as(const rsti_places *found, int32_t count,
                                rst_lane_color *restrict colors, bool nearest, bool srgb)
 {
@@ -21,6 +31,9 @@ typedef struct runs {
 
 RST_INLINE runs find_runs(const uint32_t *offsets)
 {
+    // Otherwise GCC takes single offsets out of the vector, which is slower than loading them
+    // again.
+    __asm__("" : "+r"(offsets));
     const rst_lane_int starts = rst_lane_int_load(offsets) - (rst_lane_index() & 3);
     rst_lane_int of_lane[4] = {starts, starts, starts, starts};
     rst_lane_int_transpose(of_lane);
@@ -47,6 +60,15 @@ RST_INLINE bool suits_runs(const rsti_places *found, int32_t count)
            find_runs(found->offsets + count / 2 * RST_LANES).found;
 }
 
+// Texels that lie in runs mostly go on doing so in the next tile to the right.
+RST_INLINE void prefetch_next_tile(const rsti_places *found, const uint32_t *offsets)
+{
+    const uintptr_t next = (uintptr_t)found->texels +
+                           (uintptr_t)found->strip_length * 4 * (RSTI_TILE_SIZE / RSTI_STRIP_WIDTH);
+    rsti_prefetch_far(next + (uintptr_t)offsets[0] * 4);
+    if (RST_LANES > 8) rsti_prefetch_far(next + (uintptr_t)offsets[RST_LANES - 1] * 4);
+}
+
 // `step` leads to each pixel's second texel, or is 0 if it needs none.
 RST_INLINE void read_runs_as(const rsti_places *found, int32_t count,
                              rst_lane_color *restrict colors, int32_t step, bool srgb)
@@ -55,6 +77,7 @@ RST_INLINE void read_runs_as(const rsti_places *found, int32_t count,
     for (int32_t i = 0; i < count; i++) {
         const uint32_t *offsets = found->offsets + i * RST_LANES;
         const runs r = find_runs(offsets);
+        prefetch_next_tile(found, offsets);
         const rst_lane_int first = load_by_runs(words, offsets, r);
         if (step == 0) {
             colors[i] = rsti_widen_texel(first, srgb);
@@ -72,6 +95,7 @@ RST_INLINE void read_colors(const rsti_places *found, int32_t count, rst_lane_co
                             bool srgb)
 {
     const bool by_runs = suits_runs(found, count);
+    if (!by_runs) prefetch(found, count, 4);
     if (!by_runs && found->centred)
         read_colors_as(found, count, colors, true, srgb);
     else if (!by_runs)
@@ -106,16 +130,6 @@ static void read_reds(const rsti_places *found, int32_t count, rst_lane_color *r
     }
 }
 
-// A filter's loop is too long for the processor to overlap its cache misses.
-RST_INLINE void prefetch(const rsti_places *found, int32_t count, size_t size)
-{
-    for (int32_t i = 0; i<count * RST_LANES; i += size> 4 ? RST_LANES : 16) {
-        __builtin_prefetch(found->texels + found->offsets[i] * size);
-        __builtin_prefetch(found->texels + found->offsets[i + RST_LANES - 1] * size +
-                           RSTI_STRIP_PITCH * size);
-    }
-}
-
 // Guesses the next batch's texels, of four bytes each. Under a large triangle a full batch is four
 // rows of a tile, its second half lies two rows below its first, and the next batch lies below
 // that. With 16 lanes the halves lie side by side, and tell nothing.
@@ -138,10 +152,7 @@ void rsti_read_places(const rsti_texels *texels, const rsti_places *found, int32
                       rsti_results results)
 {
     const bool srgb = texels->format == RST_SRGB8;
-    if (texels->format == RST_RGBA8 || srgb)
-        prefetch(found, count, 4);
-    else
-        prefetch(found, count, rsti_texel_size(texels));
+    if (texels->format != RST_RGBA8 && !srgb) prefetch(found, count, rsti_texel_size(texels));
     if (results.floats)
         rsti_read_floats(texels, found, count, results.floats);
     else if (texels->format == RST_R8)
@@ -163,12 +174,15 @@ void rsti_fetch_places(const rsti_texels *texels, const rsti_places *found, int3
         rsti_deliver(wanted, results, count);
         return;
     }
-    prefetch(found, count, 4);
-    prefetch_below(found, count);
     const uint32_t *words = (const uint32_t *)found->texels;
     const bool by_runs = suits_runs(found, count);
+    if (!by_runs) {
+        prefetch(found, count, 4);
+        prefetch_below(found, count);
+    }
     for (int32_t i = 0; i < count; i++) {
         const uint32_t *offsets = found->offsets + i * RST_LANES;
+        if (by_runs) prefetch_next_tile(found, offsets);
         const rst_lane_int texel =
             by_runs ? load_by_runs(words, offsets, find_runs(offsets)) : rsti_load1(words, offsets);
         values[i] = rst_lane_color_unpack(rsti_widen_texel(texel, false));

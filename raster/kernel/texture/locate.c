@@ -95,6 +95,7 @@ RST_INLINE void locate_as(const rsti_lookup *lookup, rsti_places *restrict found
         found->weights[i] = (x & 0xFF) | (rst_lane_int)((rst_lane_uint)y << 8 & ~0xFFu);
         all_weights |= found->weights[i];
     }
+    found->strip_length = (column_step[0] + 1) * RSTI_STRIP_WIDTH;
     const bool across_zero = !rst_mask_any((all_weights & 0xFF) != 0),
                down_zero = !rst_mask_any((all_weights & 0xFF00) != 0);
     const bool shortcuts = !lookup->texture->general_path;
@@ -213,6 +214,7 @@ RST_INLINE void locate_slices_as(rsti_lookup lookup, rsti_places *restrict found
         all_weights |= z;
     }
     slices->second.texels = found->texels;
+    slices->second.strip_length = found->strip_length;
     slices->second.centred = found->centred;
     slices->second.on_rows = found->on_rows;
     slices->second.on_columns = found->on_columns;
@@ -303,6 +305,7 @@ bool rsti_locate_texels(const rsti_texels *texels, int32_t count, const rst_lane
                                shape.layer_step * (layer & valid));
         all_inside &= inside[i] = valid;
     }
+    found->strip_length = (shape.column_step[0] + 1) * RSTI_STRIP_WIDTH;
     RSTI_ASSERT(stays_inside(texels, found, count));
     return rst_mask_all(all_inside);
 }

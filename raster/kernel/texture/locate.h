@@ -34,7 +34,8 @@ typedef struct rsti_places {
     _Alignas(64) uint32_t offsets[RST_BATCH_VECTORS * RST_LANES];
     rst_lane_int weights[RST_BATCH_VECTORS];
     const uint8_t *texels;
-    bool centred; // Every weight is zero, as with a point filter or a texel to each pixel.
+    int32_t strip_length; // In the level of some pixel.
+    bool centred;         // Every weight is zero, as with a point filter or a texel to each pixel.
     // Only that along y is, or only that along x: the taps of a separable filter are so.
     bool on_rows, on_columns;
 } rsti_places;
