@@ -35,6 +35,7 @@ endif()
 
 if(RASTRUM_BUILD_PROGRAMS)
     add_subdirectory(options)
+    add_subdirectory(stage)
     add_subdirectory(cli)
     add_subdirectory(samples)
     add_subdirectory(bench)

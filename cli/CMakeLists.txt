@@ -1,4 +1,4 @@
-if(NOT TARGET rastrum::model)
+if(NOT TARGET rastrum_stage)
     message(STATUS "rastrum: the command and the viewer are off: they need rastrum::model")
     return()
 endif()

@@ -1,7 +1,7 @@
 #include "cli/common/interrupts.h"
-#include "cli/common/open_model.h"
 #include "commands.h"
 #include "options/options.h"
+#include "stage/open_model.h"
 
 #include <errno.h>
 #include <signal.h>

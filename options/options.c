@@ -88,26 +88,55 @@ static struct known_option *find_option(command_line *line, const char *argument
     return NULL;
 }
 
+option_spelling spell_option(option_style style, const char *name)
+{
+    option_spelling spelling;
+    snprintf(spelling.text, sizeof spelling.text, "%s%s", style == STYLE_DASHES ? "--" : "", name);
+    for (char *at = spelling.text; style == STYLE_KEYWORDS && *at; at++)
+        if (*at == '-') *at = '_';
+    return spelling;
+}
+
+static bool give_option(const command_line *line, struct known_option *known, const char *text,
+                        rst_error *error)
+{
+    const option *given = &known->option;
+    known->given = true;
+    if (!given->parse && !text) {
+        if (given->value) *(bool *)given->value = true;
+        return true;
+    }
+    rst_error cause;
+    if (given->parse && text && given->parse(text, given->value, &cause)) return true;
+    const option_spelling name = spell_option(line->style, given->name);
+    if (!given->parse) return rst_fail(error, RST_ERROR_ARGUMENT, "%s takes no value", name.text);
+    if (!text)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "%s needs a value: %s", name.text,
+                        given->placeholder);
+    return rst_fail(error, RST_ERROR_ARGUMENT, "%s \"%.200s\": %s", name.text, text, cause.message);
+}
+
+bool command_line_set(command_line *line, const char *keyword, const char *text, rst_error *error)
+{
+    char name[sizeof(option_spelling)] = "";
+    for (size_t i = 0; keyword[i] && i + 1 < sizeof name; i++)
+        name[i] = (char)(keyword[i] == '_' ? '-' : keyword[i]);
+    struct known_option *known = find_long(line, name);
+    return known ? give_option(line, known, text, error)
+                 : rst_fail(error, RST_ERROR_ARGUMENT, "unknown option %.100s", keyword);
+}
+
 // Returns whether the option took `next` as its value.
 static bool read_option(command_line *line, const char *argument, const char *next)
 {
     const char *attached = NULL;
     struct known_option *known = find_option(line, argument, &attached);
     if (!known) fail_unknown(line, argument);
-    known->given = true;
-    const option *found = &known->option;
-    if (!found->parse) {
-        if (attached) command_line_fail(line, "--%s takes no value", found->name);
-        if (found->value) *(bool *)found->value = true;
-        return false;
-    }
-    const char *text = attached ? attached : next;
-    if (!text || (!attached && !strncmp(text, "--", 2)))
-        command_line_fail(line, "--%s needs a value: %s", found->name, found->placeholder);
+    const bool takes_next = known->option.parse && !attached && next && strncmp(next, "--", 2) != 0;
     rst_error error;
-    if (!found->parse(text, found->value, &error))
-        command_line_fail(line, "--%s \"%s\": %s", found->name, text, error.message);
-    return !attached;
+    if (!give_option(line, known, takes_next ? next : attached, &error))
+        command_line_fail(line, "%s", error.message);
+    return takes_next;
 }
 
 static bool parse_threads(const char *text, void *value, rst_error *error)
@@ -115,21 +144,19 @@ static bool parse_threads(const char *text, void *value, rst_error *error)
     return parse_int32(text, 0, RST_MAX_THREADS, value, error);
 }
 
-static void read_environment(command_line *line)
+bool read_context_variables(rst_context_desc *desc, bool threads_given, rst_error *error)
 {
-    rst_context_desc *desc = &line->context;
     const char *threads = getenv("RASTRUM_THREADS"), *isa = getenv("RASTRUM_ISA");
-    rst_error error;
-    if (threads && *threads && !command_line_has(line, "threads") &&
-        !parse_threads(threads, &desc->threads, &error))
-        command_line_fail(line, "RASTRUM_THREADS \"%s\": %s", threads, error.message);
-    if (desc->threads == 0) desc->threads = rst_available_cores();
-
-    if (!isa || !*isa) return;
-    if (!rst_isa_from_name(isa, &desc->isa))
-        command_line_fail(line, "RASTRUM_ISA \"%s\": unknown instruction set; see --version", isa);
-    if (desc->isa > rst_isa_widest())
-        command_line_fail(line, "RASTRUM_ISA \"%s\": this processor lacks it; see --version", isa);
+    rst_error cause;
+    if (threads && *threads && !threads_given && !parse_threads(threads, &desc->threads, &cause))
+        return rst_fail(error, RST_ERROR_ARGUMENT, "RASTRUM_THREADS \"%.200s\": %s", threads,
+                        cause.message);
+    if (!isa || !*isa) return true;
+    const char *fault = !rst_isa_from_name(isa, &desc->isa) ? "unknown instruction set"
+                        : desc->isa > rst_isa_widest()      ? "this processor lacks it"
+                                                            : NULL;
+    return !fault || rst_fail(error, RST_ERROR_ARGUMENT,
+                              "RASTRUM_ISA \"%.200s\": %s; see --version", isa, fault);
 }
 
 void command_line_parse(command_line *line, int count, char **arguments)
@@ -164,7 +191,10 @@ void command_line_parse(command_line *line, int count, char **arguments)
     }
     if (line->operand_count > 0 && !line->takes_operands)
         command_line_fail(line, "unexpected argument \"%s\"; see --help", line->operands[0]);
-    read_environment(line);
+    rst_error error;
+    if (!read_context_variables(&line->context, command_line_has(line, "threads"), &error))
+        command_line_fail(line, "%s", error.message);
+    if (line->context.threads == 0) line->context.threads = rst_available_cores();
 }
 
 bool command_line_has(const command_line *line, const char *name)
@@ -174,11 +204,23 @@ bool command_line_has(const command_line *line, const char *name)
     return false;
 }
 
+bool command_line_check_apart(const command_line *line, const char *name, const char *const *others,
+                              rst_error *error)
+{
+    if (!command_line_has(line, name)) return true;
+    for (; *others; others++)
+        if (command_line_has(line, *others))
+            return rst_fail(error, RST_ERROR_ARGUMENT, "%s conflicts with %s",
+                            spell_option(line->style, name).text,
+                            spell_option(line->style, *others).text);
+    return true;
+}
+
 void command_line_exclude(const command_line *line, const char *name, const char *const *others)
 {
-    for (; *others; others++)
-        if (command_line_has(line, name) && command_line_has(line, *others))
-            command_line_fail(line, "--%s conflicts with --%s", name, *others);
+    rst_error error;
+    if (!command_line_check_apart(line, name, others, &error))
+        command_line_fail(line, "%s", error.message);
 }
 
 rst_context *command_line_context(const command_line *line)

@@ -36,11 +36,24 @@ typedef struct option {
 
 enum { MAX_OPTIONS = 64 };
 
+/// How an option's name is written.
+typedef enum option_style {
+    STYLE_DASHES,   ///< --tone-curve
+    STYLE_KEYWORDS, ///< tone_curve, as in Python.
+} option_style;
+
+typedef struct option_spelling {
+    char text[40];
+} option_spelling;
+
+option_spelling spell_option(option_style style, const char *name);
+
 typedef struct command_line {
     const char *program;  ///< Starts each message.
     const char *usage;    ///< The help's text before the options.
     const char *examples; ///< Optional: its text after them.
     bool takes_operands;  ///< Otherwise an operand is bad usage.
+    option_style style;
 
     // Set by command_line_parse.
     char **operands;
@@ -64,9 +77,20 @@ void command_line_add(command_line *line, const char *heading, const option *opt
 /// Options go anywhere, as `--size 512`, `--size=512`, `-s 512` or `-s512`; `--` ends them.
 void command_line_parse(command_line *line, int count, char **arguments);
 
+/// In place of command_line_parse, and without exiting: gives one option, named as in
+/// STYLE_KEYWORDS. `text` is NULL for a switch, and must otherwise outlive the option's value.
+bool command_line_set(command_line *line, const char *keyword, const char *text, rst_error *error);
+
+/// Fills `threads` from RASTRUM_THREADS, unless those were given, and `isa` from RASTRUM_ISA.
+bool read_context_variables(rst_context_desc *desc, bool threads_given, rst_error *error);
+
 bool command_line_has(const command_line *line, const char *name);
 
-/// Bad usage if option `name` was given with any of `others`, which end with NULL.
+/// Fails if option `name` was given with any of `others`, which end with NULL.
+bool command_line_check_apart(const command_line *line, const char *name, const char *const *others,
+                              rst_error *error);
+
+/// Makes that failure bad usage.
 void command_line_exclude(const command_line *line, const char *name, const char *const *others);
 
 /// A context with the threads and instruction set that were asked for. Exits on failure.
@@ -104,7 +128,7 @@ value_parser parse_positive; ///< double: finite and above 0.
 value_parser parse_unsigned; ///< uint32_t: 0 or more.
 value_parser parse_point;    ///< double[3]: X,Y,Z.
 value_parser parse_bytes;    ///< uint64_t: 4096, 500M or 1.5GiB, in powers of 1024.
-value_parser parse_color;    ///< rst_color, with straight alpha: a name, RRGGBB or RRGGBBAA.
+value_parser parse_color;    ///< rst_color, with straight alpha: a name, RRGGBB[AA] or R,G,B[,A].
 
 /// For parsers of one's own: which of `count` names `text` is, whatever its case.
 bool parse_choice(const char *text, const char *const *names, size_t count, size_t *index,

@@ -1,4 +1,4 @@
-// The parsers of option values. The programs never call setlocale, so a point is always a point.
+// The parsers of option values. They expect the C locale, in which a point is a point.
 #include "options.h"
 
 #include <ctype.h>
@@ -144,8 +144,23 @@ bool parse_bytes(const char *text, void *value, rst_error *error)
     return true;
 }
 
+static bool parse_channels(const char *text, rst_color *color, rst_error *error)
+{
+    int64_t channels[4] = {0, 0, 0, UINT8_MAX};
+    size_t count = 1;
+    bool valid = scan_integer(&text, 0, UINT8_MAX, &channels[0]);
+    for (; valid && *text && count < 4; count++)
+        valid = scan_separator(&text, ",") && scan_integer(&text, 0, UINT8_MAX, &channels[count]);
+    if (!valid || *text || count < 3)
+        return expected("R,G,B or R,G,B,A as whole numbers from 0 to 255", error);
+    *color = (rst_color){(uint8_t)channels[0], (uint8_t)channels[1], (uint8_t)channels[2],
+                         (uint8_t)channels[3]};
+    return true;
+}
+
 bool parse_color(const char *text, void *value, rst_error *error)
 {
+    if (strchr(text, ',')) return parse_channels(text, value, error);
     const char *digits = text + (*text == '#');
     const size_t length = strspn(digits, "0123456789abcdefABCDEF");
     if (!digits[length] && (length == 6 || length == 8)) {

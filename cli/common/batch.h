@@ -4,7 +4,7 @@
 #define CLI_BATCH_H
 
 #include "options/options.h"
-#include "source.h"
+#include "stage/source.h"
 
 typedef struct batch_worker batch_worker;
 

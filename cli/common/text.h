@@ -2,7 +2,7 @@
 #ifndef CLI_TEXT_H
 #define CLI_TEXT_H
 
-#include "text_list.h"
+#include "stage/text_list.h"
 
 #include <rastrum/base.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef CLI_OPERANDS_H
 #define CLI_OPERANDS_H
 
-#include "cli/common/text_list.h"
 #include "options/options.h"
+#include "stage/text_list.h"
 
 typedef struct compare_operands {
     const char *expected, *actual;

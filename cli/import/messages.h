@@ -2,7 +2,7 @@
 #ifndef CLI_IMPORT_MESSAGES_H
 #define CLI_IMPORT_MESSAGES_H
 
-#include "report.h"
+#include "stage/import_report.h"
 
 #include <rastrum/model.h>
 

@@ -31,17 +31,6 @@ static void ids_to_colors(uint32_t *ids, size_t count)
     }
 }
 
-// From colours with alpha to packed vectors, which are zero where there is no surface.
-static void unpack_normals(void *pixels, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        const rst_vec4 color = ((const rst_vec4 *)pixels)[i];
-        const rst_vec3 normal = {2 * color.x - color.w, 2 * color.y - color.w,
-                                 2 * color.z - color.w};
-        memcpy((rst_vec3 *)pixels + i, &normal, sizeof normal);
-    }
-}
-
 // Of one or three floats a pixel. Rows run from the bottom up, and the negative scale means
 // little-endian.
 static rst_bytes encode_pfm(rst_image image, size_t channels, rst_error *error)
@@ -73,7 +62,7 @@ rst_bytes encode_output(const output_plan *plan, output_kind kind, rst_image ima
     const size_t count = (size_t)image.width * (size_t)image.height;
     if (format == RST_IMAGE_PFM && kind == OUTPUT_DEPTH) return encode_pfm(image, 1, error);
     if (format == RST_IMAGE_PFM) {
-        unpack_normals(image.pixels, count);
+        rst_normals_unpack(image.pixels, count);
         return encode_pfm(image, 3, error);
     }
     if (kind == OUTPUT_DEPTH) depth_to_grey(image.pixels, count);

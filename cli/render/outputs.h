@@ -2,8 +2,8 @@
 #ifndef CLI_OUTPUTS_H
 #define CLI_OUTPUTS_H
 
-#include "cli/common/shot.h"
-#include "cli/common/text_list.h"
+#include "stage/shot.h"
+#include "stage/text_list.h"
 
 #include <rastrum/image_file.h>
 

@@ -77,7 +77,9 @@ static void add_output_options(render_job *job, command_line *line)
 
 static void finish_options(render_job *job, const command_line *line)
 {
-    shot_finish_options(&job->settings, line);
+    rst_error error;
+    if (!shot_finish_options(&job->settings, line, &error))
+        command_line_fail(line, "%s", error.message);
     command_line_exclude(line, "frames", (const char *const[]){"time", "turntable", NULL});
     command_line_exclude(line, "camera", (const char *const[]){"turntable", NULL});
     command_line_exclude(line, "camera-position", (const char *const[]){"turntable", NULL});

@@ -1,7 +1,6 @@
 #include "sitting.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { SECONDS_PER_TURN = 4, MAX_IMAGES = 1 << 24 };
 
@@ -71,10 +70,7 @@ void sitting_close(sitting *self)
 // Anything on a plain background is the model, unless it may be the model's shadow.
 static bool surely_shows_model(const rst_shot *photo, rst_image color)
 {
-    const size_t pixel = rst_pixel_size(color.format);
-    const size_t size = pixel * (size_t)color.width * (size_t)color.height;
-    return !photo->render.shadows && !photo->render.show_environment &&
-           memcmp(color.pixels, (const char *)color.pixels + pixel, size - pixel) != 0;
+    return !photo->render.shadows && !photo->render.show_environment && !is_plain(color);
 }
 
 // A failure gives the cause of the first image's being blank.

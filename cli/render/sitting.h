@@ -3,8 +3,8 @@
 #define CLI_SITTING_H
 
 #include "cli/common/batch.h"
-#include "cli/common/stage.h"
 #include "outputs.h"
+#include "stage/stage.h"
 
 #define MIN_FRAME_RATE 0.01
 #define MAX_FRAME_RATE 1000.0

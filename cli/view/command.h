@@ -2,7 +2,7 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include "cli/common/shot.h"
+#include "stage/shot.h"
 
 /// Prints `rastrum render ...` on one line, quoted for a POSIX shell.
 void print_render_command(const shot *settings, const char *model, const char *output,

@@ -152,7 +152,9 @@ int main(int argc, char **argv)
     command_line line = {.program = "rastrum", .usage = usage, .takes_operands = true};
     shot_add_options(&settings, &line);
     command_line_parse(&line, argc - 1, argv + 1);
-    shot_finish_options(&settings, &line);
+    rst_error conflict;
+    if (!shot_finish_options(&settings, &line, &conflict))
+        command_line_fail(&line, "%s", conflict.message);
     if (line.operand_count != 1) command_line_fail(&line, "view takes one model; see --help");
     if (settings.views.count > 1) command_line_fail(&line, "a window shows only one --view");
     if (shot_wants_all_variants(&settings))

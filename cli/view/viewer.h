@@ -3,7 +3,7 @@
 #ifndef CLI_VIEWER_H
 #define CLI_VIEWER_H
 
-#include "cli/common/stage.h"
+#include "stage/stage.h"
 
 #include <rastrum/window.h>
 

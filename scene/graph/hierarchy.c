@@ -122,6 +122,7 @@ bool rst_scene_update(rst_scene *scene, rst_context *context, rst_error *error)
     rsti_store *store = rsti_store_of(scene);
     const rst_float_mode mode = rst_float_mode_enter();
     rsti_release_poses(store);
+    store->updates++;
     store->updated = store->failure.code == RST_OK && check_links(store) &&
                      rsti_refresh_parts(store) && place_nodes(store) && rsti_pose(store, context);
     rst_float_mode_leave(mode);

@@ -62,6 +62,7 @@ typedef struct rsti_store {
     rst_allocator allocator;
     rst_error failure; ///< The first since the last update.
     bool updated;
+    uint64_t updates; ///< Counts them, for those who keep what they have worked out.
 
     rsti_node_state *node_states;
     rsti_part_state *part_states;

@@ -1,1 +1,2 @@
-target_sources(rastrum_core PRIVATE aim.c blank.c outliers.c photographer.c subject.c tripod.c)
+target_sources(rastrum_core PRIVATE
+    aim.c blank.c calibration.c outliers.c photographer.c subject.c tripod.c)

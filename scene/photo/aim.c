@@ -12,6 +12,8 @@
 #define MAX_ORBIT_ELEVATION 89.5
 /// From more of its diagonals away than this, a camera is after something other than the subject.
 #define SUBJECT_RANGE 64
+/// Of a camera's distance: a near plane that keeps out what is behind it.
+#define ORTHOGRAPHIC_NEAR 0x1p-14
 
 static bool is_calibrated(const rst_shot *shot)
 {
@@ -37,8 +39,12 @@ static rst_dvec3 placed_back(const rst_scene *scene, const rst_shot *shot)
 
 const char *rsti_shot_fault(const rst_shot *shot, const rst_scene *scene)
 {
-    const rst_intrinsics *k = &shot->intrinsics;
-    if ((uint32_t)shot->viewpoint > RST_VIEWPOINT_CAMERA) return "viewpoint is unknown";
+    if ((uint32_t)shot->viewpoint > RST_VIEWPOINT_CALIBRATED) return "viewpoint is unknown";
+    const char *fault = shot->viewpoint == RST_VIEWPOINT_CALIBRATED
+                            ? rsti_calibration_fault(&shot->calibration)
+                            : NULL;
+    if (!fault && is_calibrated(shot)) fault = rsti_intrinsics_fault(shot->intrinsics);
+    if (fault) return fault;
     if (!isfinite(shot->azimuth) || !isfinite(shot->elevation))
         return "azimuth and elevation must be finite";
     if (shot->viewpoint == RST_VIEWPOINT_PLACED &&
@@ -50,8 +56,6 @@ const char *rsti_shot_fault(const rst_shot *shot, const rst_scene *scene)
     if (!(shot->field_of_view > 0 && shot->field_of_view < 180))
         return "field_of_view must be above 0 and below 180 degrees";
     if (!(shot->zoom >= RST_MIN_ZOOM && shot->zoom <= RST_MAX_ZOOM)) return "zoom is out of range";
-    if (is_calibrated(shot) && !(k->fx > 0 && k->fy > 0 && isfinite(k->fx + k->fy + k->cx + k->cy)))
-        return "intrinsics must be finite, with focal lengths above 0";
     if (shot->clip != RST_NONE && !rsti_is_index(shot->clip, scene->clip_count))
         return "clip does not exist";
     return isnan(shot->time) ? "time is not a number" : NULL;
@@ -109,13 +113,24 @@ void rsti_stand_back(rst_photographer *self, const rst_shot *shot, double needed
 
 // ---- The camera and its lens ------------------------------------------------------------------
 
+/// Whether the viewpoint brings a view matrix and a lens of its own.
+static bool is_given(const rst_shot *shot)
+{
+    return shot->viewpoint == RST_VIEWPOINT_CAMERA || shot->viewpoint == RST_VIEWPOINT_CALIBRATED;
+}
+
+static rst_mat4 given_view(const rst_scene *scene, const rst_shot *shot)
+{
+    return shot->viewpoint == RST_VIEWPOINT_CAMERA
+               ? rst_scene_camera_view(scene, shot->camera)
+               : rsti_calibration_view(&shot->calibration, scene);
+}
+
 static rsti_tripod find_tripod(const rst_photographer *self, const rst_shot *shot)
 {
     if (shot->viewpoint == RST_VIEWPOINT_FITTED)
         return (rsti_tripod){self->center, fitted_axes(self, shot), self->distance};
-    if (shot->viewpoint == RST_VIEWPOINT_CAMERA)
-        return rsti_tripod_from_view(rst_scene_camera_view(self->scene, shot->camera),
-                                     self->center);
+    if (is_given(shot)) return rsti_tripod_from_view(given_view(self->scene, shot), self->center);
     const rst_dvec3 back = placed_back(self->scene, shot);
     return (rsti_tripod){to_scene(self->scene, shot->focal_point),
                          rsti_axes_from_back(self->upright, back), rst_dvec3_length(back)};
@@ -131,11 +146,25 @@ static rst_lens uncalibrated_lens(const rst_photographer *self, const rst_shot *
     if (shot->viewpoint == RST_VIEWPOINT_FITTED)
         return (rst_lens){.height = (float)(self->orthographic_height / shot->zoom)};
     return (rst_lens){.height = (float)(2 * half_height * distance),
-                      .near_plane = (float)(distance * 0x1p-14)};
+                      .near_plane = (float)(distance * ORTHOGRAPHIC_NEAR)};
+}
+
+static rst_lens lens_of_calibration(const rst_photographer *self, const rst_calibration *camera,
+                                    double distance)
+{
+    const rst_intrinsics k = rst_calibration_convert(camera, RST_CONVENTION_OPENGL).intrinsics;
+    rst_lens lens = rst_lens_from_intrinsics(k, self->width, self->height);
+    if (!camera->orthographic) return lens;
+    lens.field_of_view = 0;
+    lens.height = (float)(self->height / k.fy);
+    lens.near_plane = (float)(distance * ORTHOGRAPHIC_NEAR);
+    return lens;
 }
 
 static rst_lens find_lens(const rst_photographer *self, const rst_shot *shot, double distance)
 {
+    if (shot->viewpoint == RST_VIEWPOINT_CALIBRATED)
+        return lens_of_calibration(self, &shot->calibration, distance);
     const rst_lens plain = uncalibrated_lens(self, shot, distance);
     if (!is_calibrated(shot)) return plain;
     rst_intrinsics zoomed = shot->intrinsics;
@@ -155,9 +184,7 @@ rst_render_settings rsti_shot_settings(const rst_photographer *self, const rst_s
     const bool is_on_subject = shot->viewpoint == RST_VIEWPOINT_FITTED ||
                                range <= SUBJECT_RANGE * rsti_diagonal(self->framing.bounds);
     rst_render_settings settings = shot->render;
-    settings.view = shot->viewpoint == RST_VIEWPOINT_CAMERA
-                        ? rst_scene_camera_view(self->scene, shot->camera)
-                        : rsti_tripod_view(tripod);
+    settings.view = is_given(shot) ? given_view(self->scene, shot) : rsti_tripod_view(tripod);
     settings.lens = find_lens(self, shot, tripod.distance);
     settings.floor_height = &self->floor_height;
     settings.subject = self->partial && is_on_subject ? &self->framing.bounds : NULL;
@@ -194,8 +221,8 @@ static void place_and_move(const rst_photographer *self, rst_shot *shot, rsti_be
     if (!isnormal(tripod.distance)) return;
     const rst_lens lens = find_lens(self, shot, tripod.distance);
     const double height = height_seen(self, lens, tripod.distance);
-    const bool changes_scale = shot->viewpoint == RST_VIEWPOINT_CAMERA ||
-                               (shot->viewpoint == RST_VIEWPOINT_FITTED && shot->orthographic);
+    const bool changes_scale =
+        is_given(shot) || (shot->viewpoint == RST_VIEWPOINT_FITTED && shot->orthographic);
     if (changes_scale && !is_calibrated(shot)) {
         shot->orthographic = lens.field_of_view == 0;
         shot->zoom =

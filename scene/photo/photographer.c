@@ -70,13 +70,29 @@ static bool pose(rst_photographer *self, const rst_shot *shot, rst_error *error)
     return posed;
 }
 
+bool rst_photographer_pose(rst_photographer *photographer, const rst_shot *shot, rst_error *error)
+{
+    const rst_float_mode mode = rst_float_mode_enter();
+    const bool posed = pose(photographer, shot, error);
+    rst_float_mode_leave(mode);
+    return posed;
+}
+
 // ---- Framing ----------------------------------------------------------------------------------
 
+// The search goes through every primitive, so its answer is kept for other views of the same pose.
 static bool find_subject(rst_photographer *self, const rst_shot *shot, rsti_subject *subject,
                          rst_error *error)
 {
-    return pose(self, shot, error) &&
-           rsti_subject_find(subject, rsti_store_of(self->scene), self->context, error);
+    if (!pose(self, shot, error)) return false;
+    const rsti_store *store = rsti_store_of(self->scene);
+    if (self->subject_update != store->updates) {
+        if (!rsti_subject_find(subject, store, self->context, error)) return false;
+        self->subject = *subject;
+        self->subject_update = store->updates;
+    }
+    *subject = self->subject;
+    return true;
 }
 
 // Leaves `subject` as that of the last pose.

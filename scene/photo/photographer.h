@@ -13,6 +13,8 @@ struct rst_photographer {
     rst_renderer *renderer;
     int32_t posed_clip;
     float posed_time;
+    rsti_subject subject;    ///< The last that was found,
+    uint64_t subject_update; ///< at this update of the scene. Zero: none.
 
     // From rst_photographer_frame.
     int32_t width, height; ///< Zero until then.
@@ -23,6 +25,14 @@ struct rst_photographer {
     double distance, orthographic_height;
     float floor_height;
 };
+
+// ---- Calibrated cameras (calibration.c) -------------------------------------------------------
+
+/// NULL if there is none.
+const char *rsti_intrinsics_fault(rst_intrinsics intrinsics);
+const char *rsti_calibration_fault(const rst_calibration *camera);
+
+rst_mat4 rsti_calibration_view(const rst_calibration *camera, const rst_scene *scene);
 
 // ---- Aiming (aim.c) ---------------------------------------------------------------------------
 

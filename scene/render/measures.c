@@ -1,5 +1,7 @@
 #include "measures.h"
 
+#include <string.h>
+
 // A pass of their own, since the colour's samples lie off the pixel centres.
 bool rsti_measures_render(const rsti_view *view, const rst_render_target *target, rst_error *error)
 {
@@ -15,4 +17,14 @@ bool rsti_measures_render(const rsti_view *view, const rst_render_target *target
     if (!rst_end(view->context, error)) return false;
     if (target->depth.pixels) rsti_camera_distances(&view->camera, target->depth);
     return true;
+}
+
+void rst_normals_unpack(void *pixels, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const rst_vec4 color = ((const rst_vec4 *)pixels)[i];
+        const rst_vec3 normal = {2 * color.x - color.w, 2 * color.y - color.w,
+                                 2 * color.z - color.w};
+        memcpy((rst_vec3 *)pixels + i, &normal, sizeof normal);
+    }
 }

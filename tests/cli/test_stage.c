@@ -1,7 +1,7 @@
 // The camera moves of the viewer, and the command that it prints for them.
-#include "cli/common/stage.h"
 #include "cli/view/command.h"
 #include "shell.h"
+#include "stage/stage.h"
 
 #include <rastrum/image_file.h>
 
@@ -26,7 +26,7 @@ static fixture open_stage(const char *path, char **arguments)
         count++;
     shot_add_options(&f.settings, &line);
     command_line_parse(&line, count, arguments);
-    shot_finish_options(&f.settings, &line);
+    assert_true(shot_finish_options(&f.settings, &line, NULL));
     f.settings.size = (image_size){100, 100};
     f.context = command_line_context(&line);
     const model_request request = {path, f.settings.root, f.context, .notices = {refuse_warning}};

@@ -2,7 +2,7 @@
 #ifndef TESTS_IMPORTING_H
 #define TESTS_IMPORTING_H
 
-#include "cli/common/open_model.h"
+#include "stage/open_model.h"
 #include "tests/model/loading.h"
 
 #include <rastrum/math.h>

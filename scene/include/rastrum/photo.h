@@ -4,16 +4,47 @@
 #ifndef RASTRUM_PHOTO_H
 #define RASTRUM_PHOTO_H
 
+#include <rastrum/dvec3.h>
 #include <rastrum/renderer.h>
 
 RST_BEGIN_DECLS
+
+typedef enum rst_convention {
+    /// The camera looks along its -Z, with +Y up. The picture's top left corner is (0, 0).
+    RST_CONVENTION_OPENGL,
+    /// It looks along its +Z, with +Y down. The centre of the top left pixel is (0, 0).
+    RST_CONVENTION_OPENCV,
+} rst_convention;
+
+/// A camera as computer vision gives it.
+typedef struct rst_calibration {
+    /// From the camera to the file's coordinates, for column vectors: the position is the last
+    /// column. It only turns and moves.
+    double pose[4][4];
+    rst_intrinsics intrinsics;
+    rst_convention convention;
+    bool orthographic; ///< `fx` and `fy` are then pixels for each of the scene's units.
+} rst_calibration;
+
+/// Whether a shot can use it. The message starts with the field at fault.
+RST_API bool rst_calibration_check(const rst_calibration *camera, rst_error *error);
+
+/// The same camera in that convention.
+RST_API rst_calibration rst_calibration_convert(const rst_calibration *camera,
+                                                rst_convention convention);
+
+/// The ray through a pixel, in the file's coordinates. Whole numbers are the centres of pixels in
+/// either convention. The direction advances 1 along the view axis, so distances are depths.
+RST_API void rst_calibration_ray(const rst_calibration *camera, double column, double row,
+                                 rst_dvec3 *origin, rst_dvec3 *direction);
 
 typedef enum rst_viewpoint {
     /// Aims at the centre of the scene from `azimuth` and `elevation`, and stands where the scene
     /// fills nine tenths of the picture's tighter side.
     RST_VIEWPOINT_FITTED,
-    RST_VIEWPOINT_PLACED, ///< Stands at `position`, and aims at `focal_point`.
-    RST_VIEWPOINT_CAMERA, ///< The scene's `camera`, with its own lens.
+    RST_VIEWPOINT_PLACED,     ///< Stands at `position`, and aims at `focal_point`.
+    RST_VIEWPOINT_CAMERA,     ///< The scene's `camera`, with its own lens.
+    RST_VIEWPOINT_CALIBRATED, ///< The shot's `calibration`, which is its lens too.
 } rst_viewpoint;
 
 /// What decides a picture, but for its size and background. Angles are in degrees, in which the
@@ -39,6 +70,8 @@ typedef struct rst_shot {
 
     /// Lights and the rest. Its view, lens, floor's height and subject are worked out for you.
     rst_render_settings render;
+
+    rst_calibration calibration;
 } rst_shot;
 
 #define RST_MIN_ZOOM 0.001
@@ -95,12 +128,20 @@ RST_API rst_framing rst_photographer_framing(const rst_photographer *photographe
 RST_API bool rst_photographer_take(rst_photographer *photographer, const rst_shot *shot,
                                    const rst_render_target *target, rst_error *error);
 
+/// Only poses the scene, at the shot's clip and time: to pick or measure what its picture shows.
+RST_API bool rst_photographer_pose(rst_photographer *photographer, const rst_shot *shot,
+                                   rst_error *error);
+
 // These need a framing, and go by its size.
 
 /// Poses the scene, and gives the settings that draw the shot: for rst_renderer_prepare, or to know
 /// the camera. They point into the photographer.
 RST_API bool rst_photographer_prepare(rst_photographer *photographer, const rst_shot *shot,
                                       rst_render_settings *settings, rst_error *error);
+
+/// Poses the scene, and gives the shot's camera in OpenGL's convention: a label for its picture.
+RST_API bool rst_photographer_calibration(rst_photographer *photographer, const rst_shot *shot,
+                                          rst_calibration *calibration, rst_error *error);
 
 /// Whether the shot's picture shows any of the scene. If not, it fails with RST_ERROR_BLANK and the
 /// likely cause, such as faces that are all turned away. It draws up to several times.

@@ -85,6 +85,10 @@ RST_API bool rst_renderer_render(rst_renderer *renderer, const rst_scene *scene,
                                  const rst_render_settings *settings,
                                  const rst_render_target *target, rst_error *error);
 
+/// Turns `count` pixels of RST_RGBA32F normals, in place, into as many rst_vec3: unit vectors, or
+/// zeros where empty.
+RST_API void rst_normals_unpack(void *pixels, size_t count);
+
 // ---- Drawing into a pass of your own ----------------------------------------------------------
 
 /// Before rst_begin: runs the passes that go before a picture of that size, such as those for

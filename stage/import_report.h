@@ -1,8 +1,8 @@
 // What `rastrum-import --report=MAX_MEMORY` writes to standard output before the GLB: records, each
 // a byte for its kind, a byte of detail, and a text that ends with a zero. With `--names=` in
 // place of `--report=`, it stops once it has named the files. For C and C++.
-#ifndef CLI_IMPORT_REPORT_H
-#define CLI_IMPORT_REPORT_H
+#ifndef STAGE_IMPORT_REPORT_H
+#define STAGE_IMPORT_REPORT_H
 
 typedef enum report_kind {
     REPORT_FORMAT = 'f',     ///< The format's usual extension.

@@ -148,7 +148,7 @@ static void add_picture_options(shot *settings, command_line *line)
     const option picture[] = {
         {"size", 's', "WxH", parse_size, &settings->size, "Size in pixels (default 512x512)"},
         {"background", 'b', "COLOUR", parse_background, settings,
-         "A name, RRGGBB, RRGGBBAA or environment (default transparent)"},
+         "A name, RRGGBB, RRGGBBAA, R,G,B or environment (default transparent)"},
         {"color", 0, "COLOUR", parse_color, &settings->color,
          "Of surfaces without a material (default light grey)"},
         {"quality", 0, "LEVEL", parse_quality, &render->quality,
@@ -217,23 +217,39 @@ void shot_add_options(shot *settings, command_line *line)
     command_line_add(line, "Model", model);
 }
 
-static void finish_camera(shot *settings, const command_line *line)
+static bool check_conflicts(const shot *settings, const command_line *line, rst_error *error)
 {
-    command_line_exclude(line, "camera",
-                         (const char *const[]){"view", "azimuth", "elevation", "fov", "ortho",
-                                               "zoom", "camera-position", "camera-focal-point",
-                                               NULL});
-    command_line_exclude(line, "camera-position",
-                         (const char *const[]){"view", "azimuth", "elevation", NULL});
-    command_line_exclude(line, "intrinsics", (const char *const[]){"fov", "ortho", NULL});
-    rst_shot *photo = &settings->photo;
+    static const struct {
+        const char *name, *others[9];
+    } conflicts[] = {{"camera",
+                      {"view", "azimuth", "elevation", "fov", "ortho", "zoom", "camera-position",
+                       "camera-focal-point"}},
+                     {"camera-position", {"view", "azimuth", "elevation"}},
+                     {"intrinsics", {"fov", "ortho"}}};
+    for (size_t i = 0; i < sizeof conflicts / sizeof *conflicts; i++)
+        if (!command_line_check_apart(line, conflicts[i].name, conflicts[i].others, error))
+            return false;
+
+    const option_style style = line->style;
     const bool placed = command_line_has(line, "camera-position");
     if (placed != command_line_has(line, "camera-focal-point"))
-        command_line_fail(line, "give --camera-position and --camera-focal-point together");
-    const double *eye = photo->position, *aim = photo->focal_point;
+        return rst_fail(error, RST_ERROR_ARGUMENT, "give %s and %s together",
+                        spell_option(style, "camera-position").text,
+                        spell_option(style, "camera-focal-point").text);
+    const double *eye = settings->photo.position, *aim = settings->photo.focal_point;
     if (placed && eye[0] == aim[0] && eye[1] == aim[1] && eye[2] == aim[2])
-        command_line_fail(line, "--camera-position equals --camera-focal-point");
+        return rst_fail(error, RST_ERROR_ARGUMENT, "%s equals %s",
+                        spell_option(style, "camera-position").text,
+                        spell_option(style, "camera-focal-point").text);
+    return settings->environment || !command_line_has(line, "environment-rotation") ||
+           rst_fail(error, RST_ERROR_ARGUMENT, "%s needs %s",
+                    spell_option(style, "environment-rotation").text,
+                    spell_option(style, "environment").text);
+}
 
+static void finish_camera(shot *settings, const command_line *line)
+{
+    rst_shot *photo = &settings->photo;
     for (int32_t i = 0; i < settings->views.count; i++) {
         named_view *view = &settings->views.views[i];
         if (command_line_has(line, "azimuth")) view->azimuth = photo->azimuth;
@@ -241,11 +257,11 @@ static void finish_camera(shot *settings, const command_line *line)
     }
     photo->azimuth = settings->views.views[0].azimuth;
     photo->elevation = settings->views.views[0].elevation;
-    if (placed) photo->viewpoint = RST_VIEWPOINT_PLACED;
+    if (command_line_has(line, "camera-position")) photo->viewpoint = RST_VIEWPOINT_PLACED;
     if (settings->camera) photo->viewpoint = RST_VIEWPOINT_CAMERA;
 }
 
-static rst_color premultiplied(rst_color color)
+rst_color premultiplied(rst_color color)
 {
     const rst_image result = {.pixels = &color, .width = 1, .height = 1};
     rst_image straight = result;
@@ -254,18 +270,18 @@ static rst_color premultiplied(rst_color color)
     return color;
 }
 
-void shot_finish_options(shot *settings, const command_line *line)
+bool shot_finish_options(shot *settings, const command_line *line, rst_error *error)
 {
+    if (!check_conflicts(settings, line, error)) return false;
     finish_camera(settings, line);
     if (!settings->animation && command_line_has(line, "time")) settings->animation = "0";
     rst_render_settings *render = &settings->photo.render;
     render->default_color = premultiplied(settings->color);
-    if (!settings->environment && command_line_has(line, "environment-rotation"))
-        command_line_fail(line, "--environment-rotation needs --environment");
     render->environment_rotation = rst_to_radians((float)fmod(settings->environment_rotation, 360));
     render->exposure = (float)settings->exposure;
     render->scene_lights = settings->file_lights != FILE_LIGHTS_OFF;
     render->limit_scene_lights = settings->file_lights == FILE_LIGHTS_LIMITED;
+    return true;
 }
 
 // ---- Using ------------------------------------------------------------------------------------

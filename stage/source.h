@@ -1,6 +1,6 @@
 // A model as it was loaded: its scene, and the files that it came from.
-#ifndef CLI_SOURCE_H
-#define CLI_SOURCE_H
+#ifndef STAGE_SOURCE_H
+#define STAGE_SOURCE_H
 
 #include "open_model.h"
 #include "options/options.h"
@@ -21,12 +21,14 @@ typedef struct notice_sink {
 } notice_sink;
 
 typedef struct model_request {
-    const char *path;
+    const char *path;     ///< NULL for `contents` or, without those, for an empty scene.
     const char *root;     ///< Or NULL.
     rst_context *context; ///< Lends its allocator too. It must outlive the source.
     import_limits limits; ///< Those that the context's hooks cannot enforce alone.
     notice_sink notices;
     bool names_only; ///< Only `named` is wanted.
+    rst_bytes contents;
+    option_style style; ///< Of the options that messages suggest.
 } model_request;
 
 typedef struct model_source {
@@ -34,6 +36,7 @@ typedef struct model_source {
     text_list files; ///< Those that were read: the model's own path first.
     text_list named; ///< The real paths of all that it names, read or not.
     notice_sink notices;
+    option_style style;
 } model_source;
 
 /// Close the source even after a failure.

@@ -1,6 +1,5 @@
-#define _POSIX_C_SOURCE 200809L
 #include "open_model.h"
-#include "cli/import/report.h"
+#include "import_report.h"
 #include "io/file/file_system.h"
 #include "run_program.h"
 
@@ -40,7 +39,8 @@ static bool check_ending(program_result *result, double seconds, import_limits l
         return rst_fail(error, RST_ERROR_LIMIT,
                         "rastrum-import was stopped at its time limit of %.3g seconds; to allow "
                         "more, %s --timeout",
-                        seconds, limits.seconds > 0 ? "raise" : "give a");
+                        seconds,
+                        limits.seconds > 0 ? "raise" : "set RASTRUM_IMPORT_SECONDS or give a");
     if (WIFSIGNALED(result->status))
         return rst_fail(error, RST_ERROR_FORMAT,
                         "assimp cannot read it: rastrum-import crashed with signal %d",
@@ -107,7 +107,8 @@ static bool run_importer(const char *path, const rst_model_options *options, imp
     if (result->absent)
         rst_fail(error, RST_ERROR_UNSUPPORTED,
                  "not glTF, GLB, OBJ, STL, PLY or 3MF; other formats need the program "
-                 "rastrum-import, which is not installed");
+                 "rastrum-import, which is not installed: it comes with the rastrum command, "
+                 "and must be on PATH");
     return false;
 }
 

@@ -1,6 +1,6 @@
-// How the command and the viewer open a model of any format. CMake target: rastrum_open_model.
-#ifndef CLI_OPEN_MODEL_H
-#define CLI_OPEN_MODEL_H
+// Opens a model of any format.
+#ifndef STAGE_OPEN_MODEL_H
+#define STAGE_OPEN_MODEL_H
 
 #include <rastrum/model.h>
 

@@ -1,6 +1,6 @@
-// The options that `render` and `view` share: everything that decides a model's picture.
-#ifndef CLI_SHOT_H
-#define CLI_SHOT_H
+// The options that `render`, `view` and Python share: everything that decides a model's picture.
+#ifndef STAGE_SHOT_H
+#define STAGE_SHOT_H
 
 #include "options/options.h"
 
@@ -56,8 +56,8 @@ shot shot_default(void);
 /// Sets the defaults and adds the options to `line`.
 void shot_add_options(shot *settings, command_line *line);
 
-/// Call after command_line_parse. Exits on options that conflict.
-void shot_finish_options(shot *settings, const command_line *line);
+/// Call once the options are given. It fails for those that conflict.
+bool shot_finish_options(shot *settings, const command_line *line, rst_error *error);
 
 /// Whether --variant asks for each one.
 bool shot_wants_all_variants(const shot *settings);
@@ -67,6 +67,9 @@ const named_view *find_view(const char *name);
 
 /// Switches to that view's fitted camera, without zoom.
 void shot_select_view(shot *settings, const char *name);
+
+/// Of a colour with straight alpha, rounded to nearest.
+rst_color premultiplied(rst_color color);
 
 /// `color`, with the shot's background and samples.
 rst_render_target shot_target(const shot *settings, rst_image color);

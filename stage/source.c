@@ -1,12 +1,10 @@
 #include "source.h"
 
 #include "io/file/file_system.h"
-#include "text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#define ROOT_HINT "; to allow it, give a --root that holds the file"
+#define ROOT_HINT "; to allow it, give a %s that holds the file"
 
 const char *severity_name(severity level)
 {
@@ -16,10 +14,14 @@ const char *severity_name(severity level)
 static void pass_notice_on(void *user, rst_model_notice kind, const char *message)
 {
     const model_source *source = user;
-    char *text = format_text("%s%s", message, kind == RST_NOTICE_OUTSIDE ? ROOT_HINT : "");
+    char hinted[2 * RST_MAX_PATH];
+    if (kind == RST_NOTICE_OUTSIDE) {
+        snprintf(hinted, sizeof hinted, "%s" ROOT_HINT, message,
+                 spell_option(source->style, "root").text);
+        message = hinted;
+    }
     source->notices.tell(source->notices.user,
-                         kind == RST_NOTICE_REMARK ? SEVERITY_NOTE : SEVERITY_WARNING, text);
-    free(text);
+                         kind == RST_NOTICE_REMARK ? SEVERITY_NOTE : SEVERITY_WARNING, message);
 }
 
 static void keep_file(void *user, const char *path)
@@ -37,8 +39,8 @@ static void keep_named(void *user, const char *path)
 
 bool model_source_open(model_source *source, const model_request *request, rst_error *error)
 {
-    *source = (model_source){.notices = request->notices};
-    text_list_add(&source->files, request->path);
+    *source = (model_source){.notices = request->notices, .style = request->style};
+    if (request->path) text_list_add(&source->files, request->path);
     const rst_model_options options = {.root = request->root,
                                        .context = request->context,
                                        .allocator =
@@ -48,12 +50,18 @@ bool model_source_open(model_source *source, const model_request *request, rst_e
                                        .named_file = keep_named,
                                        .names_only = request->names_only,
                                        .user = source};
-    const bool opened = open_model(request->path, &options, request->limits, &source->model, error);
-    must_be_complete(&source->files);
-    must_be_complete(&source->named);
-    if (!opened && error && error->code == RST_ERROR_ARGUMENT)
-        rst_fail(error, error->code, "%s" ROOT_HINT, error->message);
-    return opened;
+    if (request->path)
+        open_model(request->path, &options, request->limits, &source->model, error);
+    else if (request->contents.data)
+        source->model.scene = rst_model_load_memory(request->contents, &options, error);
+    else
+        source->model.scene = rst_scene_create(&options.allocator, error);
+    if (source->files.incomplete || source->named.incomplete)
+        return rst_fail(error, RST_ERROR_MEMORY, "out of memory for the names of its files");
+    if (!source->model.scene && error && error->code == RST_ERROR_ARGUMENT)
+        rst_fail(error, error->code, "%s" ROOT_HINT, error->message,
+                 spell_option(source->style, "root").text);
+    return source->model.scene != NULL;
 }
 
 void model_source_close(model_source *source)

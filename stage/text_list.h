@@ -1,6 +1,6 @@
 // A growing list of strings.
-#ifndef CLI_TEXT_LIST_H
-#define CLI_TEXT_LIST_H
+#ifndef STAGE_TEXT_LIST_H
+#define STAGE_TEXT_LIST_H
 
 #include <stdbool.h>
 #include <stddef.h>

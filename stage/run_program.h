@@ -1,6 +1,6 @@
 // Runs another program under a time limit, and collects what it prints.
-#ifndef CLI_RUN_PROGRAM_H
-#define CLI_RUN_PROGRAM_H
+#ifndef STAGE_RUN_PROGRAM_H
+#define STAGE_RUN_PROGRAM_H
 
 #include <rastrum/context.h>
 #include <rastrum/memory.h>

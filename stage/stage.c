@@ -47,18 +47,31 @@ static bool find_item(const rst_scene *scene, const char *kind, int32_t count, n
 
 bool stage_open(stage *self, const model_request *request, shot *settings, rst_error *error)
 {
-    static const rst_vec3 ups[] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
-                                   {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
+    return stage_load(self, request, error) && stage_arrange(self, settings, error);
+}
+
+bool stage_load(stage *self, const model_request *request, rst_error *error)
+{
     *self = (stage){.context = request->context, .variant = RST_NONE};
     if (!model_source_open(&self->source, request, error)) return false;
-    rst_scene *scene = self->scene = self->source.model.scene;
-    if (settings->up != UP_OF_FORMAT) scene->up = ups[settings->up - UP_POSITIVE_X];
+    self->scene = self->source.model.scene;
+    self->own_up = self->scene->up;
+    return true;
+}
+
+bool stage_arrange(stage *self, shot *settings, rst_error *error)
+{
+    static const rst_vec3 ups[] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
+                                   {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
+    rst_scene *scene = self->scene;
+    scene->up = settings->up == UP_OF_FORMAT ? self->own_up : ups[settings->up - UP_POSITIVE_X];
     rst_shot *photo = &settings->photo;
     const char *camera = photo->viewpoint == RST_VIEWPOINT_CAMERA ? settings->camera : NULL;
     const char *variant = shot_wants_all_variants(settings) ? NULL : settings->variant;
     int32_t variant_index = RST_NONE;
     photo->clip = RST_NONE;
-    self->photographer = rst_photographer_create(request->context, scene, error);
+    if (!self->photographer)
+        self->photographer = rst_photographer_create(self->context, scene, error);
     return self->photographer &&
            find_item(scene, "animation", scene->clip_count, clip_name, settings->animation,
                      &photo->clip, error) &&
@@ -91,21 +104,31 @@ bool stage_frame(stage *self, const shot *settings, rst_series series, rst_error
         return false;
     if (settings->photo.viewpoint != RST_VIEWPOINT_FITTED) return true;
     const rst_framing framing = rst_photographer_framing(self->photographer);
-    if (framing.scattered && !self->told_scatter)
-        self->source.notices.tell(self->source.notices.user, SEVERITY_WARNING,
-                                  "the model's parts lie so far apart that each is a speck; "
-                                  "--camera-position and --camera-focal-point can show one");
+    char message[160];
+    if (framing.scattered && !self->told_scatter) {
+        snprintf(message, sizeof message,
+                 "the model's parts lie so far apart that each is a speck; %s and %s can show one",
+                 spell_option(self->source.style, "camera-position").text,
+                 spell_option(self->source.style, "camera-focal-point").text);
+        self->source.notices.tell(self->source.notices.user, SEVERITY_WARNING, message);
+    }
     self->told_scatter |= framing.scattered;
     const uint64_t outliers = framing.outliers;
     if (outliers == 0 || self->told_outliers) return true;
     self->told_outliers = true;
-    char message[160];
     snprintf(message, sizeof message,
              "framed without %" PRIu64 " stray %s far from the rest of the model", outliers,
              outliers == 1 ? "triangle, line or point, which lies"
                            : "triangles, lines or points, which lie");
     self->source.notices.tell(self->source.notices.user, SEVERITY_WARNING, message);
     return true;
+}
+
+bool is_plain(rst_image image)
+{
+    const size_t pixel = rst_pixel_size(image.format);
+    const size_t size = pixel * (size_t)image.width * (size_t)image.height;
+    return memcmp(image.pixels, (const char *)image.pixels + pixel, size - pixel) == 0;
 }
 
 double stage_duration(const stage *self, const shot *settings)
