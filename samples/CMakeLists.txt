@@ -41,3 +41,5 @@ foreach(name IN LISTS names)
     target_compile_definitions(sample-${name} PRIVATE SAMPLE=sample_${name})
     add_dependencies(samples sample-${name})
 endforeach()
+
+add_subdirectory(imgui)

@@ -1,0 +1,16 @@
+include(CheckLanguage)
+check_language(CXX)
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(RASTRUM_IMGUI QUIET IMPORTED_TARGET GLOBAL imgui)
+endif()
+if(NOT RASTRUM_IMGUI_FOUND OR NOT CMAKE_CXX_COMPILER OR NOT TARGET rastrum::sdl)
+    message(STATUS "rastrum: sample-imgui is off: it needs C++, Dear ImGui and SDL2")
+    return()
+endif()
+
+enable_language(CXX)
+rastrum_add_program(sample-imgui SOURCES imgui.cpp
+                    LIBRARIES rastrum::image rastrum::sdl PkgConfig::RASTRUM_IMGUI)
+set_target_properties(sample-imgui PROPERTIES CXX_STANDARD 11)
+add_dependencies(samples sample-imgui)
