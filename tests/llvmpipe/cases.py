@@ -9,6 +9,7 @@ from pathlib import Path
 from random_shaders import random_shader
 
 OWN = Path(__file__).parent / "shaders"
+LANGUAGE = Path(__file__).parent / "language"
 GLMARK2 = Path("/usr/share/glmark2/shaders")
 
 Values = Mapping[str, Sequence[float]]
@@ -145,6 +146,15 @@ def own() -> Iterator[Case]:
         vertex = path.with_suffix(".vert")
         text = vertex.read_text() if vertex.exists() else SQUARE
         yield Case(f"own/{path.stem}", text, path.read_text(), is_surface=vertex.exists())
+
+
+def language() -> Iterator[Case]:
+    vertex, frame = ((LANGUAGE / f"frame.{stage}").read_text() for stage in ("vert", "frag"))
+    for path in sorted(LANGUAGE.glob("*.bands")):
+        lines = path.read_text().splitlines()
+        bands = "\n".join(f"    case {i}: {{ {line} break; }}" for i, line in enumerate(lines))
+        fragment = frame.replace("BANDS", str(len(lines))).replace("CASES", bands)
+        yield Case(f"language/{path.stem}", vertex, fragment, is_surface=True)
 
 
 def random_cases(seeds: range) -> Iterator[Case]:

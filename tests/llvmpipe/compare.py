@@ -187,6 +187,7 @@ def main() -> int:
     every = [
         *cases.own(),
         *cases.glmark2(),
+        *([] if options.speed else cases.language()),
         *cases.transitions(tree / "llvmpipe/node_modules/gl-transitions"),
         *cases.random_cases(range(0 if options.speed else options.seeds)),
     ]

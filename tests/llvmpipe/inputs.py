@@ -22,10 +22,14 @@ Pixels = NDArray[np.uint8]
 @dataclass(frozen=True)
 class Uniform:
     name: str
-    kind: str  # The C type of a component, or "sampler".
+    kind: str  # The C type of a component, or a texture_kind of runner.h.
     components: int
     length: int
     is_matrix: bool
+
+    @property
+    def is_sampler(self) -> bool:
+        return self.kind.startswith("AS_")
 
 
 @dataclass(frozen=True)

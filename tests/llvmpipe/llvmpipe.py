@@ -18,7 +18,7 @@ LINK_STATUS, ACTIVE_UNIFORMS, ACTIVE_ATTRIBUTES = 0x8B82, 0x8B86, 0x8B89
 ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, STATIC_DRAW = 0x8892, 0x8893, 0x88E4
 FRAMEBUFFER, RENDERBUFFER, COLOR_ATTACHMENT, DEPTH_ATTACHMENT = 0x8D40, 0x8D41, 0x8CE0, 0x8D00
 RGBA, RGBA8, DEPTH32F, BYTE, UINT, FLOAT = 0x1908, 0x8058, 0x8CAC, 0x1401, 0x1405, 0x1406
-TEXTURE_2D, TEXTURE0, MIN_FILTER, WRAP_S, WRAP_T = 0x0DE1, 0x84C0, 0x2801, 0x2802, 0x2803
+TEXTURE_2D, TEXTURE0, MIN_FILTER, WRAPS = 0x0DE1, 0x84C0, 0x2801, (0x2802, 0x2803, 0x8072)
 LINEAR, TRILINEAR, REPEAT, CLAMP = 0x2601, 0x2703, 0x2901, 0x812F
 COLOR_BIT, DEPTH_BIT, DEPTH_TEST, TRIANGLES, RENDERER, VERSION = (
     0x4000,
@@ -29,10 +29,20 @@ COLOR_BIT, DEPTH_BIT, DEPTH_TEST, TRIANGLES, RENDERER, VERSION = (
     0x1F02,
 )
 EGL_SURFACELESS, EGL_OPENGL = 0x31DD, 0x30A2
+CUBE_FACES, SEAMLESS_CUBES, DEPTH, COMPARE_MODE, COMPARE = 0x8515, 0x884F, 0x1902, 0x884C, 0x884E
 
+# The uniform's type, and the texture's.
+SAMPLERS = {
+    "AS_FLAT": (0x8B5E, TEXTURE_2D),
+    "AS_CUBE": (0x8B60, 0x8513),
+    "AS_ARRAY": (0x8DC1, 0x8C1A),
+    "AS_VOLUME": (0x8B5F, 0x806F),
+    "AS_DEPTHS": (0x8B62, TEXTURE_2D),
+}
 MATRICES = {0x8B5A: 4, 0x8B5B: 9, 0x8B5C: 16}
 TYPES = (
-    {FLOAT: ("float", 1), 0x1404: ("int32_t", 1), 0x8B5E: ("sampler", 1)}
+    {FLOAT: ("float", 1), 0x1404: ("int32_t", 1)}
+    | {code: (kind, 1) for kind, (code, _) in SAMPLERS.items()}
     | {0x8B4E + n: ("float", n) for n in (2, 3, 4)}
     | {0x8B51 + n: ("int32_t", n) for n in (2, 3, 4)}
     | {0x8B55 + n: ("bool", n) for n in (1, 2, 3, 4)}
@@ -128,16 +138,48 @@ def target(width: int, height: int, has_depth: bool) -> int:
 
 
 @cache
-def texture(index: int, is_surface: bool) -> int:
-    gl("BindTexture", TEXTURE_2D, name := generate("Textures"))
-    size, texels = inputs.PICTURE_SIZE, inputs.pictures()[index].tobytes()
-    gl("TexImage2D", TEXTURE_2D, 0, RGBA8, size, size, 0, RGBA, BYTE, texels)
-    gl("TexParameteri", TEXTURE_2D, MIN_FILTER, TRILINEAR if is_surface else LINEAR)
-    for axis in (WRAP_S, WRAP_T):
-        gl("TexParameteri", TEXTURE_2D, axis, REPEAT if is_surface else CLAMP)
-    if is_surface:
-        gl("GenerateMipmap", TEXTURE_2D)
+def texture(kind: str, first_picture: int, is_surface: bool) -> int:
+    shape, size = SAMPLERS[kind][1], inputs.PICTURE_SIZE
+    gl("BindTexture", shape, name := generate("Textures"))
+    layers = np.roll(inputs.pictures(), -first_picture, axis=0)
+    if kind == "AS_DEPTHS":
+        depths = (layers[0, :, :, 0] / np.float32(255)).astype(np.float32).tobytes()
+        gl("TexImage2D", shape, 0, DEPTH32F, size, size, 0, DEPTH, FLOAT, depths)
+        gl("TexParameteri", shape, COMPARE_MODE, COMPARE)
+    elif kind in ("AS_ARRAY", "AS_VOLUME"):
+        gl("TexImage3D", shape, 0, RGBA8, size, size, len(layers), 0, RGBA, BYTE, layers.tobytes())
+    else:
+        for i, face in enumerate(
+            range(CUBE_FACES, CUBE_FACES + 6) if kind == "AS_CUBE" else [shape]
+        ):
+            gl(
+                "TexImage2D",
+                face,
+                0,
+                RGBA8,
+                size,
+                size,
+                0,
+                RGBA,
+                BYTE,
+                layers[i % len(layers)].tobytes(),
+            )
+    has_levels = is_surface and kind != "AS_DEPTHS"
+    gl("TexParameteri", shape, MIN_FILTER, TRILINEAR if has_levels else LINEAR)
+    for axis in WRAPS:
+        gl("TexParameteri", shape, axis, REPEAT if is_surface else CLAMP)
+    if has_levels:
+        gl("GenerateMipmap", shape)
     return name
+
+
+def bind_textures(program: int, samplers: list[Uniform], is_surface: bool) -> None:
+    gl("Enable", SEAMLESS_CUBES)
+    for unit, sampler in enumerate(samplers):
+        gl("ActiveTexture", TEXTURE0 + unit)
+        name = texture(sampler.kind, inputs.picture_index(sampler.name), is_surface)
+        gl("BindTexture", SAMPLERS[sampler.kind][1], name)
+        gl("Uniform1i", gl("GetUniformLocation", program, sampler.name.encode()), unit)
 
 
 def bind_mesh(program: int, is_surface: bool) -> int:
@@ -162,9 +204,6 @@ def bind_mesh(program: int, is_surface: bool) -> int:
 
 def set_uniform(program: int, uniform: Uniform, moment: Values) -> None:
     location = gl("GetUniformLocation", program, uniform.name.encode())
-    if uniform.kind == "sampler":
-        gl("Uniform1i", location, inputs.picture_index(uniform.name))
-        return
     is_float = uniform.kind == "float"
     values = np.array(inputs.values_of(uniform, moment), np.float32 if is_float else np.int32)
     if uniform.is_matrix:
@@ -186,9 +225,7 @@ def draw(case: Case, size: tuple[int, int], frames: int) -> tuple[Drawing, list[
     gl("BindFramebuffer", FRAMEBUFFER, target(*size, case.is_surface))
     gl("Viewport", 0, 0, *size)
     gl("Enable" if case.is_surface else "Disable", DEPTH_TEST)
-    for index in range(inputs.PICTURE_COUNT):
-        gl("ActiveTexture", TEXTURE0 + index)
-        gl("BindTexture", TEXTURE_2D, texture(index, case.is_surface))
+    bind_textures(program, [each for each in uniforms if each.is_sampler], case.is_surface)
     index_count = bind_mesh(program, case.is_surface)
 
     def frame() -> float:
@@ -201,7 +238,8 @@ def draw(case: Case, size: tuple[int, int], frames: int) -> tuple[Drawing, list[
     pixels, seconds = np.zeros((len(case.moments), size[1], size[0], 4), np.uint8), 0.0
     for picture, moment in zip(pixels, case.moments, strict=True):
         for uniform in uniforms:
-            set_uniform(program, uniform, moment)
+            if not uniform.is_sampler:
+                set_uniform(program, uniform, moment)
         seconds += min(frame() for _ in range(frames)) / len(case.moments)
         gl("ReadPixels", 0, 0, *size, RGBA, BYTE, c_void_p(picture.ctypes.data))
     gl("DeleteProgram", program)

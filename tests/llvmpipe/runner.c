@@ -47,18 +47,38 @@ static rst_mesh *load_mesh(bool is_surface)
     return mesh;
 }
 
-static void load_pictures(rst_texture_slot *pictures, bool is_surface)
+static rst_image picture(int32_t index, bool as_depths)
 {
-    const uint8_t *texels = read_input("pictures", 0).data;
-    for (size_t i = 0; i < PICTURE_COUNT; i++) {
-        const rst_image image = {.pixels = (void *)(texels + i * PICTURE_SIZE * PICTURE_SIZE * 4),
-                                 .width = PICTURE_SIZE,
-                                 .height = PICTURE_SIZE};
-        pictures[i].texture =
-            rst_texture_create(&(rst_texture_desc){image, .mipmaps = is_surface}, &error);
-        pictures[i].sampler = is_surface ? RST_LINEAR_WRAP : RST_LINEAR_CLAMP;
-        need(pictures[i].texture != NULL, error.message);
+    enum { TEXELS = PICTURE_SIZE * PICTURE_SIZE };
+    static float depths[TEXELS];
+    const rst_color *texels = (const rst_color *)read_input("pictures", 0).data +
+                              (ptrdiff_t)(index % PICTURE_COUNT) * TEXELS;
+    for (size_t i = 0; as_depths && i < TEXELS; i++)
+        depths[i] = (float)texels[i].r / 255;
+    return (rst_image){.pixels = as_depths ? depths : (void *)texels,
+                       .width = PICTURE_SIZE,
+                       .height = PICTURE_SIZE,
+                       .format = as_depths ? RST_FLOAT32 : RST_RGBA8};
+}
+
+static rst_texture_slot make_texture(texture_kind kind, int32_t first_picture, bool is_surface)
+{
+    const bool cube = kind == AS_CUBE, depths = kind == AS_DEPTHS;
+    const int32_t layers = kind == AS_ARRAY || kind == AS_VOLUME ? PICTURE_COUNT : 0;
+    rst_texture *texture =
+        rst_texture_create(&(rst_texture_desc){picture(first_picture, depths),
+                                               depths ? RST_TEXTURE_DEPTH : RST_TEXTURE_RGBA8,
+                                               .mipmaps = is_surface && !depths, .cube = cube,
+                                               .layers = layers, .volume = kind == AS_VOLUME},
+                           &error);
+    need(texture != NULL, error.message);
+    for (int32_t i = 1; i < (cube ? 6 : layers); i++) {
+        const rst_texture_region region = {.face = (rst_cube_face)(cube ? i : 0),
+                                           .layer = cube ? 0 : i};
+        need(rst_texture_update(texture, &region, picture(first_picture + i, false), &error),
+             error.message);
     }
+    return (rst_texture_slot){texture, is_surface ? RST_LINEAR_WRAP : RST_LINEAR_CLAMP};
 }
 
 static double now(void)
@@ -102,8 +122,8 @@ int main(int count, char **arguments)
                                               (int32_t)strtol(arguments[4], NULL, 10),
                                               floats ? RST_RGBA32F : RST_RGBA8, &error);
     need(target.pixels != NULL, error.message);
-    rst_texture_slot pictures[PICTURE_COUNT], slots[RST_MAX_TEXTURES] = {{0}};
-    load_pictures(pictures, drawn->is_surface);
+    rst_texture_slot slots[RST_MAX_TEXTURES] = {{0}};
+    drawn->set_textures(slots, make_texture);
     static _Alignas(16) uint8_t uniforms[RST_MAX_UNIFORM_SIZE];
     const rst_shader *shader = drawn->shader;
     const rst_state state = {.depth = drawn->is_surface ? RST_DEPTH_DEFAULT : RST_DEPTH_NONE,
@@ -117,7 +137,7 @@ int main(int count, char **arguments)
         RST_MAX_TEXTURES};
 
     for (int32_t moment = 0; moment < drawn->moment_count; moment++) {
-        drawn->fill(moment, uniforms, slots, pictures);
+        drawn->set_uniforms(moment, uniforms);
         const double seconds = draw_frames(context, target, &draw, strtol(arguments[6], NULL, 10));
         const size_t row = (size_t)target.width * (floats ? 16 : 4);
         for (int32_t y = 0; y < target.height; y++)

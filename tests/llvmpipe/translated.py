@@ -54,33 +54,34 @@ def run(command: Sequence[object], folder: Path) -> bytes:
 
 
 def subject_source(case: Case, uniforms: Sequence[Uniform]) -> str:
-    lines = []
+    values, textures, is_surface = "", "", int(case.is_surface)
     for uniform in uniforms:
-        if uniform.kind == "sampler":
-            picture = inputs.picture_index(uniform.name)
-            lines.append(f"slots[shader_slot_{uniform.name}] = pictures[{picture}];")
+        if uniform.is_sampler:
+            arguments = f"{uniform.kind}, {inputs.picture_index(uniform.name)}, {is_surface}"
+            textures += f"    slots[shader_slot_{uniform.name}] = make({arguments});\n"
             continue
         for index, moment in enumerate(case.moments):
-            values = ", ".join(
+            numbers = ", ".join(
                 f"{float(np.float32(value)).hex()}f" if uniform.kind == "float" else str(int(value))
                 for value in inputs.values_of(uniform, moment)
             )
-            lines.append(
-                f"if (moment == {index}) SET_UNIFORM(u->{uniform.name}, {uniform.kind}, {values});"
-            )
-    body = "\n    ".join(lines)
+            arguments = f"u->{uniform.name}, {uniform.kind}, {numbers}"
+            values += f"    if (moment == {index}) SET_UNIFORM({arguments});\n"
     return f"""#include "shader.c"
 
-static void fill_inputs(int32_t moment, void *uniforms, rst_texture_slot *slots,
-                        const rst_texture_slot *pictures)
+static void subject_uniforms(int32_t moment, void *uniforms)
 {{
     shader_uniforms *u = uniforms;
-    (void)moment, (void)u, (void)slots, (void)pictures;
-    {body}
-}}
+    (void)moment, (void)u;
+{values}}}
 
-const subject subject_to_draw =
-    {{&shader, {int(case.is_surface)}, {len(case.moments)}, fill_inputs}};
+static void subject_textures(rst_texture_slot *slots, texture_maker *make)
+{{
+    (void)slots, (void)make;
+{textures}}}
+
+const subject subject_to_draw = {{
+    &shader, {is_surface}, {len(case.moments)}, subject_uniforms, subject_textures}};
 """
 
 
