@@ -1,6 +1,6 @@
 rastrum_add_library(core
     arena.c attachment.c attribute.c available_memory.c borders.c clear.c clip.c contents.c
-    context.c context_memory.c cores.c direct.c draw.c error.c format.c geometry.c image.c indices.c levels.c
+    context.c context_memory.c cores.c direct.c draw.c error.c forecast.c format.c geometry.c image.c indices.c levels.c
     memory.c mesh.c mesh_data.c outputs.c pass.c pipeline.c placement.c pool.c progress.c render.c
     texels.c texture.c texture_target.c)
 add_subdirectory(kernel/texture)

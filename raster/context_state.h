@@ -15,6 +15,7 @@ typedef struct rsti_buffer {
 typedef enum rsti_buffer_name {
     RSTI_SCRATCH,
     RSTI_KEPT_PLANES,
+    RSTI_SURVEYED_CELLS,
     RSTI_BUFFER_COUNT
 } rsti_buffer_name;
 

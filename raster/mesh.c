@@ -93,6 +93,7 @@ bool rst_mesh_update(rst_mesh *mesh, const rst_mesh_change *change, rst_error *e
     if (vertex_count || array_length)
         rsti_mesh_data_write_vertices(mesh->data, change, array_length);
     if (indices.count) rsti_mesh_data_write_indices(mesh->data, change->first_index, indices);
+    rsti_mesh_data_forget_bounds(mesh->data);
     mesh->revision++;
     return true;
 }

@@ -173,19 +173,34 @@ static void destroy(rsti_contents *contents)
     rst_free(&allocator, data);
 }
 
+static size_t piece_count(const rsti_mesh_data *data)
+{
+    const size_t length = rsti_mesh_data_length(data);
+    return length < 3 * RSTI_FEWEST_FORESEEN ? 0 : (length - 1) / RSTI_PIECE_INDICES + 1;
+}
+
+void rsti_mesh_data_forget_bounds(rsti_mesh_data *data)
+{
+    memset((void *)data->piece_stages, 0, piece_count(data) * sizeof *data->piece_stages);
+}
+
 // Moves a `complete` draft to the heap, and otherwise frees its arrays.
 static rsti_mesh_data *finish(const rsti_mesh_data *draft, bool complete, rst_error *error)
 {
-    rsti_mesh_data *data =
-        complete ? rst_allocate(&draft->allocator, 1, sizeof *data, error) : NULL;
+    const size_t pieces = piece_count(draft);
+    const size_t size = sizeof *draft + pieces * (sizeof(rsti_piece_bounds) + sizeof(atomic_uchar));
+    rsti_mesh_data *data = complete ? rst_allocate(&draft->allocator, 1, size, error) : NULL;
     if (!data) {
         free_arrays(draft);
         return NULL;
     }
     *data = *draft;
+    data->piece_bounds = (rsti_piece_bounds *)(data + 1);
+    data->piece_stages = (atomic_uchar *)(data->piece_bounds + pieces);
+    rsti_mesh_data_forget_bounds(data);
     const size_t words = (size_t)data->index_count + data->roster_length;
-    rsti_contents_init(&data->contents,
-                       sizeof *data + vertices_size(data) + words * sizeof(uint32_t), destroy);
+    rsti_contents_init(&data->contents, size + vertices_size(data) + words * sizeof(uint32_t),
+                       destroy);
     return data;
 }
 

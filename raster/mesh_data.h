@@ -4,6 +4,7 @@
 
 #include "contents.h"
 #include "indices.h"
+#include "piece_bounds.h"
 
 #include <rastrum/mesh.h>
 
@@ -17,6 +18,9 @@ typedef struct rsti_mesh_data {
     uint32_t *roster;
     uint32_t roster_length;
     rsti_span span; // No index, as it was given, lies outside.
+    // One for each piece. Draws fill them in, on any thread, and an update zeroes the stages.
+    rsti_piece_bounds *piece_bounds;
+    atomic_uchar *piece_stages;
     rst_vec4 highest_bones;
     rst_allocator allocator;
     rst_vertex_layout layout;
@@ -39,6 +43,15 @@ rsti_mesh_data *rsti_mesh_data_copy(const rsti_mesh_data *data, rst_error *error
 void rsti_mesh_data_write_vertices(rsti_mesh_data *data, const rst_mesh_change *change,
                                    uint32_t array_length);
 void rsti_mesh_data_write_indices(rsti_mesh_data *data, uint32_t first, rsti_index_array indices);
+
+// After any change.
+void rsti_mesh_data_forget_bounds(rsti_mesh_data *data);
+
+// The indices or, without any, the vertices.
+static inline uint32_t rsti_mesh_data_length(const rsti_mesh_data *data)
+{
+    return data->indices ? data->index_count : data->vertex_count;
+}
 
 // An index as it was given.
 static inline uint32_t rsti_mesh_data_index(const rsti_mesh_data *data, uint32_t position)

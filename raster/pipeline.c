@@ -89,6 +89,14 @@ static bool check_shader(const rst_shader *shader, rst_error *error)
                         RST_MAX_UNIFORM_SIZE);
     if (shader->attributes >> RST_SEMANTIC_COUNT)
         return rst_fail(error, RST_ERROR_ARGUMENT, "shader.attributes names an unknown attribute");
+    if ((uint32_t)shader->position_rule > RST_POSITION_BY_INSTANCE_AND_MATRIX)
+        return rst_fail(error, RST_ERROR_ARGUMENT, "shader.position_rule has unknown value %d",
+                        (int)shader->position_rule);
+    if (shader->position_rule != RST_POSITION_ANY &&
+        (uint64_t)shader->matrix_offset + sizeof(rst_mat4) > shader->uniform_size)
+        return rst_fail(error, RST_ERROR_ARGUMENT,
+                        "shader.matrix_offset %u leaves no room for a matrix in %zu bytes",
+                        shader->matrix_offset, shader->uniform_size);
     return true;
 }
 
@@ -241,6 +249,23 @@ static void build_early_tests(rsti_pipeline *pipeline)
     pipeline->claims = pipeline->hides && !pipeline->late;
 }
 
+static void build_hiding(rsti_pipeline *pipeline, const rsti_attachments *attachments)
+{
+    if (pipeline->general_path) return;
+    const bool triangles = pipeline->shape == RSTI_TRIANGLE;
+    const bool only_nearer = !(pipeline->depth_comparison & RSTI_GREATER);
+    const bool replaces_all = (pipeline->hides || !pipeline->outputs.count) &&
+                              pipeline->writes_id == attachments->items[RSTI_IDS].stored;
+    if (triangles) pipeline->position_rule = pipeline->key.shader.position_rule;
+    pipeline->yields = !pipeline->uses_stencil && !pipeline->key.state.samples_passed &&
+                       (!pipeline->writes_depth || (only_nearer && replaces_all));
+    pipeline->hideable = pipeline->yields && triangles && only_nearer && !pipeline->clamps_depth &&
+                         !pipeline->key.shader.writes_depth;
+    pipeline->occludes = pipeline->hideable && pipeline->writes_depth_early &&
+                         pipeline->depth_comparison == (RSTI_LESS | RSTI_EQUAL) &&
+                         pipeline->multisampled == (attachments->pass.samples > 1);
+}
+
 static uint32_t attachments_used(const rsti_pipeline *pipeline)
 {
     const bool uses_depth = pipeline->writes_depth || pipeline->depth_comparison != RSTI_ALWAYS;
@@ -274,6 +299,7 @@ bool rsti_pipeline_build(rsti_pipeline *pipeline, const rsti_attachments *attach
                          !pipeline->uses_stencil && !state->samples_passed &&
                          pipeline->depth_comparison == (RSTI_LESS | RSTI_EQUAL);
     build_early_tests(pipeline);
+    build_hiding(pipeline, attachments);
     pipeline->varying_count = pipeline->shades ? shader->varying_count : 0;
     pipeline->vertex_size = (4 + pipeline->varying_count) * (uint32_t)sizeof(float);
     rsti_direct_paths_choose(pipeline, attachments->pass);

@@ -103,6 +103,14 @@ typedef struct rsti_pipeline {
     uint32_t early_comparison;
     bool writes_depth_early, claims;
 
+    // In a run of draws that yield, a sample that some occluder of the run is nearer than leaves no
+    // trace, whichever comes first: depth only falls, and the last to write it replaces all else.
+    // So such a sample may be left out, and an occluder's depth may be written early.
+    bool yields;
+    bool hideable; // It yields, and draws triangles where their planes are near enough.
+    bool occludes; // It is hideable, and writes that depth wherever it is less or equal.
+    rst_position_rule position_rule; // The shader's, if pieces may be skipped by it.
+
     // Its state and its shader allow the direct path for upright rectangles; for small points.
     bool makes_rectangles, makes_dots;
 } rsti_pipeline;

@@ -1,9 +1,8 @@
 // Divides recorded draws into rounds and jobs, and runs the kernels on them.
 #include "context_state.h"
+#include "forecast.h"
 
 enum {
-    // Jobs are measured in primitives, and a piece costs about this many more.
-    PIECE_COST = 24,
     SMALLEST_JOB = 512,
     LARGEST_JOB = 32768,
     JOBS_PER_THREAD = 8,
@@ -76,19 +75,19 @@ static uint64_t memory_estimate(const rsti_draw *draw, rsti_piece piece)
     return each * piece.instance_count + draw->pipeline->key.shader.uniform_size;
 }
 
-static bool is_like(const rst_context *context, size_t index, const rsti_draw *draw)
+static bool is_like(const rsti_draw *other, const rsti_draw *draw)
 {
-    return index < context->recording.draw_count &&
-           context->draws[index].geometry == draw->geometry &&
-           context->draws[index].pipeline == draw->pipeline;
+    return other->geometry == draw->geometry && other->pipeline == draw->pipeline;
 }
 
-// Makes up to `most` jobs from the cursor on, as far as memory allows. Returns their number, or -1.
-static int32_t plan_jobs(rst_context *context, rsti_cursor *cursor, int32_t most)
+// Makes up to `most` jobs from the cursor to draw `end`, as far as `room` bytes allow. Returns
+// their number, or -1.
+static int32_t plan_jobs(rst_context *context, rsti_cursor *cursor, size_t end, int32_t most,
+                         uint64_t room)
 {
     const rsti_recording *recording = &context->recording;
     const uint64_t total =
-        recording->primitive_count + (uint64_t)recording->draw_count * PIECE_COST;
+        recording->primitive_count + (uint64_t)recording->draw_count * RSTI_PIECE_COST;
     const uint64_t share = total / (uint64_t)(context->workers * JOBS_PER_THREAD);
     const uint64_t job_size = share < SMALLEST_JOB  ? SMALLEST_JOB
                               : share > LARGEST_JOB ? LARGEST_JOB
@@ -96,24 +95,24 @@ static int32_t plan_jobs(rst_context *context, rsti_cursor *cursor, int32_t most
 
     int32_t count = 0;
     uint64_t memory = 0;
-    while (cursor->draw < recording->draw_count && count < most &&
-           memory <= context->desc.pass_memory / 2) {
+    while (cursor->draw < end && count < most && memory <= room) {
         rsti_bin_job *jobs =
             rst_reserve(&context->desc.allocator, context->jobs, &context->job_capacity,
                         (size_t)count + 1, sizeof *jobs, NULL);
         if (!jobs) return -1;
         context->jobs = jobs;
         rsti_bin_job job = {.start = *cursor};
-        for (uint64_t size = 0; size < job_size && cursor->draw < recording->draw_count;) {
+        for (uint64_t size = 0; size < job_size && cursor->draw < end;) {
             const rsti_draw *draw = &context->draws[cursor->draw];
             const rsti_piece piece = rsti_cursor_advance(cursor, context->draws);
-            const uint64_t cost =
-                (uint64_t)piece.primitive_count * piece.instance_count + PIECE_COST;
+            const uint64_t cost = rsti_piece_cost(piece);
             uint32_t pieces = 1;
             size += cost;
             // This loop is serial, so a run of like draws of one piece each is only counted.
             if (rsti_piece_is_whole(draw->geometry, piece))
-                for (; size < job_size && is_like(context, cursor->draw, draw); size += cost)
+                for (; size < job_size && cursor->draw < end &&
+                       is_like(&context->draws[cursor->draw], draw);
+                     size += cost)
                     cursor->draw++, pieces++;
             job.piece_count += pieces;
             memory += memory_estimate(draw, piece) * pieces;
@@ -198,16 +197,80 @@ static float share_before(const rst_context *context, rsti_cursor cursor)
     return (float)(((double)cursor.draw + instances / geometry->instance_count) / (double)count);
 }
 
+// Finds the run of draws that yield with the most primitives that a survey might hide, and returns
+// their number.
+static uint64_t choose_surveyed(const rst_context *context, rsti_survey *survey)
+{
+    const rsti_draw *first = context->draws, *end = first + context->recording.draw_count;
+    uint64_t most = 0, count = 0;
+    for (const rsti_draw *draw = first; draw < end; draw++) {
+        if (!draw->pipeline->yields) {
+            first = draw + 1, count = 0;
+            continue;
+        }
+        if (draw->pipeline->hideable && rsti_draw_is_foreseeable(draw))
+            count += (uint64_t)draw->geometry->primitive_count * draw->geometry->instance_count;
+        if (count >= most) most = count, survey->first = first, survey->end = draw + 1;
+    }
+    return most;
+}
+
+// Where there are many small primitives and a few large ones, draws the depth of the large ones
+// ahead, so that pieces behind them are never shaded. Without memory for that, all are.
+static void run_survey(rst_context *context, rsti_round *round, schedule *plan, rsti_survey *survey)
+{
+    // It then takes about a tenth as long as the primitives would, at worst.
+    enum { SAMPLES_FOR_EACH_PRIMITIVE = 4, HIDEABLE_FOR_EACH_OCCLUDER = 16 };
+    const rst_pass_info pass = round->attachments->pass;
+    const uint64_t enough = (uint64_t)round->tile_count * RSTI_TILE_SIZE * RSTI_TILE_SIZE *
+                            (uint64_t)pass.samples / SAMPLES_FOR_EACH_PRIMITIVE;
+    if (context->recording.primitive_count < enough || choose_surveyed(context, survey) < enough)
+        return;
+    rsti_cursor cursor = {(size_t)(survey->first - context->draws), 0, 0};
+    const int32_t planned =
+        plan_jobs(context, &cursor, (size_t)(survey->end - context->draws), INT32_MAX, UINT64_MAX);
+    rsti_bin_job *jobs = context->jobs;
+    round->arena->limit = context->desc.pass_memory;
+    round->purpose = RSTI_TO_SCOUT;
+    if (planned < 0 || !run_phase(context, plan, jobs, planned, 0, 0)) return;
+
+    uint64_t occluder_cost = 0, hideable_cost = 0;
+    int32_t count = 0;
+    for (int32_t i = 0; i < planned; i++) {
+        occluder_cost += jobs[i].occluder_cost, hideable_cost += jobs[i].hideable_cost;
+        if (jobs[i].occluder_cost) jobs[count++] = jobs[i];
+    }
+    if (!count || hideable_cost < enough ||
+        hideable_cost < occluder_cost * HIDEABLE_FOR_EACH_OCCLUDER)
+        return;
+
+    const size_t across = RSTI_TILE_SIZE / RSTI_CELL_SIZE;
+    survey->stride = (size_t)round->tile_columns * across;
+    survey->farthest = rsti_context_buffer(
+        context, RSTI_SURVEYED_CELLS, (size_t)round->tile_count * across * across * sizeof(float));
+    round->purpose = RSTI_TO_SURVEY;
+    round->survey = survey;
+    if (!survey->farthest || !run_phase(context, plan, jobs, count, 0, 0) ||
+        !chain_bins(round, jobs, count) || !run_phase(context, plan, NULL, round->tile_count, 0, 0))
+        round->survey = NULL;
+}
+
 bool rsti_render(rst_context *context, bool last)
 {
     rsti_round round;
     schedule plan;
     if (!prepare(context, &round, &plan)) return false;
+    rsti_survey survey;
+    run_survey(context, &round, &plan, &survey);
+    round.purpose = RSTI_TO_DRAW;
+    rsti_arena_reset(round.arena);
+
     rsti_cursor cursor = {0, 0, 0};
     int32_t most_jobs = INT32_MAX;
     for (bool finished = false; !finished;) {
         rsti_cursor next = cursor;
-        const int32_t job_count = plan_jobs(context, &next, most_jobs);
+        const int32_t job_count = plan_jobs(context, &next, context->recording.draw_count,
+                                            most_jobs, context->desc.pass_memory / 2);
         if (job_count < 0) return false;
         round.arena->limit = job_count > 1 ? context->desc.pass_memory : SIZE_MAX;
         // Tiles mostly take the larger part of a round.

@@ -9,6 +9,8 @@
 #include "progress.h"
 
 enum { RSTI_TILE_BITS = 6, RSTI_TILE_SIZE = 1 << RSTI_TILE_BITS };
+// Hidden work is found by the farthest depth in each square of this size.
+enum { RSTI_CELL_BITS = 4, RSTI_CELL_SIZE = 1 << RSTI_CELL_BITS };
 
 typedef struct rsti_draw {
     const rsti_pipeline *pipeline;
@@ -35,6 +37,14 @@ static inline rsti_piece rsti_cursor_advance(rsti_cursor *cursor, const rsti_dra
     if (cursor->instance == geometry->instance_count)
         *cursor = (rsti_cursor){cursor->draw + 1, 0, 0};
     return piece;
+}
+
+// Work is measured in primitives, and a piece costs about this many more.
+enum { RSTI_PIECE_COST = 24 };
+
+static inline uint32_t rsti_piece_cost(rsti_piece piece)
+{
+    return piece.primitive_count * piece.instance_count + RSTI_PIECE_COST;
 }
 
 // Shaded vertices are read and written 16 bytes at a time, so their arrays end with this much room.
@@ -72,9 +82,23 @@ typedef struct rsti_bins {
 typedef struct rsti_bin_job {
     rsti_cursor start;
     uint32_t piece_count;
-    rsti_bins *first, *last; // The result.
-    bool failed;             // For lack of memory, or by cancelling.
+    rsti_bins *first, *last;               // The result.
+    bool failed;                           // For lack of memory, or by cancelling.
+    uint32_t occluder_cost, hideable_cost; // The result of scouting.
 } rsti_bin_job;
+
+// What the occluders among a run of draws that yield will hide, found before any is drawn.
+typedef struct rsti_survey {
+    const rsti_draw *first, *end;
+    float *farthest; // For each cell, in rows.
+    size_t stride;
+} rsti_survey;
+
+typedef enum rsti_purpose {
+    RSTI_TO_DRAW,
+    RSTI_TO_SCOUT,  // Jobs only add up what a survey would cost and might save.
+    RSTI_TO_SURVEY, // Jobs bin only occluders, and tiles fill in the survey.
+} rsti_purpose;
 
 typedef struct rsti_round {
     const rsti_attachments *attachments;
@@ -87,6 +111,8 @@ typedef struct rsti_round {
     bool resumes, suspends; // Another round came before; will come after.
     uint32_t *kept;
     const rsti_bins *bins;
+    rsti_purpose purpose;
+    const rsti_survey *survey; // NULL without one.
 } rsti_round;
 
 // The kernels for one instruction set. Each worker has a scratch area for binning and one for

@@ -264,7 +264,10 @@ void rsti_draw_pbr_object(rst_context *context, rsti_pbr_stage *stage,
     if (shared->features & RSTI_LIT && object->output == RSTI_PBR_LIGHT) add_lighting(&p);
 
     const uint32_t columns = 7u << RST_TRANSFORM0;
+    p.shader.matrix_offset = offsetof(rsti_pbr_uniforms, to_clip);
+    p.shader.position_rule = RST_POSITION_BY_MATRIX;
     if (p.present & columns) {
+        p.shader.position_rule = RST_POSITION_BY_INSTANCE_AND_MATRIX;
         shared->features |= RSTI_INSTANCED;
         p.shader.attributes |= columns;
     }

@@ -195,6 +195,10 @@ static void record(rst_context *context, const rsti_surface_draw *draw, rsti_sur
     shader.shared_size = recorded_size(surface);
     shader.pixel_reads_only_shared = !shader.pixel_ignores_uniforms && !has->lit_per_pixel;
     shader.parameter_size = sizeof *object;
+    shader.matrix_offset = offsetof(rsti_surface_uniforms, to_clip);
+    shader.position_rule = skin             ? RST_POSITION_ANY
+                           : has->instanced ? RST_POSITION_BY_INSTANCE_AND_MATRIX
+                                            : RST_POSITION_BY_MATRIX;
     if (skin) {
         shader.parameter_size = offsetof(rsti_skinned_object, skin) + rsti_skin_size(skin);
         shader.uniform_size = offsetof(rsti_skinned_uniforms, skin) + rsti_skin_size(skin);

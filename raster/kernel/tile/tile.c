@@ -3,31 +3,9 @@
 
 #include "direct.h"
 
-typedef struct reader {
-    const rsti_bins *bins; // NULL at the end.
-    const rsti_primitive *next, *end;
-    int32_t tile;
-} reader;
-
-// At the tile's first primitive in these bins or later ones.
-static reader read_from(const rsti_bins *bins, int32_t tile)
-{
-    for (; bins; bins = bins->next) {
-        const uint32_t place = (uint32_t)tile - bins->first_tile;
-        if (place < bins->tile_count && bins->starts[place] != bins->starts[place + 1])
-            return (reader){bins, bins->primitives + bins->starts[place],
-                            bins->primitives + bins->starts[place + 1], tile};
-    }
-    return (reader){0};
-}
-
-static const rsti_pipeline *next_pipeline(const reader *at)
-{
-    return at->bins->sources[at->next->source].pipeline;
-}
-
 // Gives entries to the next primitives of this pipeline, until there are `limit` or up to two more.
-static void gather(rsti_entries *entries, reader *at, const rsti_pipeline *pipeline, uint32_t limit)
+static void gather(rsti_entries *entries, rsti_reader *at, const rsti_pipeline *pipeline,
+                   uint32_t limit)
 {
     const size_t size = pipeline->vertex_size;
     const bool wireframe = pipeline->wireframe;
@@ -38,23 +16,19 @@ static void gather(rsti_entries *entries, reader *at, const rsti_pipeline *pipel
         for (; primitive < end && entry < entries->items + limit; primitive++) {
             const rsti_vertex_source *source = &sources[primitive->source];
             if (source->pipeline != pipeline) break;
-            const uint8_t *first = source->vertices + primitive->corners[0] * size;
-            const uint8_t *second = source->vertices + primitive->corners[1] * size;
-            const uint8_t *third = source->vertices + primitive->corners[2] * size;
-            *entry++ = (rsti_entry){{first, second, third}, source};
+            const rsti_entry first = rsti_entry_of(source, *primitive, size);
+            *entry++ = first;
             if (!wireframe || source->outline) continue;
-            *entry++ = (rsti_entry){{second, third, first}, source};
-            *entry++ = (rsti_entry){{third, first, second}, source};
+            *entry++ = (rsti_entry){{first.corners[1], first.corners[2], first.corners[0]}, source};
+            *entry++ = (rsti_entry){{first.corners[2], first.corners[0], first.corners[1]}, source};
         }
         at->next = primitive;
         if (primitive < end) break;
-        *at = read_from(at->bins->next, at->tile);
+        *at = rsti_read_from(at->bins->next, at->tile);
     }
     entries->count = (uint32_t)(entry - entries->items);
     RSTI_ASSERT(entries->count > 0 && entries->count <= RSTI_MAX_ENTRIES);
-    const rsti_entry last = entry[-1];
-    for (int i = 0; i < RST_LANES; i++)
-        entry[i] = last;
+    rsti_entries_pad(entry);
 }
 
 static void draw_entries(rsti_tile *tile, uint32_t first, uint32_t end)
@@ -71,6 +45,18 @@ static void draw_entries(rsti_tile *tile, uint32_t first, uint32_t end)
     }
 }
 
+// Of any pipelines, from `first` to the last.
+static void draw_mixed_entries(rsti_tile *tile, uint32_t first)
+{
+    const rsti_entries *entries = &tile->entries;
+    for (uint32_t end = first + 1; first < entries->count; first = end++) {
+        while (end < entries->count &&
+               entries->items[end].source->pipeline == entries->items[first].source->pipeline)
+            end++;
+        draw_entries(tile, first, end);
+    }
+}
+
 static void finish_entries(rsti_tile *tile)
 {
     rsti_fragments_shade(tile);
@@ -84,26 +70,21 @@ static void finish_entries(rsti_tile *tile)
 }
 
 // Drawing the nearest first spares the pixel stage most of what is hidden.
-static void draw_reordered(rsti_tile *tile, reader *at)
+static void draw_reordered(rsti_tile *tile, rsti_reader *at)
 {
     rsti_entries *entries = &tile->entries;
     finish_entries(tile);
-    while (at->bins && entries->count < RSTI_MAX_ENTRIES - 2 && next_pipeline(at)->reorders)
-        gather(entries, at, next_pipeline(at), RSTI_MAX_ENTRIES - 2);
+    while (at->bins && entries->count < RSTI_MAX_ENTRIES - 2 && rsti_next_pipeline(at)->reorders)
+        gather(entries, at, rsti_next_pipeline(at), RSTI_MAX_ENTRIES - 2);
     rsti_entries_sort(entries);
     entries->reordered = true;
-    for (uint32_t first = 0, end = 1; first < entries->count; first = end++) {
-        while (end < entries->count &&
-               entries->items[end].source->pipeline == entries->items[first].source->pipeline)
-            end++;
-        draw_entries(tile, first, end);
-    }
+    draw_mixed_entries(tile, 0);
     entries->reordered = false;
     finish_entries(tile);
 }
 
 // Rectangles and dots are painted at once, so whatever lies under them is shaded first.
-static void draw_directly(rsti_tile *tile, reader *at, const rsti_pipeline *pipeline)
+static void draw_directly(rsti_tile *tile, rsti_reader *at, const rsti_pipeline *pipeline)
 {
     finish_entries(tile);
     gather(&tile->entries, at, pipeline, RSTI_MAX_ENTRIES - 2);
@@ -111,14 +92,25 @@ static void draw_directly(rsti_tile *tile, reader *at, const rsti_pipeline *pipe
     tile->entries.count = 0;
 }
 
-static void draw_primitives(rsti_tile *tile, reader at)
+static void draw_sifted(rsti_tile *tile, rsti_reader *at)
+{
+    const uint32_t first = tile->entries.count;
+    const bool drawn_on =
+        tile->loaded >> RSTI_DEPTH & 1 || rsti_home_before(tile->round, RSTI_DEPTH) != RSTI_NOWHERE;
+    rsti_attachments_need(tile, 1u << RSTI_DEPTH);
+    rsti_gather_sifted(tile, at, drawn_on);
+    draw_mixed_entries(tile, first);
+}
+
+static void draw_primitives(rsti_tile *tile, rsti_reader at)
 {
     rsti_entries *entries = &tile->entries;
     if (!tile->claims_ready) finish_entries(tile);
-    for (reader ahead = at; ahead.bins; ahead = read_from(ahead.bins->next, at.tile))
+    for (rsti_reader ahead = at; ahead.bins; ahead = rsti_read_from(ahead.bins->next, at.tile))
         __builtin_prefetch(ahead.next);
+    bool judged = false, deep = false;
     while (at.bins && !rsti_should_stop(tile->round->watch)) {
-        const rsti_pipeline *pipeline = next_pipeline(&at);
+        const rsti_pipeline *pipeline = rsti_next_pipeline(&at);
         if (pipeline->shape == RSTI_RECTANGLE || pipeline->shape == RSTI_DOTS) {
             draw_directly(tile, &at, pipeline);
             continue;
@@ -128,6 +120,11 @@ static void draw_primitives(rsti_tile *tile, reader at)
             continue;
         }
         if (pipeline->late || entries->count >= RSTI_MAX_ENTRIES - 2) finish_entries(tile);
+        if (!judged && pipeline->occludes) judged = true, deep = rsti_tile_is_deep(tile, at);
+        if (deep && pipeline->hideable && !pipeline->late) {
+            draw_sifted(tile, &at);
+            continue;
+        }
         const uint32_t first = entries->count;
         gather(entries, &at, pipeline, RSTI_MAX_ENTRIES - 2);
         draw_entries(tile, first, entries->count);
@@ -163,7 +160,7 @@ static rsti_box box_of(const rsti_round *round, int32_t index, int32_t count)
 
 static bool is_empty(const rsti_round *round, int32_t index)
 {
-    return !read_from(round->bins, index).bins;
+    return !rsti_read_from(round->bins, index).bins;
 }
 
 // Long rows fill faster than short ones, so the first of a run of empty tiles does them all.
@@ -213,8 +210,12 @@ static void run(void *scratch, int32_t index)
 {
     rsti_tile *tile = scratch;
     const rsti_round *round = tile->round;
-    const reader first = read_from(round->bins, index);
+    const rsti_reader first = rsti_read_from(round->bins, index);
     tile->box = box_of(round, index, 1);
+    if (round->purpose == RSTI_TO_SURVEY) {
+        rsti_tile_survey(tile, first);
+        return;
+    }
     tile->loaded = 0;
     tile->rows_prefetched = 0;
     if (first.bins)

@@ -10,6 +10,7 @@
 #include "batch.h"
 #include "fragments.h"
 #include "planes.h"
+#include "sieve.h"
 #include "upright.h"
 
 struct rsti_tile {
@@ -29,6 +30,7 @@ struct rsti_tile {
     rsti_entries entries;
     rsti_fragments fragments;
     rsti_visible visible;
+    rsti_sieve sieve;
     rsti_block_position positions[RSTI_TILE_BLOCKS];
     rst_store_batch store_batch;
     rst_lane_int fills[RSTI_MAX_ATTACHMENTS]; // Cleared pixels, as the targets store them.

@@ -5,12 +5,14 @@
 #include "direct.h"
 #include "raster/assert.h"
 #include "raster/clip.h"
+#include "raster/forecast.h"
 #include "screen.h"
 
 #define rsti_vertices_start RST_VARIANT(rsti_vertices_start)
 #define rsti_assemble RST_VARIANT(rsti_assemble)
 #define rsti_vertices_shade RST_VARIANT(rsti_vertices_shade)
 #define rsti_uniforms_prepare RST_VARIANT(rsti_uniforms_prepare)
+#define rsti_piece_is_wanted RST_VARIANT(rsti_piece_is_wanted)
 #define rsti_cull RST_VARIANT(rsti_cull)
 #define rsti_cull_clipped RST_VARIANT(rsti_cull_clipped)
 #define rsti_bins_flush RST_VARIANT(rsti_bins_flush)
@@ -113,6 +115,7 @@ typedef struct rsti_binner {
     rsti_open_piece piece;
     rsti_survivors survivors;
     rsti_dots dots;
+    rsti_outlook outlook;
     rsti_uniforms uniforms;
 } rsti_binner;
 
@@ -134,6 +137,9 @@ void rsti_vertices_shade(rsti_open_piece *open, const rsti_round *round, const r
                          const void *uniforms, uint8_t *vertices);
 
 void rsti_uniforms_prepare(rsti_binner *binner, const rsti_draw *draw);
+
+// Whether the round's purpose needs the piece shaded. The draw's uniforms are prepared.
+bool rsti_piece_is_wanted(rsti_binner *binner, const rsti_draw *draw, rsti_piece piece);
 
 // Adds to the survivors, in order.
 void rsti_cull(rsti_binner *binner, const rsti_assembly *primitives);

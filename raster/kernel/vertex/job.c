@@ -82,6 +82,7 @@ static void start(void *scratch, const rsti_round *round)
     binner->stretch = (rsti_stretch){0};
     binner->survivors.count = binner->survivors.source_count = binner->dots.count = 0;
     binner->uniforms.pipeline = NULL;
+    binner->outlook.draw = NULL;
     rsti_vertices_start(&binner->piece);
 }
 
@@ -89,6 +90,8 @@ static void run(void *scratch, rsti_bin_job *job)
 {
     rsti_binner *binner = scratch;
     const rsti_draw *draws = binner->round->draws, *previous = NULL;
+    const rsti_geometry *assembled = NULL; // If the open piece is the whole of it.
+    const bool drawing = binner->round->purpose == RSTI_TO_DRAW;
     rsti_cursor cursor = job->start;
     binner->job = job;
     for (uint32_t i = 0; i < job->piece_count && !job->failed; i++) {
@@ -96,13 +99,15 @@ static void run(void *scratch, rsti_bin_job *job)
         const rsti_piece piece = rsti_cursor_advance(&cursor, draws);
         if (i + 1 < job->piece_count && &draws[cursor.draw] != draw)
             prefetch_draw(&draws[cursor.draw]);
-        // Many draws of one small mesh need its vertices listed only once.
-        if (!rsti_piece_is_whole(draw->geometry, piece) || !previous ||
-            previous->geometry != draw->geometry)
-            rsti_assemble(&binner->piece, draw->geometry, piece);
         if (draw != previous) rsti_uniforms_prepare(binner, draw);
         previous = draw;
-        if (!job->failed) run_piece(binner, draw);
+        const bool taken_as_is = drawing && !rsti_draw_is_foreseeable(draw);
+        if (!job->failed && (taken_as_is || rsti_piece_is_wanted(binner, draw, piece))) {
+            // Many draws of one small mesh need its vertices listed only once.
+            if (assembled != draw->geometry) rsti_assemble(&binner->piece, draw->geometry, piece);
+            assembled = rsti_piece_is_whole(draw->geometry, piece) ? draw->geometry : NULL;
+            run_piece(binner, draw);
+        }
         const bool goes_on = i + 1 < job->piece_count && &draws[cursor.draw] == draw;
         if (binner->dots.count >= (goes_on && !job->failed ? RSTI_DOT_THRESHOLD : 1))
             rsti_dots_flush(binner);
