@@ -1,8 +1,8 @@
 find_package(assimp QUIET)
 include(CheckLanguage)
 check_language(CXX)
-if(NOT assimp_FOUND OR NOT CMAKE_CXX_COMPILER)
-    message(STATUS "rastrum: rastrum-import is off: it needs assimp and a C++ compiler")
+if(NOT assimp_FOUND OR NOT CMAKE_CXX_COMPILER OR NOT TARGET PkgConfig::RASTRUM_DEFLATE)
+    message(STATUS "rastrum: rastrum-import is off: it needs assimp, libdeflate and a C++ compiler")
     return()
 endif()
 enable_language(CXX)
@@ -12,4 +12,5 @@ rastrum_add_program(rastrum-import
             fbx/clips.cpp fbx/curve.cpp fbx/lens.cpp fbx/objects.cpp fbx/pose.cpp fbx/prepare.cpp
             fbx/records.cpp fbx/repair.cpp
     LIBRARIES rastrum::model rastrum::image assimp::assimp PkgConfig::RASTRUM_DEFLATE)
+rastrum_link_internals(rastrum-import model image)
 set_target_properties(rastrum-import PROPERTIES CXX_STANDARD 17)

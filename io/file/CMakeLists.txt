@@ -1,3 +1,10 @@
-if(TARGET rastrum_image)
-    target_sources(rastrum_image PRIVATE file_system.c path.c read.c write.c)
+if(NOT TARGET rastrum_image)
+    return()
+endif()
+
+target_sources(rastrum_image PRIVATE file.c path.c places.c read.c write_promptly.c)
+if(WIN32)
+    target_sources(rastrum_image PRIVATE windows/look.c windows/names.c windows/replace.c windows/stream.c)
+else()
+    target_sources(rastrum_image PRIVATE posix/look.c posix/replace.c posix/stream.c)
 endif()

@@ -3,12 +3,36 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+static bool is_separator(char c)
+{
+    return c && strchr(RSTI_SEPARATORS, c);
+}
+
+static int lower(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+size_t rsti_root_length(const char *path)
+{
+    size_t length = 0;
+#ifdef _WIN32
+    if (lower(path[0]) >= 'a' && lower(path[0]) <= 'z' && path[1] == ':') length = 2;
+    if (is_separator(path[0]) && is_separator(path[1])) {
+        length = 2 + strcspn(path + 2, RSTI_SEPARATORS);
+        if (path[length]) length += 1 + strcspn(path + length + 1, RSTI_SEPARATORS);
+    }
+#endif
+    return length + is_separator(path[length]);
+}
 
 const char *rsti_base_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *first = path + rsti_root_length(path), *base = first + strlen(first);
+    while (base > first && !is_separator(base[-1]))
+        base--;
+    return base;
 }
 
 const char *rsti_extension_of(const char *path)
@@ -19,7 +43,10 @@ const char *rsti_extension_of(const char *path)
 
 bool rsti_has_extension(const char *path, const char *extension)
 {
-    return !strcasecmp(rsti_extension_of(path), extension);
+    const char *own = rsti_extension_of(path);
+    for (; *own && lower(*own) == lower(*extension); own++)
+        extension++;
+    return !*own && !*extension;
 }
 
 bool rsti_parent_folder(const char *path, char *folder, size_t size)
@@ -32,14 +59,15 @@ bool rsti_parent_folder(const char *path, char *folder, size_t size)
 char *rsti_join_path(const char *folder, const char *name)
 {
     const size_t size = strlen(folder) + strlen(name) + 2;
+    const bool needs_slash = *name && *folder && !is_separator(folder[strlen(folder) - 1]);
     char *path = malloc(size);
-    if (path)
-        snprintf(path, size, "%s%s%s", folder, *name && *rsti_base_name(folder) ? "/" : "", name);
+    if (path) snprintf(path, size, "%s%s%s", folder, needs_slash ? "/" : "", name);
     return path;
 }
 
 bool rsti_is_under(const char *folder, const char *path)
 {
-    const size_t length = strcmp(folder, "/") ? strlen(folder) : 0;
+    size_t length = strlen(folder);
+    if (length > 0 && folder[length - 1] == '/') length--;
     return strncmp(folder, path, length) == 0 && (path[length] == '/' || !path[length]);
 }

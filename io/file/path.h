@@ -6,23 +6,33 @@
 
 RST_BEGIN_DECLS
 
+#ifdef _WIN32
+#define RSTI_SEPARATORS "/\\"
+#else
+#define RSTI_SEPARATORS "/"
+#endif
+
+/// How much of `path` says where it starts: "/", or on Windows also "C:", "C:/" and
+/// "//server/share/". Zero for a relative one.
+size_t rsti_root_length(const char *path);
+
 /// The last component.
-RST_API const char *rsti_base_name(const char *path);
+const char *rsti_base_name(const char *path);
 
 /// From the last component's last dot, or "".
-RST_API const char *rsti_extension_of(const char *path);
+const char *rsti_extension_of(const char *path);
 
 /// Whatever its case. `extension` starts with the dot.
-RST_API bool rsti_has_extension(const char *path, const char *extension);
+bool rsti_has_extension(const char *path, const char *extension);
 
 /// The folder that holds `path`, with its final slash, or ".". False if it does not fit.
-RST_API bool rsti_parent_folder(const char *path, char *folder, size_t size);
+bool rsti_parent_folder(const char *path, char *folder, size_t size);
 
 /// A new string for free(), or NULL without memory. If either is empty it gives the other.
-RST_API char *rsti_join_path(const char *folder, const char *name);
+char *rsti_join_path(const char *folder, const char *name);
 
 /// Whether `path` is `folder` or lies below it. Both must be canonical.
-RST_API bool rsti_is_under(const char *folder, const char *path);
+bool rsti_is_under(const char *folder, const char *path);
 
 RST_END_DECLS
 

@@ -2,37 +2,45 @@ find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
     pkg_check_modules(RASTRUM_DEFLATE QUIET IMPORTED_TARGET GLOBAL libdeflate)
     pkg_check_modules(RASTRUM_ISAL QUIET IMPORTED_TARGET GLOBAL libisal)
-    pkg_check_modules(RASTRUM_SPNG QUIET IMPORTED_TARGET GLOBAL spng)
     pkg_check_modules(RASTRUM_JPEG QUIET IMPORTED_TARGET GLOBAL libjpeg)
     pkg_check_modules(RASTRUM_WEBP QUIET IMPORTED_TARGET GLOBAL libwebp)
     pkg_check_modules(RASTRUM_ZSTD QUIET IMPORTED_TARGET GLOBAL libzstd)
 endif()
 find_path(RASTRUM_STB_FOLDER stb_image.h PATH_SUFFIXES stb)
-if(NOT (UNIX AND RASTRUM_DEFLATE_FOUND AND RASTRUM_SPNG_FOUND AND RASTRUM_STB_FOLDER))
-    message(STATUS "rastrum: rastrum::image is off: it needs POSIX, pkg-config, stb, libdeflate and libspng")
+if(NOT RASTRUM_STB_FOLDER)
+    message(STATUS "rastrum: rastrum::image is off: it needs stb; name its folder in RASTRUM_STB_FOLDER")
     return()
 endif()
 
-find_package(Threads REQUIRED)
 rastrum_add_library(image
     format.c
-    decode/decode.c decode/bmp_indexed.c decode/hdr.c decode/png.c decode/png_unfilter.c
-    decode/stb.c
+    decode/decode.c decode/bmp_indexed.c decode/hdr.c decode/png.c decode/png_samples.c
+    decode/png_unfilter.c decode/stb.c
+    deflate/checksums.c deflate/deflate_plainly.c deflate/huffman.c deflate/inflate.c
+    deflate/inflate_plainly.c
     encode/encode.c encode/animation.c encode/deflate.c encode/stb.c encode/webp.c
     texture/load.c texture/container.c texture/dds.c texture/ktx2.c texture/coding.c
-    texture/texels.c texture/bc7.c texture/uastc.c texture/etc1s.c texture/huffman.c
+    texture/texels.c texture/bc7.c texture/uastc.c texture/etc1s.c texture/etc1s_codes.c
     compare/baseline.c compare/compare.c compare/difference.c)
 # stb's JPEG writer shifts bits out of an int.
-set_source_files_properties(encode/stb.c PROPERTIES
-    COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift-base")
+set(wrapping -fwrapv -fno-sanitize=shift-base)
+_rastrum_spell(wrapping)
+set_source_files_properties(encode/stb.c PROPERTIES COMPILE_OPTIONS "${wrapping}")
 rastrum_public_headers(rastrum_image ../include)
 target_include_directories(rastrum_image SYSTEM PRIVATE ${RASTRUM_STB_FOLDER})
 target_compile_definitions(rastrum_image PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
 # The filters and the comparison rely on loops being unrolled and vectorised.
-target_compile_options(rastrum_image PRIVATE $<$<NOT:$<CONFIG:Debug,MinSizeRel>>:-O3>)
-target_link_libraries(rastrum_image
-    PUBLIC rastrum::core
-    PRIVATE PkgConfig::RASTRUM_DEFLATE PkgConfig::RASTRUM_SPNG Threads::Threads m)
+set(optimised -O3)
+_rastrum_spell(optimised)
+target_compile_options(rastrum_image PRIVATE $<$<NOT:$<CONFIG:Debug,MinSizeRel>>:${optimised}>)
+target_link_libraries(rastrum_image PUBLIC rastrum::core)
+
+if(RASTRUM_DEFLATE_FOUND)
+    target_compile_definitions(rastrum_image PRIVATE RSTI_HAS_DEFLATE)
+    target_link_libraries(rastrum_image PRIVATE PkgConfig::RASTRUM_DEFLATE)
+else()
+    message(STATUS "rastrum: PNG and ZIP are slower, and PNG files larger: libdeflate was not found")
+endif()
 
 # The other libjpeg, whose versions start at 6, draws other pixels.
 if(RASTRUM_JPEG_FOUND AND RASTRUM_JPEG_VERSION VERSION_LESS 6)
@@ -40,7 +48,7 @@ if(RASTRUM_JPEG_FOUND AND RASTRUM_JPEG_VERSION VERSION_LESS 6)
     target_compile_definitions(rastrum_image PRIVATE RSTI_HAS_JPEG)
     target_link_libraries(rastrum_image PRIVATE PkgConfig::RASTRUM_JPEG)
 else()
-    message(WARNING "rastrum: reading JPEG is off: libjpeg-turbo was not found")
+    message(STATUS "rastrum: reading JPEG is off: libjpeg-turbo was not found")
 endif()
 
 if(RASTRUM_WEBP_FOUND)

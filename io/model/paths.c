@@ -12,7 +12,8 @@ enum { MAX_TAIL = 16 };
 
 static const char *const usual_folders[] = {"/textures", "/maps", "/materials/textures"};
 
-// Paths here are absolute and end without a slash, so the top of the file system is "".
+// Paths here are absolute and end without a slash, so the top of the file system is "", and that
+// of a drive "C:".
 typedef char path_buffer[RST_MAX_PATH];
 
 struct rst_model_finder {
@@ -59,7 +60,8 @@ static void go_up(path_buffer path)
 static bool follow_links(const char *path, path_buffer real)
 {
     if (!rsti_real_path(path, real, RST_MAX_PATH)) return false;
-    if (!real[1]) real[0] = '\0';
+    char *last = real + strlen(real) - 1;
+    if (*last == '/') *last = '\0';
     return true;
 }
 
@@ -223,16 +225,28 @@ static bool is_remote(const char *name)
            !rsti_starts_with(rsti_text_from(name), "file:");
 }
 
+// `folder` is where an absolute name starts on this system.
+static bool try_absolute(search *s, const char *folder, const char *name)
+{
+    return (s->kind == RST_FILE_IMAGE || s->finder->unbounded) && try_as_written(s, folder, name);
+}
+
 static bool try_name(search *s, const char *name)
 {
     const bool is_image = s->kind == RST_FILE_IMAGE;
     if (is_remote(name)) return is_image && try_tail(s, rsti_written_base_name(name));
-    if (scheme_length(name) == 1) return try_tails(s, name + sizeof "C:" - 1);
     const bool is_uri = rsti_starts_with(rsti_text_from(name), "file:");
     if (is_uri) name += sizeof "file:" - 1;
-    if (*name == '/' && (is_image || s->finder->unbounded) && try_as_written(s, "", name))
+#ifdef _WIN32
+    // Only a drive's letter makes a name absolute: merely to look at //server/share logs in there.
+    const char *drive = name + strspn(name, "/");
+    if (scheme_length(drive) == 1 && try_absolute(s, (char[]){drive[0], ':', 0}, drive + 2))
         return true;
+#else
+    if (*name == '/' && try_absolute(s, "", name)) return true;
     if (*name == '/') tell_named(s->finder, name);
+#endif
+    if (scheme_length(name) == 1) return try_tails(s, name + sizeof "C:" - 1);
     if (is_uri || *name == '/' || *name == '\\') return try_tails(s, name);
     for (size_t i = 0; i < s->start_count; i++)
         if (try_as_written(s, s->starts[i], name)) return true;

@@ -27,9 +27,9 @@ static inline bool rsti_is_finite_position(const float position[3])
 /// polygon's winding and stay inside it. A convex polygon becomes a fan from its first corner.
 /// `work` is memory that a thread reuses from polygon to polygon. `context` (may be NULL) can
 /// cancel. Exported for rastrum-import.
-RST_API bool rsti_triangulate(rst_context *context, const rst_allocator *allocator,
-                              rsti_array *work, rsti_positions positions, rsti_array *corners,
-                              size_t count, size_t words, rst_error *error);
+bool rsti_triangulate(rst_context *context, const rst_allocator *allocator, rsti_array *work,
+                      rsti_positions positions, rsti_array *corners, size_t count, size_t words,
+                      rst_error *error);
 
 /// A hash of a polygon's positions, with corners as above. It is the same from any first corner and
 /// negated by reversing them, so the marks of faces that all have reversed twins sum to zero.

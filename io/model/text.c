@@ -1,7 +1,6 @@
 #include "text.h"
 
 #include <float.h>
-#include <iconv.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -160,19 +159,35 @@ bool rsti_is_utf16(rst_bytes start)
     return rsti_starts_with(text, "\xFF\xFE") || rsti_starts_with(text, "\xFE\xFF");
 }
 
+static char *put_utf8(char *to, uint32_t code)
+{
+    static const uint8_t marks[] = {0, 0xC0, 0xE0, 0xF0};
+    int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *to++ = (char)(marks[following] | code >> 6 * following);
+    while (following-- > 0)
+        *to++ = (char)(0x80 | (code >> 6 * following & 0x3F));
+    return to;
+}
+
 static bool convert_utf16(rsti_loader *loader, rsti_text *text)
 {
-    size_t input_left = rsti_length(*text), output_left = input_left / 2 * 3;
-    char *input = (char *)text->at, *output = rsti_scratch(loader, output_left, 1);
+    enum { FIRST_HALF = 0xD800, SECOND_HALF = 0xDC00, HALF_MASK = 0xFC00 };
+    const uint8_t *at = (const uint8_t *)text->at, *end = (const uint8_t *)text->end;
+    char *output = rsti_scratch(loader, rsti_length(*text) / 2 * 3, 1);
     if (!output) return false;
     text->at = output;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return rsti_refuse(loader->error, "cannot convert from UTF-16; save the file as UTF-8");
-    iconv(converter, &input, &input_left, &output, &output_left);
-    iconv_close(converter);
+    const size_t high = at[0] == 0xFF;
+    uint32_t pending = 0;
+    for (at += 2; end - at >= 2; at += 2) {
+        const uint32_t unit = (uint32_t)at[high] << 8 | at[1 - high];
+        if (((unit & HALF_MASK) == SECOND_HALF) != (pending != 0)) break;
+        const uint32_t code = pending ? pending + unit - SECOND_HALF : unit;
+        pending = (unit & HALF_MASK) == FIRST_HALF ? 0x10000 + ((unit - FIRST_HALF) << 10) : 0;
+        if (!pending) output = put_utf8(output, code);
+    }
     text->end = output;
-    return !input_left || rsti_refuse(loader->error, "the UTF-16 text is damaged or truncated");
+    return (at == end && !pending) ||
+           rsti_refuse(loader->error, "the UTF-16 text is damaged or truncated");
 }
 
 bool rsti_load_text(rsti_loader *loader, rsti_source *source, rsti_text *text)

@@ -25,17 +25,17 @@ typedef struct rsti_light_tree {
 } rsti_light_tree;
 
 /// Roughly what a light gives to the surfaces of a box in the world.
-RST_API double rsti_light_brightness(const rst_light *light, const rsti_affine *box);
+double rsti_light_brightness(const rst_light *light, const rsti_affine *box);
 
 /// `tree` is all zeros or was built before. It borrows the lights, of which there is at least one.
-RST_API bool rsti_light_tree_build(rsti_light_tree *tree, const rst_light *lights, size_t count,
-                                   const rst_allocator *allocator, rst_error *error);
+bool rsti_light_tree_build(rsti_light_tree *tree, const rst_light *lights, size_t count,
+                           const rst_allocator *allocator, rst_error *error);
 
 /// Copies the `most` brightest at a box, or all that reach it if they are fewer, and returns how
 /// many. `most` is at most RST_MAX_PBR_LIGHTS.
-RST_API uint32_t rsti_light_tree_choose(const rsti_light_tree *tree, const rsti_affine *box,
-                                        rst_light *chosen, uint32_t most);
+uint32_t rsti_light_tree_choose(const rsti_light_tree *tree, const rsti_affine *box,
+                                rst_light *chosen, uint32_t most);
 
-RST_API void rsti_light_tree_release(rsti_light_tree *tree, const rst_allocator *allocator);
+void rsti_light_tree_release(rsti_light_tree *tree, const rst_allocator *allocator);
 
 #endif

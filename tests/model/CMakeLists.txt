@@ -1,4 +1,6 @@
-if(NOT TARGET rastrum::model)
+find_package(meshoptimizer QUIET)
+if(NOT TARGET rastrum::model OR NOT TARGET PkgConfig::RASTRUM_DEFLATE OR NOT meshoptimizer_FOUND)
+    message(STATUS "rastrum: the tests of models are off: they need libdeflate and meshoptimizer")
     return()
 endif()
 
@@ -10,7 +12,6 @@ target_compile_definitions(test_loading PUBLIC _XOPEN_SOURCE=700)
 foreach(name files gltf gltf_extensions mtl obj pictures robustness stl_ply)
     rastrum_add_test(model-${name} SOURCES test_${name}.c LIBRARIES test_loading)
 endforeach()
-find_package(meshoptimizer REQUIRED)
 target_link_libraries(test-model-gltf_extensions PRIVATE meshoptimizer::meshoptimizer)
 
 add_library(test_package STATIC package.c)

@@ -3,10 +3,9 @@
 #include "difference.h"
 #include "io/file/file_system.h"
 #include "io/image/bytes.h"
+#include "io/image/deflate/deflate.h"
 #include "io/image/encode/encoders.h"
 #include "io/image/png_format.h"
-
-#include <libdeflate.h>
 
 /// By the case of its letters: ancillary, private, and to be dropped by an editor.
 static const char mark[] = "rsDF";
@@ -20,7 +19,7 @@ rst_bytes rsti_difference_encode(rst_image picture, rst_error *error)
 {
     const rst_bytes plain = rst_png_encode(picture, error);
     if (!plain.data) return plain;
-    const uint32_t length = 0, checksum = __builtin_bswap32(libdeflate_crc32(0, mark, 4));
+    const uint32_t length = 0, checksum = __builtin_bswap32(rsti_crc32(mark, 4));
     rsti_file_buffer file = {0};
     rsti_file_append(&file, plain.data, AFTER_HEADER);
     rsti_file_append(&file, &length, sizeof length);

@@ -17,7 +17,7 @@ rst_difference rsti_png_compare(const rsti_png *expected, const rsti_png *actual
 rst_bytes rsti_difference_encode(rst_image picture, rst_error *error);
 
 /// Whether such a picture may be written to `path`: it holds an earlier one, or nothing to lose.
-RST_API bool rsti_difference_may_replace(const char *path, rst_error *error);
+bool rsti_difference_may_replace(const char *path, rst_error *error);
 
 /// Removes the file if it is such a picture.
 bool rsti_difference_remove(const char *path, rst_error *error);

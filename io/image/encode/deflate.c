@@ -1,7 +1,7 @@
 // The compressors that stb_image_write is given in place of its own, which is many times slower.
+#include "io/image/deflate/deflate.h"
 #include "encoders.h"
 
-#include <libdeflate.h>
 #include <string.h>
 
 #ifdef RSTI_HAS_ISAL
@@ -41,6 +41,9 @@ static uint8_t *deflate_quickly(uint8_t *scanlines, size_t size, size_t *packed_
 }
 #endif
 
+#ifdef RSTI_HAS_DEFLATE
+#include <libdeflate.h>
+
 // libdeflate's level 2 is the quicker over flat areas. Over detail level 1 takes about half as
 // long, for a file a twentieth larger. Filtered by differences, a flat area is zeros.
 static int choose_level(const uint8_t *scanlines, size_t size)
@@ -51,6 +54,7 @@ static int choose_level(const uint8_t *scanlines, size_t size)
         changes += memcmp(scanlines + at, "\0\0\0\0", 4) != 0;
     return changes > size / STEP / 3 ? 1 : 2;
 }
+#endif
 
 uint8_t *rsti_deflate_scanlines(uint8_t *scanlines, size_t size, bool quick, size_t *packed_size)
 {
@@ -59,6 +63,7 @@ uint8_t *rsti_deflate_scanlines(uint8_t *scanlines, size_t size, bool quick, siz
 #else
     (void)quick;
 #endif
+#ifdef RSTI_HAS_DEFLATE
     struct libdeflate_compressor *compressor =
         libdeflate_alloc_compressor(choose_level(scanlines, size));
     if (!compressor) return NULL;
@@ -67,4 +72,7 @@ uint8_t *rsti_deflate_scanlines(uint8_t *scanlines, size_t size, bool quick, siz
     if (packed) *packed_size = libdeflate_zlib_compress(compressor, scanlines, size, packed, room);
     libdeflate_free_compressor(compressor);
     return packed;
+#else
+    return rsti_zlib_deflate_plainly((rst_bytes){scanlines, size}, packed_size);
+#endif
 }

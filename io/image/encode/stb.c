@@ -1,10 +1,8 @@
 // PNG, JPEG, BMP, TGA and HDR, through stb_image_write. It ignores failed writes, so it only ever
 // writes to memory. Its sizes are ints, which RST_MAX_IMAGE_SIZE keeps from overflowing.
 #include "encoders.h"
+#include "io/image/deflate/deflate.h"
 #include "io/image/png_format.h"
-
-#include <libdeflate.h>
-#include <pthread.h>
 
 /// Up to 90, stb_image_write halves the resolution of colours, which blurs a render's edges.
 enum { DEFAULT_JPEG_QUALITY = 92 };
@@ -28,13 +26,13 @@ static unsigned char *deflate_scanlines(unsigned char *scanlines, int size, int 
 #define STBIW_FREE(memory) rst_free(NULL, memory)
 #define STBIW_ZLIB_COMPRESS(data, size, packed_size, level) \
     ((void)(level), deflate_scanlines(data, size, packed_size))
-#define STBIW_CRC32(data, size) libdeflate_crc32(0, data, (size_t)(size))
+#define STBIW_CRC32(data, size) rsti_crc32(data, (size_t)(size))
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image_write.h>
 
 // On rendered pictures the Sub filter, which costs next to nothing, packs about as well as trying
 // all five. The setting is a variable of this file.
-static void choose_filter(void)
+__attribute__((constructor)) static void choose_filter(void)
 {
     stbi_write_force_png_filter = FILTER_SUB;
 }
@@ -46,8 +44,6 @@ static void append(void *file, void *data, int size)
 
 rst_bytes rsti_stb_encode(rst_image image, rst_encode_options options, rst_error *error)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, choose_filter);
     compress_quickly = options.quick;
     const int width = image.width, height = image.height;
     rsti_file_buffer file = {0};

@@ -2,7 +2,7 @@
 // palette of four shades of one colour, and its selector says which of them each texel takes.
 #include "etc1s.h"
 #include "blocks.h"
-#include "huffman.h"
+#include "etc1s_codes.h"
 
 enum { MAX_ROW_BLOCKS = RST_MAX_IMAGE_SIZE / 4, HISTORY_BITS = 13, LEAST_RUN = 3 };
 enum { PREDICTION_CODE, ENDPOINT_CODE, SELECTOR_CODE, RUN_CODE, CODE_COUNT };
@@ -44,7 +44,7 @@ static bool read_endpoints(rsti_etc1s *books, rsti_bit_stream stream)
 {
     enum { CONTRAST_CODE = 3 };
     for (int i = 0; i < CODE_COUNT; i++)
-        rsti_huffman_read(&stream, &books->codes[i]);
+        rsti_etc1s_read_code(&stream, &books->codes[i]);
     const bool grey = rsti_stream_take(&stream, 1);
     uint32_t contrast = 0, color[3] = {16, 16, 16};
     for (uint32_t i = 0; i < books->endpoint_count; i++) {
@@ -65,7 +65,7 @@ static bool read_selectors(rsti_etc1s *books, rsti_bit_stream stream)
 {
     if (rsti_stream_take(&stream, 2) != 0) return false;
     const bool plain = rsti_stream_take(&stream, 1);
-    if (!plain) rsti_huffman_read(&stream, books->codes);
+    if (!plain) rsti_etc1s_read_code(&stream, books->codes);
     for (uint32_t i = 0; i < books->selector_count; i++) {
         const bool coded = !plain && i > 0;
         uint32_t selector = coded ? books->selectors[i - 1] : 0;
@@ -81,7 +81,7 @@ static bool read_selectors(rsti_etc1s *books, rsti_bit_stream stream)
 static bool read_codes(rsti_etc1s *books, rsti_bit_stream stream)
 {
     for (int i = 0; i < CODE_COUNT; i++)
-        rsti_huffman_read(&stream, &books->codes[i]);
+        rsti_etc1s_read_code(&stream, &books->codes[i]);
     books->history_size = rsti_stream_take(&stream, HISTORY_BITS);
     return rsti_stream_is_sound(&stream);
 }

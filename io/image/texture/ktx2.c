@@ -2,8 +2,8 @@
 #include "container.h"
 #include "io/image/bytes.h"
 #include "io/image/decode/decoders.h"
+#include "io/image/deflate/deflate.h"
 
-#include <libdeflate.h>
 #ifdef RSTI_HAS_ZSTD
 #include <zstd.h>
 #endif
@@ -218,11 +218,10 @@ static bool unpack(const rsti_container *ktx, rst_bytes packed, size_t size)
 {
     bool whole;
     if (field(ktx->file, SCHEME) == ZLIB) {
-        struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-        if (!inflater) return rst_fail(ktx->error, RST_ERROR_MEMORY, "out of memory for a KTX2");
-        whole = libdeflate_zlib_decompress(inflater, packed.data, packed.size, ktx->inflated, size,
-                                           NULL) == LIBDEFLATE_SUCCESS;
-        libdeflate_free_decompressor(inflater);
+        const rsti_inflate_status status = rsti_zlib_inflate(packed, ktx->inflated, size, false);
+        if (status == RSTI_INFLATE_NO_MEMORY)
+            return rst_fail(ktx->error, RST_ERROR_MEMORY, "out of memory for a KTX2");
+        whole = status == RSTI_INFLATED;
     } else {
 #ifdef RSTI_HAS_ZSTD
         whole = ZSTD_decompress(ktx->inflated, size, packed.data, packed.size) == size;

@@ -5,15 +5,26 @@
 
 #include <string.h>
 
+// NULL unless the extension needs a library that this build lacks.
+static const char *missing_library(const char *name)
+{
+#ifndef RASTRUM_HAS_DRACO
+    if (strcmp(name, "KHR_draco_mesh_compression") == 0) return "Draco";
+#endif
+#ifndef RASTRUM_HAS_MESHOPT
+    if (strstr(name, "_meshopt_compression")) return "meshoptimizer";
+#endif
+    return strcmp(name, "EXT_texture_webp") == 0 && !rst_image_reads_webp() ? "libwebp" : NULL;
+}
+
 bool rst_model_supports_extension(const char *name)
 {
     static const char *const names[] = {
         "EXT_mesh_gpu_instancing",
         "EXT_meshopt_compression",
+        "EXT_texture_webp",
         "KHR_animation_pointer",
-#ifdef RASTRUM_HAS_DRACO
         "KHR_draco_mesh_compression",
-#endif
         "KHR_lights_punctual",
         "KHR_materials_anisotropy",
         "KHR_materials_clearcoat",
@@ -40,8 +51,8 @@ bool rst_model_supports_extension(const char *name)
         "VRM",
     };
     for (size_t i = 0; i < RSTI_COUNT_OF(names); i++)
-        if (strcmp(name, names[i]) == 0) return true;
-    return strcmp(name, "EXT_texture_webp") == 0 && rst_image_reads_webp();
+        if (strcmp(name, names[i]) == 0) return !missing_library(name);
+    return false;
 }
 
 // Metadata, sound, physics, behaviour and hints for engines, by the start of their names.
@@ -109,11 +120,17 @@ void rsti_gltf_check_extensions(gltf *g)
 {
     const cJSON *required = rsti_gltf_array(g, g->root, "extensionsRequired");
     const cJSON *used = rsti_gltf_array(g, g->root, "extensionsUsed"), *item;
-    cJSON_ArrayForEach (item, required)
-        if (unsupported_name(item))
+    cJSON_ArrayForEach (item, required) {
+        const char *name = unsupported_name(item);
+        if (name && missing_library(name))
+            rsti_gltf_fail(g, RST_ERROR_UNSUPPORTED,
+                           "the required extension %.80s is not supported: this build lacks %s",
+                           name, missing_library(name));
+        else if (name)
             rsti_gltf_fail(g, RST_ERROR_UNSUPPORTED,
                            "the required extension %.80s is not supported; export without it",
-                           item->valuestring);
+                           name);
+    }
     cJSON_ArrayForEach (item, used)
         if (!g->failed && unsupported_name(item))
             rsti_warn(g->loader, "the optional extension %.80s is ignored", item->valuestring);

@@ -58,7 +58,28 @@ static void index_tables(gltf *g)
     g->material_used = make_states(g, GLTF_MATERIALS, sizeof *g->material_used);
 }
 
-// cJSON reads numbers by the thread's locale, and may look a byte past an unterminated text.
+// cJSON reads numbers by the thread's locale. It allows for a decimal comma, which suffices on
+// Windows, but not for the separators of two bytes that other systems have.
+static cJSON *parse_in_plain_locale(const char *text, size_t size, const char **end)
+{
+    errno = 0;
+#ifdef _WIN32
+    return cJSON_ParseWithLengthOpts(text, size, end, false);
+#else
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    errno = plain ? 0 : ENOMEM;
+    if (!plain) return NULL;
+    const locale_t previous = uselocale(plain);
+    cJSON *root = cJSON_ParseWithLengthOpts(text, size, end, false);
+    const int failure = errno;
+    uselocale(previous);
+    freelocale(plain);
+    errno = failure;
+    return root;
+#endif
+}
+
+// cJSON may look a byte past an unterminated text.
 static cJSON *parse_json(rsti_loader *loader, rsti_text text)
 {
     const size_t length = rsti_length(text);
@@ -68,16 +89,8 @@ static cJSON *parse_json(rsti_loader *loader, rsti_text text)
     copy[length] = '\0';
 
     const char *end = copy;
-    cJSON *root = NULL;
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    errno = plain ? 0 : ENOMEM;
-    if (plain) {
-        const locale_t previous = uselocale(plain);
-        root = cJSON_ParseWithLengthOpts(copy, length + 1, &end, false);
-        uselocale(previous);
-    }
+    cJSON *root = parse_in_plain_locale(copy, length + 1, &end);
     const bool out_of_memory = !root && errno == ENOMEM;
-    if (plain) freelocale(plain);
     rsti_text rest = {text.at + rsti_min((size_t)(end - copy), length), text.end};
     rst_free(loader->allocator, copy);
 

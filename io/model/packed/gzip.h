@@ -7,8 +7,6 @@
 /// A match of 258 bytes takes two bits at the least.
 enum { RSTI_BEST_DEFLATE_RATIO = 1032 };
 
-struct libdeflate_decompressor *rsti_create_inflater(rst_error *error);
-
 /// Reports that the limit on unpacked bytes is passed. Returns false.
 bool rsti_refuse_unpacked_size(const rsti_loader *loader);
 

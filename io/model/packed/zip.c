@@ -2,10 +2,10 @@
 // own headers.
 #include "zip.h"
 #include "gzip.h"
+#include "io/image/deflate/deflate.h"
 
 #include "io/model/detect.h"
 
-#include <libdeflate.h>
 #include <stdlib.h>
 
 enum {
@@ -197,13 +197,15 @@ static bool inflate_entry(const rsti_zip *zip, const rsti_zip_entry *entry, size
 {
     const size_t size = (size_t)entry->packed_size;
     void *packed = rst_allocate(zip->loader->allocator, size, 1, error);
-    struct libdeflate_decompressor *inflater = packed ? rsti_create_inflater(error) : NULL;
-    const bool ok =
-        inflater && rsti_source_read(zip->source, offset, size, packed, error) &&
-        (libdeflate_deflate_decompress(inflater, packed, size, destination, (size_t)entry->size,
-                                       NULL) == LIBDEFLATE_SUCCESS ||
-         refuse_entry(entry, error));
-    libdeflate_free_decompressor(inflater);
+    bool ok = packed && rsti_source_read(zip->source, offset, size, packed, error);
+    if (ok) {
+        const rsti_inflation done =
+            rsti_inflate((rst_bytes){packed, size}, destination, (size_t)entry->size);
+        if (done.status == RSTI_INFLATE_NO_MEMORY)
+            ok = rst_fail(error, RST_ERROR_MEMORY, "out of memory");
+        else if (done.status != RSTI_INFLATED || done.made != entry->size)
+            ok = refuse_entry(entry, error);
+    }
     rst_free(zip->loader->allocator, packed);
     return ok;
 }
@@ -227,5 +229,5 @@ bool rsti_zip_extract(const rsti_zip *zip, const rsti_zip_entry *entry, rsti_sou
            (entry->method == STORED
                 ? rsti_source_read(zip->source, (size_t)offset, size, bytes, error)
                 : inflate_entry(zip, entry, (size_t)offset, bytes, error)) &&
-           (libdeflate_crc32(0, bytes, size) == entry->checksum || refuse_entry(entry, error));
+           (rsti_crc32(bytes, size) == entry->checksum || refuse_entry(entry, error));
 }

@@ -1,14 +1,19 @@
-#include "file_system.h"
-
-#include "path.h"
+// What names lead to.
+#include "posix.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
+
+rsti_file_kind rsti_posix_kind(mode_t mode)
+{
+    if (S_ISREG(mode)) return RSTI_FILE_REGULAR;
+    if (S_ISDIR(mode)) return RSTI_FILE_FOLDER;
+    return S_ISFIFO(mode) ? RSTI_FILE_PIPE : RSTI_FILE_DEVICE;
+}
 
 rsti_file_kind rsti_file_kind_of(const char *path)
 {
@@ -17,9 +22,7 @@ rsti_file_kind rsti_file_kind_of(const char *path)
         const bool absent = lstat(path, &status) != 0 && (errno == ENOENT || errno == ENOTDIR);
         return absent ? RSTI_FILE_ABSENT : RSTI_FILE_UNREACHABLE;
     }
-    if (S_ISREG(status.st_mode)) return RSTI_FILE_REGULAR;
-    if (S_ISDIR(status.st_mode)) return RSTI_FILE_FOLDER;
-    return S_ISFIFO(status.st_mode) ? RSTI_FILE_PIPE : RSTI_FILE_DEVICE;
+    return rsti_posix_kind(status.st_mode);
 }
 
 bool rsti_file_inspect(const char *path, rsti_file_facts *facts)
@@ -46,40 +49,6 @@ bool rsti_is_same_file(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
-// Takes `folder`, which is canonical.
-static char *step_into(char *folder, const char *name)
-{
-    if (!strcmp(name, "..")) {
-        char *slash = strrchr(folder, '/');
-        if (slash) slash[slash == folder] = '\0';
-        return folder;
-    }
-    char *joined = rsti_join_path(folder, strcmp(name, ".") ? name : "");
-    free(folder);
-    // After "absent/..", the path is among existing names again.
-    char *real = joined ? realpath(joined, NULL) : NULL;
-    if (real) free(joined);
-    return real ? real : joined;
-}
-
-char *rsti_canonical_path(const char *path)
-{
-    char *place = realpath(path, NULL);
-    if (place) return place;
-    const char *start = *path == '/' ? "/" : ".";
-    place = realpath(start, NULL);
-    if (!place) place = strdup(start);
-    char *names = strdup(path), *rest;
-    if (!names) {
-        free(place);
-        return NULL;
-    }
-    for (char *name = strtok_r(names, "/", &rest); name && place; name = strtok_r(NULL, "/", &rest))
-        place = step_into(place, name);
-    free(names);
-    return place;
-}
-
 bool rsti_real_path(const char *path, char *real, size_t size)
 {
     char found[PATH_MAX];
@@ -88,30 +57,9 @@ bool rsti_real_path(const char *path, char *real, size_t size)
     return true;
 }
 
-bool rsti_is_same_place(const char *a, const char *b)
+bool rsti_system_make_folder(const char *path, rst_error *error)
 {
-    if (rsti_is_same_file(a, b)) return true;
-    char *first = rsti_canonical_path(a), *second = rsti_canonical_path(b);
-    const bool same = first && second && !strcmp(first, second);
-    free(first);
-    free(second);
-    return same;
-}
-
-bool rsti_make_parent_folders(const char *path, rst_error *error)
-{
-    char folder[PATH_MAX];
-    int failure = rsti_parent_folder(path, folder, sizeof folder) ? 0 : ENAMETOOLONG;
-    for (char *slash = folder; !failure && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (rsti_file_kind_of(folder) != RSTI_FILE_FOLDER && mkdir(folder, 0777) != 0 &&
-            errno != EEXIST)
-            failure = errno;
-        *slash = '/';
-    }
-    return !failure ||
-           rst_fail(error, RST_ERROR_IO, "cannot write %.300s: cannot make its folder: %s", path,
-                    strerror(failure));
+    return mkdir(path, 0777) == 0 || errno == EEXIST || rsti_posix_conclude(errno, error);
 }
 
 bool rsti_list_folder(const char *folder, bool (*visit)(void *user, const char *name), void *user,

@@ -1,4 +1,4 @@
-// The bit streams and Huffman codes of BasisLZ (KTX 2.0, "BasisLZ/ETC1S Bitstream Specification").
+// The bit streams and Huffman codes of Deflate, which KTX2's BasisLZ shares.
 #ifndef RASTRUM_IMAGE_HUFFMAN_H
 #define RASTRUM_IMAGE_HUFFMAN_H
 
@@ -39,7 +39,7 @@ static inline uint32_t rsti_stream_take(rsti_bit_stream *stream, uint32_t count)
 
 enum { RSTI_MAX_SYMBOLS = 1 << 14, RSTI_MAX_CODE_BITS = 16, RSTI_QUICK_BITS = 11 };
 
-/// A canonical code, as in Deflate: shorter codes come first, then smaller symbols.
+/// A canonical code: shorter codes come first, then smaller symbols.
 typedef struct rsti_huffman {
     /// By the next bits of the stream. The length is 0 for a longer code.
     struct {
@@ -49,9 +49,11 @@ typedef struct rsti_huffman {
     uint16_t symbols[RSTI_MAX_SYMBOLS];      ///< In the order of their codes.
 } rsti_huffman;
 
-/// Reads the description of a code. After damage the stream is not sound, and `code` is still safe
-/// to use.
-void rsti_huffman_read(rsti_bit_stream *stream, rsti_huffman *code);
+/// A code goes into the stream with its top bit first.
+uint32_t rsti_reversed_bits(uint32_t bits, uint32_t count);
+
+/// False if the lengths ask for more codes than there are.
+bool rsti_huffman_build(rsti_huffman *code, const uint8_t *lengths, uint32_t symbols);
 
 uint32_t rsti_huffman_decode_long(rsti_bit_stream *stream, const rsti_huffman *code);
 

@@ -1,75 +1,38 @@
 // Writes a file whole or not at all. On Linux it has no name until it is complete, so not even a
 // killed process leaves a part of it behind.
 #define _GNU_SOURCE // O_TMPFILE
-#include "file_system.h"
-#include "path.h"
-
-#include <rastrum/image_file.h>
+#include "io/file/path.h"
+#include "posix.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <poll.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_LINKS = 40, MAX_ATTEMPTS = 1000, MAX_STOP_MILLISECONDS = 5000 };
-enum { READER_WAIT_MILLISECONDS = 1000, RETRY_MILLISECONDS = 10 };
+enum { MAX_LINKS = 40, MAX_ATTEMPTS = 1000 };
 
 /// Not an errno value: this way of writing is not available, and nothing was changed.
 enum { TRY_ANOTHER_WAY = -1 };
 
-// A step is delicate while the end of the process would leave a temporary name or half a file. A
-// signal handler gets no argument of ours, so these belong to the process.
-static atomic_int delicate_steps;
-static atomic_bool stopped;
-
-void rst_file_stop_writing(void)
-{
-    stopped = true;
-    for (int waited = 0; delicate_steps > 0 && waited < MAX_STOP_MILLISECONDS; waited++)
-        poll(NULL, 0, 1);
-}
-
-// The thread takes no signal meanwhile, or a handler on it would wait for itself. Each side sets
-// its own variable before it reads the other's, so one of them always sees the other.
+// The thread takes no signal meanwhile, or a handler on it would wait for itself.
 static bool begin_delicate_step(sigset_t *usual)
 {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, usual);
-    delicate_steps++;
-    return !stopped;
+    return rsti_begin_delicate_step();
 }
 
 static void end_delicate_step(const sigset_t *usual)
 {
-    delicate_steps--;
+    rsti_end_delicate_step();
     pthread_sigmask(SIG_SETMASK, usual, NULL);
 }
 
 // From here on, functions return 0 or an errno value.
-
-static int write_all(int descriptor, rst_bytes contents)
-{
-    for (size_t at = 0; at < contents.size;) {
-        const ssize_t count =
-            write(descriptor, (const char *)contents.data + at, contents.size - at);
-        if (count == 0) return ENOSPC;
-        if (count < 0 && errno != EINTR) return errno;
-        if (count > 0) at += (size_t)count;
-    }
-    return 0;
-}
-
-static int close_after(int descriptor, int failure)
-{
-    return close(descriptor) != 0 && !failure ? errno : failure;
-}
 
 // Puts `name` in place of the last component of `path`, or of all of it if `name` is absolute.
 static int replace_name(char path[PATH_MAX], const char *name)
@@ -121,7 +84,7 @@ static mode_t first_mode(const replacement *job)
 static int fill(const replacement *job, int descriptor)
 {
     if (job->older) copy_access(descriptor, job->older);
-    return write_all(descriptor, job->contents);
+    return rsti_posix_write_all(descriptor, job->contents);
 }
 
 // Gives the contents a name that nothing has yet.
@@ -133,7 +96,7 @@ static int create_as(const replacement *job, const char *path)
     }
     const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, first_mode(job));
     if (descriptor < 0) return errno;
-    const int failure = close_after(descriptor, fill(job, descriptor));
+    const int failure = rsti_posix_close_after(descriptor, fill(job, descriptor));
     if (failure) unlink(path);
     return failure;
 }
@@ -167,9 +130,9 @@ static int overwrite(const replacement *job)
     if (failure == ENOSPC || failure == EDQUOT || failure == EFBIG)
         size = job->older->st_size;
     else
-        failure = write_all(descriptor, job->contents);
+        failure = rsti_posix_write_all(descriptor, job->contents);
     if (ftruncate(descriptor, size) != 0 && !failure) failure = errno;
-    return close_after(descriptor, failure);
+    return rsti_posix_close_after(descriptor, failure);
 }
 
 // A file that is mounted by itself, as into a container, cannot be renamed over, and its folder is
@@ -191,7 +154,7 @@ static int put_in_place(const replacement *job)
 
 static int write_nameless(replacement job)
 {
-#ifdef O_TMPFILE
+#if defined(__linux__) && defined(O_TMPFILE)
     char folder[PATH_MAX];
     rsti_parent_folder(job.target, folder, sizeof folder);
     const int descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, first_mode(&job));
@@ -199,9 +162,9 @@ static int write_nameless(replacement job)
     snprintf(job.nameless, sizeof job.nameless, "/proc/self/fd/%d", descriptor);
     int failure = fill(&job, descriptor);
     // A link cannot replace a file, so only a new one does without a temporary name.
-    if (!failure && (job.older || stopped || create_as(&job, job.target) != 0))
+    if (!failure && (job.older || rsti_writing_is_stopped() || create_as(&job, job.target) != 0))
         failure = put_in_place(&job);
-    return close_after(descriptor, failure);
+    return rsti_posix_close_after(descriptor, failure);
 #else
     (void)job;
     return TRY_ANOTHER_WAY;
@@ -228,34 +191,12 @@ static int write_file(const char *path, rst_bytes contents)
     if (S_ISREG(older.st_mode) && stat(target, &named) == 0 && named.st_ino == older.st_ino)
         return replace_file(target, &older, contents);
     const int descriptor = open(path, O_WRONLY | O_TRUNC | O_NOCTTY | O_CLOEXEC);
-    return descriptor < 0 ? errno : close_after(descriptor, write_all(descriptor, contents));
+    return descriptor < 0
+               ? errno
+               : rsti_posix_close_after(descriptor, rsti_posix_write_all(descriptor, contents));
 }
 
-static bool conclude(const char *path, int failure, rst_error *error)
+bool rsti_system_replace(const char *path, rst_bytes contents, rst_error *error)
 {
-    return !failure ||
-           rst_fail(error, RST_ERROR_IO, "cannot write %.400s: %s", path, strerror(failure));
-}
-
-bool rst_file_write(const char *path, rst_bytes contents, rst_error *error)
-{
-    if (!path || !path[0]) return rst_fail(error, RST_ERROR_ARGUMENT, "the file's name is empty");
-    if (!contents.data && contents.size > 0)
-        return rst_fail(error, RST_ERROR_ARGUMENT, "cannot write %s: the data is NULL", path);
-    return conclude(path, write_file(path, contents), error);
-}
-
-bool rsti_file_write_promptly(const char *path, rst_bytes contents, rst_error *error)
-{
-    if (rsti_file_kind_of(path) != RSTI_FILE_PIPE) return rst_file_write(path, contents, error);
-    for (int waited = 0; waited < READER_WAIT_MILLISECONDS; waited += RETRY_MILLISECONDS) {
-        const int descriptor = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
-        if (descriptor >= 0) {
-            fcntl(descriptor, F_SETFL, 0);
-            return conclude(path, close_after(descriptor, write_all(descriptor, contents)), error);
-        }
-        if (errno != ENXIO) return conclude(path, errno, error);
-        poll(NULL, 0, RETRY_MILLISECONDS);
-    }
-    return rst_fail(error, RST_ERROR_IO, "cannot write %.400s: a pipe that nothing reads", path);
+    return rsti_posix_conclude(write_file(path, contents), error);
 }
