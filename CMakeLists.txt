@@ -33,6 +33,10 @@ if(RASTRUM_BUILD_IO)
     add_subdirectory(io)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL OR RASTRUM_INSTALL OR RASTRUM_BUILD_PROGRAMS)
+    add_subdirectory(shader_compiler)
+endif()
+
 if(RASTRUM_BUILD_PROGRAMS)
     add_subdirectory(options)
     add_subdirectory(stage)

@@ -1,0 +1,235 @@
+#include "graph.h"
+
+#include <string.h>
+
+enum { BUCKETS = 1 << 16, MOST_NODES = 1 << 21 };
+
+graph *graph_create(void)
+{
+    graph *g = NEW(graph, 1);
+    g->buckets = NEW(node *, BUCKETS);
+    g->open_region = &g->stage;
+    g->file = current_place.file;
+    return g;
+}
+
+static node *new_node(graph *g, opcode op, scalar_kind kind, uint32_t detail,
+                      node *const *arguments)
+{
+    if (g->nodes.count == MOST_NODES) fail_too_large();
+    const operation *info = &operations[op];
+    node *n = allocate(1, sizeof *n + info->argument_count * sizeof(node *));
+    *n = (node){.op = op,
+                .kind = kind,
+                .detail = detail,
+                .id = (uint32_t)g->nodes.count,
+                .line = current_place.line,
+                .graph = g,
+                .region = &g->stage,
+                .varying = info->form == FORM_INPUT || info->form == FORM_STORED ||
+                           info->form == FORM_WRITE || is_batch_call(op)};
+    for (uint32_t i = 0; i < info->argument_count; i++) {
+        n->arguments[i] = arguments[i];
+        n->varying |= arguments[i]->varying;
+        if (arguments[i]->region->depth > n->region->depth) n->region = arguments[i]->region;
+    }
+    APPEND(g->nodes, n);
+    return n;
+}
+
+static node *shared_node(graph *g, opcode op, scalar_kind kind, uint32_t detail,
+                         node *const *arguments)
+{
+    const uint32_t count = operations[op].argument_count;
+    uint32_t hash = ((uint32_t)op + detail * 251) * 0x9E3779B1;
+    for (uint32_t i = 0; i < count; i++)
+        hash = (hash ^ hash >> 15 ^ arguments[i]->id) * 0x9E3779B1;
+    node **bucket = &g->buckets[hash >> 16];
+    for (node *n = *bucket; n; n = n->next_in_bucket) {
+        bool same = n->op == op && n->kind == kind && n->detail == detail;
+        for (uint32_t i = 0; same && i < count; i++)
+            same = n->arguments[i] == arguments[i];
+        if (same) return n;
+    }
+    node *n = new_node(g, op, kind, detail, arguments);
+    n->next_in_bucket = *bucket;
+    return *bucket = n;
+}
+
+node *make(graph *g, opcode op, uint32_t detail, node *const *arguments)
+{
+    node *simpler = simplified(g, op, arguments);
+    if (simpler) return simpler;
+    if (op == OP_SELECT) return shared_node(g, op, arguments[1]->kind, detail, arguments);
+    node *n = shared_node(g, op, operations[op].result, detail, arguments);
+    const bool plain_load = op >= OP_UNIFORM_FLOAT && op <= OP_TABLE && !n->varying;
+    g->work += plain_load ? 1 : operations[op].cost;
+    return n;
+}
+
+node *leaf(graph *g, opcode op, uint32_t detail)
+{
+    node *none[1] = {NULL};
+    return shared_node(g, op, operations[op].result, detail, none);
+}
+
+node *unary(opcode op, node *a)
+{
+    return with_detail(op, 0, a);
+}
+
+node *binary(opcode op, node *a, node *b)
+{
+    return make(a->graph, op, 0, (node *[]){a, b});
+}
+
+node *ternary(opcode op, node *a, node *b, node *c)
+{
+    return make(a->graph, op, 0, (node *[]){a, b, c});
+}
+
+node *with_detail(opcode op, uint32_t detail, node *a)
+{
+    return make(a->graph, op, detail, (node *[]){a});
+}
+
+node *constant(graph *g, scalar_kind kind, uint32_t bits)
+{
+    node *none[1] = {NULL};
+    return shared_node(g, OP_CONSTANT, kind, bits, none);
+}
+
+node *number(graph *g, float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return constant(g, FLOAT, bits);
+}
+
+node *integer(graph *g, int32_t value)
+{
+    return constant(g, INTEGER, (uint32_t)value);
+}
+
+node *truth(graph *g, bool value)
+{
+    return constant(g, TRUTH, value ? UINT32_MAX : 0);
+}
+
+bool has_bits(const node *n, uint32_t bits)
+{
+    return n->op == OP_CONSTANT && n->detail == bits;
+}
+
+float number_of(const node *n)
+{
+    float value;
+    memcpy(&value, &n->detail, sizeof value);
+    return value;
+}
+
+bool is_number(const node *n, float value)
+{
+    return n->op == OP_CONSTANT && number_of(n) == value;
+}
+
+node *choose(node *condition, node *if_true, node *if_false)
+{
+    return ternary(OP_SELECT, condition, if_true, if_false);
+}
+
+node *both(node *a, node *b)
+{
+    return choose(a, b, truth(a->graph, false));
+}
+
+node *either(node *a, node *b)
+{
+    return choose(a, truth(a->graph, true), b);
+}
+
+node *add(node *a, node *b)
+{
+    return binary(OP_ADD, a, b);
+}
+
+node *subtract(node *a, node *b)
+{
+    return binary(OP_SUBTRACT, a, b);
+}
+
+node *multiply(node *a, node *b)
+{
+    return binary(OP_MULTIPLY, a, b);
+}
+
+node *divide(node *a, node *b)
+{
+    return binary(OP_DIVIDE, a, b);
+}
+
+node *scaled(node *a, float factor)
+{
+    return multiply(a, number(a->graph, factor));
+}
+
+node *shifted(node *a, float term)
+{
+    return add(a, number(a->graph, term));
+}
+
+node *clamp_integer(node *a, int32_t low, int32_t high)
+{
+    node *raised = binary(OP_INT_MAX, a, integer(a->graph, low));
+    return binary(OP_INT_MIN, raised, integer(a->graph, high));
+}
+
+node *table_entry(const uint32_t *words, uint32_t count, node *index)
+{
+    graph *g = index->graph;
+    uint32_t i = 0;
+    while (i < g->tables.count && (g->tables.items[i].count != count ||
+                                   memcmp(g->tables.items[i].words, words, 4 * (size_t)count) != 0))
+        i++;
+    if (i == g->tables.count) APPEND(g->tables, (table){words, count});
+    return with_detail(OP_TABLE, i, index);
+}
+
+void write_out(graph *g, opcode op, uint32_t detail, node *const *arguments)
+{
+    node *n = new_node(g, op, NO_VALUE, detail, arguments);
+    APPEND(g->writes, n);
+}
+
+node *loop_open(graph *g)
+{
+    node *loop = new_node(g, OP_LOOP, TRUTH, 0, (node *[]){truth(g, false)});
+    loop->region = g->open_region;
+    loop->body = NEW(region, 1);
+    *loop->body = (region){.loop = loop, .parent = loop->region, .depth = loop->region->depth + 1};
+    g->open_region = loop->body;
+    return loop;
+}
+
+void loop_close(node *loop, node *again)
+{
+    loop->arguments[0] = again;
+    loop->graph->open_region = loop->region;
+}
+
+node *loop_carry(node *loop, node *first)
+{
+    node *carried = new_node(loop->graph, OP_CARRIED, first->kind, 0, (node *[]){first, first});
+    carried->region = loop->body;
+    return carried;
+}
+
+node *loop_result(node *loop, node *value, node *needed)
+{
+    if (value->region != loop->body) return value;
+    if (value->op == OP_CARRIED && value->arguments[1] == value) return value->arguments[0];
+    node *result =
+        shared_node(loop->graph, OP_RESULT, value->kind, 0, (node *[]){loop, value, needed});
+    result->region = loop->region;
+    return result;
+}
