@@ -191,6 +191,17 @@ RST_INLINE rst_lane_pair rsti_pair_spread_byte(rst_lane_int value, int index)
 #endif
 }
 
+// The highest byte of each lane, in all four.
+RST_INLINE rst_lane_pair rsti_spread_last_byte(rst_lane_int value)
+{
+#if RST_LANES > 4
+    const rst_lane_int order = (rst_lane_index() & 3) * 0x04040404 + 0x03030303;
+    return (rst_lane_pair)RST_X86(shuffle_epi8)((RST_X86_INT)value, (RST_X86_INT)order);
+#else
+    return rsti_pair_spread_high(((rst_lane_pair)value >> 8) * 257);
+#endif
+}
+
 // The mean of each byte over four vectors, to nearest.
 RST_INLINE rst_lane_int rsti_average_bytes(const rst_lane_int values[4])
 {

@@ -109,6 +109,7 @@ typedef struct columns {
     uint8_t *stored, *rows;
     ptrdiff_t stride;
     int32_t height;
+    uintptr_t ahead; // Bytes from a row that is written to one that is fetched meanwhile.
 } columns;
 
 SPECIALISED void move_columns(columns c, size_t bytes, size_t size, bool write)
@@ -116,6 +117,8 @@ SPECIALISED void move_columns(columns c, size_t bytes, size_t size, bool write)
     for (int32_t y = 0; y < c.height; y++) {
         uint8_t *in_strip = c.stored + (size_t)y * RSTI_STRIP_PITCH * size,
                 *in_row = c.rows + y * c.stride;
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie outside the storage.
+        if (write) __builtin_prefetch((const void *)((uintptr_t)in_strip + c.ahead), 1);
         memcpy(write ? in_strip : in_row, write ? in_row : in_strip, bytes);
     }
 }
@@ -137,7 +140,7 @@ SPECIALISED void transfer_as(rsti_mip_image image, rst_rect rect, uint8_t *rows,
         const int32_t first = strip * rsti_strip_length(image.height) +
                               (rect.y + 1) * RSTI_STRIP_PITCH + (from - start);
         columns c = {image.bytes + (size_t)first * size, rows + (size_t)(from - left) * size,
-                     stride, rect.height};
+                     stride, rect.height, 3 * (size_t)rsti_strip_length(image.height) * size};
         if (count == RSTI_STRIP_PITCH)
             move_columns(c, RSTI_STRIP_PITCH * size, size, write);
         else if (count == RSTI_STRIP_WIDTH)

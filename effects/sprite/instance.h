@@ -5,14 +5,21 @@
 
 #include <rastrum/sprite.h>
 
+// An rst_sprite from its source on, with the slot in its padding.
 typedef struct rsti_sprite_instance {
+    rst_rect source;                         // RST_CUSTOM2
     rst_vec2 position, origin;               // RST_CUSTOM0
     rst_vec2 size, scale;                    // RST_CUSTOM1
-    rst_rect source;                         // RST_CUSTOM2
     float rotation, layer_depth;             // RST_CUSTOM3
-    uint8_t flip_x, flip_y, stretched, slot; // RST_CUSTOM4
     rst_color tint;                          // RST_COLOR
+    uint8_t stretched, flip_x, flip_y, slot; // RST_CUSTOM4
 } rsti_sprite_instance;
+
+_Static_assert(offsetof(rst_sprite, source) + offsetof(rsti_sprite_instance, flip_y) ==
+                       offsetof(rst_sprite, flip_vertically) &&
+                   offsetof(rst_sprite, source) + sizeof(rsti_sprite_instance) <=
+                       sizeof(rst_sprite),
+               "a sprite is recorded by copying its bytes");
 
 // The most textures among which the sprites of one draw take turns.
 enum { RSTI_MIXED_SLOTS = 8 };

@@ -35,6 +35,7 @@ struct rst_sprite_batch {
     rst_texture_slot slots[RST_MAX_TEXTURES];
     uint8_t slot_count;
     size_t gathered_count;
+    rsti_sprite_instance *in_order; // Where its sprites are among those that wait, or NULL.
     rsti_sprite_instance gathered[SPRITES_PER_DRAW];
 };
 
@@ -46,26 +47,32 @@ static const rst_vertex_layout instance_layout = {
      [RST_CUSTOM1] = {RST_FLOAT4, offsetof(rsti_sprite_instance, size)},
      [RST_CUSTOM2] = {RST_SINT32X4, offsetof(rsti_sprite_instance, source)},
      [RST_CUSTOM3] = {RST_FLOAT2, offsetof(rsti_sprite_instance, rotation)},
-     [RST_CUSTOM4] = {RST_UINT8X4, offsetof(rsti_sprite_instance, flip_x)},
+     [RST_CUSTOM4] = {RST_UINT8X4, offsetof(rsti_sprite_instance, stretched)},
      [RST_COLOR] = {RST_UNORM8X4, offsetof(rsti_sprite_instance, tint)}}};
 
-rst_sprite rst_sprite_at(rst_texture *texture, rst_vec2 position)
+// Each field is written once, in place: to copy a struct that was just filled in would stall.
+static inline rst_sprite whole_texture(rst_texture *texture, rst_vec2 position, rst_vec2 size,
+                                       bool stretched)
 {
-    const rst_texture_info info = texture ? rst_texture_describe(texture) : (rst_texture_info){0};
+    const rst_texture_info info = rst_texture_describe(texture);
     return (rst_sprite){.texture = texture,
                         .source = {0, 0, info.width, info.height},
                         .position = position,
+                        .size = size,
                         .scale = {1, 1},
-                        .tint = {255, 255, 255, 255}};
+                        .tint = {255, 255, 255, 255},
+                        .stretched = stretched};
+}
+
+rst_sprite rst_sprite_at(rst_texture *texture, rst_vec2 position)
+{
+    return whole_texture(texture, position, (rst_vec2){0, 0}, false);
 }
 
 rst_sprite rst_sprite_in(rst_texture *texture, rst_rect destination)
 {
-    rst_sprite sprite =
-        rst_sprite_at(texture, (rst_vec2){(float)destination.x, (float)destination.y});
-    sprite.size = (rst_vec2){(float)destination.width, (float)destination.height};
-    sprite.stretched = true;
-    return sprite;
+    return whole_texture(texture, (rst_vec2){(float)destination.x, (float)destination.y},
+                         (rst_vec2){(float)destination.width, (float)destination.height}, true);
 }
 
 rst_sprite_batch *rst_sprite_batch_create(rst_context *context, rst_error *error)
@@ -227,7 +234,8 @@ static void record_gathered(rst_sprite_batch *batch)
         const rst_texture_info info = rst_texture_describe(batch->slots[i].texture);
         uniforms.texture_sizes[i] = (rst_vec4){(float)info.width, (float)info.height};
     }
-    const rst_bytes sprites = {batch->gathered, batch->gathered_count * sizeof(*batch->gathered)};
+    const rst_bytes sprites = {batch->in_order ? batch->in_order : batch->gathered,
+                               batch->gathered_count * sizeof(*batch->gathered)};
     rst_draw_desc draw = {.shader = batch->slot_count > 1 ? &rsti_mixed_sprite_shader
                                                           : &rsti_sprite_shader,
                           .uniforms = RST_BYTES(uniforms),
@@ -243,13 +251,14 @@ static void record_gathered(rst_sprite_batch *batch)
         draw.shared_uniforms = (rst_bytes){&uniforms, RST_SPRITE_PLACEMENT_SIZE};
     }
     rst_draw(batch->context, &draw);
+    if (batch->in_order) batch->in_order += batch->gathered_count;
     batch->gathered_count = batch->slot_count = 0;
 }
 
 // Adds a sprite to the next draw. A long run of one texture gets a draw, and the quicker shader, to
 // itself.
-static void gather(rst_sprite_batch *batch, rst_texture *texture,
-                   const rsti_sprite_instance *sprite)
+static inline void gather(rst_sprite_batch *batch, rst_texture *texture,
+                          rsti_sprite_instance *sprite)
 {
     uint8_t slot = 0;
     while (slot < batch->slot_count && batch->slots[slot].texture != texture)
@@ -263,8 +272,10 @@ static void gather(rst_sprite_batch *batch, rst_texture *texture,
     }
     if (slot == batch->slot_count)
         batch->slots[batch->slot_count++] = (rst_texture_slot){texture, batch->sampler};
-    batch->gathered[batch->gathered_count] = *sprite;
-    batch->gathered[batch->gathered_count++].slot = slot;
+    if (!batch->in_order)
+        sprite = memcpy(&batch->gathered[batch->gathered_count], sprite, sizeof *sprite);
+    sprite->slot = slot;
+    batch->gathered_count++;
 }
 
 static bool make_room(rst_sprite_batch *batch)
@@ -283,19 +294,9 @@ static bool make_room(rst_sprite_batch *batch)
     return (sprites && textures) || reject(batch, RST_ERROR_MEMORY, "out of memory");
 }
 
-static rsti_sprite_instance instance_of(const rst_sprite *sprite)
+static void copy_instance(rsti_sprite_instance *instance, const rst_sprite *sprite)
 {
-    return (rsti_sprite_instance){.position = sprite->position,
-                                  .origin = sprite->origin,
-                                  .size = sprite->size,
-                                  .scale = sprite->scale,
-                                  .source = sprite->source,
-                                  .rotation = sprite->rotation,
-                                  .layer_depth = sprite->layer_depth,
-                                  .flip_x = sprite->flip_horizontally,
-                                  .flip_y = sprite->flip_vertically,
-                                  .stretched = sprite->stretched,
-                                  .tint = sprite->tint};
+    memcpy(instance, (const uint8_t *)sprite + offsetof(rst_sprite, source), sizeof *instance);
 }
 
 void rst_sprite_batch_draw(rst_sprite_batch *batch, rst_sprite sprite)
@@ -313,7 +314,8 @@ void rst_sprite_batch_draw(rst_sprite_batch *batch, rst_sprite sprite)
         return;
     }
     if (batch->sort == RST_SORT_IMMEDIATE) {
-        const rsti_sprite_instance instance = instance_of(&sprite);
+        rsti_sprite_instance instance;
+        copy_instance(&instance, &sprite);
         gather(batch, sprite.texture, &instance);
         record_gathered(batch);
         return;
@@ -324,7 +326,7 @@ void rst_sprite_batch_draw(rst_sprite_batch *batch, rst_sprite sprite)
         batch->runs++;
     }
     batch->textures[batch->count] = sprite.texture;
-    batch->sprites[batch->count++] = instance_of(&sprite);
+    copy_instance(&batch->sprites[batch->count++], &sprite);
 }
 
 // NULL if memory ran out.
@@ -353,11 +355,13 @@ static void record_waiting(rst_sprite_batch *batch)
         reject(batch, RST_ERROR_MEMORY, "out of memory");
         return;
     }
+    batch->in_order = order ? NULL : batch->sprites;
     for (size_t i = 0; i < batch->count; i++) {
         const size_t index = order ? order[i].index : i;
         gather(batch, batch->textures[index], &batch->sprites[index]);
     }
     record_gathered(batch);
+    batch->in_order = NULL;
 }
 
 void rst_sprite_batch_end(rst_sprite_batch *batch)

@@ -26,12 +26,12 @@ static rst_lane4 sprite_vertex(const rsti_sprite_uniforms *u, const rst_vertex_i
     const rst_lane4 texture_size =
         rst_lane4_gather(u->texture_sizes, u->slot_count, rst_lane_to_int(switches.w));
 
-    varyings[UV] = (source.x + rst_lane_abs(corner.x - switches.x) * source.z) / texture_size.x;
-    varyings[UV + 1] = (source.y + rst_lane_abs(corner.y - switches.y) * source.w) / texture_size.y;
+    varyings[UV] = (source.x + rst_lane_abs(corner.x - switches.y) * source.z) / texture_size.x;
+    varyings[UV + 1] = (source.y + rst_lane_abs(corner.y - switches.z) * source.w) / texture_size.y;
     rst_lane4_store(varyings + TINT, rst_attribute4(in, RST_COLOR));
     varyings[SLOT] = switches.w;
 
-    const rst_mask stretched = switches.z != 0;
+    const rst_mask stretched = switches.x != 0;
     const rst_lane2 texels = {corner.x * source.z - position_origin.z,
                               corner.y * source.w - position_origin.w};
     const rst_lane2 pixels = {

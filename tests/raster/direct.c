@@ -55,6 +55,42 @@ static void a_texture_is_copied_without_the_pixel_stage_at_every_alignment(void 
     rst_texture_release(texture);
 }
 
+// These tiles go straight to the target. The pass has depth too, which must still be cleared.
+static void a_background_is_copied_to_any_target_at_every_alignment(void **state)
+{
+    canvas *c = *state;
+    enum { WIDTH = 140, HEIGHT = 70, SPARE = 8 };
+    static rst_color texels[(WIDTH + SPARE) * HEIGHT];
+    rst_texture *texture = make_noise(c, texels, WIDTH + SPARE, HEIGHT);
+    rst_texture *target = make_texture((rst_texture_desc){{NULL, WIDTH, HEIGHT}});
+    for (int32_t trial = 0; trial < SPARE * 6; trial++) {
+        const int32_t shift = trial % SPARE, kind = trial / SPARE % 3;
+        const bool flipped = trial >= SPARE * 3;
+        resize(c, WIDTH, HEIGHT);
+        vertex quad[6];
+        make_quad(c, (rst_rect){-shift, 0, WIDTH + SPARE, HEIGHT}, 0.5, WHITE, quad);
+        for (int i = 0; flipped && i < 6; i++)
+            quad[i].uv.y = 1 - quad[i].uv.y;
+        rst_pass_desc pass = {color_image(c), {c->depths, WIDTH, HEIGHT, 0, RST_FLOAT32}};
+        if (kind == 1) pass.color.format = RST_BGRA8;
+        if (kind == 2) pass.color = (rst_image){0}, pass.texture = target;
+        note(c, "trial %d", trial);
+        rst_begin(c->context, &pass);
+        draw_plain(c, (plain_uniforms){RST_PLAIN_TEXTURE, true}, loose(quad, 6, RST_TRIANGLES),
+                   flat, (rst_texture_slot){texture});
+        expect(c, rst_end(c->context, NULL));
+        expect(c, !pass.texture || rst_texture_read(target, NULL, color_image(c), NULL));
+        for (int32_t i = 0; i < WIDTH * HEIGHT; i++) {
+            const int32_t x = i % WIDTH, y = i / WIDTH;
+            const rst_color t =
+                texels[(flipped ? HEIGHT - 1 - y : y) * (WIDTH + SPARE) + x + shift];
+            const rst_color stored = kind == 1 ? (rst_color){t.b, t.g, t.r, t.a} : t;
+            expect(c, same_color(c->colors[i], stored, 0) && c->depths[i] == 1);
+        }
+    }
+    rst_texture_release(texture), rst_texture_release(target);
+}
+
 static void fills_among_other_triangles_keep_their_order(void **state)
 {
     canvas *c = *state;
@@ -154,6 +190,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CANVAS_TEST(a_texture_is_copied_without_the_pixel_stage_at_every_alignment),
+        CANVAS_TEST(a_background_is_copied_to_any_target_at_every_alignment),
         CANVAS_TEST(fills_among_other_triangles_keep_their_order),
         CANVAS_TEST(the_nearest_points_are_drawn_without_the_pixel_stage),
         CANVAS_TEST(long_textures_equal_the_general_path),

@@ -1,5 +1,7 @@
 // Turns bytes into a pass with wild vertices, states, sizes and textures. Besides running clean, it
 // must give the same result on one baseline thread as with the settings that the bytes choose.
+// Half of all inputs also make a scene for the direct paths, to compare with the general one.
+#include "flat_scene.h"
 #include "shaders.h"
 #include "texel_shader.h"
 
@@ -435,15 +437,25 @@ static outcome run(input in, rst_context_desc settings)
     return result;
 }
 
+static void check_direct_paths(input in, rst_context_desc settings)
+{
+    rst_context *context = rst_context_create(&settings, NULL);
+    require(context, "no context");
+    const char *difference = flat_scene_difference(context, in.next, (size_t)(in.end - in.next));
+    require(!difference, difference);
+    rst_context_destroy(context);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     input in = {data, data + size};
     const uint8_t bits = byte(&in);
     const rst_isa isa = RST_ISA_AVX512 - bits % 3u;
     const outcome plain = run(in, (rst_context_desc){1, RST_ISA_BASELINE});
-    const outcome other =
-        run(in, (rst_context_desc){bits & 64 ? 3 : 1, isa > rst_isa_widest() ? RST_ISA_WIDEST : isa,
-                                   bits & 128 ? 1 : 0});
+    const rst_context_desc settings = {
+        bits & 64 ? 3 : 1, isa > rst_isa_widest() ? RST_ISA_WIDEST : isa, bits & 128 ? 1 : 0};
+    const outcome other = run(in, settings);
+    if (bits & 32) check_direct_paths(in, settings);
     require(strcmp(plain.error.message, other.error.message) == 0, "the errors differ");
     require(plain.samples_passed == other.samples_passed, "the queries differ");
     for (int i = 0; i < IMAGES; i++) {

@@ -51,7 +51,7 @@ RST_INLINE rst_lane_pair blend_pair(const rsti_blend_masks *masks, const operand
 RST_INLINE rst_lane_int blend(rst_lane_color source, rst_lane_int stored, rst_blend mode,
                               const rsti_pipeline *pipeline)
 {
-    if (mode != RST_BLEND_CUSTOM) return rsti_blend_preset(source, stored, mode);
+    if (mode != RST_BLEND_CUSTOM) return rsti_layer_over(rsti_layer_of(source, mode), stored, mode);
     const rst_lane_color under = rsti_widen_texel(stored, false);
     const rst_lane_pair alpha = rsti_pair_spread_high(source.green_alpha);
     const rst_lane_pair alpha_under = rsti_pair_spread_high(under.green_alpha);

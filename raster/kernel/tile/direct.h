@@ -7,11 +7,16 @@
 #include "tile.h"
 
 #define rsti_rectangles_paint RST_VARIANT(rsti_rectangles_paint)
+#define rsti_rectangle_copy RST_VARIANT(rsti_rectangle_copy)
 #define rsti_dots_paint RST_VARIANT(rsti_dots_paint)
 
 // Both load the attachments that they need.
 void rsti_rectangles_paint(rsti_tile *tile);
 void rsti_dots_paint(rsti_tile *tile);
+
+// For a tile that holds nothing else: copies the rectangle's texels to the target, without passing
+// through the planes. False, having done nothing, unless they replace the whole tile as they are.
+bool rsti_rectangle_copy(rsti_tile *tile, const rsti_rectangle *rectangle);
 
 // Loads those that are not loaded yet. `wanted` has a bit for each.
 RST_INLINE void rsti_attachments_need(rsti_tile *tile, uint32_t wanted)

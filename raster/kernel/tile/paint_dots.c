@@ -1,26 +1,28 @@
 // Paints runs of dots, one word at a time.
 #include "direct.h"
 
+enum { AHEAD = 1024 }; // Bytes.
+
 // Runs lie far apart, and may be too short for the processor to follow by itself.
 static void prefetch_run(const rsti_entry *run)
 {
-    enum { MOST = 1024 };
     const ptrdiff_t size = run->corners[1] - run->corners[0];
-    for (ptrdiff_t at = 0; at < size + RSTI_CACHE_LINE && at < MOST; at += RSTI_CACHE_LINE)
+    for (ptrdiff_t at = 0; at < size + RSTI_CACHE_LINE && at < AHEAD; at += RSTI_CACHE_LINE)
         rsti_prefetch((uintptr_t)run->corners[0] + (uintptr_t)at);
 }
 
 static void keep_nearest(const rsti_dot_pixel *dot, const rsti_dot_pixel *end, float *depths,
                          uint32_t *colors)
 {
-    // A dot that fails is written to the plane's padding, since a branch would mispredict.
-    enum { SPARE = RSTI_TILE_BLOCKS * RST_LANES };
+    // A branch on the test would mispredict.
     for (; dot < end; dot++) {
         const rsti_dot_pixel pixel = *dot;
+        rsti_prefetch((uintptr_t)dot + AHEAD);
+        uint32_t *depth = (uint32_t *)&depths[pixel.word], *color = &colors[pixel.word], bits;
+        memcpy(&bits, &dot->depth, sizeof bits);
         const uint32_t passes = -(uint32_t)(pixel.depth <= depths[pixel.word]);
-        const uint32_t word = SPARE ^ ((pixel.word ^ SPARE) & passes);
-        depths[word] = pixel.depth;
-        colors[word] = pixel.color;
+        *depth ^= (*depth ^ bits) & passes;
+        *color ^= (*color ^ pixel.color) & passes;
     }
 }
 

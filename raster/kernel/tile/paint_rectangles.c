@@ -2,7 +2,6 @@
 #include "blend.h"
 #include "direct.h"
 #include "math/lane_rows.h"
-#include "raster/kernel/srgb.h"
 
 typedef enum paint { FILL, TEXELS, TINTED_TEXELS } paint;
 
@@ -41,22 +40,33 @@ typedef struct brush {
     rsti_choice from_next_strip;
     const uint32_t *texels;
     ptrdiff_t to_next_strip;
+    uintptr_t ahead; // Bytes to the texels that are fetched for a later run.
 } brush;
 
 RST_INLINE void paint_block(rst_lane_int *block, rsti_choice lanes, const brush *b, rst_blend mode,
                             paint what, bool two_strips)
 {
-    rst_lane_int texels = {0};
-    if (what != FILL) texels = rsti_load_rows(b->texels, b->order);
+    if (what == FILL) {
+        const rst_lane_int filled = rsti_layer_over(rsti_layer_of(b->color, mode), *block, mode);
+        *block = rsti_chosen_or(lanes, filled, *block);
+        return;
+    }
+    rst_lane_int texels = rsti_load_rows(b->texels, b->order);
     if (two_strips)
         texels = rsti_chosen_or(b->from_next_strip,
                                 rsti_load_rows(b->texels + b->to_next_strip, b->order), texels);
-    rst_lane_color color = what == FILL ? b->color : rsti_widen_texel(texels, false);
-    if (what == TINTED_TEXELS) color = rst_lane_color_multiply(color, b->color);
-    if (mode == RST_BLEND_OPAQUE)
-        rsti_store_chosen(block, lanes, what == TEXELS ? texels : rsti_color_to_bytes(color));
+    rsti_prefetch((uintptr_t)b->texels + b->ahead);
+    if (mode != RST_BLEND_OPAQUE) texels = rsti_chosen_or(lanes, texels, rst_lane_int_splat(0));
+    const rsti_layer layer =
+        what == TEXELS
+            ? rsti_layer_of_bytes(texels, mode)
+            : rsti_layer_of(rst_lane_color_multiply(rsti_widen_texel(texels, false), b->color),
+                            mode);
+    if (mode != RST_BLEND_OPAQUE)
+        *block = rsti_layer_over(layer, *block, mode);
     else
-        *block = rsti_chosen_or(lanes, rsti_blend_preset(color, *block, mode), *block);
+        rsti_store_chosen(block, lanes,
+                          what == TEXELS ? texels : rsti_layer_over(layer, *block, mode));
 }
 
 // `side` has the lanes that the rectangle takes across the run.
@@ -111,6 +121,9 @@ RST_INLINE void paint_as(rst_lane_int *blocks, rsti_box tile, const rsti_rectang
     for (int32_t x = across.first; x <= across.last; x++) {
         const int32_t strip = greater(column, least) >> 3, end = (strip + 1) * RSTI_STRIP_WIDTH;
         b.texels = row + (column + strip * b.to_next_strip);
+        // A strip's two runs fetch alternate cache lines of the next strip.
+        b.ahead = (uintptr_t)((reversed ? -b.to_next_strip : b.to_next_strip) * 4 +
+                              (x & 1) * RSTI_CACHE_LINE);
         // A strip ends with a copy of the next one's first column.
         if (lesser(column + RSTI_BLOCK_WIDTH - 1, most) <= end) {
             paint_run(blocks + x, down, lanes_at(across, x), b, mode, what, false);
@@ -148,29 +161,75 @@ static void paint_rectangle(rst_lane_int *blocks, rsti_box tile, const rsti_rect
 #undef CASE
 }
 
-static const rsti_rectangle *rectangle_at(const rsti_tile *tile, uint32_t entry)
+static const rsti_rectangle *rectangle_of(const rsti_entry *entry)
 {
-    return (const rsti_rectangle *)tile->entries.items[entry].corners[0];
+    return (const rsti_rectangle *)entry->corners[0];
 }
 
-static bool hides(const rsti_rectangle *r, rsti_box box)
+// ---- Hidden rectangles ------------------------------------------------------------------------
+
+// A tile as 16 x 16 cells of 4 x 4 pixels, with a row of them in each lane.
+enum { CELL_BITS = 2, CELLS = RSTI_TILE_SIZE >> CELL_BITS, CELL_VECTORS = CELLS / RST_LANES };
+
+// The cells from `left` up to but not including `right`, and likewise down; they may lie outside.
+RST_INLINE rst_lane_int cells_in(int32_t left, int32_t top, int32_t right, int32_t bottom,
+                                 int32_t vector)
 {
-    return (r->blend == RST_BLEND_OPAQUE) & (r->left <= box.left) & (r->right >= box.right) &
-           (r->top <= box.top) & (r->bottom >= box.bottom);
+    const rst_lane_int rows = rst_lane_index() + vector * RST_LANES;
+    const uint32_t columns = ~0u << greater(left, 0) & ~(~0u << lesser(right, CELLS));
+    return (((top - 1 - rows) & (rows - bottom)) >> 31) & (int32_t)columns;
+}
+
+// Keeps at the end of the entries those that later opaque ones do not hide, and returns the first.
+static uint32_t drop_hidden(rsti_tile *tile)
+{
+    const rsti_box box = tile->box;
+    const int32_t last = (1 << CELL_BITS) - 1;
+    rsti_entry *entries = tile->entries.items;
+    uint32_t kept = tile->entries.count;
+    while (kept && rectangle_of(&entries[kept - 1])->blend != RST_BLEND_OPAQUE)
+        kept--;
+    if (!kept) return 0;
+
+    rst_lane_int open[CELL_VECTORS];
+    for (int32_t k = 0; k < CELL_VECTORS; k++)
+        open[k] = cells_in(0, 0, ((box.right - box.left) >> CELL_BITS) + 1,
+                           ((box.bottom - box.top) >> CELL_BITS) + 1, k);
+    for (uint32_t i = kept; i--;) {
+        const rsti_rectangle *r = rectangle_of(&entries[i]);
+        // A cell that the target's edge cuts is covered by what reaches that edge.
+        const int32_t left = r->left - box.left, top = r->top - box.top,
+                      right = r->right >= box.right ? RSTI_TILE_SIZE : r->right + 1 - box.left,
+                      bottom = r->bottom >= box.bottom ? RSTI_TILE_SIZE : r->bottom + 1 - box.top;
+        const int32_t opaque = -(r->blend == RST_BLEND_OPAQUE);
+        rst_lane_int shown = {0}, any_open = {0};
+        RSTI_UNROLL
+        for (int32_t k = 0; k < CELL_VECTORS; k++) {
+            shown |=
+                open[k] & cells_in(left >> CELL_BITS, top >> CELL_BITS, (right + last) >> CELL_BITS,
+                                   (bottom + last) >> CELL_BITS, k);
+            open[k] &= ~cells_in((left + last) >> CELL_BITS, (top + last) >> CELL_BITS,
+                                 (right >> CELL_BITS) & opaque, bottom >> CELL_BITS, k);
+            any_open |= open[k];
+        }
+        entries[kept - 1].corners[0] = (const uint8_t *)r;
+        kept -= rsti_bits_int_greater(shown, rst_lane_int_splat(0)) != 0;
+        if (rsti_bits_int_greater(any_open, rst_lane_int_splat(0))) continue;
+        // Nothing of the target shows either, so it need not be loaded or cleared.
+        tile->loaded |= 1u << RSTI_FIRST_COLOR;
+        break;
+    }
+    return kept;
 }
 
 void rsti_rectangles_paint(rsti_tile *tile)
 {
     const rsti_box box = tile->box;
-    const uint32_t count = tile->entries.count;
-    uint32_t first = count - 1;
-    while (first && !hides(rectangle_at(tile, first), box))
-        first--;
-    if (hides(rectangle_at(tile, first), box)) tile->loaded |= 1u << RSTI_FIRST_COLOR;
+    const uint32_t first = drop_hidden(tile);
     rsti_attachments_need(tile, 1u << RSTI_FIRST_COLOR);
     rst_lane_int *blocks = rsti_color_blocks(tile);
-    for (uint32_t i = first; i < count; i++) {
+    for (uint32_t i = first; i < tile->entries.count; i++) {
         if (tile->rows_prefetched < RSTI_TILE_SIZE) rsti_target_prefetch(tile);
-        paint_rectangle(blocks, box, rectangle_at(tile, i));
+        paint_rectangle(blocks, box, rectangle_of(&tile->entries.items[i]));
     }
 }

@@ -2,23 +2,17 @@
 #include "raster/pixels.h"
 #include "tile.h"
 
-typedef struct rows {
-    uint8_t *start;
-    ptrdiff_t stride;
-    int32_t width, height;
-    const rst_format_info *format;
-} rows;
-
-RST_INLINE rows rows_of(rst_image image, rsti_box box)
+RST_INLINE rsti_rows rows_of(rst_image image, rsti_box box)
 {
     const rst_format_info *format = &rsti_pixel_formats[image.format];
     // No target is compressed, which spares rsti_image_stride's division.
     const ptrdiff_t stride = image.stride ? image.stride : (ptrdiff_t)image.width * format->size;
-    return (rows){(uint8_t *)image.pixels + box.top * stride + (ptrdiff_t)box.left * format->size,
-                  stride, box.right - box.left + 1, box.bottom - box.top + 1, format};
+    return (rsti_rows){(uint8_t *)image.pixels + box.top * stride +
+                           (ptrdiff_t)box.left * format->size,
+                       stride, box.right - box.left + 1, box.bottom - box.top + 1, format};
 }
 
-static rows kept_rows(const rsti_tile *tile, int32_t plane, int32_t sample, rsti_box box)
+static rsti_rows kept_rows(const rsti_tile *tile, int32_t plane, int32_t sample, rsti_box box)
 {
     const rst_pass_info pass = tile->round->attachments->pass;
     const size_t words = (size_t)pass.width * (size_t)pass.height;
@@ -93,12 +87,12 @@ RST_INLINE rsti_quad *row_quads(rst_lane_int *blocks, int32_t y)
 // A row that ends before the tile does goes through this much room.
 typedef uint8_t padded_row[RSTI_TILE_SIZE * RSTI_LARGEST_PIXEL];
 
-RST_INLINE size_t pixel_size(rows of, rsti_holding how)
+RST_INLINE size_t pixel_size(rsti_rows of, rsti_holding how)
 {
     return how < RSTI_AS_STENCIL ? sizeof(int32_t) : (size_t)of.format->size;
 }
 
-RST_INLINE void read_rows_as(rsti_plane *planes, int32_t sample, rows from, rsti_holding how)
+RST_INLINE void read_rows_as(rsti_plane *planes, int32_t sample, rsti_rows from, rsti_holding how)
 {
     const bool whole = from.width == RSTI_TILE_SIZE;
     const size_t size = pixel_size(from, how);
@@ -124,7 +118,7 @@ RST_INLINE void read_rows_as(rsti_plane *planes, int32_t sample, rows from, rsti
 }
 
 RST_INLINE void write_vector(rsti_plane *planes, int32_t sample, rst_point at, uint8_t *row,
-                             rows to, rsti_holding how)
+                             rsti_rows to, rsti_holding how)
 {
     rst_lane_int words[4];
 #define QUAD(i) row_quads(planes[p][sample], at.y)[(i)*RSTI_BLOCK_HEIGHT]
@@ -135,7 +129,7 @@ RST_INLINE void write_vector(rsti_plane *planes, int32_t sample, rst_point at, u
     encode(row + (size_t)at.x * pixel_size(to, how), words, to.format, how);
 }
 
-RST_INLINE void write_rows_as(rsti_plane *planes, int32_t sample, rows to, rsti_holding how)
+RST_INLINE void write_rows_as(rsti_plane *planes, int32_t sample, rsti_rows to, rsti_holding how)
 {
     const bool whole = to.width == RSTI_TILE_SIZE;
     const size_t size = pixel_size(to, how);
@@ -153,7 +147,7 @@ RST_INLINE void write_rows_as(rsti_plane *planes, int32_t sample, rows to, rsti_
     }
 }
 
-RST_INLINE void move_rows_as(rsti_plane *planes, int32_t sample, rows there, rsti_holding how,
+RST_INLINE void move_rows_as(rsti_plane *planes, int32_t sample, rsti_rows there, rsti_holding how,
                              bool writing)
 {
     if (writing)
@@ -162,7 +156,7 @@ RST_INLINE void move_rows_as(rsti_plane *planes, int32_t sample, rows there, rst
         read_rows_as(planes, sample, there, how);
 }
 
-static void move_rows(rsti_plane *planes, int32_t sample, rows there, rsti_holding how,
+static void move_rows(rsti_plane *planes, int32_t sample, rsti_rows there, rsti_holding how,
                       bool writing)
 {
 #define CASE(holding) \
@@ -180,7 +174,7 @@ static void move_rows(rsti_plane *planes, int32_t sample, rows there, rsti_holdi
 }
 
 // `pattern` is whole pixels.
-static void fill_rows(rows to, rst_lane_int pattern)
+static void fill_rows(rsti_rows to, rst_lane_int pattern)
 {
     const size_t size = (size_t)to.width * (size_t)to.format->size;
     const size_t rest = size % sizeof pattern;
@@ -209,25 +203,35 @@ static rst_rect rect_of(rsti_box box)
 }
 
 // A texture's texels lie in strips, which are read and written through rows in the cache.
-static rows staged_rows(rsti_tile *tile, const rsti_attachment *attachment, rst_rect rect)
+static rsti_rows staged_rows(rsti_tile *tile, const rsti_attachment *attachment, rst_rect rect)
 {
     const rst_format_info *format = &rsti_pixel_formats[attachment->image.format];
-    return (rows){tile->staging, (ptrdiff_t)rect.width * format->size, rect.width, rect.height,
-                  format};
+    return (rsti_rows){tile->staging, (ptrdiff_t)rect.width * format->size, rect.width, rect.height,
+                       format};
+}
+
+rsti_rows rsti_target_open(rsti_tile *tile, const rsti_attachment *attachment)
+{
+    return attachment->texture ? staged_rows(tile, attachment, rect_of(tile->box))
+                               : rows_of(attachment->image, tile->box);
+}
+
+void rsti_target_close(rsti_tile *tile, const rsti_attachment *attachment)
+{
+    if (!attachment->texture) return;
+    const rsti_rows staged = rsti_target_open(tile, attachment);
+    rsti_mip_image_write(attachment->opened.image, rect_of(tile->box), staged.start, staged.stride);
 }
 
 static void move_target(rsti_tile *tile, const rsti_attachment *attachment, bool writing)
 {
     const rst_texture *texture = attachment->texture;
-    const rst_rect rect = rect_of(tile->box);
-    const rows there =
-        texture ? staged_rows(tile, attachment, rect) : rows_of(attachment->image, tile->box);
+    const rsti_rows there = rsti_target_open(tile, attachment);
     if (texture && !writing)
-        rsti_mip_image_read(rsti_texture_image(texture, attachment->region), rect, there.start,
-                            there.stride);
+        rsti_mip_image_read(rsti_texture_image(texture, attachment->region), rect_of(tile->box),
+                            there.start, there.stride);
     move_rows(tile->planes + attachment->plane, 0, there, attachment->holding, writing);
-    if (texture && writing)
-        rsti_mip_image_write(attachment->opened.image, rect, there.start, there.stride);
+    if (writing) rsti_target_close(tile, attachment);
 }
 
 static void fill_target(rsti_tile *tile, const rsti_attachment *attachment, rsti_box box,
@@ -237,7 +241,7 @@ static void fill_target(rsti_tile *tile, const rsti_attachment *attachment, rsti
         fill_rows(rows_of(attachment->image, box), pattern);
         return;
     }
-    rows one = staged_rows(tile, attachment, rect_of(box));
+    rsti_rows one = staged_rows(tile, attachment, rect_of(box));
     one.height = 1;
     RSTI_ASSERT((size_t)one.stride <= sizeof tile->staging);
     fill_rows(one, pattern);
@@ -315,7 +319,7 @@ void rsti_target_prefetch(rsti_tile *tile)
     const int32_t first = tile->rows_prefetched;
     tile->rows_prefetched += ROWS;
     if (!image.pixels || tile->round->suspends) return;
-    const rows target = rows_of(image, tile->box);
+    const rsti_rows target = rows_of(image, tile->box);
     // Of wider pixels only the first part: the processor follows on by itself.
     for (int32_t y = first; y < first + ROWS && y < target.height; y++) {
         RSTI_UNROLL

@@ -7,6 +7,8 @@
 #define rsti_attachment_load RST_VARIANT(rsti_attachment_load)
 #define rsti_attachment_store RST_VARIANT(rsti_attachment_store)
 #define rsti_attachment_fill RST_VARIANT(rsti_attachment_fill)
+#define rsti_target_open RST_VARIANT(rsti_target_open)
+#define rsti_target_close RST_VARIANT(rsti_target_close)
 #define rsti_fills_prepare RST_VARIANT(rsti_fills_prepare)
 #define rsti_target_prefetch RST_VARIANT(rsti_target_prefetch)
 #define rsti_samples_resolve RST_VARIANT(rsti_samples_resolve)
@@ -38,6 +40,17 @@ RST_INLINE rsti_home rsti_home_after(const rsti_round *round, int32_t attachment
 // planes.c
 void rsti_attachment_load(rsti_tile *tile, int32_t number);
 void rsti_attachment_store(rsti_tile *tile, int32_t number);
+
+typedef struct rsti_rows {
+    uint8_t *start;
+    ptrdiff_t stride;
+    int32_t width, height;
+    const rst_format_info *format;
+} rsti_rows;
+
+// planes.c: where to write the tile's pixels of a target, in its own format; and what must follow.
+rsti_rows rsti_target_open(rsti_tile *tile, const rsti_attachment *attachment);
+void rsti_target_close(rsti_tile *tile, const rsti_attachment *attachment);
 
 // planes.c: what nothing was drawn on is filled without passing through the planes, from patterns
 // that are prepared once a round. `box` may span several tiles.

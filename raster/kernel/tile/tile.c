@@ -190,12 +190,22 @@ static void need_store_inputs(rsti_tile *tile)
         rsti_attachments_need(tile, colors);
 }
 
+// Backgrounds and copies between targets go straight from the texture to the first colour target.
+static bool copy_lone_rectangle(rsti_tile *tile, rsti_reader at)
+{
+    if (at.next + 1 != at.end || rsti_next_pipeline(&at)->shape != RSTI_RECTANGLE ||
+        rsti_read_from(at.bins->next, at.tile).bins)
+        return false;
+    const rsti_rectangle *all = (const rsti_rectangle *)at.bins->sources[at.next->source].vertices;
+    return rsti_rectangle_copy(tile, &all[at.next->corners[0]]);
+}
+
 // What was never loaded either stays where it is, or is filled in; an empty tile already was.
-static void store(rsti_tile *tile, bool empty)
+static void store(rsti_tile *tile, int32_t count, bool empty)
 {
     const rsti_round *round = tile->round;
     need_store_inputs(tile);
-    for (int32_t number = 0; number < round->attachments->count; number++) {
+    for (int32_t number = 0; number < count; number++) {
         const rsti_home from = rsti_home_before(round, number), to = rsti_home_after(round, number);
         if (to == RSTI_NOWHERE || !round->attachments->items[number].plane_count) continue;
         if (from != RSTI_NOWHERE && from != to) rsti_attachments_need(tile, 1u << number);
@@ -218,11 +228,12 @@ static void run(void *scratch, int32_t index)
     }
     tile->loaded = 0;
     tile->rows_prefetched = 0;
-    if (first.bins)
-        draw_primitives(tile, first);
-    else
+    const bool copied = first.bins && copy_lone_rectangle(tile, first);
+    if (!first.bins)
         clear_empty_run(tile, index);
-    store(tile, !first.bins);
+    else if (!copied)
+        draw_primitives(tile, first);
+    store(tile, copied ? RSTI_FIRST_COLOR : round->attachments->count, !first.bins);
 }
 
 const rsti_tile_kernel RST_VARIANT(rsti_tile_kernel) = {sizeof(rsti_tile), sizeof(rsti_plane),
