@@ -1,4 +1,5 @@
 """Builds one scene in Blender, and exports it as studio.fbx and studio.glb."""
+
 import bpy
 import numpy
 
@@ -62,6 +63,10 @@ for name, kind in ("lens", "PERSP"), ("plan", "ORTHO"):
     camera.data.type, camera.data.ortho_scale = kind, 9
 
 scene.frame_set(0)
-bpy.ops.export_scene.fbx(filepath="studio.fbx", bake_anim_use_all_actions=False,
-                         bake_anim_use_nla_strips=False, bake_anim_simplify_factor=0)
+bpy.ops.export_scene.fbx(
+    filepath="studio.fbx",
+    bake_anim_use_all_actions=False,
+    bake_anim_use_nla_strips=False,
+    bake_anim_simplify_factor=0,
+)
 bpy.ops.export_scene.gltf(filepath="studio.glb", export_cameras=True, export_nla_strips=False)
