@@ -10,7 +10,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND TARGET rastrum::image AND TARGET rastr
     rastrum_add_program(rastrum-bench
         SOURCES main.c picture.c probes.c workload.c
                 effect_cases.c resource_cases.c sprite_cases.c state_cases.c
-                geometry_cases.c target_cases.c texture_cases.c
+                geometry_cases.c graph_cases.c target_cases.c texture_cases.c
         LIBRARIES bench_scenes rastrum::image rastrum_options Threads::Threads rt)
     rastrum_add_shaders(rastrum-bench target_shaders.c texture_shaders.c user_shader.c)
     target_compile_definitions(rastrum-bench PRIVATE _GNU_SOURCE)
@@ -34,6 +34,13 @@ if(CGLM_INCLUDE_DIR)
     target_include_directories(rastrum-bench-math SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
 else()
     message(STATUS "rastrum: the math benchmark is off: cglm was not found")
+endif()
+
+find_package(embree 3 QUIET)
+if(TARGET embree)
+    rastrum_add_program(rastrum-bench-rays SOURCES rays.c LIBRARIES rastrum::core embree)
+else()
+    message(STATUS "rastrum: the ray benchmark is off: Embree 3 was not found")
 endif()
 
 if(TARGET rastrum::model)

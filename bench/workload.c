@@ -4,7 +4,7 @@
 
 static const feature_case *const CASE_TABLES[] = {effect_cases,   sprite_cases, state_cases,
                                                   resource_cases, target_cases, texture_cases,
-                                                  geometry_cases, NULL};
+                                                  geometry_cases, graph_cases,  NULL};
 
 void workload_list(void)
 {
@@ -95,6 +95,8 @@ void workload_fetch_picture(workload *work)
 void workload_destroy(workload *work)
 {
     rst_free(NULL, work->data);
+    rst_renderer_destroy(work->renderer);
+    rst_scene_destroy(work->graph);
     rst_font_destroy(work->font);
     rst_environment_destroy(work->environment);
     rst_sprite_batch_destroy(work->sprites);

@@ -5,6 +5,7 @@
 #include "scene_drawing.h"
 
 #include <rastrum/environment.h>
+#include <rastrum/renderer.h>
 #include <rastrum/text.h>
 
 typedef struct workload workload;
@@ -28,7 +29,7 @@ typedef struct feature_case {
 
 /// Each ends with a NULL name.
 extern const feature_case effect_cases[], sprite_cases[], state_cases[], resource_cases[];
-extern const feature_case target_cases[], texture_cases[], geometry_cases[];
+extern const feature_case target_cases[], texture_cases[], geometry_cases[], graph_cases[];
 
 struct workload {
     const feature_case *feature;
@@ -44,6 +45,8 @@ struct workload {
     rst_sprite_batch *sprites;
     rst_font *font;
     rst_environment *environment;
+    rst_scene *graph;
+    rst_renderer *renderer;
     void *data; ///< From workload_allocate.
 };
 

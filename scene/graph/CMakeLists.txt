@@ -1,3 +1,4 @@
 target_sources(rastrum_core PRIVATE
-    animation.c drawable.c hierarchy.c morph.c part.c pick.c pose.c query.c scene.c variant.c)
-rastrum_add_shaders(rastrum_core kernels.c)
+    animation.c changes.c drawable.c hierarchy.c item_tree.c morph.c part.c pick.c pose.c query.c
+    scene.c tree.c triangle_tree.c variant.c world_box.c)
+rastrum_add_shaders(rastrum_core kernels.c trace.c)

@@ -8,6 +8,8 @@
 
 #include <rastrum/scene.h>
 
+#include <math.h>
+
 typedef struct rsti_drawable {
     rst_mesh *mesh; ///< Retained.
     rst_primitive primitive;
@@ -61,6 +63,23 @@ bool rsti_drawable_find_box(rsti_drawable *drawable, rst_context *context, rst_e
 /// As the `reach` kernel, on the threads of `context`, which may be NULL.
 bool rsti_points_reach(rsti_points points, rst_context *context,
                        const rst_vec3 directions[RSTI_DIRECTIONS], float reach[RSTI_DIRECTIONS]);
+
+static inline rst_dvec3 rsti_magnitudes(rst_dvec3 v)
+{
+    return (rst_dvec3){fabs(v.x), fabs(v.y), fabs(v.z)};
+}
+
+static inline double rsti_greatest_magnitude(rst_dvec3 v)
+{
+    return rsti_larger(rsti_larger(fabs(v.x), fabs(v.y)), fabs(v.z));
+}
+
+/// The greatest magnitude of any coordinate in it.
+static inline double rsti_box_radius(rst_box box)
+{
+    return rsti_larger(rsti_greatest_magnitude(rst_dvec3_from_vec3(box.min)),
+                       rsti_greatest_magnitude(rst_dvec3_from_vec3(box.max)));
+}
 
 static inline bool rsti_mesh_has(const rst_mesh *mesh, rst_semantic semantic)
 {

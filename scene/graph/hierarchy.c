@@ -1,5 +1,5 @@
 // Updating and rearranging the tree of nodes.
-#include "store.h"
+#include "item_tree.h"
 
 static rsti_affine local_transform(const rst_node *node)
 {
@@ -14,8 +14,8 @@ rst_mat4 rst_node_local(const rst_node *node)
     return rsti_affine_to_mat4(&local);
 }
 
-static bool check_link(rsti_store *store, const char *owner, int32_t owner_index, const char *field,
-                       int32_t index, int32_t count)
+static inline bool check_link(rsti_store *store, const char *owner, int32_t owner_index,
+                              const char *field, int32_t index, int32_t count)
 {
     return index == RST_NONE || rsti_is_index(index, count) ||
            rsti_require(store, false, "%s %d: %s %d does not exist", owner, owner_index, field,
@@ -29,16 +29,10 @@ static bool check_node(rsti_store *store, int32_t index)
     const bool parts_exist =
         node->part_count == 0 || (node->part_count > 0 && node->first_part >= 0 &&
                                   node->part_count <= scene->part_count - node->first_part);
-    bool ok = check_link(store, "node", index, "parent", node->parent, scene->node_count) &&
-              check_link(store, "node", index, "skin", node->skin, scene->skin_count) &&
-              rsti_require(store, parts_exist, "node %d: %d parts from %d do not exist", index,
-                           node->part_count, node->first_part);
-    for (int32_t i = 0; ok && i < node->instance_count; i++) {
-        const rsti_affine instance = rsti_affine_from_mat4(&node->instances[i]);
-        ok = rsti_require(store, rsti_affine_is_finite(&instance),
-                          "node %d: instance %d is not finite", index, i);
-    }
-    return ok;
+    return check_link(store, "node", index, "parent", node->parent, scene->node_count) &&
+           check_link(store, "node", index, "skin", node->skin, scene->skin_count) &&
+           (parts_exist || rsti_require(store, false, "node %d: %d parts from %d do not exist",
+                                        index, node->part_count, node->first_part));
 }
 
 static bool check_links(rsti_store *store)
@@ -46,8 +40,8 @@ static bool check_links(rsti_store *store)
     const rst_scene *scene = &store->scene;
     const int32_t nodes = scene->node_count;
     bool ok = true;
-    for (int32_t i = 0; ok && i < nodes; i++)
-        ok = check_node(store, i);
+    for (int32_t i = 0; ok && i < store->moved.count; i++)
+        ok = check_node(store, store->moved.indices[i]);
     for (int32_t i = 0; ok && i < scene->part_count; i++)
         ok = check_link(store, "part", i, "material", scene->parts[i].material,
                         scene->material_count);
@@ -88,23 +82,24 @@ static bool place_node(rsti_store *store, int32_t index)
     state->first_part = node->first_part;
     state->part_count = node->part_count;
     state->progress = RSTI_PLACED;
+    state->deformed = false;
     node->world = rsti_affine_to_mat4(&state->world);
-    return rsti_require(store, rsti_affine_is_finite(&state->world),
-                        "node %d: the transform is not finite", index);
+    rsti_remember_node(store, index);
+    return rsti_affine_is_finite(&state->world) ||
+           rsti_require(store, false, "node %d: the transform is not finite", index);
 }
 
-// Climbs from each node to a placed ancestor and comes back down, so that any depth and any order
-// take linear time and no stack.
+// Climbs from each moved node to a placed ancestor and comes back down, so that any depth and any
+// order take linear time and no stack.
 static bool place_nodes(rsti_store *store)
 {
     const rst_scene *scene = &store->scene;
     rsti_node_state *states = store->node_states;
-    for (int32_t i = 0; i < scene->node_count; i++)
-        states[i].progress = RSTI_UNPLACED;
-    for (int32_t i = 0; i < scene->node_count; i++) {
+    rsti_list_descendants(store);
+    for (int32_t i = 0; i < store->moved.count; i++) {
         int32_t top = RST_NONE;
-        for (int32_t at = i; at != RST_NONE && states[at].progress != RSTI_PLACED;
-             at = scene->nodes[at].parent) {
+        for (int32_t at = store->moved.indices[i];
+             at != RST_NONE && states[at].progress != RSTI_PLACED; at = scene->nodes[at].parent) {
             if (states[at].progress == RSTI_WAITING)
                 return rsti_require(store, false, "node %d is its own ancestor: a cycle", at);
             states[at].progress = RSTI_WAITING;
@@ -123,11 +118,15 @@ bool rst_scene_update(rst_scene *scene, rst_context *context, rst_error *error)
     const rst_float_mode mode = rst_float_mode_enter();
     rsti_release_poses(store);
     store->updates++;
-    store->updated = store->failure.code == RST_OK && check_links(store) &&
-                     rsti_refresh_parts(store) && place_nodes(store) && rsti_pose(store, context);
+    store->updated = store->failure.code == RST_OK && rsti_refresh_parts(store) &&
+                     rsti_list_changed_nodes(store, context) && check_links(store) &&
+                     place_nodes(store) && rsti_link_nodes(store) && rsti_pose(store, context) &&
+                     rsti_follow_moves(store);
     rst_float_mode_leave(mode);
+    store->known_count = store->updated ? scene->node_count : 0;
     if (store->updated) return true;
 
+    rsti_item_tree_drop(store);
     for (int32_t i = 0; i < scene->node_count; i++)
         store->node_states[i].shown = false;
     if (error) *error = store->failure;
@@ -141,6 +140,7 @@ bool rst_scene_remove_node(rst_scene *scene, int32_t node, rst_error *error)
         return rst_fail(error, RST_ERROR_ARGUMENT, "node %d does not exist", node);
     rsti_store *store = rsti_store_of(scene);
     empty_node(&scene->nodes[node], &store->node_states[node]);
+    rsti_touch_node(store, node);
     store->updated = false;
     return true;
 }

@@ -1,5 +1,7 @@
 // Adding parts, and keeping them in step with their meshes.
+#include "effects/sort.h"
 #include "store.h"
+#include "triangle_tree.h"
 
 #include <string.h>
 
@@ -7,6 +9,7 @@ static bool init_state(rsti_store *store, rsti_part_state *state, const rst_part
                        int32_t index, rst_error *error)
 {
     *state = (rsti_part_state){.revision = rst_mesh_revision(part->mesh),
+                               .original = index,
                                .declared_clockwise = part->clockwise};
     const rst_float_mode mode = rst_float_mode_enter();
     const bool ok =
@@ -18,6 +21,7 @@ static bool init_state(rsti_store *store, rsti_part_state *state, const rst_part
 void rsti_release_part(rsti_store *store, rsti_part_state *state)
 {
     rsti_drawable_release(&state->drawable, &store->allocator);
+    rsti_triangle_tree_release(&state->triangles, &store->allocator);
     rst_free(&store->allocator, state->targets);
     rsti_free_blocks(store, &state->target_blocks);
     rsti_free_blocks(store, &state->rig_blocks);
@@ -35,6 +39,7 @@ int32_t rst_scene_add_part(rst_scene *scene, const rst_part *part)
         return RST_NONE;
     scene->parts[index] = copy;
     scene->parts[index].clockwise |= rst_mesh_is_clockwise(copy.mesh);
+    store->parts_grouped = false;
     return scene->part_count++;
 }
 
@@ -64,25 +69,87 @@ static bool rebuild(rsti_store *store, int32_t index, const rst_part *part)
         return false;
     }
     fresh.declared_clockwise = state->declared_clockwise;
+    fresh.original = state->original;
+    fresh.changed = true;
+    rsti_lazy_set(&fresh.triangles, NULL);
     rsti_release_part(store, state);
     *state = fresh;
+    store->parts_changed = true;
     return true;
+}
+
+static bool have_same_geometry(const rsti_part_state *a, const rsti_part_state *b)
+{
+    const rsti_drawable *first = &a->drawable, *second = &b->drawable;
+    return first->mesh == second->mesh && first->primitive == second->primitive &&
+           first->first == second->first && first->count == second->count &&
+           a->revision == b->revision;
+}
+
+static uint32_t hash_geometry(const rsti_drawable *drawable)
+{
+    const uint64_t odd = 0x9E3779B97F4A7C15u;
+    const uint64_t range = (uint64_t)drawable->first << 32 | drawable->count;
+    return (uint32_t)(((uintptr_t)drawable->mesh * odd + range) * odd >> 32);
+}
+
+// Each rst_scene_add_object adds a part, so thousands may show one mesh.
+static bool group_parts(rsti_store *store)
+{
+    const size_t count = (size_t)store->scene.part_count;
+    rsti_indices *originals = &store->originals;
+    if (!rsti_make_room(store, originals, store->scene.part_count)) return false;
+    rsti_sort_entry *keys =
+        rst_allocate(&store->allocator, count, 2 * sizeof *keys, &store->failure);
+    if (!keys) return false;
+    rsti_part_state *parts = store->part_states;
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = (rsti_sort_entry){hash_geometry(&parts[i].drawable), i};
+    const rsti_sort_entry *sorted = rsti_sort_by_key(keys, keys + count, count);
+    originals->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        rsti_part_state *part = &parts[sorted[i].index];
+        if (i == 0 || !have_same_geometry(part, &parts[sorted[i - 1].index]))
+            originals->indices[originals->count++] = (int32_t)sorted[i].index;
+        part->original = originals->indices[originals->count - 1];
+    }
+    rst_free(&store->allocator, keys);
+    store->parts_grouped = true;
+    return true;
+}
+
+static bool is_any_stale(const rsti_store *store)
+{
+    const rsti_indices *originals = &store->originals;
+    const int32_t count = store->parts_grouped ? originals->count : store->scene.part_count;
+    for (int32_t i = 0; i < count; i++)
+        if (rsti_is_stale(&store->part_states[store->parts_grouped ? originals->indices[i] : i]))
+            return true;
+    return false;
 }
 
 bool rsti_refresh_parts(rsti_store *store)
 {
-    for (int32_t i = 0; i < store->scene.part_count; i++)
-        if (rsti_is_stale(&store->part_states[i]) && !rebuild(store, i, &store->scene.parts[i]))
-            return false;
-    return true;
+    const int32_t count = is_any_stale(store) ? store->scene.part_count : 0;
+    for (int32_t i = 0; i < count; i++) {
+        if (!rsti_is_stale(&store->part_states[i]) || rebuild(store, i, &store->scene.parts[i]))
+            continue;
+        store->parts_grouped = false;
+        return false;
+    }
+    return store->parts_grouped || store->scene.part_count == 0 || group_parts(store);
 }
 
 bool rsti_is_up_to_date(const rsti_store *store)
 {
-    bool current = store->updated && store->failure.code == RST_OK;
-    for (int32_t i = 0; current && i < store->scene.part_count; i++)
-        current = !rsti_is_stale(&store->part_states[i]);
-    return current;
+    return store->updated && store->failure.code == RST_OK && !is_any_stale(store);
+}
+
+rsti_lazy *rsti_part_triangles(const rsti_store *store, int32_t index)
+{
+    rsti_part_state *part = &store->part_states[index];
+    rsti_part_state *original = &store->part_states[part->original];
+    return have_same_geometry(part, original) ? &original->triangles : &part->triangles;
 }
 
 bool rst_scene_replace_mesh(rst_scene *scene, int32_t part, rst_mesh *mesh, rst_error *error)
@@ -105,6 +172,6 @@ bool rst_scene_replace_mesh(rst_scene *scene, int32_t part, rst_mesh *mesh, rst_
     store->failure = pending;
     if (!ok) return false;
     scene->parts[part] = changed;
-    store->updated = false;
+    store->updated = store->parts_grouped = false;
     return true;
 }

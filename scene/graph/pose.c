@@ -1,6 +1,7 @@
 // Skins and morphs parts once per update. Bounds, picking, shadows and the picture then all read
 // the same posed vertices.
 #include "store.h"
+#include "triangle_tree.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -272,7 +273,8 @@ bool rsti_pose(rsti_store *store, rst_context *context)
     rst_error *error = &store->failure;
     int32_t palette_skin = RST_NONE;
     rsti_affine skin_space;
-    for (int32_t i = 0; i < store->scene.node_count; i++) {
+    for (int32_t k = 0; k < store->watched.count; k++) {
+        const int32_t i = store->watched.indices[k];
         const rst_node *node = &store->scene.nodes[i];
         rsti_node_state *state = &store->node_states[i];
         const bool has_skin = node->skin != RST_NONE;
@@ -289,6 +291,7 @@ bool rsti_pose(rsti_store *store, rst_context *context)
                 return false;
             rsti_posed *posed = &store->posed[store->posed_count++];
             *posed = (rsti_posed){0};
+            rsti_lazy_set(&posed->triangles, NULL);
             if (!pose_part(store, context, i, part, has_skin ? &skin_space : NULL, posed))
                 return error->code != RST_ERROR_CANCELLED &&
                        rst_fail(error, error->code, "node %d, part %d, as posed: %s", i, part,
@@ -300,7 +303,9 @@ bool rsti_pose(rsti_store *store, rst_context *context)
 
 void rsti_release_poses(rsti_store *store)
 {
-    for (size_t i = 0; i < store->posed_count; i++)
+    for (size_t i = 0; i < store->posed_count; i++) {
         rsti_drawable_release(&store->posed[i].drawable, &store->allocator);
+        rsti_triangle_tree_release(&store->posed[i].triangles, &store->allocator);
+    }
     store->posed_count = 0;
 }

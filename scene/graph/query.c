@@ -13,32 +13,41 @@ static bool can_be_drawn(const rsti_part_state *part)
     return part->drawable.count > 0 && !rsti_is_stale(part);
 }
 
-bool rsti_next_item(const rsti_store *store, rsti_item *item)
+// Moves on to a part of the item's node that is shown, unless it is at one.
+static bool seek_part(const rsti_store *store, rsti_item *item)
 {
-    const rst_scene *scene = &store->scene;
+    const rsti_node_state *state = &store->node_states[item->node];
+    for (; state->shown && item->part - state->first_part < state->part_count; item->part++)
+        if (can_be_drawn(&store->part_states[item->part])) return true;
+    return false;
+}
+
+bool rsti_first_item(const rsti_store *store, int32_t first, int32_t end, rsti_item *item)
+{
+    for (int32_t node = first; node < end; node++) {
+        *item = (rsti_item){node, store->node_states[node].first_part, 0};
+        if (seek_part(store, item)) return true;
+    }
+    return false;
+}
+
+bool rsti_next_item_before(const rsti_store *store, int32_t end, rsti_item *item)
+{
     if (item->node != RST_NONE) {
-        if (++item->instance < scene->nodes[item->node].instance_count) return true;
+        if (++item->instance < store->scene.nodes[item->node].instance_count) return true;
         item->instance = 0;
         item->part++;
+        if (seek_part(store, item)) return true;
     }
-    for (;;) {
-        if (item->node != RST_NONE) {
-            const rsti_node_state *state = &store->node_states[item->node];
-            for (; state->shown && item->part - state->first_part < state->part_count; item->part++)
-                if (can_be_drawn(&store->part_states[item->part])) return true;
-        }
-        if (++item->node >= scene->node_count) return false;
-        item->part = store->node_states[item->node].first_part;
-    }
+    return rsti_first_item(store, item->node + 1, end, item);
 }
 
 // NULL if the item is at rest.
-static const rsti_posed *posed_item(const rsti_store *store, rsti_item item)
+static rsti_posed *posed_item(const rsti_store *store, rsti_item item)
 {
     const rsti_node_state *state = &store->node_states[item.node];
     if (!state->deformed) return NULL;
-    const rsti_posed *posed =
-        &store->posed[state->first_posed + (size_t)(item.part - state->first_part)];
+    rsti_posed *posed = &store->posed[state->first_posed + (size_t)(item.part - state->first_part)];
     return posed->drawable.mesh ? posed : NULL;
 }
 
@@ -48,6 +57,12 @@ const rsti_drawable *rsti_item_drawable(const rsti_store *store, rsti_item item,
     const rsti_posed *posed = posed_item(store, item);
     *world = posed ? &posed->world : &store->node_states[item.node].world;
     return posed ? &posed->drawable : &store->part_states[item.part].drawable;
+}
+
+rsti_lazy *rsti_item_triangles(const rsti_store *store, rsti_item item)
+{
+    rsti_posed *posed = posed_item(store, item);
+    return posed ? &posed->triangles : rsti_part_triangles(store, item.part);
 }
 
 rsti_affine rsti_item_instance(const rsti_store *store, rsti_item item)
@@ -162,9 +177,7 @@ bool rsti_scene_box(const rsti_store *store, rst_context *context, const rsti_af
 {
     double reach[RSTI_DIRECTIONS];
     if (!rsti_scene_reach(store, context, space, rsti_box_directions, reach)) return false;
-    // Subtracting from zero never gives a negative zero, which would be printed as one.
-    *min = (rst_dvec3){0 - reach[0], 0 - reach[1], 0 - reach[2]};
-    *max = (rst_dvec3){reach[3], reach[4], reach[5]};
+    rsti_box_from_reach(reach, min, max);
     return true;
 }
 
@@ -208,8 +221,7 @@ rst_scene_totals rst_scene_count(const rst_scene *scene)
     rst_scene_totals totals = {0};
     for (rsti_item item = RSTI_BEFORE_FIRST_ITEM; rsti_next_item(store, &item);) {
         const rsti_drawable *drawable = &store->part_states[item.part].drawable;
-        const int32_t instances = scene->nodes[item.node].instance_count;
-        const uint64_t copies = instances > 0 ? (uint64_t)instances : 1;
+        const uint64_t copies = (uint64_t)rsti_copies(store, item.node);
         uint64_t *total = rsti_is_triangles(drawable->primitive) ? &totals.triangles
                           : drawable->primitive == RST_POINTS    ? &totals.points
                                                                  : &totals.lines;

@@ -1,5 +1,5 @@
 // Building and destroying scenes.
-#include "store.h"
+#include "item_tree.h"
 
 #include <rastrum/matrix.h>
 
@@ -34,6 +34,11 @@ bool rsti_grow(rsti_store *store, void *array, size_t *capacity, size_t count, s
     items = rst_reserve(&store->allocator, items, capacity, count + 1, item_size, &store->failure);
     if (items) memcpy(array, &items, sizeof items);
     return items != NULL;
+}
+
+bool rsti_make_room(rsti_store *store, rsti_indices *list, int32_t count)
+{
+    return rsti_grow(store, &list->indices, &list->capacity, (size_t)count, sizeof(int32_t));
 }
 
 static void *add_block(rsti_store *store, rsti_block **list, size_t count, size_t item_size)
@@ -93,6 +98,7 @@ void rst_scene_destroy(rst_scene *scene)
     if (!scene) return;
     rsti_store *store = rsti_store_of(scene);
     const rst_allocator allocator = store->allocator;
+    rsti_item_tree_drop(store);
     rsti_release_poses(store);
     for (int32_t i = 0; i < scene->part_count; i++)
         rsti_release_part(store, &store->part_states[i]);
@@ -116,6 +122,11 @@ void rst_scene_destroy(rst_scene *scene)
                             scene->variants,
                             scene->tags,
                             store->first_materials,
+                            store->known_nodes,
+                            store->moved.indices,
+                            store->watched.indices,
+                            store->originals.indices,
+                            store->reaches,
                             store};
     for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++)
         rst_free(&allocator, arrays[i]);
@@ -191,7 +202,7 @@ int32_t rst_scene_add_node(rst_scene *scene, const rst_node *node)
         instances ? rsti_keep(store, copy.instances, instances, 0, sizeof(rst_mat4)) : NULL;
     if (!make_room_for_node(store)) return RST_NONE;
     scene->nodes[index] = copy;
-    store->node_states[index] = (rsti_node_state){.world = RSTI_IDENTITY};
+    store->node_states[index] = (rsti_node_state){.world = RSTI_IDENTITY, .first_child = RST_NONE};
     store->updated = false;
     return scene->node_count++;
 }

@@ -3,6 +3,7 @@
 #define SCENE_STORE_H
 
 #include "drawable.h"
+#include "lazy.h"
 
 #include <rastrum/animation.h>
 
@@ -20,6 +21,9 @@ typedef struct rsti_node_state {
     bool shown, deformed, removed;
     enum { RSTI_UNPLACED, RSTI_WAITING, RSTI_PLACED } progress;
     int32_t waiting_child; ///< While an update climbs to the root: the way back down.
+    int32_t first_child, next_sibling;
+    int32_t known_instance_count;
+    rst_mat4 *known_instances;
 } rsti_node_state;
 
 /// A part's vertices, decoded for the deforming kernel on first use.
@@ -40,8 +44,11 @@ typedef struct rsti_part_state {
     int32_t target_count;
     rsti_rig *rig;
     rsti_block *target_blocks, *rig_blocks; ///< The latter hold `vertices` and `indices` too.
-    uint64_t revision;                      ///< Of the mesh, when all this was worked out.
-    bool declared_clockwise;                ///< By the part as it was added, whatever its mesh.
+    rsti_lazy triangles;                    ///< Their hierarchy.
+    int32_t original;        ///< A part with the same geometry, which stands for all.
+    bool changed;            ///< Since the last update.
+    uint64_t revision;       ///< Of the mesh, when all this was worked out.
+    bool declared_clockwise; ///< By the part as it was added, whatever its mesh.
 } rsti_part_state;
 
 /// A part as one node deforms it. Without a mesh, the part is at rest.
@@ -49,6 +56,7 @@ typedef struct rsti_posed {
     rsti_drawable drawable;
     rsti_affine world; ///< The node's, or the skin's own space.
     bool skinned;
+    rsti_lazy triangles;
 } rsti_posed;
 
 /// What a channel's property held when the channel was added.
@@ -56,6 +64,20 @@ typedef struct rsti_rest_value {
     const rst_channel *channel;
     const void *bytes;
 } rsti_rest_value;
+
+typedef struct rsti_indices {
+    int32_t *indices;
+    int32_t count;
+    size_t capacity;
+} rsti_indices;
+
+enum { RSTI_UNMEASURED, RSTI_BEING_KEPT, RSTI_MEASURED };
+
+/// Toward the box of a run of nodes. Any reader may fill it.
+typedef struct rsti_kept_reach {
+    atomic_int state;
+    double reach[RSTI_DIRECTIONS];
+} rsti_kept_reach;
 
 typedef struct rsti_store {
     rst_scene scene; ///< First, so that the two share an address.
@@ -73,9 +95,22 @@ typedef struct rsti_store {
     rsti_marks marks;
     rsti_block *blocks; ///< Names, keys and whatever else lasts as long as the scene.
     size_t posed_count, rest_value_count, first_material_count;
+
+    // What spares updates and frames the nodes and parts that have not changed.
+    rst_node *known_nodes; ///< As the last update left them, if it succeeded.
+    int32_t known_count, reach_count;
+    rsti_indices moved; ///< The nodes that the update in hand places.
+    rsti_indices
+        watched; ///< Those with skins, weights or instances, which can change by themselves.
+    rsti_indices originals; ///< Of the parts, if they are grouped.
+    bool needs_linking, parts_grouped, parts_changed;
+    rsti_lazy item_tree;
+    rsti_kept_reach *reaches;
+
     struct {
         size_t nodes, parts, materials, lights, cameras, skins, clips, variants, tags;
         size_t node_states, part_states, posed, rest_values, first_materials, palette;
+        size_t known_nodes, reaches;
     } capacity;
 } rsti_store;
 
@@ -102,6 +137,9 @@ bool rsti_require(rsti_store *store, bool condition, const char *format, ...) RS
 
 /// Makes room for one more item in the array whose pointer is at `array`.
 bool rsti_grow(rsti_store *store, void *array, size_t *capacity, size_t count, size_t item_size);
+
+/// Makes room for one more index than `count`.
+bool rsti_make_room(rsti_store *store, rsti_indices *list, int32_t count);
 
 /// Memory that lasts as long as the scene: a copy of `items`, or zeros for NULL, and then `spare`
 /// items of zeros.
@@ -130,6 +168,30 @@ bool rsti_is_up_to_date(const rsti_store *store);
 
 void rsti_release_part(rsti_store *store, rsti_part_state *state);
 
+/// Where the hierarchy over its triangles is kept.
+rsti_lazy *rsti_part_triangles(const rsti_store *store, int32_t index);
+
+// ---- Changes (changes.c) ----------------------------------------------------------------------
+// In the order of an update.
+
+/// Makes the node count as changed.
+void rsti_touch_node(rsti_store *store, int32_t node);
+
+/// Fills `moved` with the nodes that are new or changed, in order. The parts have been refreshed.
+bool rsti_list_changed_nodes(rsti_store *store, rst_context *context);
+
+/// Adds their descendants, and leaves all of those unplaced.
+void rsti_list_descendants(rsti_store *store);
+
+/// For a node that has been placed.
+void rsti_remember_node(rsti_store *store, int32_t index);
+
+/// Renews the links to children, and `watched`, if need be.
+bool rsti_link_nodes(rsti_store *store);
+
+/// After posing: checks the instances, and brings what is kept of items' boxes up to date.
+bool rsti_follow_moves(rsti_store *store);
+
 // ---- Posing (pose.c) --------------------------------------------------------------------------
 
 /// Fills the part's `vertices` and `indices`, the first time.
@@ -149,8 +211,23 @@ typedef struct rsti_item {
 
 #define RSTI_BEFORE_FIRST_ITEM ((rsti_item){RST_NONE, 0, 0})
 
+/// The first item that the nodes from `first` up to `end` show. False if there is none.
+bool rsti_first_item(const rsti_store *store, int32_t first, int32_t end, rsti_item *item);
+
+bool rsti_next_item_before(const rsti_store *store, int32_t end, rsti_item *item);
+
 /// Steps to the next item that is shown. False after the last.
-bool rsti_next_item(const rsti_store *store, rsti_item *item);
+static inline bool rsti_next_item(const rsti_store *store, rsti_item *item)
+{
+    return rsti_next_item_before(store, store->scene.node_count, item);
+}
+
+/// How many items each of the node's parts makes.
+static inline int32_t rsti_copies(const rsti_store *store, int32_t node)
+{
+    const int32_t instances = store->scene.nodes[node].instance_count;
+    return instances > 0 ? instances : 1;
+}
 
 /// Roughly how far such a walk has come, from 0 to 1.
 static inline float rsti_item_progress(const rsti_store *store, rsti_item item)
@@ -172,6 +249,9 @@ static inline bool rsti_poll(rst_context *context, const char *activity, size_t 
 const rsti_drawable *rsti_item_drawable(const rsti_store *store, rsti_item item,
                                         const rsti_affine **world);
 
+/// Where the hierarchy over that drawable's triangles is kept.
+rsti_lazy *rsti_item_triangles(const rsti_store *store, rsti_item item);
+
 /// What goes before that transform. The item's node has instances.
 rsti_affine rsti_item_instance(const rsti_store *store, rsti_item item);
 
@@ -190,6 +270,14 @@ void rsti_extend_reach(const rsti_drawable *drawable, const rsti_affine *transfo
 /// Toward a box's least x, y and z, and then its greatest.
 extern const rst_dvec3 rsti_box_directions[RSTI_DIRECTIONS];
 
+static inline void rsti_box_from_reach(const double reach[RSTI_DIRECTIONS], rst_dvec3 *min,
+                                       rst_dvec3 *max)
+{
+    // Subtracting from zero never gives a negative zero, which would be printed as one.
+    *min = (rst_dvec3){0 - reach[0], 0 - reach[1], 0 - reach[2]};
+    *max = (rst_dvec3){reach[3], reach[4], reach[5]};
+}
+
 /// The greatest dot product of any shown vertex, taken into `space`, with each direction.
 /// False if nothing is shown.
 bool rsti_scene_reach(const rsti_store *store, rst_context *context, const rsti_affine *space,
@@ -198,5 +286,14 @@ bool rsti_scene_reach(const rsti_store *store, rst_context *context, const rsti_
 /// The smallest box in `space` around what is shown. False if nothing is.
 bool rsti_scene_box(const rsti_store *store, rst_context *context, const rsti_affine *space,
                     rst_dvec3 *min, rst_dvec3 *max);
+
+// ---- The kept box (world_box.c) ---------------------------------------------------------------
+
+bool rsti_reserve_reaches(rsti_store *store);
+
+void rsti_forget_reach(rsti_store *store, int32_t node);
+
+/// As rsti_scene_box in the world, for a scene that is up to date.
+bool rsti_world_box(const rsti_store *store, rst_context *context, rst_dvec3 *min, rst_dvec3 *max);
 
 #endif

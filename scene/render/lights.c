@@ -46,7 +46,7 @@ static void limit_lights(rst_light *lights, size_t count, const rsti_store *stor
 {
     const double limit = 0.75 * RST_PI;
     rst_dvec3 min, max;
-    if (count == 0 || !rsti_scene_box(store, context, &RSTI_IDENTITY, &min, &max)) return;
+    if (count == 0 || !rsti_world_box(store, context, &min, &max)) return;
     const rsti_affine box =
         rsti_affine_box((rst_box){rst_dvec3_to_vec3(min), rst_dvec3_to_vec3(max)}, &RSTI_IDENTITY);
     double total = 0;

@@ -63,29 +63,49 @@ static rst_box with_slack(rst_box box)
     return rst_box_expand(box, (float)((size.x + size.y + size.z) * 0x1p-48));
 }
 
+typedef struct outlook {
+    const rsti_camera *camera;
+    double margin;
+} outlook;
+
+static bool may_see(const void *data, rst_box box)
+{
+    const outlook *o = data;
+    const rsti_affine seen = rsti_affine_box(box, &o->camera->view);
+    return rsti_camera_sees(o->camera, &seen, o->margin);
+}
+
 bool rsti_queue_fill(rsti_queue *queue, const rsti_store *store, const rsti_camera *camera,
                      const rst_render_settings *settings, rst_context *context, rst_error *error)
 {
     const rst_allocator *allocator = &rst_context_describe(context)->allocator;
+    const outlook sight = {camera, 1 + settings->point_size / 2};
+    // A hierarchy is worth building if the last picture left most of the scene out.
+    const bool mostly_culled = queue->culled > 64 + queue->solid.count + queue->blended.count;
+    if (!rsti_select_items(&queue->selection, store, may_see, &sight, mostly_culled, context,
+                           error))
+        return false;
     queue->store = store;
     queue->plain = plain_material(settings->default_color);
     queue->plain_colored = plain_material((rst_color){255, 255, 255, 255});
     queue->point_size = settings->point_size;
     queue->wireframe = settings->wireframe;
-    queue->solid.count = queue->blended.count = queue->culled = 0;
+    queue->solid.count = queue->blended.count = 0;
+    queue->culled = queue->selection.left_out;
     queue->blended_cost = queue->glass_cost = 0;
     queue->has_unlit = false;
     queue->depths = (rsti_depth_range){INFINITY, -INFINITY};
 
     size_t visited = 0;
-    for (rsti_item item = RSTI_BEFORE_FIRST_ITEM; rsti_next_item(store, &item);) {
+    for (rsti_item item = RSTI_BEFORE_FIRST_ITEM;
+         rsti_next_selected(&queue->selection, store, &item);) {
         if (!rsti_poll(context, "culling", ++visited, rsti_item_progress(store, item), error))
             return false;
         rsti_affine box;
         const rsti_drawable *drawable = rsti_place_item(store, item, &box);
         box = rsti_affine_multiply(&box, &camera->view);
         box = rsti_affine_box(with_slack(drawable->box), &box);
-        if (!rsti_camera_sees(camera, &box, 1 + settings->point_size / 2)) {
+        if (!rsti_camera_sees(camera, &box, sight.margin)) {
             queue->culled++;
             continue;
         }
@@ -107,4 +127,5 @@ void rsti_queue_release(rsti_queue *queue, const rst_allocator *allocator)
     rst_free(allocator, queue->solid.items);
     rst_free(allocator, queue->blended.items);
     rst_free(allocator, queue->keys);
+    rst_free(allocator, queue->selection.marks);
 }

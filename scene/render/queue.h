@@ -6,7 +6,7 @@
 #include "effects/pbr/pbr_draw.h"
 #include "effects/sort.h"
 #include "lights.h"
-#include "scene/graph/store.h"
+#include "scene/graph/item_tree.h"
 
 #include <rastrum/renderer.h>
 
@@ -21,6 +21,7 @@ typedef struct rsti_queue {
     float point_size;
     bool wireframe;
 
+    rsti_selection selection;
     rsti_items solid, blended;
     rsti_sort_entry *keys; ///< Two for each blended item, as sorting needs.
     size_t key_capacity;

@@ -167,7 +167,8 @@ RST_API int32_t rst_scene_add_tag(rst_scene *scene, const char *name, const char
 
 /// Checks every index, works out world matrices, and skins and morphs the parts that need it on
 /// the threads of `context` (may be NULL). It fails for a cycle, a transform that is not finite or
-/// an earlier failed addition; the scene then shows nothing until an update succeeds.
+/// an earlier failed addition; the scene then shows nothing until an update succeeds. Nodes that
+/// have not changed cost only a comparison.
 RST_API bool rst_scene_update(rst_scene *scene, rst_context *context, rst_error *error);
 
 /// Gives `node` another parent, or RST_NONE, and keeps its place in the world. A cycle or a
@@ -247,11 +248,23 @@ typedef struct rst_hit {
     float distance;    ///< In lengths of the ray's direction.
     rst_vec3 position;
     rst_vec3 normal; ///< The triangle's own: of unit length, and facing the ray.
+    /// The weights that the triangle's corners have at `position`. They sum to 1. In a strip's odd
+    /// triangles, the last two corners change places.
+    rst_vec3 barycentric;
 } rst_hit;
 
 /// The nearest posed triangle along `ray`, passing through the backs of one-sided ones. Alpha plays
-/// no part; to pick exactly what is seen, use the renderer's ids.
+/// no part; to pick exactly what is seen, use the renderer's ids. Of equally near triangles, the
+/// first by node, part, instance and number wins. `hit` may be NULL, and a miss leaves it alone.
+///
+/// The first ray to reach a mesh builds a hierarchy for it, which the scene keeps: about 45 bytes a
+/// triangle. Without that memory, answers are the same but slower.
 RST_API bool rst_scene_pick(const rst_scene *scene, rst_ray ray, rst_hit *hit);
+
+/// Picks with each of `count` rays, and returns how many hit. A miss gives RST_NONE for the node,
+/// part and instance, an infinite distance, and zeros for the rest.
+RST_API size_t rst_scene_pick_many(const rst_scene *scene, rst_context *context,
+                                   const rst_ray *rays, size_t count, rst_hit *hits);
 
 RST_END_DECLS
 
