@@ -4,6 +4,7 @@
 
 #include "clip.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -154,27 +155,35 @@ static inline bool is_beside(const rsti_outlook *outlook, int axis, const box *b
            range_of(mix(outlook->screen[axis], 1, outlook->w, -high), error, b).low > 0;
 }
 
-// Snapping can turn a sliver over, so each area must exceed what that could take from it. To move
+// Snapping can turn a sliver over, so its area must exceed what that could take from it. To move
 // every corner by up to d along each axis changes a doubled area by at most d times the summed
-// widths and heights of the edges, plus 4 d^2. Both sides below are per unit of |n|.
-static bool faces_away(const rsti_outlook *outlook, const rsti_piece_bounds *bounds, const box *b,
-                       const projection xy[2], double most_w)
+// widths and heights of the edges, plus 4 d^2. Per unit of |n| that last is under 0.4 (d t)^2,
+// since no triangle has a squared perimeter under 10 |n|.
+static void judge_facing(const rsti_outlook *outlook, const rsti_piece_bounds *bounds, const box *b,
+                         const projection xy[2], double most_w, rsti_forecast *forecast)
 {
-    const double cosine = bounds->cosine;
-    if (!(cosine > 0)) return false;
-    const rst_dvec3 axis = rst_dvec3_from_vec3(bounds->axis);
-    const rst_dvec3 toward =
-        rst_dvec3_add_scaled(outlook->facing_base, b->centre, outlook->facing_scale);
-    const double along = rst_dvec3_dot(axis, toward);
-    if (!(along > 0)) return false;
-    const double least =
-        along * cosine -
-        rst_dvec3_length(rst_dvec3_cross(axis, toward)) * sqrt(1 - cosine * cosine) -
-        fabs(outlook->facing_scale) * rst_dvec3_length(b->half);
+    rst_dvec3 away = rst_dvec3_add_scaled(outlook->facing_base, b->centre, outlook->facing_scale);
+    const double length = rst_dvec3_length(away), inverse = 1 / length;
+    if (!(length > 0 && length < INFINITY)) return;
+    away = rst_dvec3_multiply_scalar(away, inverse);
+    const double along = rst_dvec3_dot(rst_dvec3_from_vec3(bounds->axis), away);
+    if (along < 0) return;
+
     const double d = 0.5 + (xy[0].error > xy[1].error ? xy[0].error : xy[1].error);
-    const double taken =
-        d * (xy[0].steepness + xy[1].steepness) * bounds->thinness + 4 * d * d / bounds->least_area;
-    return least > taken * most_w * most_w * most_w;
+    const double per_area = most_w * most_w * most_w * inverse;
+    const double bar = fabs(outlook->facing_scale) * rst_dvec3_length(b->half) * inverse;
+    const double linear = d * (xy[0].steepness + xy[1].steepness) * per_area;
+    const double root = d * sqrt(0.4 * per_area);
+    if (!(bar < 1 && linear < FLT_MAX && root < FLT_MAX)) return;
+    forecast->may_face_away = true;
+    forecast->facing = (rsti_facing_test){rst_dvec3_to_vec3(away), (float)(bar + RSTI_FACET_ERROR),
+                                          (float)linear, (float)root};
+
+    // The cone's worst normal is turned from its axis by its half angle.
+    const double cosine = bounds->cosine, t = bounds->thinness;
+    const double worst = along * cosine - sqrt(fabs(1 - along * along) * (1 - cosine * cosine));
+    forecast->draws_nothing =
+        cosine > 0 && worst > bar + RSTI_FACET_ERROR + linear * t + root * t * root * t;
 }
 
 // How far a covered sample's depth may fall below that of its triangle's nearest corner. Say that
@@ -239,8 +248,8 @@ rsti_forecast rsti_foresee(const rsti_outlook *outlook, const rsti_piece_bounds 
     rsti_box *pixels = &forecast.pixels;
     narrow(axes[0].range, &pixels->left, &pixels->right);
     narrow(axes[1].range, &pixels->top, &pixels->bottom);
-    forecast.draws_nothing = pixels->left > pixels->right || pixels->top > pixels->bottom ||
-                             faces_away(outlook, bounds, &b, axes, w.high);
+    forecast.draws_nothing = pixels->left > pixels->right || pixels->top > pixels->bottom;
+    if (!forecast.draws_nothing) judge_facing(outlook, bounds, &b, axes, w.high, &forecast);
     forecast.nearest = axes[2].range.low - plane_error(axes, bounds->longest_edge);
     return forecast;
 }

@@ -27,10 +27,19 @@ typedef struct rsti_outlook {
     rst_dvec3 facing_base;
 } rsti_outlook;
 
+// A triangle of unit normal n and thinness t is culled, however it is snapped, if
+// n . away > bar + linear t + (root t)^2.
+typedef struct rsti_facing_test {
+    rst_vec3 away; // A unit vector.
+    float bar, linear, root;
+} rsti_facing_test;
+
 typedef struct rsti_forecast {
     bool draws_nothing; // It is out of view, or all turned away. The rest then means nothing.
     rsti_box pixels;    // It covers no others.
     double nearest;     // If the draw is hideable, no sample gets a lesser depth.
+    bool may_face_away; // The test is set, and is worth trying on the piece's facets.
+    rsti_facing_test facing;
 } rsti_forecast;
 
 // Whether the draw's triangles are those that its mesh keeps bounds of, placed by a declared rule.

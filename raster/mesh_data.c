@@ -188,7 +188,11 @@ void rsti_mesh_data_forget_bounds(rsti_mesh_data *data)
 static rsti_mesh_data *finish(const rsti_mesh_data *draft, bool complete, rst_error *error)
 {
     const size_t pieces = piece_count(draft);
-    const size_t size = sizeof *draft + pieces * (sizeof(rsti_piece_bounds) + sizeof(atomic_uchar));
+    // Kernels read and write whole vectors of them. Until then their pages are not touched.
+    const size_t facets = pieces ? rsti_mesh_data_length(draft) / 3 + RSTI_INDEX_PADDING : 0;
+    const size_t size = sizeof *draft +
+                        pieces * (sizeof(rsti_piece_bounds) + sizeof(atomic_uchar)) +
+                        facets * sizeof(int32_t);
     rsti_mesh_data *data = complete ? rst_allocate(&draft->allocator, 1, size, error) : NULL;
     if (!data) {
         free_arrays(draft);
@@ -196,7 +200,8 @@ static rsti_mesh_data *finish(const rsti_mesh_data *draft, bool complete, rst_er
     }
     *data = *draft;
     data->piece_bounds = (rsti_piece_bounds *)(data + 1);
-    data->piece_stages = (atomic_uchar *)(data->piece_bounds + pieces);
+    data->facets = (int32_t *)(data->piece_bounds + pieces);
+    data->piece_stages = (atomic_uchar *)(data->facets + facets);
     rsti_mesh_data_forget_bounds(data);
     const size_t words = (size_t)data->index_count + data->roster_length;
     rsti_contents_init(&data->contents, size + vertices_size(data) + words * sizeof(uint32_t),

@@ -21,6 +21,7 @@ typedef struct rsti_mesh_data {
     // One for each piece. Draws fill them in, on any thread, and an update zeroes the stages.
     rsti_piece_bounds *piece_bounds;
     atomic_uchar *piece_stages;
+    int32_t *facets; // One for each triangle, filled in with its piece's bounds.
     rst_vec4 highest_bones;
     rst_allocator allocator;
     rst_vertex_layout layout;

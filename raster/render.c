@@ -265,12 +265,14 @@ bool rsti_render(rst_context *context, bool last)
     round.purpose = RSTI_TO_DRAW;
     rsti_arena_reset(round.arena);
 
+    // The estimates count every piece, and a survey mostly hides the greater part of them.
+    const uint64_t room = round.survey ? context->desc.pass_memory : context->desc.pass_memory / 2;
     rsti_cursor cursor = {0, 0, 0};
     int32_t most_jobs = INT32_MAX;
     for (bool finished = false; !finished;) {
         rsti_cursor next = cursor;
-        const int32_t job_count = plan_jobs(context, &next, context->recording.draw_count,
-                                            most_jobs, context->desc.pass_memory / 2);
+        const int32_t job_count =
+            plan_jobs(context, &next, context->recording.draw_count, most_jobs, room);
         if (job_count < 0) return false;
         round.arena->limit = job_count > 1 ? context->desc.pass_memory : SIZE_MAX;
         // Tiles mostly take the larger part of a round.

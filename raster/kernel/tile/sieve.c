@@ -254,7 +254,11 @@ static void gather(rsti_tile *tile, rsti_reader *at, bool surveying)
             if (surveying && !occludes) continue;
             if (!pipeline->hideable || pipeline->late) break;
             tile->sieve.priority[count] = occludes ? -FLT_MAX : FLT_MAX;
-            items[count++] = rsti_entry_of(source, *primitive, pipeline->vertex_size);
+            const rsti_entry entry = rsti_entry_of(source, *primitive, pipeline->vertex_size);
+            RSTI_UNROLL
+            for (int k = 0; k < 3; k++)
+                __builtin_prefetch(entry.corners[k]);
+            items[count++] = entry;
         }
         at->next = primitive;
         if (primitive < at->end) break;

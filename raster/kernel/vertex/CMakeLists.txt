@@ -1,2 +1,2 @@
 rastrum_add_shaders(rastrum_core
-    assemble.c bin.c clipped.c cull.c dots.c job.c skip.c rectangles.c uniforms.c vertex.c)
+    assemble.c bin.c clipped.c cull.c dots.c job.c measure.c rectangles.c skip.c uniforms.c vertex.c)

@@ -1,8 +1,6 @@
 // Sorts a job's surviving primitives by tile, by counting.
 #include "binner.h"
 
-#include <float.h>
-
 static rsti_primitive primitive_at(const rsti_survivors *survivors, uint32_t index)
 {
     const int32_t packed[2] = {survivors->packed[0][index], survivors->packed[1][index]};
@@ -37,26 +35,33 @@ static outline outline_of(const rsti_survivors *survivors, rsti_primitive primit
     return shape;
 }
 
-static void narrow_to_row(const outline *shape, int32_t row, int32_t *left, int32_t *right)
+// An empty row gets `right < left`.
+RST_INLINE void narrow_to_rows(const outline *shape, rst_lane_int rows, rst_lane_int *left,
+                               rst_lane_int *right)
 {
-    const float top = (float)row - shape->reach, bottom = (float)(row + 1) + shape->reach;
-    float least = FLT_MAX, most = -FLT_MAX;
+    const rst_lane top = rst_lane_from_int(rows) - shape->reach,
+                   bottom = rst_lane_from_int(rows + 1) + shape->reach;
+    // Farther than any corner, and still an integer.
+    const rst_lane beyond = rst_lane_splat(0x1p20f);
+    rst_lane least = beyond, most = -beyond, pulled[3];
+    RSTI_UNROLL
+    for (int k = 0; k < 3; k++)
+        pulled[k] =
+            rst_lane_min(rst_lane_max(rst_lane_splat(shape->y[k]), top), bottom) - shape->y[k];
     // Both ends of each edge, pulled along it into the row.
-    for (int end = 0; end < 6; end++) {
-        const int edge = end / 2, here = (edge + end % 2) % 3, there = (edge + 1 - end % 2) % 3;
-        const float y = shape->y[here], other = shape->y[there];
-        if ((y < top && other < top) || (y > bottom && other > bottom)) continue;
-        const float pulled = y < top ? top : y > bottom ? bottom : y;
-        const float x = shape->x[here] + (pulled - y) * shape->slopes[edge];
-        least = x < least ? x : least;
-        most = x > most ? x : most;
+    RSTI_UNROLL
+    for (int k = 0; k < 3; k++) {
+        const int next = (k + 1) % 3;
+        const rst_mask misses =
+            ((pulled[k] > 0) & (pulled[next] > 0)) | ((pulled[k] < 0) & (pulled[next] < 0));
+        const rst_lane start = shape->x[k] + pulled[k] * shape->slopes[k],
+                       end = shape->x[next] + pulled[next] * shape->slopes[k];
+        least = rst_lane_select(misses, least, rst_lane_min(rst_lane_min(start, end), least));
+        most = rst_lane_select(misses, most, rst_lane_max(rst_lane_max(start, end), most));
     }
-    if (least > most || most + shape->reach < (float)*left) {
-        *right = *left - 1;
-        return;
-    }
-    if (least - shape->reach > (float)*left) *left = (int32_t)(least - shape->reach);
-    if (most + shape->reach < (float)*right) *right = (int32_t)(most + shape->reach);
+    // Truncating rounds down only from zero up.
+    *left = rst_lane_int_max(*left, rsti_lane_truncate(least - shape->reach));
+    *right = rst_lane_int_min(*right, rsti_lane_truncate(most + shape->reach + 1) - 1);
 }
 
 RST_INLINE uint32_t visit(int32_t tile, uint32_t index)
@@ -71,11 +76,21 @@ static size_t list_large(rsti_survivors *survivors, size_t count, uint32_t index
     const bool slanted = box.right > box.left && box.bottom > box.top &&
                          survivors->sources[primitive.source].pipeline->shape != RSTI_RECTANGLE;
     const outline shape = slanted ? outline_of(survivors, primitive) : (outline){0};
-    for (int32_t row = box.top; row <= box.bottom; row++) {
-        int32_t from = box.left, to = box.right;
-        if (slanted) narrow_to_row(&shape, row, &from, &to);
-        for (int32_t column = from; column <= to; column++)
-            survivors->visits[count++] = visit(row * columns + column, index);
+    for (int32_t top = box.top; top <= box.bottom; top += RST_LANES) {
+        const rst_lane_int rows = rst_lane_index() + top;
+        rst_lane_int left = rst_lane_int_splat(box.left), right = rst_lane_int_splat(box.right);
+        if (slanted) narrow_to_rows(&shape, rows, &left, &right);
+        const rst_lane_int lengths = rst_lane_int_max(right - left + 1, rst_lane_int_splat(0));
+        const rst_lane_uint firsts = (rst_lane_uint)(rows * columns + left) << 16 | index;
+        for (int32_t lane = 0; lane < RST_LANES && top + lane <= box.bottom; lane++) {
+            rst_lane_uint run = ((rst_lane_uint)rst_lane_index() << 16) + firsts[lane];
+            int32_t done = 0;
+            do {
+                rst_lane_int_store(survivors->visits + count + done, (rst_lane_int)run);
+                run += visit(RST_LANES, 0), done += RST_LANES;
+            } while (done < lengths[lane]);
+            count += (size_t)lengths[lane];
+        }
     }
     return count;
 }

@@ -12,7 +12,8 @@
 #define rsti_assemble RST_VARIANT(rsti_assemble)
 #define rsti_vertices_shade RST_VARIANT(rsti_vertices_shade)
 #define rsti_uniforms_prepare RST_VARIANT(rsti_uniforms_prepare)
-#define rsti_piece_is_wanted RST_VARIANT(rsti_piece_is_wanted)
+#define rsti_piece_bounds_find RST_VARIANT(rsti_piece_bounds_find)
+#define rsti_piece_narrow RST_VARIANT(rsti_piece_narrow)
 #define rsti_cull RST_VARIANT(rsti_cull)
 #define rsti_cull_clipped RST_VARIANT(rsti_cull_clipped)
 #define rsti_bins_flush RST_VARIANT(rsti_bins_flush)
@@ -138,8 +139,13 @@ void rsti_vertices_shade(rsti_open_piece *open, const rsti_round *round, const r
 
 void rsti_uniforms_prepare(rsti_binner *binner, const rsti_draw *draw);
 
-// Whether the round's purpose needs the piece shaded. The draw's uniforms are prepared.
-bool rsti_piece_is_wanted(rsti_binner *binner, const rsti_draw *draw, rsti_piece piece);
+// measure.c: NULL until the piece has been drawn twice, counting this time if `drawing`.
+const rsti_piece_bounds *rsti_piece_bounds_find(const rsti_mesh_data *mesh, uint32_t number,
+                                                bool drawing);
+
+// skip.c: leaves of a piece what the round's purpose needs shaded, and is false if that is nothing.
+// The draw's uniforms are prepared.
+bool rsti_piece_narrow(rsti_binner *binner, const rsti_draw *draw, rsti_piece *piece);
 
 // Adds to the survivors, in order.
 void rsti_cull(rsti_binner *binner, const rsti_assembly *primitives);

@@ -15,6 +15,44 @@ static rst_lane point_sizes(const rsti_vertex_source *source, rst_lane_int verti
     return (rst_lane)words[3];
 }
 
+// Nearly half of the tiny triangles whose box holds a pixel's centre cover none. Returns the lanes
+// of such triangles, among those whose box is at most two pixels each way. The edge functions are
+// exact as floats, since no coordinate is then 2^11 subpixels from the first centre; a centre on an
+// edge counts as covered.
+RST_INLINE uint32_t missing_every_centre(const rsti_corners *c, rst_lane area, rsti_lane_box box,
+                                         uint32_t lanes)
+{
+    lanes &= rsti_bits_int_greater(rst_lane_int_splat(2),
+                                   (box.right - box.left) | (box.bottom - box.top));
+    if (!lanes) return 0;
+    const int32_t half = RSTI_SUBPIXELS / 2;
+    const rst_lane_int left = box.left * RSTI_SUBPIXELS + half,
+                       top = box.top * RSTI_SUBPIXELS + half;
+    rst_lane x[3], y[3], farthest = {0};
+    RSTI_UNROLL
+    for (int k = 0; k < 3; k++) {
+        x[k] = rst_lane_from_int(c->x[k] - left), y[k] = rst_lane_from_int(c->y[k] - top);
+        farthest = rst_lane_max(rst_lane_max(rst_lane_abs(x[k]), rst_lane_abs(y[k])), farthest);
+    }
+    const rst_lane_int turned = (rst_lane_int)area & INT32_MIN;
+    const rst_lane step = (rst_lane)((rst_lane_int)rst_lane_splat(RSTI_SUBPIXELS) ^ turned);
+    rst_lane least[4];
+    RSTI_UNROLL
+    for (int k = 0; k < 3; k++) {
+        const int next = (k + 1) % 3;
+        const rst_lane first = (rst_lane)((rst_lane_int)(x[k] * y[next] - x[next] * y[k]) ^ turned);
+        const rst_lane across = (y[k] - y[next]) * step, below = first + (x[next] - x[k]) * step;
+        const rst_lane values[4] = {first, first + across, below, below + across};
+        RSTI_UNROLL
+        for (int i = 0; i < 4; i++)
+            least[i] = k ? rst_lane_min(least[i], values[i]) : values[i];
+    }
+    const rst_lane best =
+        rst_lane_max(rst_lane_max(least[0], least[1]), rst_lane_max(least[2], least[3]));
+    return lanes & rsti_bits_less(best, rst_lane_splat(0)) &
+           rsti_bits_less(farthest, rst_lane_splat(0x1p11f));
+}
+
 RST_INLINE judged judge(const rsti_vertex_source *source, const rsti_assembly *primitives,
                         uint32_t first)
 {
@@ -54,8 +92,10 @@ RST_INLINE judged judge(const rsti_vertex_source *source, const rsti_assembly *p
         result.visible &= ~unprojected;
     }
 
+    const rst_lane zero = {0};
+    rst_lane area = zero;
     if (pipeline->key.corner_count == 3) {
-        const rst_lane area = rsti_doubled_area(&at), zero = {0};
+        area = rsti_doubled_area(&at);
         const rst_cull cull = pipeline->key.state.cull;
         result.visible &= (cull != RST_CULL_CLOCKWISE ? rsti_bits_less(zero, area) : 0) |
                           (cull != RST_CULL_COUNTER_CLOCKWISE ? rsti_bits_less(area, zero) : 0);
@@ -66,6 +106,8 @@ RST_INLINE judged judge(const rsti_vertex_source *source, const rsti_assembly *p
     const rsti_lane_box box = rsti_pixel_box(&at, reach, pipeline->bounds);
     // The sign bit of either difference marks a box that holds no pixel.
     result.visible &= ~rst_mask_bits((box.right - box.left) | (box.bottom - box.top));
+    if (pipeline->shape == RSTI_TRIANGLE && !pipeline->multisampled && !pipeline->general_path)
+        result.visible &= ~missing_every_centre(&at, area, box, result.visible);
     // Each edge starts at another corner, and the clipper gives them all the first's flat values.
     if (pipeline->wireframe && pipeline->key.shader.flat_varyings && !source->outline) {
         result.to_clip |= result.visible;

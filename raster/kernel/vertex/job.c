@@ -96,13 +96,13 @@ static void run(void *scratch, rsti_bin_job *job)
     binner->job = job;
     for (uint32_t i = 0; i < job->piece_count && !job->failed; i++) {
         const rsti_draw *draw = &draws[cursor.draw];
-        const rsti_piece piece = rsti_cursor_advance(&cursor, draws);
+        rsti_piece piece = rsti_cursor_advance(&cursor, draws);
         if (i + 1 < job->piece_count && &draws[cursor.draw] != draw)
             prefetch_draw(&draws[cursor.draw]);
         if (draw != previous) rsti_uniforms_prepare(binner, draw);
         previous = draw;
         const bool taken_as_is = drawing && !rsti_draw_is_foreseeable(draw);
-        if (!job->failed && (taken_as_is || rsti_piece_is_wanted(binner, draw, piece))) {
+        if (!job->failed && (taken_as_is || rsti_piece_narrow(binner, draw, &piece))) {
             // Many draws of one small mesh need its vertices listed only once.
             if (assembled != draw->geometry) rsti_assemble(&binner->piece, draw->geometry, piece);
             assembled = rsti_piece_is_whole(draw->geometry, piece) ? draw->geometry : NULL;
