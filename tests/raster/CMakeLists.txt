@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 
 add_library(raster_test_shaders STATIC)
 rastrum_configure_target(raster_test_shaders)
-rastrum_add_shaders(raster_test_shaders plain_shader.c shaders.c texel_shader.c)
+rastrum_add_shaders(raster_test_shaders plain_shader.c placed_shader.c shaders.c texel_shader.c)
 target_link_libraries(raster_test_shaders PUBLIC rastrum::core)
 
 add_library(raster_fixture STATIC fixture.c guarded.c lookup.c reference.c reference_color.c
@@ -12,7 +12,7 @@ target_compile_definitions(raster_fixture PUBLIC _GNU_SOURCE)
 target_link_libraries(raster_fixture PUBLIC raster_test_shaders test_canvas Threads::Threads m)
 
 foreach(topic allocation arrays attachments clipping coverage cube_and_depth errors float_modes
-              geometry images invariance lines memory order progress queries sampling shading sharing states
+              geometry hidden images invariance lines memory order progress queries sampling shading sharing states
               targets textures threads upright)
     rastrum_add_test(raster-${topic} SOURCES ${topic}.c LIBRARIES raster_fixture)
 endforeach()

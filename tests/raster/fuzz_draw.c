@@ -1,7 +1,10 @@
 // Turns bytes into a pass with wild vertices, states, sizes and textures. Besides running clean, it
-// must give the same result on one baseline thread as with the settings that the bytes choose.
+// must give the same result by the general path on one baseline thread as with every shortcut and
+// the settings that the bytes choose.
 // Half of all inputs also make a scene for the direct paths, to compare with the general one.
 #include "flat_scene.h"
+#include "placed_shader.h"
+#include "raster/context_state.h"
 #include "shaders.h"
 #include "texel_shader.h"
 
@@ -348,6 +351,54 @@ static void draw(input *in, rst_context *context, rst_texture *const textures[TE
                            .shared_uniforms = {&glow, shader.shared_size}});
 }
 
+/// A fine sheet, as far as the bytes leave it so, of enough triangles for pieces to be skipped.
+static rst_mesh *sheet(input *in)
+{
+    enum { SIDE = 28, ACROSS = SIDE + 1 };
+    static const rst_vertex_layout layout = {sizeof(rst_vec3), {{RST_FLOAT3, 0}}};
+    rst_vec3 corners[ACROSS * ACROSS];
+    uint16_t order[6 * SIDE * SIDE];
+    const float height = 1 - number(in), slant = number(in), bend = number(in);
+    for (int i = 0; i < ACROSS * ACROSS; i++) {
+        const int column = i % ACROSS, row = i / ACROSS;
+        const float x = (float)column / SIDE - 0.5f, y = (float)row / SIDE - 0.5f;
+        corners[i] = (rst_vec3){x + slant * y, height * y, 0.5f + bend * (x * x + y * y)};
+    }
+    for (int i = byte(in) % 3; i > 0; i--) {
+        rst_vec3 *corner = &corners[byte(in) * 3];
+        corner->x = number(in), corner->y = number(in), corner->z = number(in);
+    }
+    for (int i = 0; i < 6 * SIDE * SIDE; i++) {
+        static const int steps[] = {0, ACROSS, 1, 1, ACROSS, ACROSS + 1};
+        order[i] = (uint16_t)(i / 6 + i / 6 / SIDE + steps[i % 6]);
+    }
+    return rst_mesh_create(
+        &(rst_mesh_desc){&layout, RST_BYTES(corners), .indices16 = RST_BYTES(order)}, NULL);
+}
+
+/// Several draws, each with its matrix changed a little more. Pieces are measured by the second.
+static void draw_placed(input *in, rst_context *context, uint64_t *passed)
+{
+    const uint8_t bits = byte(in);
+    rst_shader shader = placed_shader;
+    placed_uniforms u = {.color = {1, (float)bits / 255, 0, 0.75f},
+                         .holes = shader.discards = bits == 1,
+                         .to_clip = RST_MAT4_IDENTITY};
+    rst_state s = bits & 2 ? state(in) : (rst_state){.id = bits};
+    if (bits == 4) s.samples_passed = passed;
+    rst_geometry g = {sheet(in)};
+    if (bits & 8) g.first = byte(in) * 5u, g.count = byte(in) * 12u;
+    for (int i = 0; i < 5; i++) {
+        for (int k = byte(in) % 4; k > 0; k--) {
+            const uint8_t place = byte(in);
+            u.to_clip.m[place / 4 % 4][place % 4] = number(in);
+        }
+        s.id++;
+        rst_draw(context, &(rst_draw_desc){&shader, RST_BYTES(u), g, &s});
+    }
+    rst_mesh_release(g.mesh);
+}
+
 static void clear(input *in, rst_context *context)
 {
     const uint8_t bits = byte(in);
@@ -373,7 +424,7 @@ static void make_normal(uint8_t *floats, size_t size)
         floats[i] = (uint8_t)(floats[i] & 0x40 ? floats[i] & ~0x20 : floats[i] | 0x20);
 }
 
-static outcome run(input in, rst_context_desc settings)
+static outcome run(input in, rst_context_desc settings, bool general_path)
 {
     const uint32_t bits = word(&in);
     const int32_t width = 1 + (69 + byte(&in)) % 140, height = 1 + (19 + byte(&in)) % 70;
@@ -418,11 +469,14 @@ static outcome run(input in, rst_context_desc settings)
 
     rst_context *context = rst_context_create(&settings, NULL);
     require(context, "no context");
+    context->general_path = general_path;
     rst_begin(context, &pass);
     for (int i = 0; i < MOST_DRAWS && in.next < in.end; i++) {
         const uint8_t action = byte(&in);
-        if (action < 224)
+        if (action < 208)
             draw(&in, context, textures, &result.samples_passed);
+        else if (action < 224)
+            draw_placed(&in, context, &result.samples_passed);
         else if (action < 240)
             clear(&in, context);
         else
@@ -451,10 +505,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     input in = {data, data + size};
     const uint8_t bits = byte(&in);
     const rst_isa isa = RST_ISA_AVX512 - bits % 3u;
-    const outcome plain = run(in, (rst_context_desc){1, RST_ISA_BASELINE});
+    const outcome plain = run(in, (rst_context_desc){1, RST_ISA_BASELINE}, true);
     const rst_context_desc settings = {
         bits & 64 ? 3 : 1, isa > rst_isa_widest() ? RST_ISA_WIDEST : isa, bits & 128 ? 1 : 0};
-    const outcome other = run(in, settings);
+    const outcome other = run(in, settings, false);
     if (bits & 32) check_direct_paths(in, settings);
     require(strcmp(plain.error.message, other.error.message) == 0, "the errors differ");
     require(plain.samples_passed == other.samples_passed, "the queries differ");
