@@ -126,15 +126,35 @@ static bool bind_textures(rst_context *context, rsti_pipeline *pipeline, const r
     return true;
 }
 
+static inline bool is_precedent(const rsti_precedent *precedent, const rst_draw_desc *desc,
+                                uint32_t corner_count, bool writes_id)
+{
+    const rsti_pipeline *latest = precedent->pipeline;
+    return latest && latest->key.corner_count == corner_count &&
+           latest->key.writes_id == writes_id &&
+           same_textures(latest, desc->textures, desc->texture_count) &&
+           same_state(precedent->state, desc->state) &&
+           same_bytes(&latest->key.shader, desc->shader, sizeof *desc->shader);
+}
+
 // Draws that take turns mostly differ in these. The hash depends on addresses, which vary from run
-// to run, but a miss only records a pipeline twice and changes no pixel.
-static rsti_precedent *precedent_for(rsti_recording *recording, const rst_draw_desc *desc)
+// to run, but a miss only records a pipeline twice and changes no pixel. Among a mere eight
+// textures two often share a place, so each has room for two. A miss empties the first.
+static rsti_precedent *precedent_for(rsti_recording *recording, const rst_draw_desc *desc,
+                                     uint32_t corner_count, bool writes_id)
 {
     const rst_state *state = state_or_default(desc->state);
     const uint64_t key = (uintptr_t)desc->shader->code[0] + desc->shader->varying_count +
                          (desc->texture_count ? (uintptr_t)desc->textures[0].texture : 0) +
                          (state->blend << 8 | state->cull << 12);
-    return &recording->precedents[key * 0x9E3779B97F4A7C15u >> (64 - RSTI_PIPELINE_HASH_BITS)];
+    const uint64_t place = key * 0x9E3779B97F4A7C15u >> (64 - RSTI_PIPELINE_HASH_BITS);
+    rsti_precedent *first = &recording->precedents[place],
+                   *second = &recording->precedents[place ^ 1];
+    if (is_precedent(first, desc, corner_count, writes_id)) return first;
+    if (is_precedent(second, desc, corner_count, writes_id)) return second;
+    if (first->pipeline) *second = *first;
+    first->pipeline = NULL;
+    return first;
 }
 
 static bool check_shared_sizes(const rst_shader *shader, rst_error *error)
@@ -155,13 +175,7 @@ static const rsti_pipeline *record_pipeline(rst_context *context, rsti_precedent
                                             const rst_draw_desc *desc, uint32_t corner_count,
                                             bool writes_id, rst_error *error)
 {
-    const rsti_pipeline *latest = precedent->pipeline;
-    if (latest && latest->key.corner_count == corner_count && latest->key.writes_id == writes_id &&
-        same_bytes(&latest->key.shader, desc->shader, sizeof *desc->shader) &&
-        same_state(precedent->state, desc->state) &&
-        same_textures(latest, desc->textures, desc->texture_count))
-        return latest;
-
+    if (precedent->pipeline) return precedent->pipeline;
     rsti_pipeline *pipeline = take(context, sizeof *pipeline, error);
     rst_state *given = take(context, sizeof *given, error);
     if (!pipeline || !given) return NULL;
@@ -306,7 +320,8 @@ static bool record(rst_context *context, const rst_draw_desc *desc, bool writes_
     if (!check_desc(desc, error)) return false;
     rsti_draw draw = {.geometry = record_geometry(context, desc, error)};
     if (!draw.geometry) return false;
-    rsti_precedent *precedent = precedent_for(recording, desc);
+    rsti_precedent *precedent =
+        precedent_for(recording, desc, draw.geometry->corner_count, writes_id);
     draw.pipeline =
         record_pipeline(context, precedent, desc, draw.geometry->corner_count, writes_id, error);
     return draw.pipeline && check_inputs(desc, draw.geometry, error) &&

@@ -164,7 +164,14 @@ static void sort_into_bins(rsti_binner *binner, const rsti_vertex_source *source
 
     // Each of these is a tile's count, then its start, and at last its end.
     uint32_t *marks = (uint32_t *)memset(bins->starts, 0, table_size) + 1;
-    for (size_t i = 0; i < count; i++)
+    // Neighbours mostly share a tile, and would each wait for the last one's count.
+    const size_t quarter = count / 4;
+    for (size_t i = 0; i < quarter; i++) {
+        RSTI_UNROLL
+        for (size_t k = 0; k < 4; k++)
+            marks[(visits[i + k * quarter] >> 16) - first_tile]++;
+    }
+    for (size_t i = 4 * quarter; i < count; i++)
         marks[(visits[i] >> 16) - first_tile]++;
     for (size_t i = 0; i < count; i += RSTI_CACHE_LINE / sizeof *sorted)
         __builtin_prefetch(sorted + i);

@@ -53,8 +53,37 @@ RST_INLINE uint32_t missing_every_centre(const rsti_corners *c, rst_lane area, r
            rsti_bits_less(farthest, rst_lane_splat(0x1p11f));
 }
 
+// Corners are gathered for this many primitives at once, in loops that no branch holds up.
+enum { GATHERED = 128 };
+
+static void gather_corners(rsti_corners *at, const rsti_vertex_source *source,
+                           const rsti_assembly *primitives, uint32_t first)
+{
+    const uint32_t left = primitives->count - first;
+    const int32_t count = rsti_vectors_for(left < GATHERED ? left : GATHERED);
+    const rst_lane_int size = rst_lane_int_splat((int32_t)source->pipeline->vertex_size);
+    uint32_t offsets[GATHERED / RST_LANES][3][RST_LANES];
+    for (int32_t i = 0; i < count; i++) {
+        RSTI_UNROLL
+        for (int k = 0; k < 3; k++) {
+            const rst_lane_int corners =
+                rst_lane_int_load(primitives->corners[k] + first + i * RST_LANES);
+            // The product is taken in 16-bit halves, and `packed` gives each corner one.
+            RSTI_ASSERT(rst_mask_all((corners >= 0) & (corners <= INT16_MAX)) ||
+                        left - (uint32_t)i * RST_LANES < RST_LANES);
+            rst_lane_int_store(offsets[i][k], rsti_pair_dot(corners, size));
+        }
+    }
+    const uint8_t *vertices = source->vertices;
+    for (int32_t i = 0; i < count; i++) {
+        RSTI_UNROLL
+        for (int k = 0; k < 3; k++)
+            rsti_load2(&at[i].x[k], &at[i].y[k], vertices, offsets[i][k], 1);
+    }
+}
+
 RST_INLINE judged judge(const rsti_vertex_source *source, const rsti_assembly *primitives,
-                        uint32_t first)
+                        uint32_t first, const rsti_corners *gathered)
 {
     const rsti_pipeline *pipeline = source->pipeline;
     rsti_corners at;
@@ -62,13 +91,7 @@ RST_INLINE judged judge(const rsti_vertex_source *source, const rsti_assembly *p
     RSTI_UNROLL
     for (int k = 0; k < 3; k++) {
         corners[k] = rst_lane_int_load(primitives->corners[k] + first);
-        // The product is taken in 16-bit halves, and `packed` gives each corner one.
-        RSTI_ASSERT(rst_mask_all((corners[k] >= 0) & (corners[k] <= INT16_MAX)) ||
-                    primitives->count - first < RST_LANES);
-        uint32_t offsets[RST_LANES];
-        rst_lane_int_store(
-            offsets, rsti_pair_dot(corners[k], rst_lane_int_splat((int32_t)pipeline->vertex_size)));
-        rsti_load2(&at.x[k], &at.y[k], source->vertices, offsets, 1);
+        at.x[k] = gathered->x[k], at.y[k] = gathered->y[k];
     }
 
     judged result = {
@@ -81,6 +104,7 @@ RST_INLINE judged judge(const rsti_vertex_source *source, const rsti_assembly *p
     // with a corner outside go to the clipper.
     if (__builtin_expect(unprojected != 0, 0)) {
         rst_lane_int all = rst_lane_int_splat(-1), any = {0};
+        RSTI_UNROLL
         for (int k = 0; k < 3; k++) {
             const rst_mask outside = at.x[k] == RSTI_UNPROJECTED;
             all &= outside & at.y[k];
@@ -147,8 +171,10 @@ void rsti_cull(rsti_binner *binner, const rsti_assembly *primitives)
     rsti_survivors *survivors = &binner->survivors;
     RSTI_ASSERT(primitives->source <= INT16_MAX);
     const rsti_vertex_source source = survivors->sources[primitives->source];
+    rsti_corners gathered[GATHERED / RST_LANES];
     for (uint32_t first = 0; first < primitives->count; first += RST_LANES) {
-        judged lanes = judge(&source, primitives, first);
+        if (first % GATHERED == 0) gather_corners(gathered, &source, primitives, first);
+        judged lanes = judge(&source, primitives, first, &gathered[first % GATHERED / RST_LANES]);
         prefetch_next_piece(binner, first);
         for (; lanes.to_clip; lanes.to_clip &= lanes.to_clip - 1) {
             const uint32_t lane = (uint32_t)__builtin_ctz(lanes.to_clip), before = (1u << lane) - 1;
