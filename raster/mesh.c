@@ -138,6 +138,14 @@ uint32_t rst_mesh_index(const rst_mesh *mesh, uint32_t position)
 
 void rst_mesh_read_indices(const rst_mesh *mesh, uint32_t first, uint32_t count, uint32_t *indices)
 {
+    const rsti_mesh_data *data = mesh->data;
+    if (data->indices && first <= data->index_count && count <= data->index_count - first) {
+        const uint32_t *stored = data->indices + first, *roster = data->roster;
+        if (!roster && count) memcpy(indices, stored, count * sizeof *indices);
+        for (uint32_t i = 0; roster && i < count; i++)
+            indices[i] = roster[stored[i]];
+        return;
+    }
     for (uint32_t i = 0; i < count; i++)
         indices[i] = first + i < first ? UINT32_MAX : rst_mesh_index(mesh, first + i);
 }

@@ -10,9 +10,10 @@ rastrum_add_library(model
     textures.c far_out.c loose_maps.c
     3mf/3mf.c 3mf/build.c 3mf/layers.c 3mf/looks.c 3mf/mesh.c 3mf/model_part.c 3mf/paint.c
     3mf/properties.c 3mf/resources.c 3mf/slicer.c 3mf/surface.c 3mf/xml.c
-    obj/library.c obj/mtl.c obj/obj.c obj/obj_parse.c obj/obj_smooth.c
+    obj/library.c obj/mtl.c obj/obj.c obj/obj_elements.c obj/obj_parse.c obj/obj_smooth.c
+    obj/obj_vertices.c obj/statement.c
     packed/gzip.c packed/unpack.c packed/zip.c
-    ply/ply.c ply/ply_file.c
+    ply/ply.c ply/ply_file.c ply/ply_records.c
     stl/stl.c)
 rastrum_public_headers(rastrum_model ../include)
 target_link_libraries(rastrum_model PUBLIC rastrum::core)

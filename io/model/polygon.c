@@ -189,26 +189,29 @@ static bool clip_ears(clipper *c)
     return true;
 }
 
-// The corner from which both halves of a quadrilateral face the same way.
-static size_t quad_pivot(const clipper *c, rsti_positions positions)
+// Cuts from a corner at which both halves face the same way. There is room for six corners.
+static void split_quad(rsti_positions positions, uint32_t *corners, size_t words)
 {
     const float *p[4];
     for (size_t i = 0; i < 4; i++)
-        p[i] = rsti_position(positions, c->input[i * c->words]);
+        p[i] = rsti_position(positions, corners[i * words]);
     double a[3], b[3];
     rsti_triangle_normal(p[0], p[1], p[2], a);
     rsti_triangle_normal(p[0], p[2], p[3], b);
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] < 0;
+    const bool turned = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] < 0;
+    for (uint32_t *word = corners; word < corners + words; word++) {
+        if (turned) {
+            const uint32_t first = word[0];
+            word[0] = word[words], word[words] = word[2 * words];
+            word[2 * words] = word[3 * words], word[3 * words] = first;
+        }
+        word[5 * words] = word[3 * words], word[4 * words] = word[2 * words];
+        word[3 * words] = word[0];
+    }
 }
 
 static bool split(clipper *c, rsti_positions positions)
 {
-    if (c->count == 4) {
-        const size_t pivot = quad_pivot(c, positions);
-        emit(c, pivot, pivot + 1, pivot + 2);
-        emit(c, pivot, pivot + 2, (pivot + 3) % 4);
-        return true;
-    }
     project(c, positions);
     // Zero turns take the long way too: a repeated point can hide a reflex corner.
     for (size_t i = 0; i < c->count; i++)
@@ -223,6 +226,11 @@ bool rsti_triangulate(rst_context *context, const rst_allocator *allocator, rsti
                       rst_error *error)
 {
     if (count == 3) return true;
+    if (count == 4) {
+        uint32_t *added = rsti_array_extend(allocator, corners, 2, words * sizeof *added, error);
+        if (added) split_quad(positions, added - 4 * words, words);
+        return added != NULL;
+    }
     if (count > UINT32_MAX / 512)
         return rst_fail(error, RST_ERROR_LIMIT, "a face has more than the limit of %u corners",
                         UINT32_MAX / 512);

@@ -19,15 +19,12 @@ size_t rsti_rare_blank_length(rsti_text text)
     return rsti_starts_with(text, byte_order_mark) ? 3 : 0;
 }
 
-typedef uint8_t byte_vector __attribute__((vector_size(16)));
-
 static const char *line_end(const char *at, const char *end)
 {
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     for (; end - at >= 16; at += 16) {
-        byte_vector bytes;
-        memcpy(&bytes, at, sizeof bytes);
-        const byte_vector endings = (byte_vector)((bytes == '\n') | (bytes == '\r'));
+        const rsti_byte_vector bytes = rsti_load_bytes(at);
+        const rsti_byte_vector endings = (rsti_byte_vector)((bytes == '\n') | (bytes == '\r'));
         uint64_t halves[2];
         memcpy(halves, &endings, sizeof halves);
         if (halves[0]) return at + __builtin_ctzll(halves[0]) / 8;
@@ -70,13 +67,15 @@ char *rsti_copy_text(rsti_loader *loader, rsti_text text)
     return copy ? memcpy(copy, text.at, rsti_length(text)) : NULL;
 }
 
+const double rsti_powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
 // Powers up to 10^22 are exact, so ordinary numbers are rounded once (Clinger, "How to Read
 // Floating Point Numbers Accurately", 1990).
 static double scale_by_ten(double value, int64_t exponent)
 {
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    const double *powers = rsti_powers_of_ten;
     if (exponent <= 0 && exponent >= -22) return value / powers[-exponent];
     for (; exponent > 22 && value != 0 && value <= DBL_MAX; exponent -= 22)
         value *= 1e22;

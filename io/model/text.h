@@ -114,6 +114,15 @@ static inline rsti_text rsti_next_word(rsti_text *text)
     return (rsti_text){start, text->at};
 }
 
+typedef uint8_t rsti_byte_vector __attribute__((vector_size(16)));
+
+static inline rsti_byte_vector rsti_load_bytes(const char *at)
+{
+    rsti_byte_vector bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
+}
+
 /// Takes a line with its one ending (LF, CRLF or CR), and returns it without.
 rsti_text rsti_next_line(rsti_text *text);
 
@@ -129,6 +138,9 @@ char *rsti_copy_text(rsti_loader *loader, rsti_text text);
 /// Takes a word that is a number, to within two units of a double's last place. Infinities and
 /// NaNs count in every C library's spelling. Otherwise it takes only the blanks before the word.
 bool rsti_next_number(rsti_text *text, double *number);
+
+/// Those that a double holds exactly.
+extern const double rsti_powers_of_ten[23];
 
 /// So many digits always fit in an int64_t.
 enum { RSTI_MAX_DIGITS = 18 };

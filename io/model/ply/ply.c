@@ -28,6 +28,7 @@ typedef struct ply_reader {
     rst_primitive primitive;
     bool strips;
     bool face_colors, corner_uvs, wide_range, has_holes;
+    bool corners_are_lent; // The blocks' arrays are stretches of the draft's indices.
     size_t corner_words;
     block_result *blocks;
     size_t block_count;
@@ -49,16 +50,18 @@ static bool has_roles(const ply_element *element, ply_role first, ply_role last)
     return true;
 }
 
-static rst_color read_color(const ply_reader *r, const ply_cursor *cursor, bool *wide_range)
+// `type` is that of red, and without one the values are spherical harmonics.
+static inline rst_color to_color(const ply_reader *r, ply_type type, const double values[3],
+                                 bool *wide_range)
 {
-    const ply_type type = cursor->element->role_types[PLY_RED];
     const bool is_float = type == PLY_FLOAT32 || type == PLY_FLOAT64;
     uint8_t levels[3];
+#pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++) {
-        double value = cursor->values[PLY_RED + i];
+        double value = values[i];
         if (is_float && value >= 2) *wide_range = true;
         if (!type) // The zeroth spherical harmonic is 1 / (2 sqrt(pi)).
-            value = 255 * (0.5 + 0.28209479177387814 * cursor->values[PLY_HARMONIC_RED + i]);
+            value = 255 * (0.5 + 0.28209479177387814 * value);
         else if (type == PLY_UINT16 && r->wide_range)
             value /= 257;
         else if (is_float && !r->wide_range)
@@ -69,36 +72,55 @@ static rst_color read_color(const ply_reader *r, const ply_cursor *cursor, bool 
     return (rst_color){levels[0], levels[1], levels[2], 255};
 }
 
-static void store_vertex(const ply_reader *r, const ply_cursor *cursor, block_result *result)
+static void store_colors(const ply_reader *r, const ply_batch *batch, block_result *result)
 {
-    const rsti_draft *draft = &r->draft;
-    const size_t index = cursor->next - 1;
-    const double *values = cursor->values, *origin = r->loader->scene->origin;
-    float *position = rsti_draft_at(draft, index, RST_POSITION);
-    // Text for a float is rounded only now, so its digits survive a move of the origin.
-    for (size_t axis = 0; axis < 3; axis++)
-        position[axis] = (float)(values[PLY_X + axis] - origin[axis]);
-    if (!rsti_is_finite_position(position)) result->has_holes = true;
-    if (rsti_draft_has(draft, RST_NORMAL))
-        *(rst_vec3 *)rsti_draft_at(draft, index, RST_NORMAL) =
-            (rst_vec3){(float)values[PLY_NX], (float)values[PLY_NY], (float)values[PLY_NZ]};
-    if (rsti_draft_has(draft, RST_TEXCOORD))
-        *(rst_vec2 *)rsti_draft_at(draft, index, RST_TEXCOORD) =
-            rsti_to_uv(values[PLY_U], values[PLY_V]);
-    if (rsti_draft_has(draft, RST_COLOR))
-        *(rst_color *)rsti_draft_at(draft, index, RST_COLOR) =
-            read_color(r, cursor, &result->wide_range);
+    const rsti_draft draft = r->draft;
+    const ply_type *types = &r->vertices->role_types[PLY_RED];
+    const bool are_bytes = types[0] == PLY_UINT8 && types[1] == PLY_UINT8 && types[2] == PLY_UINT8;
+    const double(*channels)[PLY_RECORDS_PER_BATCH] =
+        &batch->values[types[0] ? PLY_RED : PLY_HARMONIC_RED];
+    for (size_t i = 0; i < batch->count; i++) {
+        const double values[] = {channels[0][i], channels[1][i], channels[2][i]};
+        *(rst_color *)rsti_draft_at(&draft, batch->first + i, RST_COLOR) =
+            are_bytes ? (rst_color){(uint8_t)values[0], (uint8_t)values[1], (uint8_t)values[2], 255}
+                      : to_color(r, types[0], values, &result->wide_range);
+    }
+}
+
+static void store_vertices(const ply_reader *r, const ply_batch *batch, block_result *result)
+{
+    const rsti_draft draft = r->draft;
+    const double(*values)[PLY_RECORDS_PER_BATCH] = batch->values;
+    const double *origin = r->loader->scene->origin;
+    float zero_if_finite = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        // Text for a float is rounded only now, so its digits survive a move of the origin.
+        const rst_vec3 position = {(float)(values[PLY_X][i] - origin[0]),
+                                   (float)(values[PLY_Y][i] - origin[1]),
+                                   (float)(values[PLY_Z][i] - origin[2])};
+        *(rst_vec3 *)rsti_draft_at(&draft, batch->first + i, RST_POSITION) = position;
+        zero_if_finite += position.x * 0 + position.y * 0 + position.z * 0;
+    }
+    result->has_holes |= zero_if_finite != 0;
+    for (size_t i = 0; rsti_draft_has(&draft, RST_NORMAL) && i < batch->count; i++)
+        *(rst_vec3 *)rsti_draft_at(&draft, batch->first + i, RST_NORMAL) = (rst_vec3){
+            (float)values[PLY_NX][i], (float)values[PLY_NY][i], (float)values[PLY_NZ][i]};
+    for (size_t i = 0; rsti_draft_has(&draft, RST_TEXCOORD) && i < batch->count; i++)
+        *(rst_vec2 *)rsti_draft_at(&draft, batch->first + i, RST_TEXCOORD) =
+            rsti_to_uv(values[PLY_U][i], values[PLY_V][i]);
+    if (rsti_draft_has(&draft, RST_COLOR)) store_colors(r, batch, result);
 }
 
 static bool read_vertex_block(void *data, size_t block, rst_error *error)
 {
     const ply_reader *r = data;
     ply_cursor cursor = rsti_ply_cursor(r->loader, &r->file, r->vertices, block, error);
+    ply_batch batch = {0};
     bool ok = true;
     // A copy, since neighbouring results share a cache line.
     block_result result = r->blocks[block];
-    while (cursor.next < cursor.end && (ok = rsti_ply_next(&cursor)))
-        store_vertex(r, &cursor, &result);
+    while (cursor.next < cursor.end && (ok = rsti_ply_next_batch(&cursor, &batch)))
+        store_vertices(r, &batch, &result);
     r->blocks[block] = result;
     rsti_ply_free_cursor(&cursor);
     return ok;
@@ -182,7 +204,9 @@ static inline bool add_corners(const ply_reader *r, const ply_cursor *cursor, co
     const double number = cursor->values[PLY_TEXTURE_NUMBER], *uvs = cursor->corner_uvs.items;
     const bool textured = number >= 0 && number < (double)r->file.texture_count;
     wide_corner corner = {.texture = (uint32_t)(textured ? number : (double)r->file.texture_count)};
-    if (r->face_colors) corner.color = read_color(r, cursor, &result->wide_range);
+    if (r->face_colors)
+        corner.color = to_color(r, cursor->element->role_types[PLY_RED], &cursor->values[PLY_RED],
+                                &result->wide_range);
     for (size_t i = 0; i < count; i++) {
         corner.vertex = corners[i * r->corner_words];
         if (2 * count <= cursor->corner_uvs.count)
@@ -219,6 +243,12 @@ static bool add_shape(const ply_reader *r, const ply_cursor *cursor, rsti_array 
                                            r->corner_words, cursor->error));
 }
 
+static bool are_plain_triangles(const ply_reader *r, const ply_cursor *cursor)
+{
+    return r->primitive == RST_TRIANGLES && !r->strips && r->corner_words == 1 &&
+           rsti_ply_has_plain_triangles(cursor);
+}
+
 static bool read_shape_block(void *data, size_t block, rst_error *error)
 {
     const ply_reader *r = data;
@@ -228,7 +258,12 @@ static bool read_shape_block(void *data, size_t block, rst_error *error)
     result.corners.count = 0;
     bool ok = rsti_array_extend(r->loader->allocator, &result.corners,
                                 3 * (cursor.end - cursor.next), r->corner_words * 4, error) != NULL;
-    result.corners.count = 0;
+    // A fault is left for the long way to describe.
+    if (ok && are_plain_triangles(r, &cursor) && !r->has_holes &&
+        rsti_ply_read_triangles(&cursor, result.corners.items, r->draft.vertex_count))
+        cursor.next = cursor.end;
+    else
+        result.corners.count = 0;
     while (ok && cursor.next < cursor.end)
         ok = rsti_ply_next(&cursor) && add_shape(r, &cursor, &work, &result);
     r->blocks[block] = result;
@@ -246,6 +281,25 @@ static bool has_varied_colors(const rsti_draft *draft)
     return false;
 }
 
+// If it is known how many corners each block has, they go straight to their places in the draft.
+static bool lend_indices(ply_reader *r)
+{
+    const ply_element *shapes = r->shapes;
+    if (shapes->count > INT32_MAX / 3) return true;
+    for (size_t i = 0; i < shapes->block_count; i++) {
+        const ply_cursor cursor = rsti_ply_cursor(r->loader, &r->file, shapes, i, NULL);
+        if (r->blocks[i].corners.items || !are_plain_triangles(r, &cursor)) return true;
+    }
+    if (!rsti_draft_allocate_indices(r->loader->allocator, &r->draft, 3 * shapes->count,
+                                     r->loader->error))
+        return false;
+    for (size_t i = 0, each = (size_t)3 * PLY_RECORDS_PER_BLOCK; i < shapes->block_count; i++)
+        r->blocks[i].corners = (rsti_array){r->draft.indices + i * each, 0,
+                                            rsti_min(each, 3 * shapes->count - i * each)};
+    r->corners_are_lent = true;
+    return true;
+}
+
 static bool read_shapes(ply_reader *r)
 {
     if (!(r->primitive == RST_LINES ? has_roles(r->shapes, PLY_EDGE_START, PLY_EDGE_END)
@@ -257,7 +311,8 @@ static bool read_shapes(ply_reader *r)
     r->corner_uvs = r->shapes->role_types[PLY_CORNER_UVS] && !r->strips;
     r->corner_words = r->face_colors || r->corner_uvs ? sizeof(wide_corner) / 4 : 1;
     forget_range(r);
-    return rsti_run_jobs(r->loader, r->shapes->block_count, read_shape_block, r) &&
+    return lend_indices(r) &&
+           rsti_run_jobs(r->loader, r->shapes->block_count, read_shape_block, r) &&
            (!discovered_wide_range(r) ||
             rsti_run_jobs(r->loader, r->shapes->block_count, read_shape_block, r));
 }
@@ -323,8 +378,9 @@ static bool add_part(ply_reader *r, rsti_draft *draft, size_t texture)
 
 static bool add_indexed_part(ply_reader *r, size_t count)
 {
-    if (!rsti_claim_geometry(r->loader, count, sizeof(uint32_t)) ||
-        !rsti_draft_allocate_indices(r->loader->allocator, &r->draft, count, r->loader->error))
+    if (!rsti_claim_geometry(r->loader, count, sizeof(uint32_t))) return false;
+    if (r->corners_are_lent) return add_part(r, &r->draft, 0);
+    if (!rsti_draft_allocate_indices(r->loader->allocator, &r->draft, count, r->loader->error))
         return false;
     for (size_t i = 0, done = 0; i < r->shapes->block_count; i++) {
         rsti_array *corners = &r->blocks[i].corners;
@@ -419,7 +475,7 @@ bool rsti_read_ply(rsti_loader *loader, rsti_source *source)
     const bool ok = rsti_load_text(loader, source, &r.file.text) &&
                     rsti_ply_open(loader, &r.file) &&
                     (loader->options.names_only || build(&r, source));
-    for (size_t i = 0; i < r.block_count; i++)
+    for (size_t i = 0; !r.corners_are_lent && i < r.block_count; i++)
         rst_free(loader->allocator, r.blocks[i].corners.items);
     rsti_draft_free(loader->allocator, &r.draft);
     return ok;

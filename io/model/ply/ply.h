@@ -54,13 +54,19 @@ typedef struct ply_property {
 
 enum { PLY_RECORDS_PER_BLOCK = 16384, PLY_MAX_PROPERTIES = 4096 };
 
+/// PLY_RECORDS_PER_BLOCK records, or an element's last ones.
+typedef struct ply_block {
+    const char *start;
+    size_t stride; ///< Of binary records whose lists are all as long as in the first; otherwise 0.
+} ply_block;
+
 typedef struct ply_element {
     rsti_text name;
     size_t count;
     const ply_property *properties;
     size_t property_count;
     ply_type role_types[PLY_ROLE_COUNT]; ///< PLY_NO_TYPE for a role that no property has.
-    const char **blocks;                 ///< Where each PLY_RECORDS_PER_BLOCK records start.
+    ply_block *blocks;
     size_t block_count;
 } ply_element;
 
@@ -112,6 +118,15 @@ static inline __attribute__((always_inline)) double ply_binary_value(const char 
     }
 }
 
+/// The bytes that a property takes in a binary record, which is known to be whole.
+static inline size_t ply_span(const ply_file *file, const ply_property *property, const char *at)
+{
+    if (!property->length_type) return ply_size(property->type);
+    const double length =
+        ply_binary_value(at, property->length_type, file->encoding == PLY_BIG_ENDIAN);
+    return ply_size(property->length_type) + (size_t)length * ply_size(property->type);
+}
+
 /// Reads one block of an element. Each record sets `values` and the lists; roles that the element
 /// lacks stay 0.
 typedef struct ply_cursor {
@@ -121,6 +136,7 @@ typedef struct ply_cursor {
     rst_error *error;
     rsti_text rest;
     size_t next, end;         ///< Numbers of records.
+    size_t stride;            ///< The block's.
     const char *record_start; ///< Of the one last read.
     double values[PLY_ROLE_COUNT];
     rsti_array indices, corner_uvs; ///< Of doubles.
@@ -130,6 +146,24 @@ ply_cursor rsti_ply_cursor(const rsti_loader *loader, const ply_file *file,
                            const ply_element *element, size_t block, rst_error *error);
 bool rsti_ply_next(ply_cursor *cursor);
 void rsti_ply_free_cursor(ply_cursor *cursor);
+
+enum { PLY_RECORDS_PER_BATCH = 128 };
+
+/// The values of several records, by role. Start with zeros, for the roles that the element lacks.
+typedef struct ply_batch {
+    size_t first, count;
+    double values[PLY_EDGE_START][PLY_RECORDS_PER_BATCH];
+} ply_batch;
+
+/// Reads the next records of a block that has some left, without their lists.
+bool rsti_ply_next_batch(ply_cursor *cursor, ply_batch *batch);
+
+/// Whether the block has a stride, and three whole numbers for each record's indices.
+bool rsti_ply_has_plain_triangles(const ply_cursor *cursor);
+
+/// Reads the indices of all of such a block, and leaves the cursor. False if any is not below
+/// `limit`, which is at most INT32_MAX.
+bool rsti_ply_read_triangles(const ply_cursor *cursor, uint32_t *indices, size_t limit);
 
 /// Puts the place of the record last read before the cursor's error. Returns false.
 bool rsti_ply_locate_error(const ply_cursor *cursor);

@@ -207,17 +207,6 @@ static size_t skip_text_records(rsti_text *body, size_t count)
 static size_t skip_binary_records(const ply_file *file, const ply_element *element, rsti_text *body,
                                   size_t count)
 {
-    size_t fixed_size = 0;
-    bool has_lists = false;
-    for (size_t i = 0; i < element->property_count; i++) {
-        fixed_size += ply_size(element->properties[i].type);
-        has_lists |= element->properties[i].length_type != PLY_NO_TYPE;
-    }
-    if (!has_lists && fixed_size) {
-        count = rsti_min(count, rsti_length(*body) / fixed_size);
-        body->at += count * fixed_size;
-        return count;
-    }
     rsti_text rest = *body;
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < element->property_count; j++) {
@@ -244,6 +233,27 @@ static size_t skip_binary_records(const ply_file *file, const ply_element *eleme
     return count;
 }
 
+// Most blocks have no lists, or only triangles. Skips such a block, and returns its stride; or 0.
+static size_t skip_even_records(const ply_file *file, const ply_element *element, rsti_text *body,
+                                size_t count)
+{
+    rsti_text rest = *body;
+    if (!skip_binary_records(file, element, &rest, 1)) return 0;
+    const size_t stride = (size_t)(rest.at - body->at);
+    if (stride == 0 || rsti_length(*body) / stride < count) return 0;
+    const char *first = body->at;
+    for (size_t i = 0; i < element->property_count; i++) {
+        const ply_property *property = &element->properties[i];
+        const size_t length_size = property->length_type ? ply_size(property->length_type) : 0;
+        for (const char *byte = first; byte < first + length_size; byte++)
+            for (size_t record = 1; record < count; record++)
+                if (byte[record * stride] != *byte) return 0;
+        first += ply_span(file, property, first);
+    }
+    body->at += count * stride;
+    return stride;
+}
+
 static bool find_blocks(rsti_loader *loader, const ply_file *file, ply_element *element,
                         rsti_text *body)
 {
@@ -255,7 +265,11 @@ static bool find_blocks(rsti_loader *loader, const ply_file *file, ply_element *
         const size_t first = block * PLY_RECORDS_PER_BLOCK;
         const size_t count = rsti_min(element->count - first, PLY_RECORDS_PER_BLOCK);
         if (!rsti_poll_loader(loader)) return false;
-        element->blocks[block] = body->at;
+        ply_block *found = &element->blocks[block];
+        found->start = body->at;
+        if (file->encoding != PLY_ASCII)
+            found->stride = skip_even_records(file, element, body, count);
+        if (found->stride) continue;
         const size_t present = file->encoding == PLY_ASCII
                                    ? skip_text_records(body, count)
                                    : skip_binary_records(file, element, body, count);
@@ -278,106 +292,4 @@ bool rsti_ply_open(rsti_loader *loader, ply_file *file)
     if (file->encoding == PLY_ASCII && rsti_next_number(&body, &number))
         rsti_warn(loader, "the file has more records than its header counts; they are left out");
     return true;
-}
-
-ply_cursor rsti_ply_cursor(const rsti_loader *loader, const ply_file *file,
-                           const ply_element *element, size_t block, rst_error *error)
-{
-    return (ply_cursor){.file = file,
-                        .element = element,
-                        .allocator = loader->allocator,
-                        .error = error,
-                        .rest = {element->blocks[block], file->text.end},
-                        .next = block * PLY_RECORDS_PER_BLOCK,
-                        .end = rsti_min(element->count, (block + 1) * PLY_RECORDS_PER_BLOCK)};
-}
-
-void rsti_ply_free_cursor(ply_cursor *cursor)
-{
-    rst_free(cursor->allocator, cursor->indices.items);
-    rst_free(cursor->allocator, cursor->corner_uvs.items);
-}
-
-bool rsti_ply_locate_error(const ply_cursor *cursor)
-{
-    rst_error *error = cursor->error;
-    if (cursor->file->encoding == PLY_ASCII)
-        return rsti_refuse_at(error, cursor->file->text.at, cursor->record_start, "%s",
-                              error->message);
-    return rsti_refuse(error, "%.*s %zu: %s", RSTI_QUOTE(cursor->element->name), cursor->next - 1,
-                       error->message);
-}
-
-// rsti_ply_open has checked the sizes of binary records.
-static inline __attribute__((always_inline)) bool take_value(const ply_cursor *cursor,
-                                                             ply_encoding encoding,
-                                                             rsti_text *record, ply_type type,
-                                                             double *value)
-{
-    if (encoding == PLY_ASCII) {
-        rsti_text rest = *record;
-        int64_t whole;
-        if (type < PLY_FLOAT32 && rsti_skip_blanks(&rest) && rsti_take_integer(&rest, &whole) &&
-            rsti_at_boundary(rest)) {
-            *value = (double)whole;
-            *record = rest;
-            return true;
-        }
-        // Through a copy, so that the record can stay in registers.
-        rsti_text copy = *record;
-        const bool ok = rsti_next_number(&copy, value);
-        *record = copy;
-        return ok || rsti_refuse_word(cursor->error, cursor->file->text.at, copy, "a number");
-    }
-    *value = ply_binary_value(record->at, type, encoding == PLY_BIG_ENDIAN);
-    record->at += ply_size(type);
-    return true;
-}
-
-// It is compiled once for each encoding.
-static inline __attribute__((always_inline)) bool read_record(ply_cursor *cursor,
-                                                              ply_encoding encoding)
-{
-    rsti_text record = cursor->rest;
-    if (encoding == PLY_ASCII) {
-        rsti_skip_blanks(&cursor->rest);
-        record = rsti_next_line(&cursor->rest);
-    }
-    cursor->record_start = record.at;
-    cursor->next++;
-    const ply_property *property = cursor->element->properties;
-    for (size_t left = cursor->element->property_count; left; left--, property++) {
-        double *value = &cursor->values[property->role];
-        const ply_type first_type = property->length_type ? property->length_type : property->type;
-        if (!take_value(cursor, encoding, &record, first_type, value)) return false;
-        if (!property->length_type) continue;
-
-        if (!(*value >= 0 && *value <= (double)(record.end - record.at))) {
-            rst_fail(cursor->error, RST_ERROR_FORMAT, "a list is longer than its line");
-            return rsti_ply_locate_error(cursor);
-        }
-        const size_t length = (size_t)(int64_t)*value;
-        double unused, *items = &unused;
-        if (property->role) {
-            rsti_array *list =
-                property->role == PLY_INDICES ? &cursor->indices : &cursor->corner_uvs;
-            list->count = 0;
-            items =
-                rsti_array_extend(cursor->allocator, list, length, sizeof *items, cursor->error);
-            if (!items) return false;
-        }
-        for (size_t i = 0; i < length; i++, items += property->role != PLY_UNUSED)
-            if (!take_value(cursor, encoding, &record, property->type, items)) return false;
-    }
-    if (encoding != PLY_ASCII) cursor->rest = record;
-    return true;
-}
-
-bool rsti_ply_next(ply_cursor *cursor)
-{
-    switch (cursor->file->encoding) {
-    case PLY_ASCII: return read_record(cursor, PLY_ASCII);
-    case PLY_LITTLE_ENDIAN: return read_record(cursor, PLY_LITTLE_ENDIAN);
-    default: return read_record(cursor, PLY_BIG_ENDIAN);
-    }
 }
