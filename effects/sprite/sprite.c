@@ -349,6 +349,7 @@ static const rsti_sort_entry *sorted_entries(rst_sprite_batch *batch)
 
 static void record_waiting(rst_sprite_batch *batch)
 {
+    if (!batch->sprites) return;
     const bool sorts = batch->sort != RST_SORT_DEFERRED && batch->count > 1;
     const rsti_sort_entry *order = sorts ? sorted_entries(batch) : NULL;
     if (sorts && !order) {

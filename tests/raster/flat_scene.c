@@ -21,7 +21,7 @@ typedef struct scene {
 
 static int32_t below(scene *s, int32_t count)
 {
-    return s->next < s->end ? *s->next++ % count : 0;
+    return s->next < s->end && count > 0 ? *s->next++ % count : 0;
 }
 
 static bool one_in(scene *s, int32_t count)
@@ -289,10 +289,14 @@ static void draw_points(scene *s)
     if (!one_in(s, 4)) state.blend = RST_BLEND_OPAQUE;
     if (!one_in(s, 4)) state.depth = RST_DEPTH_DEFAULT;
     if (one_in(s, 2)) state.point_size = (float)below(s, 40) / 16;
-    draw_plain(s, RST_PLAIN_COLOR,
-               (rst_geometry){.vertices = {points, (size_t)count * sizeof *points},
-                              .primitive = RST_POINTS},
-               state);
+    rst_geometry geometry = {.vertices = {points, (size_t)count * sizeof *points},
+                             .primitive = RST_POINTS};
+    uint16_t indices[MOST_POINTS];
+    for (int32_t i = 0, step = below(s, 8); i < MOST_POINTS; i++)
+        indices[i] = (uint16_t)(i * step % count);
+    if (one_in(s, 4)) geometry.indices16 = (rst_bytes){indices, sizeof indices};
+    if (one_in(s, 8)) geometry.instance_count = 3;
+    draw_plain(s, RST_PLAIN_COLOR, geometry, state);
 }
 
 typedef struct outcome {

@@ -80,7 +80,8 @@ void rsti_assemble(rsti_open_piece *open, const rsti_geometry *geometry, rsti_pi
     const uint32_t *indices = geometry->indices ? geometry->indices + position : NULL;
     const rsti_span span =
         indices ? rsti_index_span(indices, used) : (rsti_span){position, position + used - 1};
-    const bool compact = span.high - span.low < used;
+    // Points are always their own vertices, in order.
+    const bool compact = span.high - span.low < used && (!indices || geometry->corner_count > 1);
     open->primitive_count = piece.primitive_count;
     open->all_fetched = false;
     const bool goes_on =

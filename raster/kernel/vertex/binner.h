@@ -68,6 +68,8 @@ typedef struct rsti_survivors {
         // While culling: room to gather the vertices that are still needed.
         uint8_t used_vertices[RSTI_PIECE_VERTICES * RSTI_MAX_VERTEX_SIZE];
         rsti_rectangle_search search;
+        // While sorting dots.
+        uint16_t dot_marks[RSTI_MAX_TILES][4];
     };
 } rsti_survivors;
 

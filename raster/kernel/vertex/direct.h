@@ -72,9 +72,8 @@ struct rsti_binner;
 // place of its two triangles. False, having done nothing, if there is none.
 bool rsti_rectangles_cull(struct rsti_binner *binner, uint8_t *vertices);
 
-// dots.c: adds the open piece's points to the dots; sorts the dots by tile into survivors.
-void rsti_dots_collect(struct rsti_binner *binner, const rsti_pipeline *pipeline,
-                       const uint8_t *vertices);
+// dots.c: shades the open piece's points and adds them to the dots; sorts those into survivors.
+void rsti_dots_collect(struct rsti_binner *binner, const rsti_draw *draw);
 void rsti_dots_flush(struct rsti_binner *binner);
 
 #endif

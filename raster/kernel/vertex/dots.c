@@ -1,6 +1,6 @@
 // Turns points of up to 2x2 pixels into dots, and sorts those by tile. A run of dots in one tile
 // then survives as one primitive.
-#include "binner.h"
+#include "projection.h"
 #include "raster/kernel/tile/blend.h"
 #include "raster/kernel/tile/blocks.h"
 
@@ -16,35 +16,47 @@ RST_INLINE rst_lane_int place_of(rst_lane_int x, rst_lane_int y, int32_t tile_co
     return (rst_lane_int)(tile << 16) | ((block >> 2) + lane);
 }
 
-// As interpolation would leave it: what is not finite becomes NaN, and -0 becomes 0.
-RST_INLINE rst_lane interpolated(rst_lane_int value)
+// As interpolation would leave it: what is not finite becomes NaN.
+RST_INLINE rst_lane interpolated(rst_lane value)
 {
-    return (rst_lane)value + ((rst_lane)value * 0 + 0);
+    return value + value * 0;
+}
+
+enum { AHEAD = 2 * RSTI_BATCH_VERTICES };
+
+// Points mostly follow one another in memory, also from piece to piece.
+RST_INLINE void prefetch_points(const rsti_open_piece *open, uint32_t first)
+{
+    const uintptr_t stride = open->followed.stride;
+    const uintptr_t start =
+        (uintptr_t)open->followed.values.data + ((uintptr_t)open->vertices[0] + first) * stride;
+    const uintptr_t step = stride > RSTI_CACHE_LINE ? stride : RSTI_CACHE_LINE;
+    for (uintptr_t at = 0; at < RST_LANES * stride; at += step)
+        rsti_prefetch(start + at);
 }
 
 // A point has at most one pixel of each parity in x and y. Taking one parity at a time keeps the
 // dots of any pixel in their order.
-RST_INLINE void collect_as(rsti_binner *binner, const uint8_t *vertices, int32_t parities)
+RST_INLINE void collect_as(rsti_binner *binner, uint32_t first, int32_t parities)
 {
     rsti_dots *dots = &binner->dots;
     const rsti_open_piece *open = &binner->piece;
-    const int32_t reach = dots->pipeline->point_reach, size = (int32_t)dots->pipeline->vertex_size,
-                  tile_columns = binner->round->tile_columns;
-    const rsti_box bounds = dots->pipeline->bounds;
+    const rsti_pipeline *pipeline = dots->pipeline;
+    const int32_t reach = pipeline->point_reach, tile_columns = binner->round->tile_columns;
+    const rsti_band band = rsti_band_of(binner->round->attachments->pass);
+    const rsti_box bounds = pipeline->bounds;
     uint32_t count = dots->count;
-    for (uint32_t i = 0, end = open->primitive_count; i < end; i += RST_LANES) {
-        uint32_t offsets[RST_LANES];
-        rst_lane_int_store(offsets, rsti_pair_dot(rst_lane_int_load(open->corners[0] + i),
-                                                  rst_lane_int_splat(size)));
-        rst_lane_int at[4], color[4];
-        rsti_load4(at, vertices, offsets);
-        rsti_load4(color, vertices + sizeof(rsti_screen_vertex), offsets);
-        // A point that was not projected is beyond the depth range or far outside the target.
-        const rst_mask projected = at[0] != RSTI_UNPROJECTED;
-        const uint32_t present = rst_mask_bits(projected) & rsti_first_lanes(end - i);
-        at[0] &= projected;
+    for (int32_t i = 0; i < open->batch.count; i++, first += RST_LANES) {
+        prefetch_points(open, first + AHEAD);
+        // The clipper would keep nothing of a point that is not inside.
+        const rsti_projected at = rsti_project(open->batch.positions[i], pipeline, band);
+        const uint32_t present =
+            rst_mask_bits(at.inside) & rsti_first_lanes(open->vertex_count - first);
+        const rst_lane_int across = rsti_lane_nearest(rst_lane_keep(at.inside, at.x)),
+                           down = rsti_lane_nearest(rst_lane_keep(at.inside, at.y));
         const rsti_lane_box box = rsti_covered_pixels(
-            (rsti_lane_box){at[0] - reach, at[1] - reach, at[0] + reach, at[1] + reach}, bounds);
+            (rsti_lane_box){across - reach, down - reach, across + reach, down + reach}, bounds);
+        const rst_lane *color = open->batch.varyings[i];
         const rst_lane_int bytes = rsti_color_to_bytes(
             rst_lane_color_pack((rst_lane4){interpolated(color[0]), interpolated(color[1]),
                                             interpolated(color[2]), interpolated(color[3])}));
@@ -53,7 +65,8 @@ RST_INLINE void collect_as(rsti_binner *binner, const uint8_t *vertices, int32_t
                                y = box.top + ((box.top ^ parity >> 1) & (parities > 1));
             const uint32_t bits = present & ~rst_mask_bits((box.right - x) | (box.bottom - y));
             rsti_store_compressed(dots->places + count, bits, place_of(x, y, tile_columns));
-            rsti_store_compressed(dots->depths + count, bits, (rst_lane_int)interpolated(at[2]));
+            // Adding 0 turns -0 into 0, as evaluating a depth plane does.
+            rsti_store_compressed(dots->depths + count, bits, (rst_lane_int)(at.depth + 0));
             rsti_store_compressed(dots->colors + count, bits, bytes);
             count += rsti_bits_count(bits);
         }
@@ -62,13 +75,23 @@ RST_INLINE void collect_as(rsti_binner *binner, const uint8_t *vertices, int32_t
     dots->count = count;
 }
 
-void rsti_dots_collect(rsti_binner *binner, const rsti_pipeline *pipeline, const uint8_t *vertices)
+void rsti_dots_collect(rsti_binner *binner, const rsti_draw *draw)
 {
-    binner->dots.pipeline = pipeline;
-    if (pipeline->point_reach <= RSTI_SUBPIXELS / 2)
-        collect_as(binner, vertices, 1);
-    else
-        collect_as(binner, vertices, 4);
+    rsti_open_piece *open = &binner->piece;
+    RSTI_ASSERT(open->vertex_count == open->primitive_count);
+    binner->dots.pipeline = draw->pipeline;
+    for (uint32_t first = 0; first < open->vertex_count; first += RSTI_BATCH_VERTICES) {
+        rsti_batch_shade(open, binner->round, draw, binner->uniforms.for_vertices, first);
+        if (draw->pipeline->point_reach <= RSTI_SUBPIXELS / 2)
+            collect_as(binner, first, 1);
+        else
+            collect_as(binner, first, 4);
+    }
+}
+
+RST_INLINE rsti_dot_pixel dot_at(const rsti_dots *dots, uint32_t index)
+{
+    return (rsti_dot_pixel){dots->places[index] & 0xFFFF, dots->depths[index], dots->colors[index]};
 }
 
 void rsti_dots_flush(rsti_binner *binner)
@@ -85,26 +108,44 @@ void rsti_dots_flush(rsti_binner *binner)
     survivors->sources[source] =
         (rsti_vertex_source){(const uint8_t *)sorted, &rsti_dot_pipeline, dots->pipeline};
 
-    // Each of these is a tile's count, and then where its next dot goes.
-    uint32_t *marks = survivors->visits;
+    // Each mark is a tile's count, and then where its next dot goes. Neighbouring dots mostly share
+    // a tile, and would wait for each other's mark, so the parts of the list take turns.
+    enum { PARTS = sizeof *survivors->dot_marks / sizeof(uint16_t) };
+    _Static_assert(RSTI_MAX_DOTS <= UINT16_MAX, "a mark holds any place");
+    uint16_t(*marks)[PARTS] = survivors->dot_marks;
     const rsti_span span = rsti_index_span(places, count);
-    const uint32_t first = span.low >> 16, last = span.high >> 16;
+    const uint32_t first = span.low >> 16, last = span.high >> 16, length = count / PARTS;
     memset(marks + first, 0, (last - first + 1) * sizeof *marks);
-    for (uint32_t i = 0; i < count; i++) {
-        if (i % 4 == 0) __builtin_prefetch(sorted + i, 1);
-        marks[places[i] >> 16]++;
+    for (uint32_t i = 0; i < length; i++) {
+        __builtin_prefetch(sorted + i * PARTS, 1);
+        RSTI_UNROLL
+        for (uint32_t part = 0; part < PARTS; part++)
+            marks[places[part * length + i] >> 16][part]++;
     }
+    for (uint32_t i = PARTS * length; i < count; i++)
+        marks[places[i] >> 16][PARTS - 1]++;
+
     const uint32_t columns = (uint32_t)binner->round->tile_columns;
-    for (uint32_t tile = first, start = 0; tile <= last; tile++) {
-        const uint32_t end = start + marks[tile];
-        marks[tile] = start;
+    for (uint32_t tile = first, end = 0; tile <= last; tile++) {
+        const uint32_t start = end;
+        RSTI_UNROLL
+        for (uint32_t part = 0; part < PARTS; part++) {
+            const uint32_t taken = marks[tile][part];
+            marks[tile][part] = (uint16_t)end;
+            end += taken;
+        }
         if (start == end) continue;
         rsti_survivor_put(survivors, start, end, source,
                           (int32_t)((tile % columns | tile / columns << 8) * 0x10001));
         survivors->count++;
-        start = end;
     }
-    for (uint32_t i = 0; i < count; i++)
-        sorted[marks[places[i] >> 16]++] =
-            (rsti_dot_pixel){places[i] & 0xFFFF, dots->depths[i], dots->colors[i]};
+
+    for (uint32_t i = 0; i < length; i++) {
+        RSTI_UNROLL
+        for (uint32_t part = 0; part < PARTS; part++)
+            sorted[marks[places[part * length + i] >> 16][part]++] =
+                dot_at(dots, part * length + i);
+    }
+    for (uint32_t i = PARTS * length; i < count; i++)
+        sorted[marks[places[i] >> 16][PARTS - 1]++] = dot_at(dots, i);
 }

@@ -32,16 +32,15 @@ static void run_piece(rsti_binner *binner, const rsti_draw *draw)
     rsti_open_piece *open = &binner->piece;
     rsti_survivors *survivors = &binner->survivors;
     const rsti_pipeline *pipeline = draw->pipeline;
+    if (rsti_makes_dots(draw)) {
+        rsti_dots_collect(binner, draw);
+        return;
+    }
     uint8_t *vertices = rsti_binner_take(binner, (size_t)rsti_vectors_for(open->vertex_count) *
                                                          RST_LANES * pipeline->vertex_size +
                                                      RSTI_SHADED_PADDING);
     if (!vertices) return;
     rsti_vertices_shade(open, binner->round, draw, binner->uniforms.for_vertices, vertices);
-    if (rsti_makes_dots(draw)) {
-        rsti_dots_collect(binner, pipeline, vertices);
-        rsti_arena_shrink(&binner->stretch, vertices, 0);
-        return;
-    }
     // The spare lanes' vertices are not needed again.
     rsti_arena_shrink(&binner->stretch, vertices,
                       (size_t)open->vertex_count * pipeline->vertex_size + RSTI_SHADED_PADDING);
@@ -65,13 +64,18 @@ static void run_piece(rsti_binner *binner, const rsti_draw *draw)
     }
 }
 
-// Small draws would otherwise each wait for their records, which the recording thread wrote.
-static void prefetch_draw(const rsti_draw *draw)
+// Small draws would otherwise each wait for their records, which the recording thread wrote. They
+// mostly lie between the parameters of the draw before and the end of their own.
+static void prefetch_draw(const rsti_draw *draw, const rsti_draw *before)
 {
-    enum { MOST = 512 };
-    const size_t size = rsti_parameter_size(&draw->pipeline->key.shader);
-    for (size_t at = 0; at < size && at < MOST; at += RSTI_CACHE_LINE)
-        rsti_prefetch((uintptr_t)draw->parameters + at);
+    enum { MOST = 4096, MOST_PARAMETERS = 512 };
+    const size_t size = rsti_parameter_size(&before->pipeline->key.shader);
+    const uintptr_t parameters = (uintptr_t)draw->parameters,
+                    after = (uintptr_t)before->parameters + size;
+    const uintptr_t end = parameters + (size < MOST_PARAMETERS ? size : MOST_PARAMETERS);
+    for (uintptr_t at = parameters - after <= MOST ? after : parameters; at < end;
+         at += RSTI_CACHE_LINE)
+        rsti_prefetch(at);
     __builtin_prefetch(draw->geometry);
 }
 
@@ -98,7 +102,7 @@ static void run(void *scratch, rsti_bin_job *job)
         const rsti_draw *draw = &draws[cursor.draw];
         rsti_piece piece = rsti_cursor_advance(&cursor, draws);
         if (i + 1 < job->piece_count && &draws[cursor.draw] != draw)
-            prefetch_draw(&draws[cursor.draw]);
+            prefetch_draw(&draws[cursor.draw], draw);
         if (draw != previous) rsti_uniforms_prepare(binner, draw);
         previous = draw;
         const bool taken_as_is = drawing && !rsti_draw_is_foreseeable(draw);

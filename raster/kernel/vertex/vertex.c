@@ -1,8 +1,5 @@
 // Fetches, shades and projects the vertices of a piece.
-#include "binner.h"
-
-enum { BATCH_VERTICES = 128 };
-_Static_assert(BATCH_VERTICES <= RST_BATCH_VECTORS * RST_LANES, "a batch holds them");
+#include "projection.h"
 
 void rsti_vertices_start(rsti_open_piece *open)
 {
@@ -65,7 +62,7 @@ static void fetch(rsti_open_piece *open, uint32_t first)
         open->batch.instances[i] = rst_lane_int_load(open->instances + first + i * RST_LANES);
 
     // For vertices and for instances. Interleaved attributes have one stride, and share them.
-    uint32_t offsets[2][BATCH_VERTICES], strides[2] = {0, 0};
+    uint32_t offsets[2][RSTI_BATCH_VERTICES], strides[2] = {0, 0};
     rst_lane(*rows)[RST_BATCH_VECTORS] = open->fetched;
     for (const rst_attribute_array *array = open->arrays; array < open->arrays + open->array_count;
          array++) {
@@ -122,23 +119,15 @@ static rst_lane_int outside_bits(const rst_lane4 *p, const rsti_pipeline *pipeli
 static void project(rsti_open_piece *open, const rsti_pipeline *pipeline, rst_pass_info pass,
                     uint32_t first, uint8_t *vertices)
 {
-    enum { BAND = RSTI_GUARD_BAND - RSTI_GUARD_MARGIN };
-    const float low = -BAND * RSTI_SUBPIXELS;
-    const float high[2] = {(float)((pass.width + BAND) * RSTI_SUBPIXELS),
-                           (float)((pass.height + BAND) * RSTI_SUBPIXELS)};
+    const rsti_band band = rsti_band_of(pass);
     const size_t size = pipeline->vertex_size;
     const uint32_t varying_count = pipeline->varying_count;
     for (int32_t i = 0; i < open->batch.count; i++) {
         const rst_lane4 p = open->batch.positions[i];
         open->positions[first / RST_LANES + (uint32_t)i] = p;
-        const rst_lane x = p.x / p.w * pipeline->scale[0] + pipeline->offset[0];
-        const rst_lane y = p.y / p.w * pipeline->scale[1] + pipeline->offset[1];
-        const rst_lane depth = p.z / p.w * pipeline->scale[2] + pipeline->offset[2];
-        const rst_mask within_depths = pipeline->key.state.depth_clamp
-                                           ? (p.w > 0) & (rst_lane_abs(depth) <= RSTI_DEPTH_LIMIT)
-                                           : (p.z >= 0) & (p.z <= p.w);
-        const rst_mask inside = within_depths & (p.w <= 0x1.fffffep127f) & (x >= low) &
-                                (x <= high[0]) & (y >= low) & (y <= high[1]);
+        const rsti_projected on_screen = rsti_project(p, pipeline, band);
+        const rst_lane x = on_screen.x, y = on_screen.y, depth = on_screen.depth;
+        const rst_mask inside = on_screen.inside;
         rst_lane_int snapped_x, snapped_y;
         if (rst_mask_all(inside)) {
             snapped_x = rsti_lane_nearest(x);
@@ -146,9 +135,9 @@ static void project(rsti_open_piece *open, const rsti_pipeline *pipeline, rst_pa
         } else {
             snapped_x = rst_lane_int_select(inside, rsti_lane_nearest(rst_lane_keep(inside, x)),
                                             rst_lane_int_splat(RSTI_UNPROJECTED));
-            snapped_y =
-                rst_lane_int_select(inside, rsti_lane_nearest(rst_lane_keep(inside, y)),
-                                    outside_bits(&open->batch.positions[i], pipeline, low, high));
+            snapped_y = rst_lane_int_select(
+                inside, rsti_lane_nearest(rst_lane_keep(inside, y)),
+                outside_bits(&open->batch.positions[i], pipeline, band.low, band.high));
         }
         const uint32_t start = first + (uint32_t)i * RST_LANES;
         uint8_t *out = vertices + start * size;
@@ -162,13 +151,13 @@ static void project(rsti_open_piece *open, const rsti_pipeline *pipeline, rst_pa
             out, size, snapped_x, snapped_y, (rst_lane_int)depth,
             (rst_lane_int)(pipeline->sized_points ? open->batch.point_sizes[i] : p.w));
 
-        if (start + BATCH_VERTICES < open->vertex_count)
-            prefetch_vertices(open, start + BATCH_VERTICES);
+        if (start + RSTI_BATCH_VERTICES < open->vertex_count)
+            prefetch_vertices(open, start + RSTI_BATCH_VERTICES);
     }
 }
 
-void rsti_vertices_shade(rsti_open_piece *open, const rsti_round *round, const rsti_draw *draw,
-                         const void *uniforms, uint8_t *vertices)
+void rsti_batch_shade(rsti_open_piece *open, const rsti_round *round, const rsti_draw *draw,
+                      const void *uniforms, uint32_t first)
 {
     const rsti_pipeline *pipeline = draw->pipeline;
     const rsti_geometry *geometry = draw->geometry;
@@ -179,13 +168,19 @@ void rsti_vertices_shade(rsti_open_piece *open, const rsti_round *round, const r
     open->batch.textures = pipeline->textures;
     open->batch.viewport = &pipeline->key.state.viewport;
 
-    for (uint32_t first = 0; first < open->vertex_count; first += BATCH_VERTICES) {
-        const uint32_t left = open->vertex_count - first;
-        open->batch.count = rsti_vectors_for(left < BATCH_VERTICES ? left : BATCH_VERTICES);
-        open->batch.vertices = open->vertices + first;
-        if (!open->all_fetched) fetch(open, first);
-        open->all_fetched = open->vertex_count <= BATCH_VERTICES;
-        shader->code[round->isa - RST_ISA_BASELINE]->vertex(uniforms, &open->batch);
-        project(open, pipeline, round->attachments->pass, first, vertices);
+    const uint32_t left = open->vertex_count - first;
+    open->batch.count = rsti_vectors_for(left < RSTI_BATCH_VERTICES ? left : RSTI_BATCH_VERTICES);
+    open->batch.vertices = open->vertices + first;
+    if (!open->all_fetched) fetch(open, first);
+    open->all_fetched = open->vertex_count <= RSTI_BATCH_VERTICES;
+    shader->code[round->isa - RST_ISA_BASELINE]->vertex(uniforms, &open->batch);
+}
+
+void rsti_vertices_shade(rsti_open_piece *open, const rsti_round *round, const rsti_draw *draw,
+                         const void *uniforms, uint8_t *vertices)
+{
+    for (uint32_t first = 0; first < open->vertex_count; first += RSTI_BATCH_VERTICES) {
+        rsti_batch_shade(open, round, draw, uniforms, first);
+        project(open, draw->pipeline, round->attachments->pass, first, vertices);
     }
 }
