@@ -10,6 +10,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <rastrum/matrix.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
