@@ -33,9 +33,8 @@ const char *rsti_calibration_fault(const rst_calibration *camera)
         return "pose must end in the row 0, 0, 0, 1; is it transposed?";
     if (!isfinite(rst_dvec3_length(column_of(camera, 3)))) return "pose must be finite";
     const rst_dvec3 x = column_of(camera, 0), y = column_of(camera, 1), z = column_of(camera, 2);
-    if (!is_near(rst_dvec3_normalize(rst_dvec3_cross(y, z)), x) ||
-        !is_near(rst_dvec3_cross(z, x), y) || !is_near(rst_dvec3_cross(x, y), z) ||
-        !(rst_dvec3_length(x) > 0.5))
+    const rst_dvec3 products = {rst_dvec3_dot(x, x), rst_dvec3_dot(y, y), rst_dvec3_dot(x, y)};
+    if (!is_near(products, (rst_dvec3){1, 1, 0}) || !is_near(rst_dvec3_cross(x, y), z))
         return "pose must only turn and move the camera, without scale or mirroring";
     return rsti_intrinsics_fault(camera->intrinsics);
 }

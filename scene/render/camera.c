@@ -164,18 +164,36 @@ rst_vec2 rsti_camera_depth_step(const rsti_camera *camera)
                       (float)(pixel * rsti_camera_projection(camera, true).m[2][2])};
 }
 
+static bool is_zero(const uint8_t *bytes, size_t size)
+{
+    uint64_t any = 0;
+    for (size_t at = 0; at < size; at += sizeof any) {
+        uint64_t word;
+        memcpy(&word, bytes + at, sizeof word);
+        any |= word;
+    }
+    return any == 0;
+}
+
 void rsti_camera_distances(const rsti_camera *camera, rst_image depth)
 {
+    // Much of a picture is often empty, and is passed over a run at a time.
+    enum { RUN = 16 };
     const rst_mat4 projection = rsti_camera_projection(camera, true);
     const double slope = projection.m[2][2], offset = projection.m[3][2];
     for (int32_t y = 0; y < depth.height; y++) {
-        uint8_t *place = rst_image_row(depth, y);
-        for (int32_t x = 0; x < depth.width; x++, place += sizeof(float)) {
-            float z;
-            memcpy(&z, place, sizeof z);
-            if (z == 0) continue;
-            z = (float)(camera->perspective ? offset / (z + slope) : (offset - z) / slope);
-            memcpy(place, &z, sizeof z);
+        uint8_t *row = rst_image_row(depth, y);
+        for (int32_t x = 0; x < depth.width; x += RUN) {
+            uint8_t *place = row + (size_t)x * sizeof(float);
+            const int32_t count = depth.width - x < RUN ? depth.width - x : RUN;
+            if (count == RUN && is_zero(place, RUN * sizeof(float))) continue;
+            for (int32_t i = 0; i < count; i++, place += sizeof(float)) {
+                float z;
+                memcpy(&z, place, sizeof z);
+                if (z == 0) continue;
+                z = (float)(camera->perspective ? offset / (z + slope) : (offset - z) / slope);
+                memcpy(place, &z, sizeof z);
+            }
         }
     }
 }
