@@ -3,6 +3,7 @@
 #include "options/options.h"
 #include "text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,6 +63,25 @@ void print_json_list(FILE *stream, const char *key, char *const *texts, size_t c
 void print_html(FILE *stream, const char *text)
 {
     print_escaped(stream, text, "&<>\"'", true);
+}
+
+void print_shell_word(FILE *stream, const char *text)
+{
+    bool plain = *text != '\0';
+    for (const char *at = text; *at; at++)
+        plain = plain && (isalnum((unsigned char)*at) || strchr("+,-./:_", *at));
+    if (!plain) fputc('\'', stream);
+    for (const unsigned char *at = (const unsigned char *)text; *at;) {
+        const size_t length = sequence_length(at);
+        if (length == 0 || (iscntrl(*at) && *at != '\n'))
+            fprintf(stream, "'\"$(printf '\\%03o')\"'", *at);
+        else if (*at == '\'')
+            fputs("'\\''", stream);
+        else
+            fwrite(at, 1, length, stream);
+        at += length ? length : 1;
+    }
+    if (!plain) fputc('\'', stream);
 }
 
 void print_plain(FILE *stream, const char *text)

@@ -12,6 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { USUAL_REPORT_LIMIT = 25 << 20 };
+
 static const char usage[] =
     "usage: rastrum compare EXPECTED ACTUAL [DIFF] [options]\n"
     "\n"
@@ -59,7 +61,7 @@ typedef struct compare_job {
     compare_operands operands;
     bool json, silent;
     rst_baseline_desc rules; ///< Without the paths.
-    char **sections;         ///< Of the report, one for each pair.
+    report_page page;        ///< If the operands name one.
     atomic_size_t counts[OUTCOME_COUNT];
 } compare_job;
 
@@ -128,7 +130,7 @@ static void tell(compare_job *job, batch_task *task, const image_pair *pair)
     if (status)
         task_fail(task, status, pair->result.culprit, found == OUTCOME_ERROR ? pair->detail : NULL);
     if (job->operands.report && (status || found == OUTCOME_SKIPPED))
-        job->sections[task->index] = report_section(pair);
+        report_add(&job->page, task->index, pair);
 
     if (job->json) {
         print_json(task->results, pair);
@@ -150,6 +152,7 @@ static void compare_pair(void *user, batch_task *task)
     desc.file = actual;
     desc.difference = diff;
     desc.context = task->context;
+    desc.keep_files = job->operands.report && gallery_has_room(&job->page.pictures, task->index);
 
     image_pair pair = {task->name, expected, actual};
     rst_error error;
@@ -203,6 +206,7 @@ static bool parse_allowance(const char *text, void *value, rst_error *error)
 int compare_command(int count, char **arguments)
 {
     compare_job job = {0};
+    uint64_t report_limit = USUAL_REPORT_LIMIT;
     const option options[] = {
         {"tolerance", 0, "LEVELS", parse_tolerance, &job.rules.tolerance,
          "How far a channel may be off, from 0 (default) to 255"},
@@ -212,6 +216,8 @@ int compare_command(int count, char **arguments)
          "Copy ACTUAL over failing or absent baselines"},
         {"report", 0, "FILE.html", parse_text, &job.operands.report,
          "Write a page that shows each failure"},
+        {"report-limit", 0, "SIZE", parse_bytes, &report_limit,
+         "Of the pictures in that page, which still lists every failure (default 25M)"},
         {"json", 0, NULL, NULL, &job.json, "Print a line of JSON for each pair"},
         {0}};
     command_line line = {
@@ -220,7 +226,6 @@ int compare_command(int count, char **arguments)
     command_line_parse(&line, count, arguments);
     read_operands(&job.operands, &line);
     job.silent = line.quiet;
-    job.rules.keep_files = job.operands.report != NULL;
     const bool folders = job.operands.folders;
 
     text_list listed = folders ? list_images(&job.operands, &line) : (text_list){0};
@@ -228,21 +233,18 @@ int compare_command(int count, char **arguments)
                               .count = folders ? listed.count : 1,
                               .run = compare_pair,
                               .user = &job};
-    job.sections = must(calloc(pairs.count, sizeof *job.sections));
+    report_open(&job.page, &job.operands, &job.rules, pairs.count, report_limit);
     int status = run_batch(&line, &pairs);
 
     char *summary = summarise(&job);
     if (!job.json && !job.silent) puts(summary);
     rst_error error;
-    if (job.operands.report &&
-        !report_write(job.operands.report, summary, job.sections, pairs.count, &error)) {
+    if (job.operands.report && !report_write(&job.page, summary, &error)) {
         print_diagnostic(PROGRAM, NULL, "error", error.message);
         status = EXIT_TROUBLE;
     }
     free(summary);
-    for (size_t i = 0; i < pairs.count; i++)
-        free(job.sections[i]);
-    free(job.sections);
+    report_close(&job.page);
     text_list_free(&listed);
     return status;
 }

@@ -3,69 +3,19 @@
 #include "cli/common/escape.h"
 #include "cli/common/text.h"
 #include "io/file/file_system.h"
-#include "report_head.h"
+#include "report_parts.h"
 
-#include <rastrum/image_file.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-/// Pictures narrower than this are magnified by the page, and keep their pixels sharp.
-enum { SMALL_WIDTH = 256 };
-
-static void print_base64(FILE *stream, rst_bytes bytes)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const uint8_t *data = bytes.data;
-    flockfile(stream);
-    for (size_t at = 0; at < bytes.size; at += 3) {
-        const size_t count = bytes.size - at < 3 ? bytes.size - at : 3;
-        uint32_t bits = 0;
-        for (size_t i = 0; i < count; i++)
-            bits |= (uint32_t)data[at + i] << (16 - 8 * i);
-        for (size_t i = 0; i < 4; i++)
-            putc_unlocked(i <= count ? digits[bits >> (18 - 6 * i) & 63] : '=', stream);
-    }
-    funlockfile(stream);
-}
-
-static void print_figure(FILE *page, const char *role, rst_baseline_side image, rst_bytes file)
-{
-    if (image.width == 0 || !file.data) return;
-    fprintf(page,
-            "<figure class=\"%s\"><figcaption>%s</figcaption>"
-            "<img alt=\"%s\" title=\"%dx%d\"%s src=\"data:image/png;base64,",
-            role, role, role, image.width, image.height,
-            image.width < SMALL_WIDTH ? " class=\"small\"" : "");
-    print_base64(page, file);
-    fputs("\"></figure>\n", page);
-}
-
-char *report_section(const image_pair *pair)
-{
-    const rst_baseline_result *result = &pair->result;
-    text_buffer section;
-    text_buffer_open(&section);
-    FILE *page = section.stream;
-    fputs("<section><h2>", page);
-    print_html(page, pair->name);
-    fprintf(page, "</h2>\n<p><span class=\"verdict %s\">%s</span> ", pair->status, pair->status);
-    if (result->culprit) {
-        print_html(page, result->culprit);
-        fputs(": ", page);
-    }
-    print_html(page, pair->detail);
-    fprintf(page, "</p>\n<div class=\"pictures%s\">\n", result->compared ? " comparable" : "");
-    print_figure(page, "expected", result->expected, result->expected.file);
-    print_figure(page, "actual", result->actual, result->actual.file);
-    print_figure(page, "difference", result->actual, result->difference_file);
-    if (result->compared)
-        fputs("<input class=\"divider\" type=\"range\" step=\"any\" aria-label=\"Divider\">\n",
-              page);
-    fputs("</div></section>\n", page);
-    text_buffer_close(&section);
-    return section.data;
-}
+/// What the page says of one pair. All zeros for one that passed.
+typedef struct report_entry {
+    outcome outcome;
+    const char *status;
+    char *name, *detail, *expected, *actual;
+    bool compared, has_pictures;
+} report_entry;
 
 bool report_may_replace(const char *path, rst_error *error)
 {
@@ -81,26 +31,196 @@ bool report_may_replace(const char *path, rst_error *error)
                path);
 }
 
-bool report_write(const char *path, const char *summary, char *const *sections, size_t count,
-                  rst_error *error)
+void report_open(report_page *self, const compare_operands *operands,
+                 const rst_baseline_desc *rules, size_t pairs, uint64_t limit)
+{
+    *self = (report_page){operands, rules, must(calloc(pairs, sizeof *self->entries))};
+    gallery_open(&self->pictures, pairs, limit);
+}
+
+void report_close(report_page *self)
+{
+    for (size_t i = 0; i < self->pictures.count; i++) {
+        free(self->entries[i].name);
+        free(self->entries[i].detail);
+        free(self->entries[i].expected);
+        free(self->entries[i].actual);
+    }
+    free(self->entries);
+    gallery_close(&self->pictures);
+}
+
+void report_add(report_page *self, size_t index, const image_pair *pair)
+{
+    const rst_baseline_result *result = &pair->result;
+    const char *culprit = result->culprit;
+    self->entries[index] = (report_entry){
+        .outcome = pair->outcome,
+        .status = pair->status,
+        .name = must(strdup(pair->name)),
+        .detail = format_text("%s%s%s", culprit ? culprit : "", culprit ? ": " : "", pair->detail),
+        .expected = must(strdup(pair->expected)),
+        .actual = must(strdup(pair->actual)),
+        .compared = result->compared,
+        .has_pictures = result->expected.width > 0 || result->actual.width > 0};
+    gallery_add(&self->pictures, index, result);
+}
+
+// ---- Commands ---------------------------------------------------------------------------------
+
+// `paths` ends with NULL. None of them can pass for an option.
+static void print_command(FILE *page, const char *purpose, const char *program,
+                          const char *const *paths, const char *options)
+{
+    text_buffer command;
+    text_buffer_open(&command);
+    fputs(program, command.stream);
+    for (; *paths; paths++) {
+        fputs(**paths == '-' ? " ./" : " ", command.stream);
+        print_shell_word(command.stream, *paths);
+    }
+    fputs(options, command.stream);
+    text_buffer_close(&command);
+    fprintf(page, "<p class=\"command\">%s <code>", purpose);
+    print_html(page, command.data);
+    fputs("</code></p>\n", page);
+    free(command.data);
+}
+
+// With this comparison's allowances, so that a baseline that passed stays as it is.
+static void print_comparison(const report_page *self, FILE *page, const char *purpose,
+                             const char *expected, const char *actual, const char *action)
+{
+    const rst_baseline_desc *rules = self->rules;
+    text_buffer options;
+    text_buffer_open(&options);
+    if (rules->tolerance > 0) fprintf(options.stream, " --tolerance %d", rules->tolerance);
+    if (rules->max_pixels > 0) fprintf(options.stream, " --max-pixels %u", rules->max_pixels);
+    if (rules->max_percent > 0)
+        fprintf(options.stream, " --max-pixels %.15g%%", rules->max_percent);
+    fprintf(options.stream, " %s", action);
+    text_buffer_close(&options);
+    print_command(page, purpose, "rastrum compare", (const char *const[]){expected, actual, NULL},
+                  options.data);
+    free(options.data);
+}
+
+static bool can_be_accepted(const report_entry *entry)
+{
+    return entry->outcome == OUTCOME_DIFFERENT || entry->outcome == OUTCOME_SIZE ||
+           entry->outcome == OUTCOME_NEW;
+}
+
+// ---- The page ---------------------------------------------------------------------------------
+
+static void print_verdict(FILE *page, const report_entry *entry)
+{
+    fprintf(page, "<span class=\"verdict %s\">%s</span> ", entry->status, entry->status);
+}
+
+static void print_section(const report_page *self, FILE *page, size_t index)
+{
+    const report_entry *entry = &self->entries[index];
+    const char *figures = self->pictures.figures[index];
+    fprintf(page, "<section id=\"pair-%zu\"%s><h2>", index,
+            entry->compared ? " class=\"comparable\"" : "");
+    print_html(page, entry->name);
+    fputs("</h2>\n<p>", page);
+    print_verdict(page, entry);
+    print_html(page, entry->detail);
+    fputs("</p>\n", page);
+    if (figures) fputs(figures, page);
+    if (!figures && entry->has_pictures && entry->outcome != OUTCOME_MISSING)
+        print_comparison(self, page, "To see its pictures:", entry->expected, entry->actual,
+                         "--report pair.html");
+    if (can_be_accepted(entry))
+        print_comparison(self, page, "To accept it:", entry->expected, entry->actual, "--update");
+    if (entry->outcome == OUTCOME_MISSING)
+        print_command(page, "To retire its baseline:", "rm",
+                      (const char *const[]){entry->expected, NULL}, "");
+    fputs("</section>\n", page);
+}
+
+static void print_list(const report_page *self, FILE *page)
+{
+    fputs("<p><input id=\"filter\" type=\"search\" placeholder=\"Filter by name or result\" "
+          "aria-label=\"Filter\" autocomplete=\"off\"> <output id=\"shown\"></output></p>\n"
+          "<ol id=\"list\">\n",
+          page);
+    for (size_t i = 0; i < self->pictures.count; i++) {
+        const report_entry *entry = &self->entries[i];
+        if (!entry->name) continue;
+        fputs("<li>", page);
+        print_verdict(page, entry);
+        fprintf(page, "<a href=\"#pair-%zu\" dir=\"ltr\">", i);
+        print_html(page, entry->name);
+        fputs("</a> <span class=\"detail\">", page);
+        print_html(page, entry->detail);
+        fputs("</span></li>\n", page);
+    }
+    fputs("</ol>\n", page);
+}
+
+typedef struct tally {
+    size_t listed, skipped, acceptable, missing, left_out;
+} tally;
+
+static tally count_entries(const report_page *self)
+{
+    tally counts = {0};
+    for (size_t i = 0; i < self->pictures.count; i++) {
+        const report_entry *entry = &self->entries[i];
+        counts.listed += entry->name != NULL;
+        counts.skipped += entry->outcome == OUTCOME_SKIPPED;
+        counts.acceptable += can_be_accepted(entry);
+        counts.missing += entry->outcome == OUTCOME_MISSING;
+        counts.left_out += entry->has_pictures && !self->pictures.figures[i];
+    }
+    return counts;
+}
+
+static void print_opening(const report_page *self, FILE *page, const char *summary, tally counts)
 {
     static const char views[] =
         "<nav><label><input type=\"radio\" name=\"view\" value=\"\" autocomplete=\"off\" checked>"
         " Side by side</label>\n"
         "<label><input type=\"radio\" name=\"view\" value=\"slider\" autocomplete=\"off\">"
-        " Slider</label></nav>\n";
+        " Slider</label></nav>";
+    char *title = format_text("%zu of %zu failed", counts.listed - counts.skipped,
+                              self->pictures.count - counts.skipped);
+    fwrite(report_html, 1, sizeof report_html, page);
+    fprintf(page, "<title>%s</title>\n<style>\n", title);
+    fwrite(report_css, 1, sizeof report_css, page);
+    fprintf(page, "</style>\n<body>\n<header><h1><a href=\"#\">%s</a></h1>\n%s</header>\n", title,
+            self->pictures.kept > 0 ? views : "");
+    free(title);
+    fprintf(page, "<p id=\"summary\">%s</p>\n", summary);
+    if (counts.listed > 0) print_list(self, page);
+    if (counts.left_out > 0)
+        fprintf(page,
+                "<p id=\"limit\">To keep this page small, %zu of these have no pictures here. A "
+                "larger <code>--report-limit</code> takes in more.</p>\n",
+                counts.left_out);
+    if (counts.acceptable == 0 || !self->operands->folders) return;
+    print_comparison(self, page,
+                     "To accept all changed and new pictures:", self->operands->expected,
+                     self->operands->actual, "--update");
+    fprintf(page, "<p>Run commands in the folder where the comparison ran.%s</p>\n",
+            counts.missing > 0 ? " This one leaves the baselines of missing pictures." : "");
+}
+
+bool report_write(const report_page *self, const char *summary, rst_error *error)
+{
     text_buffer page;
     text_buffer_open(&page);
-    fwrite(report_head, 1, sizeof report_head, page.stream);
-    fprintf(page.stream, "<h1>%s</h1>\n", summary);
-    bool first = true;
-    for (size_t i = 0; i < count; i++) {
-        if (!sections[i]) continue;
-        if (first) fputs(views, page.stream);
-        fputs(sections[i], page.stream);
-        first = false;
-    }
+    print_opening(self, page.stream, summary, count_entries(self));
+    for (size_t i = 0; i < self->pictures.count; i++)
+        if (self->entries[i].name) print_section(self, page.stream, i);
+    fputs("<script>\n", page.stream);
+    fwrite(report_js, 1, sizeof report_js, page.stream);
+    fputs("</script>\n", page.stream);
     text_buffer_close(&page);
+    const char *path = self->operands->report;
     const bool written = rsti_make_parent_folders(path, error) &&
                          rsti_file_write_promptly(path, (rst_bytes){page.data, page.size}, error);
     free(page.data);

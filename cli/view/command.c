@@ -1,28 +1,16 @@
 #include "command.h"
 
-#include <ctype.h>
+#include "cli/common/escape.h"
+
 #include <rastrum/color.h>
 #include <stdlib.h>
 #include <string.h>
-
-static void print_quoted(const char *text, FILE *stream)
-{
-    bool plain = *text != '\0';
-    for (const char *at = text; *at; at++)
-        plain = plain && (isalnum((unsigned char)*at) || strchr("+,-./:_", *at));
-    if (!plain) fputc('\'', stream);
-    for (; *text; text++) {
-        if (*text == '\'') fputs("'\\'", stream);
-        fputc(*text, stream);
-    }
-    if (!plain) fputc('\'', stream);
-}
 
 static void print_text(const char *name, const char *text, FILE *stream)
 {
     if (!text) return;
     fprintf(stream, " %s%c", name, *text == '-' ? '=' : ' ');
-    print_quoted(text, stream);
+    print_shell_word(stream, text);
 }
 
 // With enough digits to be read back exactly.
@@ -101,7 +89,7 @@ void print_render_command(const shot *settings, const char *model, const char *o
 {
     const shot usual = shot_default();
     fputs(*model == '-' ? "rastrum render ./" : "rastrum render ", stream);
-    print_quoted(model, stream);
+    print_shell_word(stream, model);
     print_text("-o", output, stream);
     fprintf(stream, " --size %dx%d", settings->size.width, settings->size.height);
     print_camera(settings, &usual, stream);

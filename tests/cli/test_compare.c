@@ -136,16 +136,20 @@ static void the_report_is_self_contained_and_names_stay_text(void **state)
     expect(1, "rastrum compare old new diff --report pages/report.html");
     expect(0, "cat pages/report.html");
     assert_contains(printed, "&#60;img src=x onerror=&#39;a&#39;&#62;&#38;&#34;.png");
-    assert_contains(printed, "<h1>1 same, 1 different, 1 of another size, 2 new, 1 missing</h1>");
+    assert_contains(printed, ">5 of 6 failed<");
+    assert_contains(printed, ">1 same, 1 different, 1 of another size, 2 new, 1 missing<");
     assert_contains(printed, "Slider");
     assert_null(strstr(printed, "same.png"));
     assert_null(strstr(printed, "://"));
 
-    static const char *const embedded[] = {"old/sub/fox.png", "new/sub/fox.png", "diff/sub/fox.png",
-                                           "new/Tall.PNG", "old/gone.png"};
+    static const char *const embedded[] = {"old/sub/fox.png", "new/sub/fox.png", "new/Tall.PNG",
+                                           "old/gone.png"};
     for (size_t i = 0; i < COUNT_OF(embedded); i++)
         expect(0, "grep -qF \"base64,$(base64 <%s | tr -d '\\n')\\\"\" pages/report.html",
                embedded[i]);
+    expect(0, "test $(grep -c '<img' pages/report.html) = 8");
+    expect(1, "rastrum compare old new --report small.html --report-limit 1");
+    expect(0, "test $(grep -c '<img' small.html) = 1 && test $(grep -c '<li>' small.html) = 5");
 
     expect(0, "cp -r old copy && rastrum compare old copy --report pages/report.html && ! grep -q "
               "'<img' pages/*");
