@@ -11,15 +11,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-from PIL import Image  # type: ignore[import]
-
 import cases
 import inputs
 import llvmpipe
+import numpy as np
 from cases import Case
 from differences import KNOWN
 from inputs import Drawing, Pixels, Uniform
+from PIL import Image  # type: ignore[import]
 from translated import ISAS, Build, StepError, Workshop, digest
 
 PICTURE_SIZE, TIMED_SIZE, TIMED_FRAMES = (322, 182), (1280, 720), 3
@@ -202,6 +201,8 @@ def main() -> int:
         for isa in (usable_isas()[::-1] if "all" in isas else isas)
     ]
     shop = Workshop(tree / "llvmpipe", tree / "bin/rastrum-shader", tree / "tests/bin/glsl-runner")
+    # At its quickest llvmpipe rounds filtered texels to 8 bits, which many shaders amplify.
+    os.environ["GALLIVM_PERF"] = "" if options.speed else "no_aos_sampling"
     print(llvmpipe.version())
     if not options.speed:
         return int(not check_pictures(shop, chosen, builds, options.jobs))

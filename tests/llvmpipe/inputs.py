@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
-
 from cases import Values
+from numpy.typing import NDArray
 
 PICTURE_COUNT, PICTURE_SIZE = 4, 512
 # A vertex has four floats for each, in the order that runner.c expects.

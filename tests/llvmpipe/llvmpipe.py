@@ -1,4 +1,4 @@
-"""Draws a case with Mesa's llvmpipe, on the calling thread."""
+"""Draws a case with Mesa's llvmpipe, on one thread: the caller's."""
 
 import ctypes
 import os
@@ -7,9 +7,8 @@ from collections.abc import Callable
 from ctypes import byref, c_char_p, c_int, c_ssize_t, c_uint, c_void_p
 from functools import cache
 
-import numpy as np
-
 import inputs
+import numpy as np
 from cases import Case, Values
 from inputs import Drawing, Uniform
 

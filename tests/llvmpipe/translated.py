@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 import inputs
+import numpy as np
 from cases import Case
 from inputs import Drawing, Uniform
 

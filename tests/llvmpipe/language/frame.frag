@@ -37,7 +37,7 @@ void main()
     vec3 v = vec3(s, y, 0.5), n = normalize(vec3(0.3, s, 1));
     mat3 m = mat3(v, n, vec3(0.2, -2, x)) + 3.0 * normal_matrix;
     vec4 c = vec4(0);
-    switch (j * BANDS / 182) {
+    switch ((j & ~1) * BANDS / 182) { // Even rows, since llvmpipe takes derivatives from pairs.
 CASES
     }
     color = c;
