@@ -1,5 +1,6 @@
 """The shaders that are compared, completed as the programs that they come from would."""
 
+import fnmatch
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,6 +28,9 @@ class Case:
     @property
     def group(self) -> str:
         return self.name.split("/")[0]
+
+    def is_named(self, pattern: str) -> bool:
+        return pattern == self.group or fnmatch.fnmatch(self.name, pattern)
 
 
 SQUARE = """#version 300 es
@@ -61,7 +65,7 @@ def transitions(package: Path) -> Iterator[Case]:
             f"transitions/{entry['name']}",
             SQUARE.replace("uv", "_uv"),
             TRANSITION % entry["glsl"],
-            moments=[defaults | {"progress": [at], "ratio": [16 / 9]} for at in (0.31, 0.68)],
+            moments=[defaults | {"progress": [at], "ratio": [5 / 3]} for at in (0.31, 0.68)],
         )
 
 

@@ -1,7 +1,6 @@
 """Compares translated GLSL with llvmpipe: the pictures, or the speed on one thread."""
 
 import argparse
-import fnmatch
 import os
 import pickle
 import statistics
@@ -21,7 +20,8 @@ from inputs import Drawing, Pixels, Uniform
 from PIL import Image  # type: ignore[import]
 from translated import ISAS, Build, StepError, Workshop, digest
 
-PICTURE_SIZE, TIMED_SIZE, TIMED_FRAMES = (322, 182), (1280, 720), 3
+# With many twos in the size, no pixel's centre lies on a simple fraction, where shaders have edges.
+PICTURE_SIZE, TIMED_SIZE, TIMED_FRAMES = (320, 192), (1280, 720), 3
 # Pictures match if no more than this share of pixels is off by more than this many 255ths. The two
 # round texture weights differently, and a pixel on a shader's own edge may fall to either side.
 MOST_SHARE, TOLERANCE = 0.002, 3
@@ -190,10 +190,10 @@ def main() -> int:
         *cases.transitions(tree / "llvmpipe/node_modules/gl-transitions"),
         *cases.random_cases(range(0 if options.speed else options.seeds)),
     ]
-    chosen = every if not options.names else []
     for name in options.names:
-        found = [case for case in every if name == case.group or fnmatch.fnmatch(case.name, name)]
-        chosen += found or parser.error(f"no shader is named {name}")
+        if not any(case.is_named(name) for case in every):
+            parser.error(f"no shader is named {name}")
+    chosen = [case for case in every if any(map(case.is_named, options.names or ["*"]))]
     isas = options.isa or usable_isas()[-1:]
     builds = [
         Build(compiler, isa)

@@ -33,11 +33,11 @@ void main()
 {
     int i = int(gl_FragCoord.x), j = int(gl_FragCoord.y);
     uint u = uint(i) * 2654435761u;
-    float x = gl_FragCoord.x / 322.0, s = 2.0 * x - 1.0, y = float(j % 4) / 4.0;
+    float x = gl_FragCoord.x / 320.0, s = 2.0 * x - 1.0, y = float(j % 4) / 4.0;
     vec3 v = vec3(s, y, 0.5), n = normalize(vec3(0.3, s, 1));
     mat3 m = mat3(v, n, vec3(0.2, -2, x)) + 3.0 * normal_matrix;
     vec4 c = vec4(0);
-    switch ((j & ~1) * BANDS / 182) { // Even rows, since llvmpipe takes derivatives from pairs.
+    switch ((j & ~1) * BANDS / 192) { // Even rows, since llvmpipe takes derivatives from pairs.
 CASES
     }
     color = c;
