@@ -10,14 +10,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+from PIL import Image  # type: ignore[import]
+
 import cases
 import inputs
 import llvmpipe
-import numpy as np
 from cases import Case
 from differences import KNOWN
 from inputs import Drawing, Pixels, Uniform
-from PIL import Image  # type: ignore[import]
 from translated import ISAS, Build, StepError, Workshop, digest
 
 # With many twos in the size, no pixel's centre lies on a simple fraction, where shaders have edges.

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from cases import Values
 from numpy.typing import NDArray
+
+from cases import Values
 
 PICTURE_COUNT, PICTURE_SIZE = 4, 512
 # A vertex has four floats for each, in the order that runner.c expects.

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from ctypes import byref, c_char_p, c_int, c_ssize_t, c_uint, c_void_p
 from functools import cache
 
-import inputs
 import numpy as np
+
+import inputs
 from cases import Case, Values
 from inputs import Drawing, Uniform
 

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import inputs
 import numpy as np
+
+import inputs
 from cases import Case
 from inputs import Drawing, Uniform
 
