@@ -1,5 +1,10 @@
 set(names triangle quaternion spaces hierarchy picking voxels reverse_z sprites effects skinning
           curves planar shader bloom still_life embed)
+rastrum_find_glsl(has_glsl)
+if(NOT has_glsl)
+    message(STATUS "rastrum: the bloom sample is off: it needs rastrum-shader")
+    list(REMOVE_ITEM names bloom)
+endif()
 
 # The samples and what draws their stills need only rastrum::core, so they build on any platform.
 add_library(sample_harness STATIC harness/panel.c harness/player.c harness/props.c)
@@ -17,7 +22,13 @@ configure_file(harness/all_samples.c.in all_samples.c @ONLY)
 find_package(Threads REQUIRED)
 add_library(sample_all STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/all_samples.c)
 rastrum_configure_target(sample_all)
-rastrum_add_shaders(sample_all shaders/deferred.c shaders/flag.c shaders/lens.c)
+rastrum_add_shaders(sample_all shaders/flag.c)
+if(has_glsl)
+    rastrum_add_shaders(sample_all shaders/tone.c)
+    foreach(shader blur flare lamp surface)
+        rastrum_add_shaders(sample_all shaders/${shader}.vert shaders/${shader}.frag)
+    endforeach()
+endif()
 target_link_libraries(sample_all PUBLIC sample_harness PRIVATE Threads::Threads)
 
 if(NOT TARGET rastrum::image OR NOT TARGET rastrum_options)

@@ -2,9 +2,17 @@
 // texture, a chain of smaller ones spreads it, and a tone curve brings it to the screen. An
 // occlusion query tells how much of the sun is in view, and so how strongly the lens flares.
 #include "sample.h"
-#include "shaders/deferred.h"
-#include "shaders/lens.h"
 
+// rastrum_add_shaders writes these from the GLSL in shaders/.
+#include "blur.h"
+#include "flare.h"
+#include "lamp.h"
+#include "surface.h"
+
+RST_DECLARE_STORE_SHADER(tone);
+
+/// The outputs of surface.frag. The last three are the samplers of lamp.frag.
+enum { LIGHT_TARGET, ALBEDO_TARGET, NORMAL_TARGET, POSITION_TARGET, SURFACE_TARGETS };
 enum { PILLARS = 14, LAMPS = 10, BLURS = 6 };
 /// Deferred shading has one sample a pixel, so edges are smoothed by drawing a larger picture.
 enum { SUPERSAMPLING = 2 };
@@ -61,12 +69,12 @@ static rst_vec3 on_circle(float turns, float radius, float height)
                       radius * rst_cos(RST_TWO_PI * turns)};
 }
 
-static lamp_uniforms lamp(const sample_host *host, int32_t index)
+static lamp_uniforms lamp_at(const sample_host *host, int32_t index)
 {
     const float turns = (float)index / LAMPS + 0.02f * host->time;
     const rst_vec4 hue = rst_color_to_vec4(sample_palette(index));
     const rst_vec3 color = {hue.x, hue.y, hue.z};
-    return (lamp_uniforms){.position =
+    return (lamp_uniforms){.center =
                                on_circle(turns, index % 2 ? 2.3f : 4.2f,
                                          0.75f + 0.3f * rst_sin(host->time + 2 * (float)index)),
                            .color = rst_vec3_multiply(color, rst_vec3_multiply(color, color)),
@@ -78,34 +86,37 @@ static void draw_surface(sample_host *host, const bloom *self, rst_shape shape,
 {
     uniforms.view_projection = self->view_projection;
     rst_draw(host->context,
-             &(rst_draw_desc){&surface_shader, RST_BYTES(uniforms), {host->shapes[shape]}, state});
+             &(rst_draw_desc){&surface, RST_BYTES(uniforms), {host->shapes[shape]}, state});
 }
 
 static void draw_temple(sample_host *host, const bloom *self)
 {
     const rst_vec3 stone = {0.5f, 0.5f, 0.55f};
-    draw_surface(host, self, RST_SHAPE_CYLINDER,
-                 (surface_uniforms){sample_place((rst_vec3){13, 0.4f, 13}, (rst_vec3){0, -0.2f, 0}),
-                                    .albedo = {0.25f, 0.26f, 0.32f}},
-                 NULL);
     draw_surface(
-        host, self, RST_SHAPE_SPHERE,
-        (surface_uniforms){sample_place((rst_vec3){2, 2, 2}, (rst_vec3){0, 1, 0}), .albedo = stone},
+        host, self, RST_SHAPE_CYLINDER,
+        (surface_uniforms){.world = sample_place((rst_vec3){13, 0.4f, 13}, (rst_vec3){0, -0.2f, 0}),
+                           .albedo = {0.25f, 0.26f, 0.32f}},
         NULL);
+    draw_surface(host, self, RST_SHAPE_SPHERE,
+                 (surface_uniforms){.world = sample_place((rst_vec3){2, 2, 2}, (rst_vec3){0, 1, 0}),
+                                    .albedo = stone},
+                 NULL);
     for (int32_t i = 0; i < PILLARS; i++) {
         const float height = i > 2 && i < 12 ? 4 : 0.3f + 0.8f * sample_hash(i, 0);
         const rst_vec3 place = on_circle((float)i / PILLARS, 5.4f, height / 2);
-        draw_surface(host, self, RST_SHAPE_CYLINDER,
-                     (surface_uniforms){sample_place((rst_vec3){0.7f, height, 0.7f}, place),
-                                        .albedo = stone},
-                     NULL);
+        draw_surface(
+            host, self, RST_SHAPE_CYLINDER,
+            (surface_uniforms){.world = sample_place((rst_vec3){0.7f, height, 0.7f}, place),
+                               .albedo = stone},
+            NULL);
     }
     for (int32_t i = 0; i < LAMPS; i++) {
-        const lamp_uniforms bulb = lamp(host, i);
-        draw_surface(host, self, RST_SHAPE_SPHERE,
-                     (surface_uniforms){sample_place((rst_vec3){0.2f, 0.2f, 0.2f}, bulb.position),
-                                        .emission = rst_vec3_multiply_scalar(bulb.color, 30)},
-                     NULL);
+        const lamp_uniforms bulb = lamp_at(host, i);
+        draw_surface(
+            host, self, RST_SHAPE_SPHERE,
+            (surface_uniforms){.world = sample_place((rst_vec3){0.2f, 0.2f, 0.2f}, bulb.center),
+                               .emission = rst_vec3_multiply_scalar(bulb.color, 30)},
+            NULL);
     }
 }
 
@@ -118,7 +129,7 @@ static bool draw_surfaces(sample_host *host, bloom *self)
     draw_temple(host, self);
 
     // The sun is counted twice: all of it, writing nothing, and what passes the depth test.
-    const surface_uniforms disc = {sample_place((rst_vec3){3, 3, 3}, sun),
+    const surface_uniforms disc = {.world = sample_place((rst_vec3){3, 3, 3}, sun),
                                    .emission = {60, 34, 14}};
     self->sun_samples = self->visible_sun_samples = 0;
     draw_surface(host, self, RST_SHAPE_SPHERE, disc,
@@ -138,14 +149,14 @@ static bool draw_lamps(sample_host *host, const bloom *self)
     const rst_texture_slot slots[] = {{self->surfaces[ALBEDO_TARGET]},
                                       {self->surfaces[NORMAL_TARGET]},
                                       {self->surfaces[POSITION_TARGET]}};
-    const lamp_uniforms sunlight = {.position = sun, .color = {4000, 2300, 1000}, .reach = 200};
+    const lamp_uniforms sunlight = {.center = sun, .color = {4000, 2300, 1000}, .reach = 200};
     rst_begin(host->context,
               &(rst_pass_desc){.texture = self->surfaces[LIGHT_TARGET], .keep_color = true});
     for (int32_t i = 0; i <= LAMPS; i++) {
-        lamp_uniforms uniforms = i < LAMPS ? lamp(host, i) : sunlight;
+        lamp_uniforms uniforms = i < LAMPS ? lamp_at(host, i) : sunlight;
         uniforms.view_projection = self->view_projection;
         uniforms.eye = rst_orbit_eye(host->orbit);
-        rst_draw(host->context, &(rst_draw_desc){&lamp_shader,
+        rst_draw(host->context, &(rst_draw_desc){&lamp,
                                                  RST_BYTES(uniforms),
                                                  {host->shapes[RST_SHAPE_SPHERE]},
                                                  &state,
@@ -157,13 +168,13 @@ static bool draw_lamps(sample_host *host, const bloom *self)
 
 // ---- The lens ---------------------------------------------------------------------------------
 
-static void draw_square(sample_host *host, const rst_shader *shader, lens_uniforms uniforms,
+static void draw_square(sample_host *host, const rst_shader *shader, rst_bytes uniforms,
                         rst_texture *texture)
 {
     static const rst_vec3 corners[] = {{-1, 1}, {1, 1}, {-1, -1}, {1, -1}};
     const rst_geometry square = {
         .layout = &rst_layout_p, RST_BYTES(corners), .primitive = RST_TRIANGLE_STRIP};
-    rst_draw(host->context, &(rst_draw_desc){shader, RST_BYTES(uniforms), square,
+    rst_draw(host->context, &(rst_draw_desc){shader, uniforms, square,
                                              &(rst_state){RST_BLEND_ALPHA, .depth = RST_DEPTH_NONE},
                                              &(rst_texture_slot){texture, RST_LINEAR_CLAMP}, 1});
 }
@@ -172,11 +183,9 @@ static void draw_square(sample_host *host, const rst_shader *shader, lens_unifor
 static void add_blurred(sample_host *host, rst_texture *texture, float texels, float share)
 {
     const rst_texture_info size = rst_texture_describe(texture);
-    const lens_uniforms uniforms = {
-        .extent = {1, 1},
-        .color = {share, share, share, 0},
-        .spread = {texels / (float)size.width, texels / (float)size.height}};
-    draw_square(host, &blur_shader, uniforms, texture);
+    const blur_uniforms uniforms = {
+        .share = share, .spread = {texels / (float)size.width, texels / (float)size.height}};
+    draw_square(host, &blur, (rst_bytes)RST_BYTES(uniforms), texture);
 }
 
 /// Down the chain and up again, after which the first texture holds blurs of every width.
@@ -202,18 +211,19 @@ static void draw_flare(sample_host *host, const bloom *self)
     const rst_vec4 clip =
         rst_vec4_transform((rst_vec4){sun.x, sun.y, sun.z, 1}, self->view_projection);
     const rst_vec2 center = {clip.x / clip.w, clip.y / clip.w};
-    const rst_vec4 streak = {0.5f * strength, 0.35f * strength, 0.3f * strength, 0};
-    draw_square(host, &flare_shader, (lens_uniforms){center, {0.7f, 0.012f}, streak}, NULL);
+    const flare_uniforms streak = {.center = center,
+                                   .extent = {0.7f, 0.012f},
+                                   .color = {0.5f * strength, 0.35f * strength, 0.3f * strength}};
+    draw_square(host, &flare, (rst_bytes)RST_BYTES(streak), NULL);
     for (int32_t i = 0; i < 6; i++) {
         const float radius = 0.04f + 0.16f * sample_hash(i, 1);
-        rst_vec4 color = rst_vec4_multiply_scalar(rst_color_to_vec4(sample_palette(i)),
-                                                  0.006f * strength / radius);
-        color.w = 0;
-        const rst_vec2 extent = {radius * (float)self->size.y / (float)self->size.x, radius};
-        draw_square(host, &flare_shader,
-                    (lens_uniforms){rst_vec2_multiply_scalar(center, 0.6f - 0.37f * (float)i),
-                                    extent, color},
-                    NULL);
+        const rst_vec4 hue = rst_color_to_vec4(sample_palette(i));
+        const flare_uniforms ghost = {
+            .center = rst_vec2_multiply_scalar(center, 0.6f - 0.37f * (float)i),
+            .extent = {radius * (float)self->size.y / (float)self->size.x, radius},
+            .color = rst_vec3_multiply_scalar((rst_vec3){hue.x, hue.y, hue.z},
+                                              0.006f * strength / radius)};
+        draw_square(host, &flare, (rst_bytes)RST_BYTES(ghost), NULL);
     }
 }
 
@@ -228,7 +238,7 @@ static bool draw(sample_host *host, void *state)
     if (!draw_surfaces(host, self) || !draw_lamps(host, self) || !spread_light(host, self))
         return false;
 
-    rst_begin(host->context, &(rst_pass_desc){host->target, .store_shader = &tone_shader});
+    rst_begin(host->context, &(rst_pass_desc){host->target, .store_shader = &tone});
     add_blurred(host, self->surfaces[LIGHT_TARGET], 0, 1);
     add_blurred(host, self->blurs[0], 1, 0.06f);
     draw_flare(host, self);
