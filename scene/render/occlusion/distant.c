@@ -1,11 +1,11 @@
 #include "distant.h"
 #include "scene/render/painter.h"
 
+#include <rastrum/lane.h>
 #include <rastrum/scalar.h>
 #include <rastrum/vector.h>
 
 #include <math.h>
-#include <string.h>
 
 enum { FEWEST_LIGHTS = 64, BORDER_TEXELS = 2, LARGEST_MAP = 2048, SOFT_KEY_MAPS = 32 };
 #define SOFT_KEY_RADIUS 0.25f // Radians.
@@ -223,19 +223,29 @@ static bool coarsen(rsti_coarse *coarse, rst_context *context, const rsti_store 
            rsti_coarse_make(coarse, store, texel_of(&light), context, error);
 }
 
+static inline rst_lane_uint to_steps(rst_lane depths)
+{
+    return (rst_lane_uint) __builtin_convertvector(depths * RSTI_DEEPEST, rst_lane_int);
+}
+
 // In place, from the floats that the pass wrote.
 static void pair_depths(void *data, int32_t index)
 {
     const rsti_light_map *map = (const rsti_light_map *)data + index;
     const size_t columns = (size_t)map->columns, count = columns * (size_t)map->rows;
     uint32_t *texels = map->texels;
-    for (size_t i = 0; i < count; i++) {
-        float depth;
-        memcpy(&depth, &texels[i], sizeof depth);
-        texels[i] = (uint32_t)(int32_t)(depth * RSTI_DEEPEST);
+    size_t i = 0;
+    for (; i + columns + RST_LANES <= count; i += RST_LANES) {
+        const rst_lane_uint own = to_steps((rst_lane)rst_lane_int_load(texels + i));
+        const rst_lane_uint below = to_steps((rst_lane)rst_lane_int_load(texels + i + columns));
+        rst_lane_int_store(texels + i, (rst_lane_int)(own | below << 16));
     }
-    for (size_t i = 0; i + columns < count; i++)
-        texels[i] |= texels[i + columns] << 16;
+    for (; i < count; i++) {
+        const rst_lane_int two = {(int32_t)texels[i],
+                                  i + columns < count ? (int32_t)texels[i + columns] : 0};
+        const rst_lane_uint steps = to_steps((rst_lane)two);
+        texels[i] = steps[0] | steps[1] << 16;
+    }
 }
 
 static bool draw_map(rsti_distant *distant, rst_context *context,

@@ -76,7 +76,12 @@ RST_INLINE rst_lane reaches(rst_lane_int depths, rst_lane_int depth, rst_lane do
            rst_lane_keep((rst_lane_int)((rst_lane_uint)depths >> 16) >= depth, down);
 }
 
-RST_INLINE rst_lane unshadowed(const rsti_light_map *map, rst_lane3 position, rst_lane3 normal)
+typedef struct map_place {
+    between texels;
+    rst_lane_int depth;
+} map_place;
+
+RST_INLINE map_place place_in(const rsti_light_map *map, rst_lane3 position, rst_lane3 normal)
 {
     // A surface that faces the light squarely needs no lifting.
     const rst_lane cosine = dot_with(normal, map->toward);
@@ -84,12 +89,19 @@ RST_INLINE rst_lane unshadowed(const rsti_light_map *map, rst_lane3 position, rs
     const rst_lane3 at =
         rst_lane3_transform(rst_lane3_add_scaled(position, normal, lift), &map->to_map);
     const rst_vec2 last = {(float)map->columns - 2, (float)map->rows - 2};
-    const between b = locate(at.x, at.y, last, map->columns);
     const rst_mask mapped = (at.x > -1) & (at.x < last.x + 2) & (at.y > -1) & (at.y < last.y + 2);
-    const pairs depths = pairs_at(map->texels, b.offset);
-    const rst_lane_int depth = mapped & rsti_lane_truncate(rst_lane_clamp(at.z, 0, RSTI_DEEPEST));
-    return rst_lane_lerp(reaches(depths.left, depth, b.part.y),
-                         reaches(depths.right, depth, b.part.y), b.part.x);
+    return (map_place){locate(at.x, at.y, last, map->columns),
+                       mapped & rsti_lane_truncate(rst_lane_clamp(at.z, 0, RSTI_DEEPEST))};
+}
+
+RST_INLINE rst_lane unshadowed(const rsti_light_map *map, const map_place *place)
+{
+    const rst_lane2 part = place->texels.part;
+    pairs depths;
+    rsti_load2(&depths.left, &depths.right, map->texels, (const uint32_t *)&place->texels.offset,
+               sizeof(uint32_t));
+    return rst_lane_lerp(reaches(depths.left, place->depth, part.y),
+                         reaches(depths.right, place->depth, part.y), part.x);
 }
 
 // Weighted sums over the lights.
@@ -119,11 +131,9 @@ RST_INLINE rst_lane lobe_weight(const rsti_light_map *map, const rsti_spot *s)
 }
 
 RST_INLINE void count_light(tally *t, const rsti_light_map *map, const rsti_spot *s,
-                            rst_lane3 position)
+                            rst_lane cosine, rst_lane open)
 {
-    const rst_lane cosine = at_least(dot_with(s->normal, map->toward), 0);
-    if (!rst_mask_any(cosine > 0)) return;
-    const rst_lane open = unshadowed(map, position, s->smooth_normal), area = cosine * map->area;
+    const rst_lane area = cosine * map->area;
     t->power = add_color(t->power, map->power, cosine);
     t->open_power = add_color(t->open_power, map->power, cosine * open);
     t->area += area;
@@ -133,6 +143,27 @@ RST_INLINE void count_light(tally *t, const rsti_light_map *map, const rsti_spot
     t->lobe += lobe;
     t->open_lobe += lobe * open;
     t->lobe_backlight = add_color(t->lobe_backlight, map->backlight, lobe * (1 - open));
+}
+
+// In short loops, so that the processor has several vectors' roots and loads under way at once.
+static void count_light_for_batch(tally *tallies, const rsti_light_map *light,
+                                  const rsti_spot *spots, const rst_lane3 *positions, int32_t count)
+{
+    const rsti_light_map map = *light;
+    int32_t facing[RST_BATCH_VECTORS], lit = 0;
+    rst_lane cosines[RST_BATCH_VECTORS], open[RST_BATCH_VECTORS];
+    map_place places[RST_BATCH_VECTORS];
+    for (int32_t i = 0; i < count; i++) {
+        facing[lit] = i;
+        cosines[i] = at_least(dot_with(spots[i].normal, map.toward), 0);
+        lit += rsti_bits_less(rst_lane_splat(0), cosines[i]) != 0;
+    }
+    for (int32_t k = 0; k < lit; k++)
+        places[k] = place_in(&map, positions[facing[k]], spots[facing[k]].smooth_normal);
+    for (int32_t k = 0; k < lit; k++)
+        open[k] = unshadowed(&map, &places[k]);
+    for (int32_t k = 0; k < lit; k++)
+        count_light(&tallies[facing[k]], &map, &spots[facing[k]], cosines[facing[k]], open[k]);
 }
 
 RST_INLINE rst_lane share(rst_lane part, rst_lane whole)
@@ -177,16 +208,26 @@ RST_INLINE void settle(const tally *t, const sighted *known, rst_lane3 albedo,
 }
 
 // Light that shines through arrives on the far side.
-RST_INLINE rst_lane key_share(const rsti_distant *distant, const rsti_spot *s, rst_lane3 position)
+static void share_key(const rsti_distant *distant, rsti_occluder_batch *batch,
+                      const rst_lane3 *positions)
 {
-    rst_lane sum = {0};
-    for (int32_t i = 0; i < distant->key_count; i++) {
-        const rsti_light_map *map = &distant->maps[distant->count + i];
-        const rst_mask behind = dot_with(s->smooth_normal, map->toward) < 0;
-        sum += unshadowed(map, position,
-                          rst_lane3_select(behind, opposite(s->smooth_normal), s->smooth_normal));
+    const int32_t count = batch->pixels->count;
+    for (int32_t i = 0; i < count; i++)
+        batch->key[i] = rst_lane_splat(0);
+    for (int32_t light = 0; light < distant->key_count; light++) {
+        const rsti_light_map map = distant->maps[distant->count + light];
+        map_place places[RST_BATCH_VECTORS];
+        for (int32_t i = 0; i < count; i++) {
+            const rst_lane3 normal = batch->spots[i].smooth_normal;
+            const rst_mask behind = dot_with(normal, map.toward) < 0;
+            places[i] =
+                place_in(&map, positions[i], rst_lane3_select(behind, opposite(normal), normal));
+        }
+        for (int32_t i = 0; i < count; i++)
+            batch->key[i] += unshadowed(&map, &places[i]);
     }
-    return sum / (float)distant->key_count;
+    for (int32_t i = 0; i < count; i++)
+        batch->key[i] /= (float)distant->key_count;
 }
 
 // Light by light, so that the batch's neighbouring spots find each map in the cache.
@@ -202,11 +243,10 @@ static void occlude_distant(const void *data, rsti_occluder_batch *batch)
         positions[i] = rst_lane3_multiply_scalar(
             batch->spots[i].position, rst_lane_splat((float)(unit / maps->distant.unit)));
     }
-    for (int32_t light = 0; light < maps->distant.count; light++) {
-        const rsti_light_map map = maps->distant.maps[light];
-        for (int32_t i = 0; i < count; i++)
-            count_light(&tallies[i], &map, &batch->spots[i], positions[i]);
-    }
+    for (int32_t light = 0; light < maps->distant.count; light++)
+        count_light_for_batch(tallies, &maps->distant.maps[light], batch->spots, positions, count);
+    batch->dims_key = maps->distant.key_count > 0;
+    if (batch->dims_key) share_key(&maps->distant, batch, positions);
     for (int32_t i = 0; i < count; i++) {
         const rsti_spot *s = &batch->spots[i];
         sighted known = {0};
@@ -218,9 +258,7 @@ static void occlude_distant(const void *data, rsti_occluder_batch *batch)
             albedo = rst_lane3_splat(maps->albedo);
         }
         settle(&tallies[i], &known, albedo, &batch->diffuse[i], &batch->specular[i]);
-        if (maps->distant.key_count) batch->key[i] = key_share(&maps->distant, s, positions[i]);
     }
-    batch->dims_key = maps->distant.key_count > 0;
 }
 
 const rsti_occluder_code RST_VARIANT(rsti_nearby_occluder) = {occlude_nearby, false};
