@@ -125,14 +125,15 @@ RST_INLINE uint32_t partition(rsti_tree_entry *entries, uint32_t count, cut c, b
 {
     enum { BATCH = 64 };
     uint32_t passed = 0;
-    for (uint32_t done = 0, size; done < count; done += size) {
+    for (uint32_t next = 0; next < count;) {
+        const uint32_t end = count - next < BATCH ? count : next + BATCH;
         uint32_t listed[BATCH], found = 0;
-        size = count - done < BATCH ? count - done : BATCH;
-        for (uint32_t i = done; i < done + size; i++) {
-            listed[found] = i;
-            found += passes(&entries[i], c, by_area);
+        for (; next < end; next++) {
+            listed[found] = next;
+            found += passes(&entries[next], c, by_area);
         }
         for (uint32_t i = 0; i < found; i++, passed++) {
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): below `found`.
             const rsti_tree_entry moved = entries[listed[i]];
             entries[listed[i]] = entries[passed];
             entries[passed] = moved;

@@ -73,7 +73,7 @@ static void write_obj(text_buffer *file, random_state *random)
     for (int run = 0; run < 12; run++) {
         const int list = run < lists ? run : random_int(random, -2, lists - 1);
         for (int lines = random_int(random, 1, 80); lines > 0; lines--) {
-            if (list < 0) {
+            if (list < 0 || list > 2) {
                 append_face(file, random, counts);
             } else {
                 append_text(file, "%s", keywords[list]);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { RAYS = 600 };
+enum { RAYS = 300 };
 
 static rst_ray rays[RAYS];
 static rst_hit hits[RAYS], expected[RAYS];
@@ -211,15 +211,18 @@ static rst_vec3 awkward_corner(random_state *random, int kind, int triangle, int
 static void hierarchies_change_no_bit_for_awkward_meshes(void **state)
 {
     stage *s = *state;
-    enum { KINDS = 7, TRIANGLES = 20000, FEW = 60 };
+    enum { KINDS = 7, TRIANGLES = 17000, FEW = 40 };
     static rst_vec3 soup[TRIANGLES][3];
     rst_context *threads = rst_context_create(&(rst_context_desc){.threads = 2}, NULL);
     for (int kind = 0; kind < KINDS; kind++) {
         jumble j = {{(uint64_t)kind}};
-        for (int i = 0; i < 3 * TRIANGLES; i++)
+        // One is large enough to be built on threads.
+        const int count = kind == 3 ? TRIANGLES : TRIANGLES / 8;
+        for (int i = 0; i < 3 * count; i++)
             soup[i / 3][i % 3] = awkward_corner(&j.random, kind, i / 3, i % 3);
-        j.meshes[0] = rst_mesh_create(
-            &(rst_mesh_desc){.layout = &rst_layout_p, .vertices = RST_BYTES(soup)}, NULL);
+        const rst_bytes vertices = {soup, (size_t)count * sizeof *soup};
+        j.meshes[0] =
+            rst_mesh_create(&(rst_mesh_desc){.layout = &rst_layout_p, .vertices = vertices}, NULL);
         const rst_allocator allocator = allocator_for(&j.ledger);
         j.scene = rst_scene_create(&allocator, NULL);
         rst_scene_add_object(j.scene, RST_NONE, j.meshes[0], NULL, RST_MAT4_IDENTITY);

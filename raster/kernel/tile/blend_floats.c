@@ -47,6 +47,7 @@ RST_INLINE void merge_as(rsti_tile *tile, const rsti_output *output, const rst_l
     const int32_t samples = tile->samples;
     const bool by_blocks = batch->by_blocks, clamps = output->clamps;
     const bool has_samples = samples > 1 || pipeline->late;
+    const bool peeled = samples == RSTI_MAX_SAMPLES && pipeline->late;
     const uint32_t kept = output->keep_channels;
     const rst_blend_equation equations[2] = {rsti_blend_equation(&pipeline->key.state, mode, false),
                                              rsti_blend_equation(&pipeline->key.state, mode, true)};
@@ -72,6 +73,10 @@ RST_INLINE void merge_as(rsti_tile *tile, const rsti_output *output, const rst_l
                 source[c] = (rst_lane)rsti_load_expanded((const int32_t *)runs[c] + pixel, lanes);
             pixel += rsti_bits_count(lanes);
         }
+        // Where a late test peels layers, most fragments are left without a sample.
+        if (peeled && !(*rsti_sample_lanes(fragments, i, 0) | *rsti_sample_lanes(fragments, i, 1) |
+                        *rsti_sample_lanes(fragments, i, 2) | *rsti_sample_lanes(fragments, i, 3)))
+            continue;
         if (clamps) {
             RSTI_UNROLL
             for (int c = 0; c < 4; c++)
