@@ -163,6 +163,10 @@ RST_INLINE rst_lane_color rsti_filter_footprints(const uint8_t *bytes, const uin
 {
     rst_lane_int texels[4];
     rsti_load_footprints(texels, bytes, offsets);
+    // Decoding is most of the work, and maps of colour and emission often have plain areas.
+    if (srgb && rst_mask_all(((texels[0] ^ texels[1]) | (texels[2] ^ texels[3]) |
+                              (texels[0] ^ texels[2])) == 0))
+        return rsti_widen_texel(texels[0], true);
     const rst_lane_pair across = rsti_pair_spread_byte(weights, 0);
     const rst_lane_pair down = rsti_pair_spread_byte(weights, 1) << 8;
     return rsti_color_lerp(rsti_lerp_texels(texels[0], texels[1], across, srgb),
