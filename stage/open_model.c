@@ -119,14 +119,17 @@ static bool import(const char *path, rst_model_options options, import_limits li
     options.format = RST_MODEL_GLB;
     program_result result;
     rst_bytes glb = {0};
-    if (run_importer(path, &options, limits, model, &result, &glb, error))
+    const bool imported = run_importer(path, &options, limits, model, &result, &glb, error);
+    const bool z_is_up = strcmp(model->format, "AMF") == 0 || strcmp(model->format, "BLEND") == 0;
+    // The loader would frame it lying down.
+    if (z_is_up) options.pictures = (rst_model_pictures){0};
+    if (imported)
         model->scene = options.names_only ? rst_scene_create(&options.allocator, error)
                                           : rst_model_load_memory(glb, &options, error);
     rst_free(NULL, result.output.text);
     rst_free(NULL, result.messages.text);
     if (!model->scene) return false;
-    if (strcmp(model->format, "AMF") == 0 || strcmp(model->format, "BLEND") == 0)
-        model->scene->up = (rst_vec3){0, 0, 1};
+    if (z_is_up) model->scene->up = (rst_vec3){0, 0, 1};
     return true;
 }
 

@@ -49,6 +49,7 @@ bool model_source_open(model_source *source, const model_request *request, rst_e
                                        .note_file = keep_file,
                                        .named_file = keep_named,
                                        .names_only = request->names_only,
+                                       .pictures = request->pictures,
                                        .user = source};
     if (request->path)
         open_model(request->path, &options, request->limits, &source->model, error);

@@ -28,7 +28,8 @@ typedef struct model_request {
     notice_sink notices;
     bool names_only; ///< Only `named` is wanted.
     rst_bytes contents;
-    option_style style; ///< Of the options that messages suggest.
+    option_style style;          ///< Of the options that messages suggest.
+    rst_model_pictures pictures; ///< Optional: the only ones that will be taken.
 } model_request;
 
 typedef struct model_source {

@@ -52,11 +52,29 @@ const char *sitting_variant(const sitting *self, int32_t image)
     return self->stage.scene->variants[variant].name;
 }
 
+// None, unless they are of the scene as it is loaded.
+static rst_model_pictures plan_pictures(const render_job *job, rst_shot shots[VIEW_COUNT])
+{
+    const shot *settings = &job->settings;
+    if (settings->up != UP_OF_FORMAT || settings->animation || settings->variant ||
+        settings->photo.viewpoint == RST_VIEWPOINT_CAMERA)
+        return (rst_model_pictures){0};
+    const view_list *views = &job->plan.views;
+    for (int32_t i = 0; i < views->count; i++) {
+        shots[i] = settings->photo;
+        shots[i].azimuth = views->views[i].azimuth;
+        shots[i].elevation = views->views[i].elevation;
+    }
+    return (rst_model_pictures){shots, views->count, job->series, settings->size.width,
+                                settings->size.height};
+}
+
 bool sitting_open(sitting *self, const render_job *job, batch_task *task, rst_error *error)
 {
     *self = (sitting){job, task, .settings = job->settings, .plan = job->plan, .framed = RST_NONE};
-    const model_request request = task_request(task, job->settings.root, job->limits);
-    rst_shot first;
+    model_request request = task_request(task, job->settings.root, job->limits);
+    rst_shot first, shots[VIEW_COUNT];
+    request.pictures = plan_pictures(job, shots);
     return stage_open(&self->stage, &request, &self->settings, error) &&
            plan_variants(self, error) && set_up(self, 0, &first, error);
 }

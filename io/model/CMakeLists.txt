@@ -7,7 +7,7 @@ endif()
 
 rastrum_add_library(model
     model.c cut_outs.c detect.c loader.c source.c paths.c listing.c text.c polygon.c draft.c
-    textures.c far_out.c loose_maps.c
+    textures.c picture_levels.c far_out.c loose_maps.c
     3mf/3mf.c 3mf/build.c 3mf/layers.c 3mf/looks.c 3mf/mesh.c 3mf/model_part.c 3mf/paint.c
     3mf/properties.c 3mf/resources.c 3mf/slicer.c 3mf/surface.c 3mf/xml.c
     obj/library.c obj/mtl.c obj/obj.c obj/obj_elements.c obj/obj_parse.c obj/obj_smooth.c

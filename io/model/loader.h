@@ -25,6 +25,7 @@ typedef struct rsti_loader {
     rsti_array files;         ///< Of paths.
     /// In scratch memory, a bool for each material: only a guess keeps it from being opaque.
     rsti_array guessed_cut_outs;
+    rsti_array postponed_textures; ///< In scratch memory: the jobs of rsti_textures_finish.
 } rsti_loader;
 
 /// Reports a damaged file, and is false.

@@ -18,6 +18,8 @@ typedef struct texture_job {
     bool mipmaps, may_have_cut_outs; // For any of them.
     rst_image sizes[LAYER_COUNT];    // All zeros for a picture that is absent or damaged.
     uint64_t texels;
+    bool postponed; // Until then, `texture` is a blank one of its size.
+    int32_t first_level;
     rst_texture *texture;
     rst_alpha_mode alpha_mode;
     const char *damaged; // The name of a picture that cannot be read, for `damage`.
@@ -250,6 +252,21 @@ static void gather_layers(texture_job *job, const rst_image images[LAYER_COUNT],
         job->alpha_mode = rsti_alpha_mode_of(canvas, !images[OPACITY].pixels);
 }
 
+static bool create_texture(const rst_allocator *allocator, texture_job *job, rst_image image,
+                           rst_error *error)
+{
+    const bool srgb = rst_map_is_srgb(job->request->map);
+    job->texture = rst_texture_create(
+        &(rst_texture_desc){.image = image,
+                            .format = srgb ? RST_TEXTURE_SRGB8 : RST_TEXTURE_RGBA8,
+                            .mipmaps = job->mipmaps,
+                            .keep_straight = true,
+                            .allocator = *allocator,
+                            .first_level = job->first_level},
+        error);
+    return job->texture != NULL;
+}
+
 static bool make_texture(const rst_allocator *allocator, texture_job *job,
                          const rst_image images[LAYER_COUNT], rst_error *error)
 {
@@ -261,21 +278,16 @@ static bool make_texture(const rst_allocator *allocator, texture_job *job,
     const rst_image canvas = is_loose ? make_canvas(images, error) : images[PICTURE];
     if (!canvas.pixels) return false;
     gather_layers(job, images, canvas);
-    const rst_texture_desc desc = {.image = canvas,
-                                   .format = rst_map_is_srgb(request->map) ? RST_TEXTURE_SRGB8
-                                                                           : RST_TEXTURE_RGBA8,
-                                   .mipmaps = job->mipmaps,
-                                   .keep_straight = true,
-                                   .allocator = *allocator};
-    job->texture = rst_texture_create(&desc, error);
+    const bool made = create_texture(allocator, job, canvas, error);
     if (is_loose) rst_image_destroy(canvas);
-    return job->texture != NULL;
+    return made;
 }
 
 static bool decode_job(void *data, size_t index, rst_error *error)
 {
     const texture_batch *batch = data;
     texture_job *job = &batch->jobs[index];
+    if (job->postponed) return create_texture(batch->allocator, job, job->sizes[PICTURE], error);
     rst_image images[LAYER_COUNT] = {{0}};
     void *stand_in = rsti_stand_in(batch->allocator, job->texels * sizeof(rst_color), error);
     const bool ok = stand_in && decode_layers(batch->allocator, job, images, error) &&
@@ -353,6 +365,36 @@ static void deliver(rsti_loader *loader, const texture_job *job, rst_material *m
     }
 }
 
+static void postpone_large_jobs(const rsti_loader *loader, texture_batch *batch)
+{
+    for (texture_job *job = batch->jobs; job < batch->jobs + batch->job_count; job++) {
+        // Other jobs' pixels decide things about their materials.
+        const bool plain = job->texels == texels_of(job->sizes[PICTURE]) && !job->damaged &&
+                           !job->may_have_cut_outs && !job->request->may_be_heights;
+        job->postponed = plain && job->mipmaps && job->texels > 0 &&
+                         rsti_may_leave_out_levels(loader, job->sizes[PICTURE]);
+        job->first_level = job->postponed ? INT32_MAX : 0;
+    }
+}
+
+// Moves them to the front, with copies of their requests.
+static bool keep_postponed_jobs(rsti_loader *loader, texture_batch *batch)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < batch->job_count; i++) {
+        texture_job job = batch->jobs[i];
+        if (!job.postponed) continue;
+        rsti_texture_request *requests = rsti_scratch(loader, job.request_count, sizeof *requests);
+        if (!requests) return false;
+        job.request = memcpy(requests, job.request, job.request_count * sizeof *requests);
+        job.postponed = false;
+        job.texture = NULL;
+        batch->jobs[count++] = job;
+    }
+    loader->postponed_textures = (rsti_array){batch->jobs, count};
+    return true;
+}
+
 bool rsti_textures_load(rsti_loader *loader, rsti_textures *textures, rst_material *materials,
                         size_t material_count)
 {
@@ -360,14 +402,48 @@ bool rsti_textures_load(rsti_loader *loader, rsti_textures *textures, rst_materi
     bool *guessed = rsti_scratch(loader, material_count, sizeof *guessed);
     if (!guessed) return false;
     loader->guessed_cut_outs = (rsti_array){guessed, material_count};
-    const bool ok =
-        !textures->requests.count || (plan_jobs(loader, textures, materials, &batch) &&
-                                      rsti_run_jobs(loader, batch.job_count, decode_job, &batch));
+    bool ok = !textures->requests.count || plan_jobs(loader, textures, materials, &batch);
+    if (ok && textures->may_postpone) postpone_large_jobs(loader, &batch);
+    ok = ok && (!batch.job_count || rsti_run_jobs(loader, batch.job_count, decode_job, &batch));
     for (size_t i = 0; ok && i < batch.job_count; i++)
         deliver(loader, &batch.jobs[i], materials);
     for (size_t i = 0; ok && i < material_count; i++)
         rst_scene_add_material(loader->scene, &materials[i]);
     for (size_t i = 0; i < batch.job_count; i++)
         rst_texture_release(batch.jobs[i].texture);
+    return ok && keep_postponed_jobs(loader, &batch);
+}
+
+// Takes the blank texture back from the scene.
+static void choose_first_level(rst_scene *scene, texture_job *job, uint8_t (*levels)[RST_MAP_COUNT])
+{
+    for (size_t i = 0; i < job->request_count; i++) {
+        const rsti_texture_request *request = &job->request[i];
+        const int32_t level = levels[request->material][request->map];
+        if (level < job->first_level) job->first_level = level;
+        rst_scene_replace_texture(scene, request->material, request->map, NULL, NULL);
+    }
+}
+
+bool rsti_textures_finish(rsti_loader *loader)
+{
+    rst_scene *scene = loader->scene;
+    texture_batch batch = {loader->allocator, loader->postponed_textures.items,
+                           loader->postponed_textures.count};
+    if (batch.job_count == 0) return true;
+    uint8_t(*levels)[RST_MAP_COUNT] =
+        rsti_scratch(loader, (size_t)scene->material_count, sizeof *levels);
+    if (!levels) return false;
+    rsti_find_picture_levels(loader, levels);
+    for (size_t i = 0; i < batch.job_count; i++)
+        choose_first_level(scene, &batch.jobs[i], levels);
+    const bool ok = rsti_run_jobs(loader, batch.job_count, decode_job, &batch);
+    for (texture_job *job = batch.jobs; job < batch.jobs + batch.job_count; job++) {
+        if (ok) deliver(loader, job, scene->materials);
+        // The scene holds a reference for each map.
+        for (size_t i = 0; ok && i < job->request_count; i++)
+            rst_texture_retain(job->texture);
+        rst_texture_release(job->texture);
+    }
     return ok;
 }

@@ -29,6 +29,9 @@ typedef struct rsti_texture_request {
 /// It starts as all zeros.
 typedef struct rsti_textures {
     rsti_array requests;
+    /// The reader calls rsti_textures_finish, and its pictures last until then. It does not look
+    /// at the textures.
+    bool may_postpone;
 } rsti_textures;
 
 /// Finds an image file in `folder` (may be NULL) or the model's. One that is absent or out of
@@ -47,6 +50,15 @@ bool rsti_textures_request(rsti_loader *loader, rsti_textures *textures,
 /// once. One that is damaged is a warning.
 bool rsti_textures_load(rsti_loader *loader, rsti_textures *textures, rst_material *materials,
                         size_t material_count);
+
+/// Once the scene is complete: decodes those that waited to learn which of their levels are needed.
+bool rsti_textures_finish(rsti_loader *loader);
+
+/// picture_levels.c: whether the options' pictures may do without level 0 of such an image.
+bool rsti_may_leave_out_levels(const rsti_loader *loader, rst_image size);
+
+/// The finest level of each of the scene's maps that they sample.
+void rsti_find_picture_levels(const rsti_loader *loader, uint8_t (*levels)[RST_MAP_COUNT]);
 
 void rsti_textures_free(rsti_loader *loader, rsti_textures *textures);
 

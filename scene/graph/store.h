@@ -45,6 +45,7 @@ typedef struct rsti_part_state {
     rsti_rig *rig;
     rsti_block *target_blocks, *rig_blocks; ///< The latter hold `vertices` and `indices` too.
     rsti_lazy triangles;                    ///< Their hierarchy.
+    _Atomic uint64_t texel_densities[2];    ///< The renderer's, by set of coordinates. 0: unknown.
     int32_t original;        ///< A part with the same geometry, which stands for all.
     bool changed;            ///< Since the last update.
     uint64_t revision;       ///< Of the mesh, when all this was worked out.

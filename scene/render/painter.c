@@ -1,4 +1,5 @@
 #include "painter.h"
+#include "levels.h"
 
 #include <rastrum/scalar.h>
 
@@ -68,7 +69,8 @@ static bool start_run(const rsti_painter *painter, const rsti_item *items, size_
                                   .state = painter->state,
                                   .faces = faces_of(painter, material),
                                   .clockwise = part->clockwise,
-                                  .srgb_colors = part->srgb_colors};
+                                  .srgb_colors = part->srgb_colors,
+                                  .finest_levels = rsti_levels_of(painter->queue, item)};
     r->object.state.id = (uint32_t)item.node + 1;
     r->count = 1;
     if (!is_chosen(painter->choice, &r->object)) return false;

@@ -128,4 +128,5 @@ void rsti_queue_release(rsti_queue *queue, const rst_allocator *allocator)
     rst_free(allocator, queue->blended.items);
     rst_free(allocator, queue->keys);
     rst_free(allocator, queue->selection.marks);
+    rst_free(allocator, queue->levels);
 }

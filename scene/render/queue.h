@@ -31,6 +31,10 @@ typedef struct rsti_queue {
     uint64_t blended_cost,
         glass_cost; ///< Of drawing those once, in primitives. Zero: there is none.
     bool has_unlit; ///< Something may have to escape the tone curve.
+
+    struct rsti_material_levels *levels; ///< By material, if `has_levels`: see levels.h.
+    size_t level_capacity;
+    bool has_levels;
 } rsti_queue;
 
 /// `queue` is all zeros or was filled before.

@@ -1,5 +1,6 @@
 // The public face of the renderer, and the order of its passes.
 #include "edges.h"
+#include "levels.h"
 #include "measures.h"
 #include "picture.h"
 
@@ -177,6 +178,22 @@ rst_mat4 rst_renderer_projection(const rst_renderer *renderer, bool reverse_z)
     const rst_mat4 projection = rsti_camera_projection(&renderer->view.camera, reverse_z);
     rst_float_mode_leave(mode);
     return projection;
+}
+
+bool rst_renderer_finest_levels(rst_renderer *renderer, const rst_scene *scene,
+                                const rst_render_settings *settings, int32_t width, int32_t height,
+                                uint8_t (*levels)[RST_MAP_COUNT], rst_error *error)
+{
+    rsti_view *view = &renderer->view;
+    const rsti_store *store = rsti_const_store_of(scene);
+    const char *fault = input_fault(store, settings);
+    renderer->has_view = renderer->can_draw = false;
+    if (fault) return rst_fail(error, RST_ERROR_ARGUMENT, "%s", fault);
+    const rst_float_mode mode = rst_float_mode_enter();
+    const bool ok = rsti_view_look(view, store, settings, width, height, error);
+    if (ok) rsti_levels_report(&view->queue, settings->quality, levels);
+    rst_float_mode_leave(mode);
+    return ok;
 }
 
 rst_render_statistics rst_renderer_statistics(const rst_renderer *renderer)

@@ -1,4 +1,5 @@
 #include "view.h"
+#include "levels.h"
 
 static void fit_planes(rsti_view *view, const rst_box *subject)
 {
@@ -12,6 +13,16 @@ static void fit_planes(rsti_view *view, const rst_box *subject)
     rsti_camera_fit(&view->camera, depths);
 }
 
+bool rsti_view_look(rsti_view *view, const rsti_store *store, const rst_render_settings *settings,
+                    int32_t width, int32_t height, rst_error *error)
+{
+    rsti_camera *camera = &view->camera;
+    return rsti_camera_init(camera, &settings->view, settings->lens, width, height, error) &&
+           rsti_queue_fill(&view->queue, store, camera, settings, view->context, error) &&
+           rsti_levels_choose(&view->queue, camera, settings->quality,
+                              rsti_allocator_of(view->context), error);
+}
+
 bool rsti_view_prepare(rsti_view *view, const rsti_store *store,
                        const rst_render_settings *settings, int32_t width, int32_t height,
                        rst_error *error)
@@ -20,8 +31,7 @@ bool rsti_view_prepare(rsti_view *view, const rsti_store *store,
     rsti_camera *camera = &view->camera;
     view->quality = settings->quality;
     view->shows_environment = settings->show_environment;
-    if (!rsti_camera_init(camera, &settings->view, settings->lens, width, height, error) ||
-        !rsti_queue_fill(&view->queue, store, camera, settings, context, error) ||
+    if (!rsti_view_look(view, store, settings, width, height, error) ||
         !rsti_lights_gather(&view->lights, store, context, settings, error) ||
         !rsti_shadows_render(&view->shadows, context, settings, camera, &view->queue, &view->lights,
                              error))

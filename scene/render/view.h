@@ -17,7 +17,12 @@ typedef struct rsti_view {
     rsti_occlusion_maps occlusion;
 } rsti_view;
 
-/// Runs the passes that find the lighting. `view` has only its context, or was prepared before.
+/// Sets the camera, and finds what it sees and in which texture levels. It draws nothing.
+bool rsti_view_look(rsti_view *view, const rsti_store *store, const rst_render_settings *settings,
+                    int32_t width, int32_t height, rst_error *error);
+
+/// Does that, and runs the passes that find the lighting. `view` has only its context, or was
+/// prepared before.
 bool rsti_view_prepare(rsti_view *view, const rsti_store *store,
                        const rst_render_settings *settings, int32_t width, int32_t height,
                        rst_error *error);

@@ -9,7 +9,7 @@ rastrum_configure_target(test_loading)
 target_link_libraries(test_loading PUBLIC test_support rastrum::model rastrum::image)
 target_compile_definitions(test_loading PUBLIC _XOPEN_SOURCE=700)
 
-foreach(name files gltf gltf_extensions mtl obj pictures robustness shortcuts stl_ply)
+foreach(name files gltf gltf_extensions levels mtl obj pictures robustness shortcuts stl_ply)
     rastrum_add_test(model-${name} SOURCES test_${name}.c LIBRARIES test_loading)
 endforeach()
 target_link_libraries(test-model-gltf_extensions PRIVATE meshoptimizer::meshoptimizer)

@@ -4,7 +4,7 @@
 #define RASTRUM_MODEL_H
 
 #include <rastrum/context.h>
-#include <rastrum/scene.h>
+#include <rastrum/photo.h>
 
 RST_BEGIN_DECLS
 
@@ -45,6 +45,14 @@ typedef enum rst_model_notice {
     RST_NOTICE_OUTSIDE, ///< A loss too: a file is remote or outside the root, and was not read.
 } rst_model_notice;
 
+/// The pictures that an rst_photographer takes when it frames each shot's series at this size.
+typedef struct rst_model_pictures {
+    const rst_shot *shots;
+    int32_t shot_count;
+    rst_series series;
+    int32_t width, height;
+} rst_model_pictures;
+
 /// Zero fields select the defaults.
 typedef struct rst_model_options {
     /// Buffers, materials and textures must lie under this folder, after symbolic links are
@@ -73,6 +81,11 @@ typedef struct rst_model_options {
     const char *path; ///< Optional, for a model in memory: the file that it stands for.
     /// Reads only as much as `named_file` needs, and gives an empty scene.
     bool names_only;
+    /// Optional, with a `context`: the only pictures that are wanted, of the scene as it is loaded.
+    /// A glTF file's textures then keep only the levels that these sample, unless a shot has a
+    /// clip. They come out the same, sooner and in less memory; a closer or larger one would be
+    /// blurred.
+    rst_model_pictures pictures;
 } rst_model_options;
 
 /// Reads a model and the files that it names into an updated scene, for rst_scene_destroy.

@@ -3,6 +3,7 @@
 #include "gltf.h"
 #include "io/model/readers.h"
 #include "io/model/text.h"
+#include "io/model/textures.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -122,6 +123,11 @@ static uint64_t parsed_size(rsti_text json)
     return rsti_length(json) + values * (sizeof(cJSON) + 32);
 }
 
+static void finish_textures(gltf *g)
+{
+    g->failed = !rsti_textures_finish(g->loader);
+}
+
 // Checks that are quick come before decoding, so that a broken file is refused at once.
 static bool read_document(rsti_loader *loader, rsti_text json, rst_bytes binary_chunk)
 {
@@ -133,7 +139,7 @@ static bool read_document(rsti_loader *loader, rsti_text json, rst_bytes binary_
                                             rsti_gltf_read_clips,       rsti_gltf_add_parts,
                                             rsti_gltf_add_materials,    rsti_gltf_add_variants,
                                             rsti_gltf_add_clips,        rsti_gltf_add_tags,
-                                            rsti_gltf_move_origin};
+                                            rsti_gltf_move_origin,      finish_textures};
     void *stand_in = rsti_stand_in(loader->allocator, parsed_size(json), loader->error);
     cJSON *root = stand_in ? parse_json(loader, json) : NULL;
     gltf g = {.loader = loader,

@@ -152,7 +152,7 @@ void rsti_gltf_add_materials(gltf *g)
     const int32_t count = g->tables[GLTF_MATERIALS].count;
     if (!gltf_try(g, rsti_claim_geometry(g->loader, (uint64_t)count, 2 * sizeof(rst_material))))
         return;
-    material_reader r = {.g = g};
+    material_reader r = {.g = g, .textures.may_postpone = true};
     r.pictures = rsti_gltf_scratch(g, (size_t)g->tables[GLTF_IMAGES].count, sizeof *r.pictures);
     rst_material *materials = rsti_gltf_scratch(g, (size_t)count, sizeof *materials);
     for (int32_t i = 0; i < count && materials && gltf_try(g, rsti_poll_loader(g->loader)); i++) {

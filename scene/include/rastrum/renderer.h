@@ -110,6 +110,21 @@ typedef struct rst_render_statistics {
 
 RST_API rst_render_statistics rst_renderer_statistics(const rst_renderer *renderer);
 
+// ---- Textures that are larger than a picture needs --------------------------------------------
+
+/// Below the best quality, a map is sampled from the coarsest level that still has about a texel
+/// for each pixel, wherever its material shows. But that level's longer side is at least this many
+/// times the picture's, or it is level 0.
+enum { RST_KEPT_SIDES = 2 };
+
+/// Lowers `levels[material][map]` to the finest level that a picture of that size samples, for each
+/// of the scene's materials. Start them at UINT8_MAX. Of the textures only the sizes count; with
+/// that `first_level` they give the same picture. It draws nothing, and leaves nothing prepared.
+RST_API bool rst_renderer_finest_levels(rst_renderer *renderer, const rst_scene *scene,
+                                        const rst_render_settings *settings, int32_t width,
+                                        int32_t height, uint8_t (*levels)[RST_MAP_COUNT],
+                                        rst_error *error);
+
 RST_END_DECLS
 
 #endif
