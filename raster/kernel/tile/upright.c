@@ -281,7 +281,7 @@ static void read_table(const rsti_tile *tile, rst_lane_color *restrict colors)
 // ---- The sheet --------------------------------------------------------------------------------
 
 // Small texels wait on memory, so those of the column this far to the right are fetched meanwhile.
-enum { PIXELS_AHEAD = 8 };
+enum { PIXELS_AHEAD = 16 };
 
 static void locate_columns_ahead(const rsti_tile *tile, const axes *a, rsti_places *ahead)
 {
