@@ -47,14 +47,22 @@ RST_INLINE rst_lane3 middle_of_reflection(rst_lane3 normal, rst_lane3 to_eye, rs
 
 // ---- Under even light -------------------------------------------------------------------------
 
-RST_INLINE rst_lane2 albedo_row(const uint32_t *row, const uint32_t *offsets, rst_lane across)
+RST_INLINE rst_lane2 mix_albedos(rst_lane_int left, rst_lane_int right, rst_lane across)
 {
-    rst_lane_int left, right;
-    rsti_load2(&left, &right, row, offsets, sizeof *row);
+    const rst_lane_int left_high = (rst_lane_int)((rst_lane_uint)left >> 16),
+                       right_high = (rst_lane_int)((rst_lane_uint)right >> 16);
     return (rst_lane2){
         rst_lane_lerp(rst_lane_from_int(left & 0xFFFF), rst_lane_from_int(right & 0xFFFF), across),
-        rst_lane_lerp(rst_lane_from_int(left >> 16 & 0xFFFF),
-                      rst_lane_from_int(right >> 16 & 0xFFFF), across)};
+        rst_lane_lerp(rst_lane_from_int(left_high), rst_lane_from_int(right_high), across)};
+}
+
+// For 16 lanes: two vectors hold a row.
+RST_INLINE rst_lane_int pick_albedos(const uint32_t *row, rst_lane_int columns)
+{
+    enum { SECOND = RSTI_ALBEDO_COLUMNS - 16 };
+    const float *words = (const float *)row;
+    return (rst_lane_int)rst_lane_select(columns < 16, rsti_lane_pick(words, columns),
+                                         rsti_lane_pick(words + SECOND, columns - SECOND));
 }
 
 /// A place in one of albedo_tables.h.
@@ -77,8 +85,23 @@ RST_INLINE void find_albedo(albedo_place *place, rst_lane facing, rst_lane rough
 /// The table's low (x) and high (y) halves, interpolated.
 RST_INLINE rst_lane2 read_albedo(const uint32_t *table, const albedo_place *place)
 {
-    const rst_lane2 low = albedo_row(table, place->offsets, place->across);
-    const rst_lane2 high = albedo_row(table + RSTI_ALBEDO_COLUMNS, place->offsets, place->across);
+    rst_lane_int words[4];
+    const uint32_t start = place->offsets[0] / RSTI_ALBEDO_COLUMNS * RSTI_ALBEDO_COLUMNS;
+    const rst_lane_int columns = rst_lane_int_load(place->offsets) - (int32_t)start;
+    // Neighbours are mostly about as rough.
+    const bool one_row =
+        RST_LANES == 16 && rst_mask_all((rst_lane_uint)columns < RSTI_ALBEDO_COLUMNS);
+#pragma GCC unroll 2
+    for (int k = 0; k < 4; k += 2, table += RSTI_ALBEDO_COLUMNS) {
+        if (one_row) {
+            words[k] = pick_albedos(table + start, columns);
+            words[k + 1] = pick_albedos(table + start, columns + 1);
+        } else {
+            rsti_load2(&words[k], &words[k + 1], table, place->offsets, sizeof *table);
+        }
+    }
+    const rst_lane2 low = mix_albedos(words[0], words[1], place->across),
+                    high = mix_albedos(words[2], words[3], place->across);
     return (rst_lane2){rst_lane_lerp(low.x, high.x, place->down) * (1.0f / 65535),
                        rst_lane_lerp(low.y, high.y, place->down) * (1.0f / 65535)};
 }

@@ -73,12 +73,28 @@ __attribute__((noinline)) static void shadow_the_sun(const pixels *p, illuminati
     }
 }
 
+// As it is without maps, unless the surface is both smooth and curved.
+RST_INLINE bool has_even_roughness(const pixels *p)
+{
+    const rst_lane_int first = (rst_lane_int)p->spots[0].alpha;
+    rst_lane_int differences = {0};
+    for (int32_t i = 1, count = p->batch->count; i < count; i++)
+        differences |= (rst_lane_int)p->spots[i].alpha ^ first;
+    return rst_mask_all(differences == 0);
+}
+
 static void find_reflections(const pixels *p, rst_lane3 *mirrored)
 {
     const rsti_surroundings *around = &p->u->surroundings;
     const bool grained = has(p, RSTI_ANISOTROPY);
     int32_t taps = p->u->reflection_taps;
     if (grained && taps < GRAIN_TAPS) taps = GRAIN_TAPS;
+    if (around->shines && !around->panorama && !grained && has_even_roughness(p)) {
+        const studio_focus focus = focus_studio(p->spots[0].alpha);
+        for (int32_t i = 0, count = p->batch->count; i < count; i++)
+            mirrored[i] = studio_along(around, p->spots[i].mirror, &focus);
+        return;
+    }
     if (taps < 2 || !around->shines || !(around->panorama || grained)) {
         for (int32_t i = 0; i < p->batch->count; i++)
             mirrored[i] = light_along(around, p->spots[i].mirror, p->spots[i].alpha);
@@ -250,13 +266,14 @@ RST_INLINE void add_light_on_plain(const pixels *p, const illumination *light, i
             round_highlight(&p->spots[i], &(glint){.half = halves[i], .incidence = incidences[i]});
     }
     const stack m = {.dielectric = plain_dielectric(p)};
+    const bool has_metal = p->u->factors.metallic > 0;
     for (uint64_t left = reached; left; left &= left - 1) {
         const int i = __builtin_ctzll(left);
         const glint g = {.half = halves[i], .incidence = incidences[i]};
         const rst_lane3 before = rst_lane4_xyz(colors[i]);
         const rst_lane3 after =
             with_light(p, index, strengths[i],
-                       base_under_light(&m, &p->spots[i], 0, &g, highlights[i]), before);
+                       base_under_light(&m, &p->spots[i], 0, has_metal, &g, highlights[i]), before);
         set_light(&colors[i],
                   rst_lane3_select((g.incidence > 0) & (strengths[i] > 0), after, before));
     }

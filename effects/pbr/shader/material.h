@@ -62,18 +62,14 @@ RST_INLINE rst_lane round_highlight(const rsti_spot *s, const glint *g)
 }
 
 RST_INLINE rst_lane3 base_under_light(const stack *m, const rsti_spot *s, uint32_t layers,
-                                      const glint *g, rst_lane highlight)
+                                      bool has_metal, const glint *g, rst_lane highlight)
 {
     const rst_lane3 half = g->half;
     const rst_lane incidence = g->incidence, from_behind = g->from_behind;
     const rst_lane to_half = rst_lane_saturate(rst_lane3_dot(s->to_eye, half));
     const rst_lane3 color = rst_lane4_xyz(s->color), head_on = m->dielectric.head_on;
     rst_lane3 clear = rst_lane3_lerp(head_on, grey(m->dielectric.grazing), schlick(to_half));
-    rst_lane3 metal = rst_lane3_lerp(color, grey(rst_lane_splat(1)), schlick(to_half));
-    if (layers & RSTI_IRIDESCENCE) {
-        clear = under_film(&m->film, head_on, to_half, clear);
-        metal = under_film(&m->film, color, to_half, metal);
-    }
+    if (layers & RSTI_IRIDESCENCE) clear = under_film(&m->film, head_on, to_half, clear);
 
     rst_lane3 body = rst_lane3_multiply_scalar(color, incidence);
     if (layers & RSTI_DIFFUSE_TRANSMISSION)
@@ -81,9 +77,14 @@ RST_INLINE rst_lane3 base_under_light(const stack *m, const rsti_spot *s, uint32
     if (layers & RSTI_TRANSMISSION)
         body = with_glass(&m->glass, body,
                           grey(ggx(s->normal, half, s->facing, from_behind, m->glass.alpha)));
-    return rst_lane3_add_scaled(
-        rst_lane3_multiply_scalar(body, (1 - s->metallic) * (1 - brightest_of(clear))),
-        rst_lane3_lerp(clear, metal, s->metallic), highlight);
+    const rst_lane passed = 1 - brightest_of(clear);
+    if (!has_metal)
+        return rst_lane3_add_scaled(rst_lane3_multiply_scalar(body, passed), clear, highlight);
+
+    rst_lane3 metal = rst_lane3_lerp(color, grey(rst_lane_splat(1)), schlick(to_half));
+    if (layers & RSTI_IRIDESCENCE) metal = under_film(&m->film, color, to_half, metal);
+    return rst_lane3_add_scaled(rst_lane3_multiply_scalar(body, (1 - s->metallic) * passed),
+                                rst_lane3_lerp(clear, metal, s->metallic), highlight);
 }
 
 /// The BRDF, times pi and the cosine of incidence.
@@ -94,7 +95,7 @@ RST_INLINE rst_lane3 under_light(const stack *m, const rsti_spot *s, uint32_t la
     const rst_lane highlight = layers & RSTI_ANISOTROPY
                                    ? grained_ggx(&m->grain, s, g.to_light, g.half, g.incidence)
                                    : round_highlight(s, &g);
-    rst_lane3 sum = base_under_light(m, s, layers, &g, highlight);
+    rst_lane3 sum = base_under_light(m, s, layers, true, &g, highlight);
     if (layers & RSTI_SHEEN) sum = sheen_under_light(&m->sheen, s, to_light, sum);
     if (layers & RSTI_CLEARCOAT) sum = coat_under_light(&m->coat, s, to_light, sum);
     return sum;

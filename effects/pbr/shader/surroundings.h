@@ -24,15 +24,22 @@ RST_INLINE rst_lane3 with_tint_and_ambient(const rsti_surroundings *around, rst_
     return rst_lane3_add(tinted(light, around->tint), rst_lane3_splat(around->ambient));
 }
 
+RST_INLINE rst_lane3 studio_along(const rsti_surroundings *around, rst_lane3 direction,
+                                  const studio_focus *focus)
+{
+    return with_tint_and_ambient(around, grey(studio(direction, focus)));
+}
+
 /// What a GGX lobe around a unit direction gathers.
 RST_INLINE rst_lane3 light_along(const rsti_surroundings *around, rst_lane3 direction,
                                  rst_lane alpha)
 {
     if (!around->shines) return rst_lane3_splat(around->ambient);
-    return with_tint_and_ambient(
-        around, around->panorama
-                    ? panorama_blurred(around->panorama, place_in(around, direction), alpha)
-                    : grey(studio(direction, alpha)));
+    if (around->panorama)
+        return with_tint_and_ambient(
+            around, panorama_blurred(around->panorama, place_in(around, direction), alpha));
+    const studio_focus focus = focus_studio(alpha);
+    return studio_along(around, direction, &focus);
 }
 
 /// What a matt white surface shows.

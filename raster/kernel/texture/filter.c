@@ -5,9 +5,13 @@
 RST_INLINE void prefetch(const rsti_places *found, int32_t count, size_t size)
 {
     for (int32_t i = 0; i<count * RST_LANES; i += size> 4 ? RST_LANES : 16) {
-        __builtin_prefetch(found->texels + found->offsets[i] * size);
-        __builtin_prefetch(found->texels + found->offsets[i + RST_LANES - 1] * size +
-                           RSTI_STRIP_PITCH * size);
+        const uint8_t *first = found->texels + found->offsets[i] * size,
+                      *last = found->texels + found->offsets[i + RST_LANES - 1] * size;
+        __builtin_prefetch(first);
+        __builtin_prefetch(last + RSTI_STRIP_PITCH * size);
+        if (size <= 4) continue;
+        __builtin_prefetch(first + (RSTI_STRIP_PITCH + 1) * size);
+        __builtin_prefetch(last);
     }
 }
 
@@ -20,6 +24,16 @@ RST_INLINE void read_colors_as(const rsti_places *found, int32_t count,
             nearest ? rsti_widen_texel(rsti_load1((const uint32_t *)found->texels, offsets), srgb)
                     : rsti_filter_footprints(found->texels, offsets, found->weights[i], srgb);
     }
+}
+
+// Decoding is long, so it has a loop of its own, and the loads of several vectors overlap.
+static void filter_srgb(const rsti_places *found, int32_t count, rst_lane_color *restrict colors)
+{
+    rst_lane_int texels[RST_BATCH_VECTORS][4];
+    for (int32_t i = 0; i < count; i++)
+        rsti_load_footprints(texels[i], found->texels, found->offsets + i * RST_LANES);
+    for (int32_t i = 0; i < count; i++)
+        colors[i] = rsti_filter_texels(texels[i], found->weights[i], true);
 }
 
 // At a texel to a pixel, each four lanes read consecutive words: from the first lane's on, or else,
@@ -98,6 +112,8 @@ RST_INLINE void read_colors(const rsti_places *found, int32_t count, rst_lane_co
     if (!by_runs) prefetch(found, count, 4);
     if (!by_runs && found->centred)
         read_colors_as(found, count, colors, true, srgb);
+    else if (!by_runs && srgb)
+        filter_srgb(found, count, colors);
     else if (!by_runs)
         read_colors_as(found, count, colors, false, srgb);
     else if (found->centred)
@@ -130,20 +146,28 @@ static void read_reds(const rsti_places *found, int32_t count, rst_lane_color *r
     }
 }
 
-// Guesses the next batch's texels, of four bytes each. Under a large triangle a full batch is four
-// rows of a tile, its second half lies two rows below its first, and the next batch lies below
-// that. With 16 lanes the halves lie side by side, and tell nothing.
-RST_INLINE void prefetch_below(const rsti_places *found, int32_t count)
+// Guesses the next batch's texels. Under a large triangle a full batch is four rows of a tile, and
+// the next batch lies below it. Its second half lies two rows below its first, or with 16 lanes
+// each vector's last row three below its first.
+RST_INLINE void prefetch_below(const rsti_places *found, int32_t count, size_t size)
 {
-    enum { HALF = RST_BATCH_VECTORS * RST_LANES / 2 };
-    if (RST_LANES > 8 || count < RST_BATCH_VECTORS) return;
-    for (int32_t i = HALF + 7; i < 2 * HALF; i += 8) {
+    enum {
+        PIXELS = RST_BATCH_VECTORS * RST_LANES,
+        ABOVE = RST_LANES > 8 ? 12 : PIXELS / 2,
+        STEP = RST_LANES > 8 ? 16 : 8,
+    };
+    if (count < RST_BATCH_VECTORS) return;
+    for (int32_t i = ABOVE | (STEP - 1); i < PIXELS; i += STEP) {
         // Integers, since the guess may lie outside the texture.
-        const uintptr_t here = (uintptr_t)found->texels + (uintptr_t)found->offsets[i] * 4,
-                        step = ((uintptr_t)found->offsets[i] - found->offsets[i - HALF]) * 4;
+        const uintptr_t here = (uintptr_t)found->texels + found->offsets[i] * size,
+                        step = ((uintptr_t)found->offsets[i] - found->offsets[i - ABOVE]) * size,
+                        row = RSTI_STRIP_PITCH * size;
         // NOLINTBEGIN(performance-no-int-to-ptr)
         __builtin_prefetch((const void *)(here + step));
-        __builtin_prefetch((const void *)(here + 2 * step + (uintptr_t)RSTI_STRIP_PITCH * 4));
+        __builtin_prefetch((const void *)(here + 2 * step + row));
+        if (size <= 4) continue;
+        __builtin_prefetch((const void *)(here + step + row));
+        __builtin_prefetch((const void *)(here + 2 * step));
         // NOLINTEND(performance-no-int-to-ptr)
     }
 }
@@ -152,7 +176,9 @@ void rsti_read_places(const rsti_texels *texels, const rsti_places *found, int32
                       rsti_results results)
 {
     const bool srgb = texels->format == RST_SRGB8;
-    if (texels->format != RST_RGBA8 && !srgb) prefetch(found, count, rsti_texel_size(texels));
+    const size_t size = rsti_texel_size(texels);
+    if (texels->format != RST_RGBA8 && !srgb) prefetch(found, count, size);
+    if (size > 4) prefetch_below(found, count, size);
     if (results.floats)
         rsti_read_floats(texels, found, count, results.floats);
     else if (texels->format == RST_R8)
@@ -178,7 +204,7 @@ void rsti_fetch_places(const rsti_texels *texels, const rsti_places *found, int3
     const bool by_runs = suits_runs(found, count);
     if (!by_runs) {
         prefetch(found, count, 4);
-        prefetch_below(found, count);
+        prefetch_below(found, count, 4);
     }
     for (int32_t i = 0; i < count; i++) {
         const uint32_t *offsets = found->offsets + i * RST_LANES;
@@ -196,8 +222,8 @@ static void read_color_slices(const rsti_places *first, const rsti_slices *slice
     const rsti_places *second = &slices->second;
     prefetch(first, count, 4);
     prefetch(second, count, 4);
-    prefetch_below(first, count);
-    prefetch_below(second, count);
+    prefetch_below(first, count, 4);
+    prefetch_below(second, count, 4);
     const uint8_t *bytes = first->texels;
     for (int32_t i = 0; i < count; i++) {
         const rst_lane_int weights = first->weights[i];

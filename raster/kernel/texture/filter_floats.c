@@ -86,25 +86,25 @@ RST_INLINE bool read_quickly(const rsti_places *found, int32_t count, rst_lane4 
                              bool halves)
 {
     const uint8_t *texels = found->texels;
-    float down[RST_BATCH_VECTORS * RST_LANES];
+    _Alignas(64) float down[RST_BATCH_VECTORS * RST_LANES];
     for (int32_t i = 0; i < count; i++)
         rst_lane_store(down + i * RST_LANES, rsti_weight_as_float(found->weights[i], 1));
-    rst_lane sum = {0};
+    // They stay zeros until they meet what is not finite. The adders have enough to do.
+    rst_lane zeros[2] = {{0}, {0}};
     for (int32_t i = 0; i < count; i++) {
         rst_lane_int across[4], rows[4];
         spread_weights(across, found->weights[i], 0);
-        rst_lane mixed[4];
         RSTI_UNROLL
         for (int k = 0; k < 4; k++) {
             const int32_t pixel = i * RST_LANES + k;
             const rst_lane2 sides = mix_rows(texels, found->offsets + pixel, down + pixel, halves);
-            mixed[k] = rst_lane_lerp(sides.x, sides.y, (rst_lane)across[k]);
-            rows[k] = (rst_lane_int)(mixed[k] + 0);
+            const rst_lane mixed = rst_lane_lerp(sides.x, sides.y, (rst_lane)across[k]);
+            rows[k] = (rst_lane_int)(mixed + 0);
+            zeros[k % 2] *= mixed;
         }
-        sum += (mixed[0] + mixed[1]) + (mixed[2] + mixed[3]);
         results[i] = transposed(rows);
     }
-    return rst_mask_all(sum * 0 == 0);
+    return rst_mask_all(zeros[0] == zeros[1]);
 }
 
 static void read_carefully(const rsti_places *found, int32_t count, rst_lane4 *results, bool halves)
