@@ -57,12 +57,10 @@ static double squared_magnification(const rsti_camera *camera, const rsti_drawab
 
 // The coarsest level that still has a texel for each pixel, or less than 1.
 static int32_t level_needed(const rsti_store *store, int32_t part, const rst_material_map *map,
-                            const rsti_camera *camera, double magnification)
+                            const rsti_camera *camera, double magnification, uint64_t triangles)
 {
     const rst_texture_info info = rst_texture_describe(map->texture);
-    if (rsti_drawable_primitive_count(&store->part_states[part].drawable) >
-        (uint32_t)(info.width * info.height / TEXELS_PER_TRIANGLE))
-        return 0;
+    if (triangles > (uint64_t)(info.width * info.height / TEXELS_PER_TRIANGLE)) return 0;
     const rsti_texel_density density = rsti_part_density(store, part, map->uv_set == 1);
     if (!(density.area * magnification <= (double)MOST_PICTURES * camera->width * camera->height))
         return 0;
@@ -85,11 +83,12 @@ static void serve_item(rsti_queue *queue, const rsti_camera *camera, rsti_item i
     const bool measurable =
         drawable == &store->part_states[item.part].drawable && drawable->primitive == RST_TRIANGLES;
     const double magnification = squared_magnification(camera, drawable, &world);
+    levels->triangles += rsti_drawable_primitive_count(drawable);
     for (uint32_t maps = levels->coarse_maps; maps; maps &= maps - 1) {
         const int map = __builtin_ctz(maps);
-        const int32_t needed =
-            measurable ? level_needed(store, item.part, &material->maps[map], camera, magnification)
-                       : 0;
+        const int32_t needed = measurable ? level_needed(store, item.part, &material->maps[map],
+                                                         camera, magnification, levels->triangles)
+                                          : 0;
         if (needed < levels->finest[map]) levels->finest[map] = (uint8_t)(needed > 0 ? needed : 0);
         if (needed < 1) levels->coarse_maps ^= 1u << map;
     }

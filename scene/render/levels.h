@@ -8,6 +8,7 @@
 typedef struct rsti_material_levels {
     bool seen;
     uint32_t coarse_maps; ///< Bits `1 << map`: those whose finest level is not 0.
+    uint64_t triangles;   ///< Of the items so far, while there are such maps.
     uint8_t finest[RST_MAP_COUNT];
 } rsti_material_levels;
 

@@ -134,6 +134,19 @@ static void a_material_out_of_view_needs_no_level(void **state)
     assert_int_equal(finest_level(s), UINT8_MAX);
 }
 
+// 512 x 512 texels allow for 4,096 triangles, and each node shows four.
+static void a_material_on_very_many_triangles_keeps_every_level(void **state)
+{
+    stage *s = *state;
+    show_square(s, (rst_vec2){1, 1}, 0.001f, 1);
+    const rst_node node = s->scene->nodes[0];
+    while (s->scene->node_count < 1024)
+        rst_scene_add_node(s->scene, &node);
+    assert_int_equal(finest_level(s), 3);
+    rst_scene_add_node(s->scene, &node);
+    assert_int_equal(finest_level(s), 0);
+}
+
 static void a_changed_mesh_is_measured_again(void **state)
 {
     stage *s = *state;
@@ -167,6 +180,7 @@ int main(void)
         STAGE_TEST(the_nearest_use_of_a_material_decides),
         STAGE_TEST(cut_outs_sharp_texels_and_the_best_quality_keep_every_level),
         STAGE_TEST(a_material_out_of_view_needs_no_level),
+        STAGE_TEST(a_material_on_very_many_triangles_keeps_every_level),
         STAGE_TEST(a_changed_mesh_is_measured_again),
         STAGE_TEST(the_picture_shows_no_finer_level),
     };

@@ -144,7 +144,7 @@ static void start_sphere(sphere *s, const rst_pbr_effect *effect)
                 const rst_vec3 d = rst_dvec3_to_vec3(direction_of(s, x + i, y));
                 directions.x[i] = d.x, directions.y[i] = d.y, directions.z[i] = d.z;
             }
-            rst_lane_store(&s->studio[y][x], studio(directions, rst_lane_splat(0)));
+            rst_lane_store(&s->studio[y][x], sharp_studio(directions));
         }
     }
 }

@@ -22,7 +22,7 @@ static void pixels(const rsti_background_uniforms *u, rst_pixel_batch *batch)
         const rst_lane3 light = around->panorama
                                     ? panorama_level(around->panorama, place_in(around, direction),
                                                      rst_lane_int_splat(RSTI_SHARP_LEVEL))
-                                    : grey(studio(direction, rst_lane_splat(0)));
+                                    : grey(sharp_studio(direction));
         colors[i] = rst_lane4_from_lane3(with_tint_and_ambient(around, light), rst_lane_splat(1));
     }
     write_light(batch, &u->exposure, true, colors);

@@ -105,4 +105,10 @@ RST_INLINE rst_lane studio(rst_lane3 direction, const studio_focus *focus)
     return rst_lane_lerp(sharp, studio_irradiance(direction), focus->alpha);
 }
 
+RST_INLINE rst_lane sharp_studio(rst_lane3 direction)
+{
+    const studio_focus focus = focus_studio(rst_lane_splat(0));
+    return studio(direction, &focus);
+}
+
 #endif
