@@ -58,6 +58,38 @@ static void a_cut_jpeg_is_drawn_with_a_warning(void **state)
     expect(0, "rastrum compare expected.png found.png --max-pixels 2%%");
 }
 
+// The command learns from its options which levels to keep, except when --up is among them.
+static void a_large_texture_draws_alike_whichever_levels_are_kept(void **state)
+{
+    (void)state;
+    enum { SIDE = 256 };
+    static uint32_t texels[SIDE * SIDE];
+    random_state random = {3};
+    for (size_t i = 0; i < COUNT_OF(texels); i++)
+        texels[i] = random_bits(&random) | 0xFF000000;
+    assert_true(rst_png_write("noise.png", (rst_image){texels, SIDE, SIDE}, NULL));
+    static const float corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
+    static const char model[] =
+        "{'asset':{'version':'2.0'},'buffers':[{'uri':'m.bin','byteLength':36}],"
+        "'bufferViews':[{'buffer':0,'byteLength':36,'byteStride':12}],'accessors':["
+        "{'bufferView':0,'componentType':5126,'type':'VEC3','count':3},"
+        "{'bufferView':0,'componentType':5126,'type':'VEC2','count':3}],"
+        "'images':[{'uri':'noise.png'}],'textures':[{'source':0}],'materials':[{'doubleSided':true,"
+        "'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}}],'nodes':[{'mesh':0}],'meshes':"
+        "[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':0}]}]}";
+    assert_true(rst_file_write("m.bin", (rst_bytes)RST_BYTES(corners), NULL));
+    expect(0, "echo \"%s\" | tr \"'\" '\"' >m.gltf && mkdir few all", model);
+    static const char *const options[] = {"--view iso,front,back", "--zoom 3 --ortho",
+                                          "--turntable 5 --zoom 2"};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        const char *name = i == 0 ? "{view}.png" : i == 1 ? "near.png" : "{frame}.png";
+        expect(0,
+               "rastrum render m.gltf -s 32 %s -o 'few/%s' &&"
+               "rastrum render m.gltf -s 32 %s -o 'all/%s' --up +Y && diff -r few all",
+               options[i], name, options[i], name);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
