@@ -96,6 +96,7 @@ int main(void)
         SHELL_TEST(dds_and_ktx2_are_colour_maps),
         SHELL_TEST(a_normal_map_of_two_channels_gets_its_third),
         SHELL_TEST(a_cut_jpeg_is_drawn_with_a_warning),
+        SHELL_TEST(a_large_texture_draws_alike_whichever_levels_are_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -184,23 +184,17 @@ static layer awkward_layer(canvas *c)
     return l;
 }
 
-static void draw_in_strips(canvas *c, const layer *l, int32_t strip_width)
+static void draw_layer(canvas *c, const layer *l)
 {
-    const rst_rect scissor = l->state.scissor;
-    rst_state state = l->state;
     begin(c, (rst_pass_desc){.clear = {40, 30, 20, 90}, .samples = l->samples});
-    for (int32_t x = 0; x < scissor.width; x += strip_width) {
-        state.scissor.x = scissor.x + x;
-        state.scissor.width = strip_width < scissor.width - x ? strip_width : scissor.width - x;
-        rst_draw(c->context,
-                 &(rst_draw_desc){&l->shader, RST_BYTES(l->uniforms),
-                                  loose(l->quad, 6, RST_TRIANGLES), &state, l->slots, 2});
-    }
+    rst_draw(c->context,
+             &(rst_draw_desc){&l->shader, RST_BYTES(l->uniforms), loose(l->quad, 6, RST_TRIANGLES),
+                              &l->state, l->slots, 2});
     draw_rect(c, (rst_rect){70, 21, 31, 18}, 0.25, RED, (rst_state){0});
     end(c);
 }
 
-static void awkward_layers_equal_narrow_strips_on_the_general_path(void **state)
+static void awkward_layers_equal_the_general_path_on_the_baseline(void **state)
 {
     canvas *c = *state;
     resize(c, WIDTH, HEIGHT);
@@ -209,8 +203,8 @@ static void awkward_layers_equal_narrow_strips_on_the_general_path(void **state)
     for (int trial = 0; trial < 400; trial++) {
         const layer l = awkward_layer(c);
         note(c, "trial %d", trial);
-        draw_in_strips(c, &l, WIDTH);
-        draw_in_strips(expected, &l, 3);
+        draw_layer(c, &l);
+        draw_layer(expected, &l);
         expect(c, same_picture(c, expected, false));
         rst_texture_release(l.slots[0].texture), rst_texture_release(l.slots[1].texture);
     }
@@ -222,7 +216,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CANVAS_TEST(a_texel_to_a_pixel_copies_at_every_alignment),
         CANVAS_TEST(any_mapping_equals_sampling_pixel_by_pixel),
-        CANVAS_TEST(awkward_layers_equal_narrow_strips_on_the_general_path),
+        CANVAS_TEST(awkward_layers_equal_the_general_path_on_the_baseline),
     };
     return RUN_ON_EVERY_ISA(tests);
 }
