@@ -60,7 +60,7 @@ add_executable(rastrum-shader
     lower/matrices.c lower/program.c lower/stages.c lower/textures.c lower/variables.c
     lower/varyings.c lower/vertex.c
     emit/calls.c emit/expressions.c emit/header.c emit/homes.c emit/loops.c emit/names.c
-    emit/source.c emit/stage.c emit/vectors.c)
+    emit/pieces.c emit/source.c emit/stage.c emit/vectors.c)
 if(alone)
     set_target_properties(rastrum-shader PROPERTIES C_STANDARD 11)
 else()

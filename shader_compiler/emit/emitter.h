@@ -19,13 +19,15 @@ typedef struct home {
     uint32_t first_sweep, last_sweep;
     const node *until_loop; ///< The rounds of this loop use it, so it must outlast them.
 
+    size_t last_reader; ///< In the list that is being cut into pieces.
     const scope *waiting_in;       ///< The branch, not yet written, that defines it.
     uint32_t loop_start, loop_end; ///< The sweeps of a loop that runs by batch.
 } home;
 
 typedef struct emitter {
     const graph *graph;
-    text out;
+    bool cuts_sweeps;
+ text out;
     home *homes;            ///< By id.
     LIST(bool) open_blocks; ///< By number.
     uint32_t block;
@@ -53,8 +55,8 @@ void note_definition(emitter *e, const node *n);
 /// Notes a use, and returns whether the value is to be read from its row.
 bool note_use(emitter *e, const node *n);
 
-/// After the first writing: shares out the rows.
-void assign_rows(emitter *e);
+/// After the first writing: shares out the rows. Returns NULL, or the node for which there is no room.
+const node *assign_rows(emitter *e);
 
 // ---- expressions.c ----------------------------------------------------------------------------
 
@@ -89,6 +91,11 @@ void before_request(emitter *e, const node *call);
 void write_request(emitter *e, const node *call);
 void write_call(emitter *e, const node *call);
 const char *part_of_call(emitter *e, const node *part);
+
+// ---- pieces.c ---------------------------------------------------------------------------------
+
+/// How to cut a long sweep into several. The lengths add up to that of the list.
+const size_t *piece_lengths(emitter *e, node_list nodes);
 
 // ---- vectors.c --------------------------------------------------------------------------------
 

@@ -55,7 +55,7 @@ static uint32_t take_row(rows *from, uint32_t first, uint32_t last)
     return row;
 }
 
-void assign_rows(emitter *e)
+const node *assign_rows(emitter *e)
 {
     node_list *born = NEW(node_list, e->sweep + 1);
     for (size_t i = 0; i < e->graph->nodes.count; i++)
@@ -71,10 +71,9 @@ void assign_rows(emitter *e)
                 last = home_of(e, h->until_loop)->loop_end;
             h->row = take_row(is_batch_call(n->op) ? &texels : &values, sweep, last);
             if (values.count * ROW_BYTES + texels.count * TEXEL_ROW_BYTES > MOST_STACK_BYTES)
-                fail_at((place){e->graph->file, n->line},
-                        "more than %d numbers are in use across a texture lookup",
-                        MOST_STACK_BYTES / ROW_BYTES);
+                return n;
         }
     e->kept_rows = (uint32_t)values.count;
     e->texel_rows = (uint32_t)texels.count;
+ return NULL;
 }

@@ -17,7 +17,7 @@ typedef struct sweep {
 
 typedef enum sweep_ending { PLAIN, ENTERING, TURNING } sweep_ending;
 
-static void write_sweep(emitter *e, sweep *s, sweep_ending ending, const node *loop)
+static void write_piece(emitter *e, const sweep *s, sweep_ending ending, const node *loop)
 {
     text_line(&e->out, "for (int32_t i = 0; i < count; i++) {");
     const uint32_t outer = open_block(e);
@@ -33,6 +33,17 @@ static void write_sweep(emitter *e, sweep *s, sweep_ending ending, const node *l
     if (ending == TURNING) write_loop_turn(e, loop, LANES);
     close_block(e, outer);
     e->sweep++;
+}
+
+static void write_sweep(emitter *e, sweep *s, sweep_ending ending, const node *loop)
+{
+    const size_t *lengths = piece_lengths(e, s->nodes);
+    for (; *lengths < s->nodes.count; lengths++) {
+        write_piece(e, &(sweep){s->region, {s->nodes.items, *lengths}}, PLAIN, NULL);
+        s->nodes.items += *lengths;
+        s->nodes.count -= *lengths;
+    }
+    write_piece(e, s, ending, loop);
     *s = (sweep){.region = s->region};
 }
 
@@ -146,9 +157,16 @@ static void write_body(emitter *e, text to)
 
 void write_stage(text *to, const graph *g, uint32_t centroid_varyings)
 {
-    emitter e = {.graph = g, .homes = NEW(home, g->nodes.count)};
-    write_body(&e, (text){0});
-    assign_rows(&e);
+    emitter e;
+    for (bool cuts_sweeps = true;; cuts_sweeps = false) {
+        e = (emitter){.graph = g, .cuts_sweeps = cuts_sweeps, .homes = NEW(home, g->nodes.count)};
+        write_body(&e, (text){0});
+        const node *homeless = assign_rows(&e);
+        if (!homeless) break;
+        if (!cuts_sweeps)
+            fail_at((place){g->file, homeless->line},
+                    "too many numbers are in use across a texture lookup or a loop");
+    }
 
     write_tables(to, g);
     text_line(to, "const int32_t count = batch->count;");

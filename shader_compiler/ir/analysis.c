@@ -3,7 +3,8 @@
 static void forget(region *r)
 {
     r->members.count = r->carried.count = r->results.count = 0;
-    r->has_lanes = r->has_calls = false;
+    r->has_lanes = r->needs_batch = false;
+ r->cost = 0;
 }
 
 static void mark_live(graph *g)
@@ -26,6 +27,12 @@ static void mark_live(graph *g)
     }
 }
 
+static void require_batch(region *r)
+{
+    for (; r; r = r->parent)
+        r->needs_batch = true;
+}
+
 static void fill_regions(graph *g)
 {
     for (size_t i = 0; i < g->nodes.count; i++) {
@@ -34,14 +41,30 @@ static void fill_regions(graph *g)
         APPEND(n->region->members, n);
         if (n->op == OP_CARRIED) APPEND(n->region->carried, n);
         if (n->op == OP_RESULT) APPEND(n->arguments[0]->body->results, n);
-        for (region *r = n->region; r && is_batch_call(n->op); r = r->parent)
-            r->has_calls = true;
+        n->region->cost += operations[n->op].cost;
+        if (is_batch_call(n->op)) require_batch(n->region);
+    }
+}
+
+// Each round waits for the last, but the processor can overlap the rounds of different vectors.
+// That pays for keeping a loop's variables in memory, unless they are many for the work.
+static void batch_long_loops(graph *g)
+{
+    enum { LEAST_COST = 12, COST_PER_VARIABLE = 3, MOST_VARIABLES = 160 };
+    size_t variables = 0;
+    for (size_t i = 0; i < g->nodes.count; i++) {
+        const node *n = g->nodes.items[i];
+        variables += n->live && (n->op == OP_CARRIED || n->op == OP_RESULT);
+    }
+    for (size_t i = 0; i < g->nodes.count && variables <= MOST_VARIABLES; i++) {
+        region *r = g->nodes.items[i]->body;
+        if (r && r->cost >= LEAST_COST + COST_PER_VARIABLE * r->carried.count) require_batch(r);
     }
 }
 
 bool runs_by_batch(const region *r)
 {
-    return !r->parent || r->has_calls || (!r->has_lanes && runs_by_batch(r->parent));
+    return !r->parent || r->needs_batch || (!r->has_lanes && runs_by_batch(r->parent));
 }
 
 static bool varies(const node *n)
@@ -79,7 +102,8 @@ void analyse(graph *g)
 {
     mark_live(g);
     fill_regions(g);
-    spread_variation(g);
+    batch_long_loops(g);
+ spread_variation(g);
     for (size_t i = 0; i < g->nodes.count; i++) {
         const node *n = g->nodes.items[i];
         if (n->live && takes_slot(n->op) && n->arguments[0]->varying)
