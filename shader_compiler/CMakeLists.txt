@@ -69,6 +69,11 @@ endif()
 set_target_properties(rastrum-shader PROPERTIES LINKER_LANGUAGE CXX)
 target_include_directories(rastrum-shader PRIVATE .)
 target_include_directories(rastrum-shader SYSTEM PRIVATE ${header_folders})
+math(EXPR stack_bytes "256 << 20")
+if(WIN32)
+    target_link_options(rastrum-shader PRIVATE
+        LINKER:$<IF:$<BOOL:${MSVC}>,/STACK:,--stack=>${stack_bytes})
+endif()
 target_compile_definitions(rastrum-shader PRIVATE
-    _XOPEN_SOURCE=700 RASTRUM_VERSION="${PROJECT_VERSION}")
+    _XOPEN_SOURCE=700 STACK_BYTES=${stack_bytes} RASTRUM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rastrum-shader PRIVATE ${libraries} Threads::Threads)

@@ -7,6 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifndef _WIN32
+#include <pthread.h>
+#endif
 
 static const char help[] =
     "usage: rastrum-shader [NAME.vert] NAME.frag [-o FOLDER] [--name NAME]\n"
@@ -90,9 +93,9 @@ static job read_arguments(char **argument)
     return result;
 }
 
-int main(int count, char **arguments)
+static void *translate(void *arguments)
 {
-    const job asked = read_arguments(arguments + (count > 0));
+    const job asked = read_arguments(arguments);
     module vertex;
     if (asked.paths[STAGE_VERTEX])
         vertex = module_read(source_compile(asked.paths[STAGE_VERTEX], STAGE_VERTEX));
@@ -104,5 +107,23 @@ int main(int count, char **arguments)
     const output_file files[] = {{header, header_text(&p, name)},
                                  {formatted("%s.c", asked.name), source_text(&p, name, header)}};
     write_files(asked.folder, files, COUNT_OF(files));
+    return NULL;
+}
+
+// glslang and the translator both recurse as deep as the shader's expressions go.
+int main(int count, char **arguments)
+{
+    arguments += count > 0;
+#ifdef _WIN32
+    translate(arguments);
+#else
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    if (pthread_create(&thread, &attributes, translate, arguments)) fail_to_run("out of memory");
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+#endif
     return EXIT_SUCCESS;
 }

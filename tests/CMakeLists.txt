@@ -30,6 +30,6 @@ function(rastrum_add_test name)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
-foreach(module math raster bytes effects scene pbr image model import cli samples imgui bench docs llvmpipe cross hosts)
+foreach(module math raster bytes effects scene pbr image model import cli samples imgui bench docs glsl llvmpipe cross hosts)
     add_subdirectory(${module})
 endforeach()

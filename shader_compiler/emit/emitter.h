@@ -19,7 +19,7 @@ typedef struct home {
     uint32_t first_sweep, last_sweep;
     const node *until_loop; ///< The rounds of this loop use it, so it must outlast them.
 
-    size_t last_reader; ///< In the list that is being cut into pieces.
+    size_t last_reader;            ///< In the list that is being cut into pieces.
     const scope *waiting_in;       ///< The branch, not yet written, that defines it.
     uint32_t loop_start, loop_end; ///< The sweeps of a loop that runs by batch.
 } home;
@@ -27,7 +27,7 @@ typedef struct home {
 typedef struct emitter {
     const graph *graph;
     bool cuts_sweeps;
- text out;
+    text out;
     home *homes;            ///< By id.
     LIST(bool) open_blocks; ///< By number.
     uint32_t block;
@@ -55,7 +55,8 @@ void note_definition(emitter *e, const node *n);
 /// Notes a use, and returns whether the value is to be read from its row.
 bool note_use(emitter *e, const node *n);
 
-/// After the first writing: shares out the rows. Returns NULL, or the node for which there is no room.
+/// After the first writing: shares out the rows. Returns NULL, or the node for which there is no
+/// room.
 const node *assign_rows(emitter *e);
 
 // ---- expressions.c ----------------------------------------------------------------------------
@@ -108,6 +109,9 @@ void write_definition(emitter *e, const node *n);
 
 /// Which of a loop's variables a step concerns. A loop that runs by batch takes them apart.
 typedef enum variables { SCALARS = 1, LANES = 2, BOTH = SCALARS | LANES } variables;
+
+/// Whether it is a result that needs no place of its own, since all lanes leave its loop together.
+bool stays_in_carried_row(const node *n);
 
 void write_loop_entry(emitter *e, const node *loop, variables which);
 

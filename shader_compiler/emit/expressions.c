@@ -53,6 +53,7 @@ static const char *filled_in(emitter *e, const node *n, const char *code, bool l
 const char *own_form(emitter *e, const node *n)
 {
     if (n->op == OP_CONSTANT) return c_constant(n);
+    if (stays_in_carried_row(n)) n = n->arguments[1];
     if (operations[n->op].form == FORM_STORED) {
         if (n->op == OP_VARYING) e->varyings_read |= 1u << n->detail;
         e->reads_centers |= n->op == OP_CENTER;

@@ -2,7 +2,7 @@
 #include "emitter.h"
 
 // Rows are on the stack, of which each thread has a mebibyte.
-enum { ROW_BYTES = 1024, TEXEL_ROW_BYTES = 4608, MOST_STACK_BYTES = 384 * 1024 };
+enum { ROW_BYTES = 1024, TEXEL_ROW_BYTES = 4608, MOST_STACK_BYTES = 512 * 1024 };
 
 uint32_t open_block(emitter *e)
 {
@@ -75,5 +75,5 @@ const node *assign_rows(emitter *e)
         }
     e->kept_rows = (uint32_t)values.count;
     e->texel_rows = (uint32_t)texels.count;
- return NULL;
+    return NULL;
 }

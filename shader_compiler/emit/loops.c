@@ -11,9 +11,16 @@ static bool is_lanes(const node *variable)
     return variable->varying || variable->op == OP_LOOP;
 }
 
+bool stays_in_carried_row(const node *n)
+{
+    if (n->op != OP_RESULT) return false;
+    const node *loop = n->arguments[0], *value = n->arguments[1];
+    return !loop->varying && runs_by_batch(loop->body) && value->op == OP_CARRIED && value->varying;
+}
+
 static bool is_among(const node *variable, variables which)
 {
-    return which & (is_lanes(variable) ? LANES : SCALARS);
+    return which & (is_lanes(variable) ? LANES : SCALARS) && !stays_in_carried_row(variable);
 }
 
 static const char *in_form_of(emitter *e, const node *variable, const node *value)

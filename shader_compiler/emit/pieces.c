@@ -51,7 +51,9 @@ const size_t *piece_lengths(emitter *e, node_list nodes)
     LIST(size_t) lengths = {0};
     size_t first = 0;
     do {
-        const size_t cut = e->cuts_sweeps && cost_left > LONGEST_PIECE ? best_cut(e, nodes, first, cost_left) : nodes.count;
+        const size_t cut = e->cuts_sweeps && cost_left > LONGEST_PIECE
+                               ? best_cut(e, nodes, first, cost_left)
+                               : nodes.count;
         APPEND(lengths, cut - first);
         for (; first < cut; first++)
             cost_left -= operations[nodes.items[first]->op].cost;

@@ -9,11 +9,11 @@
 // These are for code that people write.
 static const char *const silenced_warnings[] = {
     "unused-variable", "unused-but-set-variable", "tautological-compare", "type-limits",
-    "float-equal",     "override-init",           "maybe-uninitialized"};
+    "float-equal",     "override-init", "missing-field-initializers",           "maybe-uninitialized"};
 
-static void write_preamble(text *out, const program *p, const char *header_file)
+static void write_preamble(text *out, const program *p)
 {
-    text_add(out, GENERATED_NOTICE "\n#include \"%s\"\n\n#include <rastrum/glsl.h>\n", header_file);
+    text_add(out, GENERATED_NOTICE "\n#include <rastrum/glsl.h>\n");
     if (!p->vertex) text_add(out, "#include <rastrum/sprite_shader.h>\n");
     text_add(out, "\n#ifdef __clang__\n#pragma clang diagnostic ignored "
                   "\"-Wunknown-warning-option\"\n#endif\n");
@@ -158,7 +158,7 @@ static void write_defaults(text *out, const uniforms *all, const char *name)
 const char *source_text(const program *p, const char *name, const char *header_file)
 {
     text out = {0};
-    write_preamble(&out, p, header_file);
+    write_preamble(&out, p);
     if (p->vertex) {
         open_function(&out, name, "vertex", "rst_vertex_batch");
         write_stage(&out, p->vertex, 0);
@@ -172,6 +172,8 @@ const char *source_text(const program *p, const char *name, const char *header_f
     open_function(&out, name, "pixel", "rst_pixel_batch");
     write_stage(&out, p->fragment, p->centroid_varyings);
     text_line(&out, "}");
+    // Only now, so that no variable above can hide the shader's name.
+    text_add(&out, "\n#include \"%s\"\n", header_file);
     write_code_table(&out, name, name, "vertex");
     if (!p->vertex) write_code_table(&out, formatted("%s_for_sprites", name), name, "sprite");
 

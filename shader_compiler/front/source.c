@@ -47,6 +47,28 @@ static const char *read_code(const char *path)
     return code;
 }
 
+// GLSL ES wants #version on the very first line, where people put licences. No other line moves.
+static const char *with_version_first(const char *code)
+{
+    const char *start = code;
+    for (;;) {
+        start += strspn(start, " \t\n");
+        const char *end = starts_with(start, "//")   ? strchr(start, '\n')
+                          : starts_with(start, "/*") ? strstr(start + 2, "*/")
+                                                     : NULL;
+        if (!end) break;
+        start = end + (*end == '*' ? 2 : 1);
+    }
+    if (!starts_with(start, "#version")) return code;
+    const int length = (int)strcspn(start, "\n");
+    text result = {0};
+    text_add(&result, "%.*s", length, start);
+    for (; code < start; code++)
+        if (*code == '\n') text_add(&result, "\n");
+    text_add(&result, "%s", start + length);
+    return text_string(&result);
+}
+
 // ---- glslang's messages -----------------------------------------------------------------------
 
 // Reads "ERROR: 0:12: ", and returns 0 if the message has no line.
@@ -98,6 +120,15 @@ static _Noreturn void fail_to_link(const outline *names, const char *log)
     const char *detail = message + length + strspn(message + length, "\n ");
     const char *function = formatted("%.*s", (int)strcspn(detail, "(\n"), detail);
     fail_at(outline_find(names, function).place, "%.*s %s", (int)length, message, function);
+}
+
+static _Noreturn void fail_to_generate(const outline *names, const char *log)
+{
+    for (int size = 1; size <= 4; size++) {
+        const mention noise = outline_find(names, formatted("noise%d", size));
+        if (noise.order && !noise.global) fail_at(noise.place, "%s is not supported", noise.name);
+    }
+    fail_at((place){names->path, 1}, "glslang cannot compile this shader: %s", log);
 }
 
 // ---- Compiling --------------------------------------------------------------------------------
@@ -161,6 +192,10 @@ static attempt parse_any_dialect(const char *code, glslang_stage_t stage)
         return better_of(best, code, stage,
                          (dialect){330, GLSLANG_CORE_PROFILE, 0, LAYOUT_EXTENSIONS});
     }
+    // glslang takes a component of an output for an element of an array of outputs.
+    if (strstr(best.log, "variable indexing fragment shader output"))
+        return better_of(best, formatted("#version 330%s", strchr(version, '\n')), stage,
+                         (dialect){330, GLSLANG_CORE_PROFILE, 0, LAYOUT_EXTENSIONS});
     if (!strstr(best.log, "binding") && !strstr(best.log, "location")) return best;
     return better_of(best, code, stage,
                      starts_with(version, "#version 300")
@@ -170,7 +205,7 @@ static attempt parse_any_dialect(const char *code, glslang_stage_t stage)
 
 source source_compile(const char *path, stage_kind stage)
 {
-    const char *code = read_code(path);
+    const char *code = with_version_first(read_code(path));
     const glslang_stage_t which =
         stage == STAGE_VERTEX ? GLSLANG_STAGE_VERTEX : GLSLANG_STAGE_FRAGMENT;
     glslang_initialize_process();
@@ -199,6 +234,6 @@ source source_compile(const char *path, stage_kind stage)
     glslang_finalize_process();
     if (!linked) fail_to_link(&result.outline, log);
     if (strstr(log, "Missing functionality") || strstr(log, "error"))
-        fail_at((place){path, 1}, "glslang cannot compile this shader: %s", log);
+        fail_to_generate(&result.outline, log);
     return result;
 }

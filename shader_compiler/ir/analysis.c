@@ -4,7 +4,7 @@ static void forget(region *r)
 {
     r->members.count = r->carried.count = r->results.count = 0;
     r->has_lanes = r->needs_batch = false;
- r->cost = 0;
+    r->cost = 0;
 }
 
 static void mark_live(graph *g)
@@ -103,7 +103,7 @@ void analyse(graph *g)
     mark_live(g);
     fill_regions(g);
     batch_long_loops(g);
- spread_variation(g);
+    spread_variation(g);
     for (size_t i = 0; i < g->nodes.count; i++) {
         const node *n = g->nodes.items[i];
         if (n->live && takes_slot(n->op) && n->arguments[0]->varying)

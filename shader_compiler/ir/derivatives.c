@@ -6,7 +6,6 @@
 
 // A loop may feed a derivative back into what it is the derivative of. That stops at this order.
 enum { HIGHEST_ORDER = 2 };
-enum { DEEPEST_RECURSION = 4000 };
 
 static const float ln_2 = 0.693147181f;
 
@@ -19,7 +18,6 @@ typedef struct differentiator {
     graph *graph;
     node_list known[2];                  ///< By axis, then by id.
     LIST(carried_derivative) unfinished; ///< Their next values are still to be found.
-    int depth;
 } differentiator;
 
 static node *derivative(differentiator *d, node *n, uint32_t axis);
@@ -192,11 +190,8 @@ static node *derivative(differentiator *d, node *n, uint32_t axis)
     while (known->count <= n->id)
         APPEND(*known, NULL);
     if (!known->items[n->id]) {
-        if (++d->depth > DEEPEST_RECURSION)
-            fail_at(current_place, "the expression is too deep to differentiate");
         node *found = by_rule(d, n, axis);
         known->items[n->id] = found;
-        d->depth--;
     }
     return known->items[n->id];
 }

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-enum { BUCKETS = 1 << 16, MOST_NODES = 1 << 21 };
+enum { BUCKET_BITS = 18, MOST_NODES = 1 << 19 };
 
 graph *graph_create(void)
 {
     graph *g = NEW(graph, 1);
-    g->buckets = NEW(node *, BUCKETS);
+    g->buckets = NEW(node *, 1 << BUCKET_BITS);
     g->open_region = &g->stage;
     g->file = current_place.file;
     return g;
@@ -44,7 +44,7 @@ static node *shared_node(graph *g, opcode op, scalar_kind kind, uint32_t detail,
     uint32_t hash = ((uint32_t)op + detail * 251) * 0x9E3779B1;
     for (uint32_t i = 0; i < count; i++)
         hash = (hash ^ hash >> 15 ^ arguments[i]->id) * 0x9E3779B1;
-    node **bucket = &g->buckets[hash >> 16];
+    node **bucket = &g->buckets[hash >> (32 - BUCKET_BITS)];
     for (node *n = *bucket; n; n = n->next_in_bucket) {
         bool same = n->op == op && n->kind == kind && n->detail == detail;
         for (uint32_t i = 0; same && i < count; i++)

@@ -22,8 +22,8 @@ typedef struct region {
     // Set by analyse().
     node_list members, carried, results; ///< The live ones.
     bool has_lanes;                      ///< Something in it differs between lanes.
-    bool needs_batch; ///< For its batch calls, or for speed.
-uint32_t cost; ///< Of its own members.
+    bool needs_batch;                    ///< For its batch calls, or for speed.
+    uint32_t cost;                       ///< Of its own members.
 
     // Set by schedule().
     scope *scope;

@@ -5,12 +5,13 @@
 #include "lowering.h"
 
 #include <spirv-tools/libspirv.h>
+#include <stdlib.h>
 
 // The bounds that end every loop: on one loop's rounds, and on those of all the loops inside it.
 enum { MOST_ROUNDS = 1 << 16, MOST_NESTED_ROUNDS = 1 << 20 };
 enum { NESTED_ROUNDS_CELL };
 
-enum { MOST_UNROLLED_ROUNDS = 32, MOST_UNROLLED_WORK = 700, DEEPEST_NESTING = 1000 };
+enum { MOST_UNROLLED_ROUNDS = 32, MOST_UNROLLED_WORK = 700 };
 
 static const uint32_t returned[1], discarded[1];
 
@@ -45,20 +46,30 @@ static way take_way(outcome *from, way *taken)
     return result;
 }
 
-static outcome merged(node *condition, outcome a, outcome b)
+// `a` where the condition holds, otherwise `b`, whose own conditions may be known to exclude it.
+static outcome merged_as(bool b_excludes, node *condition, outcome a, outcome b)
 {
     if (!b.count || is_true(condition)) return a;
     if (is_zero(condition)) return b;
     node *never = truth(condition->graph, false);
-    for (size_t i = 0; i < b.count; i++)
-        if (!way_to(a, b.items[i].to)) APPEND(a, (way){b.items[i].to, never, b.items[i].state});
-    for (way *x = a.items; x < a.items + a.count; x++) {
+    const outcome own = a;
+    for (const way *y = b.items; y < b.items + b.count; y++) {
+        if (way_to(own, y->to)) continue;
+        node *taken = b_excludes ? y->condition : choose(condition, never, y->condition);
+        APPEND(a, (way){y->to, taken, y->state});
+    }
+    for (way *x = a.items; x < a.items + own.count; x++) {
         const way *y = way_to(b, x->to);
         x->condition = choose(condition, x->condition, y ? y->condition : never);
         for (uint32_t k = 0; y && k < x->state.count; k++)
             x->state.cells[k] = choose(condition, x->state.cells[k], y->state.cells[k]);
     }
     return a;
+}
+
+static outcome merged(node *condition, outcome a, outcome b)
+{
+    return merged_as(false, condition, a, b);
 }
 
 static outcome run_from(lowering *l, instruction at, state arriving);
@@ -77,7 +88,6 @@ static way *open_way(const lowering *l, outcome from)
 // Follows every way until it reaches a stop.
 static outcome follow(lowering *l, outcome from)
 {
-    if (++l->depth > DEEPEST_NESTING) fail_at(current_place, "the shader is nested too deeply");
     for (way *open; (open = open_way(l, from));) {
         const way taken = take_way(&from, open);
         const outcome further = run_from(l, taken.to, taken.state);
@@ -88,7 +98,6 @@ static outcome follow(lowering *l, outcome from)
             from = further;
         }
     }
-    l->depth--;
     return from;
 }
 
@@ -131,29 +140,51 @@ static outcome branch(lowering *l, uint32_t label, instruction at)
     return merged(condition, if_true, jump(l, label, at[3], before));
 }
 
-// glslang numbers the cases as they are written, which is the order in which they fall through.
+// The ways into a switch. Their conditions exclude each other as they stand.
+static outcome ways_to_cases(lowering *l, uint32_t label, instruction at)
+{
+    node *selector = value_of(l, at[1]).scalars[0], *none = truth(l->graph, true);
+    const state before = l->state;
+    outcome cases = {0};
+    for (const uint32_t *pair = at + 3; pair <= after(at); pair += 2) {
+        const bool is_default = pair == after(at);
+        node *taken = is_default
+                          ? none
+                          : binary(OP_INT_EQUAL, selector, constant(l->graph, INTEGER, pair[0]));
+        none = both(none, unary(OP_NOT, taken));
+        const uint32_t target = is_default ? at[2] : pair[1];
+        way *same = way_to(cases, block(l, target));
+        if (same) {
+            same->condition = either(same->condition, taken);
+        } else if (!is_zero(taken)) {
+            const way each = jump(l, label, target, copy_state(before)).items[0];
+            APPEND(cases, (way){each.to, taken, each.state});
+        }
+    }
+    return cases;
+}
+
+static int compare_labels(const void *first, const void *second)
+{
+    const uint32_t a = (*(const instruction *)first)[1], b = (*(const instruction *)second)[1];
+    return (a > b) - (a < b);
+}
+
 static outcome lower_switch(lowering *l, uint32_t label, instruction at, instruction end)
 {
-    node *selector = value_of(l, at[1]).scalars[0];
-    const state before = l->state;
-    outcome cases = jump(l, label, at[2], copy_state(before));
-    for (const uint32_t *pair = after(at) - 2; pair > at + 2; pair -= 2)
-        cases = merged(binary(OP_INT_EQUAL, selector, constant(l->graph, INTEGER, pair[0])),
-                       jump(l, label, pair[1], copy_state(before)), cases);
-
-    const size_t outer_stops = l->stops.count;
-    APPEND(l->stops, end);
+    outcome cases = ways_to_cases(l, label, at);
+    const size_t outer_stops = l->stops.count, count = (length_of(at) - 1) / 2;
     for (const uint32_t *target = at + 2; target < after(at); target += 2)
         APPEND(l->stops, block(l, *target));
-    for (;;) {
-        way *first = NULL;
-        for (const uint32_t *target = at + 2; target < after(at); target += 2) {
-            way *each = block(l, *target) == end ? NULL : way_to(cases, block(l, *target));
-            if (each && (!first || each->to[1] < first->to[1])) first = each;
-        }
-        if (!first) break;
-        const way taken = take_way(&cases, first);
-        cases = merged(taken.condition, follow(l, run_from(l, taken.to, taken.state)), cases);
+    // glslang numbers the cases as they are written, which is the order in which they fall through.
+    qsort(l->stops.items + outer_stops, count, sizeof(instruction), compare_labels);
+    APPEND(l->stops, end);
+    for (size_t i = 0; i < count; i++) {
+        way *open = way_to(cases, l->stops.items[outer_stops + i]);
+        if (!open || open->to == end) continue;
+        const way taken = take_way(&cases, open);
+        const outcome further = follow(l, run_from(l, taken.to, taken.state));
+        cases = merged_as(cases.count > 1, taken.condition, further, cases);
     }
     l->stops.count = outer_stops;
     return cases;
@@ -334,7 +365,7 @@ static void lower_instruction(lowering *l, instruction at)
 
 static outcome run_block(lowering *l, instruction at, state arriving)
 {
-    enum { MOST_STEPS = 1 << 24 };
+    enum { MOST_STEPS = 1 << 22 };
     l->state = arriving;
     // After a call, this starts within a block.
     const uint32_t label = l->module->labels[at - l->module->source.words];

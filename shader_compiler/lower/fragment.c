@@ -23,6 +23,14 @@ static void read_frag_coord(lowering *l, linkage *link, node **to)
     g->depth_formula = multiply(multiply(pass_on(link, link->vertex->position[2]), to[3]), range);
 }
 
+static void read_clip_distances(lowering *l, linkage *link, value to)
+{
+    for (uint32_t i = 0; i < to.type->length; i++)
+        to.scalars[i] = link->vertex && i < link->vertex->clip_distances.count
+                            ? pass_on(link, link->vertex->clip_distances.items[i])
+                            : number(l->graph, 0);
+}
+
 static value read_input(lowering *l, const variable *v, void *link)
 {
     if (!starts_with(v->name, "gl_")) return read_varying(link, v);
@@ -41,6 +49,7 @@ static value read_input(lowering *l, const variable *v, void *link)
         to[1] = leaf(l->graph, OP_POINT_COORD, 1);
         if (how.upside_down) to[1] = subtract(number(l->graph, 1), to[1]);
         break;
+    case SpvBuiltInClipDistance: read_clip_distances(l, link, result); break;
     default: refuse_built_in(v);
     }
     return result;

@@ -35,7 +35,7 @@ typedef struct lowering {
     uint32_t result_cell;    ///< Where the function in hand puts what it returns.
     const pointer **phis;    ///< By id.
     bool probing;
-    uint32_t depth, steps;
+    uint32_t steps;
 } lowering;
 
 // ---- variables.c ------------------------------------------------------------------------------

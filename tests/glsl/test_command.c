@@ -37,7 +37,8 @@ static char *read_text(const char *path, char *text)
 static int translate(const char *arguments)
 {
     char command[1024];
-    snprintf(command, sizeof command, "rm -rf out && '%s' %s >messages 2>&1", TRANSLATOR, arguments);
+    snprintf(command, sizeof command, "rm -rf out && '%s' %s >messages 2>&1", TRANSLATOR,
+             arguments);
     const int status = system(command);
     read_text("messages", messages);
     assert_true(WIFEXITED(status));
@@ -62,35 +63,37 @@ static void faults_give_their_file_line_and_cause_and_no_output(void **state)
         {NULL, V330 "#pragma rastrum(upside)\nvoid main() {}", "a.frag:2: ", "upside_down"},
         {NULL, "#version 400\nout vec4 c;\nuniform double d;\nvoid main() { c = vec4(d); }",
          "a.frag:3: ", "32 bits"},
-        {NULL, "#version 400\nuniform sampler2D s;\nout vec4 c;\nvoid main() {\n"
-               "c = textureGather(s, vec2(0)); }",
+        {NULL,
+         "#version 400\nuniform sampler2D s;\nout vec4 c;\nvoid main() {\n"
+         "c = textureGather(s, vec2(0)); }",
          "a.frag:5: ", "ImageGather"},
         {NULL, V330 "\nuniform sampler2DMS s;\nvoid main() {}", "a.frag:3: ", "multisampled"},
-        {NULL, V330 "out vec4 c;\nvoid main() {\nc = vec4(gl_PrimitiveID); }", "a.frag:4: ",
-         "gl_PrimitiveID"},
-        {NULL, V330 "layout(location = 4) out vec4 c;\nvoid main() { c = vec4(1); }", "a.frag:2: ",
-         "4 colour targets"},
+        {NULL, V330 "out vec4 c;\nvoid main() {\nc = vec4(gl_PrimitiveID); }",
+         "a.frag:4: ", "gl_PrimitiveID"},
+        {NULL, V330 "layout(location = 4) out vec4 c;\nvoid main() { c = vec4(1); }",
+         "a.frag:2: ", "4 colour targets"},
         {NULL, V330 "uniform sampler2D s[33];\nvoid main() {}", "a.frag:2: ", "32 texture slots"},
         {NULL, V330 "uniform vec4 v[4097];\nvoid main() {}", "a.frag:2: ", "65536 bytes"},
-        {NULL, V330 "out vec4 c;\nin vec3 normal;\nvoid main() { c = normal.xyzz; }", "a.frag:3: ",
-         "needs a vertex shader"},
-        {NULL, "#version 400\nuniform sampler2D s[2];\nin vec2 uv;\nout vec4 c;\nvoid main() {\n"
-               "c = texture(s[int(uv.x)], uv); }",
+        {NULL, V330 "out vec4 c;\nin vec3 normal;\nvoid main() { c = normal.xyzz; }",
+         "a.frag:3: ", "needs a vertex shader"},
+        {NULL,
+         "#version 400\nuniform sampler2D s[2];\nin vec2 uv;\nout vec4 c;\nvoid main() {\n"
+         "c = texture(s[int(uv.x)], uv); }",
          "a.frag:6: ", "array of samplers"},
-        {V330 "\nin vec4 thing;\nvoid main() { gl_Position = thing; }", PLAIN, "a.vert:3: ",
-         "'thing' matches no attribute"},
+        {V330 "\nin vec4 thing;\nvoid main() { gl_Position = thing; }", PLAIN,
+         "a.vert:3: ", "'thing' matches no attribute"},
         {V330 "in vec4 position;\nlayout(location = 0) in vec4 other;\n"
               "void main() { gl_Position = position + other; }",
          PLAIN, "a.vert:3: ", "both rst_semantic 0"},
-        {V330 "void main() {}", V330 "in vec4 v;\nout vec4 c;\nvoid main() { c = v; }", "a.frag:2: ",
-         "no output 'v'"},
-        {V330 "out vec3 v;\nvoid main() {}", V330 "in vec4 v;\nvoid main() {}", "a.frag:2: ",
-         "another type"},
+        {V330 "void main() {}", V330 "in vec4 v;\nout vec4 c;\nvoid main() { c = v; }",
+         "a.frag:2: ", "no output 'v'"},
+        {V330 "out vec3 v;\nvoid main() {}", V330 "in vec4 v;\nvoid main() {}",
+         "a.frag:2: ", "another type"},
         {V330 "uniform int u;\nvoid main() {}", V330 "\nuniform float u;\nvoid main() {}",
          "a.frag:3: ", "another type"},
         {V330 "out mat4 m[3];\nvoid main() {}",
-         V330 "in mat4 m[3];\nout vec4 c;\nvoid main() { c = m[0] * m[1] * m[2][0]; }", "a.frag:2: ",
-         "more than 32"},
+         V330 "in mat4 m[3];\nout vec4 c;\nvoid main() { c = m[0] * m[1] * m[2][0]; }",
+         "a.frag:2: ", "more than 32"},
     };
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
         write_text("a.frag", faults[i].fragment);
@@ -119,14 +122,15 @@ static void files_as_editors_save_them_give_the_same_c(void **state)
 {
     (void)state;
     static char clean[TEXT_SIZE], other[TEXT_SIZE];
-#define SHADER(end)                                                                           \
+#define SHADER(end)                                                                          \
     "#version 300 es" end "#define HALF \\" end "0.5" end "out highp vec4 c; // caf\xE9" end \
     "void main() { c = vec4(HALF); } // no line end"
     write_text("a.frag", SHADER("\n"));
     assert_int_equal(translate("a.frag -o out/of/sight"), 0);
     assert_contains(read_text("out/of/sight/a.c", clean), "0.5f");
 
-    static const char *const variants[] = {SHADER("\r\n"), SHADER("\r"), "\xEF\xBB\xBF" SHADER("\r\n"),
+    static const char *const variants[] = {SHADER("\r\n"), SHADER("\r"),
+                                           "\xEF\xBB\xBF" SHADER("\r\n"),
                                            "// A licence\n\n" SHADER("\n")};
     for (size_t i = 0; i < COUNT_OF(variants); i++) {
         write_text("a.frag", variants[i]);

@@ -38,10 +38,10 @@ static rst_image floats(void *pixels, rst_pixel_format format)
 
 static void begin(canvas *c)
 {
-    rst_begin(c->context, &(rst_pass_desc){
-                              .depth = floats(c->depths, RST_FLOAT32),
-                              .targets = {{floats(first, RST_RGBA32F), .clear = {-7, -7, -7, -7}},
-                                          {floats(second, RST_RGBA32F)}}});
+    rst_begin(c->context,
+              &(rst_pass_desc){.depth = floats(c->depths, RST_FLOAT32),
+                               .targets = {{floats(first, RST_RGBA32F), .clear = {-7, -7, -7, -7}},
+                                           {floats(second, RST_RGBA32F)}}});
 }
 
 static void end(canvas *c)
@@ -118,9 +118,10 @@ static void what_glsl_leaves_open_is_defined(void **state)
 static void endless_loops_stop_at_the_bounds(void **state)
 {
     canvas *c = *state;
-    const rst_rect strip = {0, 0, 4, 1};
+    const rst_state strip = {.scissor_enabled = true, .scissor = {0, 0, 4, 1}};
     const flow_uniforms uniforms = {.row = 3, .limit = 2};
-    draw(c, (rst_draw_desc){&flow, RST_BYTES(uniforms), {.count = 3}, &(rst_state){.scissor = &strip}});
+    draw(c, (rst_draw_desc){
+                &flow, RST_BYTES(uniforms), {.count = 3}, &strip});
     assert_vec4(first[0][0], 65536, 0, 0, 0, 0);
     // Each of the sixteen times that the inner loop is cut short takes a test of its own.
     assert_vec4(first[0][1], 65536, 1048576, 0, 0, 16);
@@ -159,7 +160,8 @@ static rst_texture *make_levels(void)
                                  .width = WIDTH >> level,
                                  .height = HEIGHT >> level ? HEIGHT >> level : 1,
                                  .format = RST_FLOAT32};
-        assert_true(rst_texture_update(texture, &(rst_texture_region){.level = level}, image, NULL));
+        assert_true(
+            rst_texture_update(texture, &(rst_texture_region){.level = level}, image, NULL));
     }
     return texture;
 }
@@ -202,7 +204,8 @@ static void derivatives_follow_loops_functions_and_textures(void **state)
     draw_lookups(*state, 1);
     for (int x = 0; x < WIDTH - 1; x++) {
         const double at = x + 0.5;
-        assert_vec4(first[3][x], 3 * at * at, -1.0 / HEIGHT, fabs(cos(at / 8)) / 8, 2 * x + 1, 1e-4);
+        assert_vec4(first[3][x], 3 * at * at, -1.0 / HEIGHT, fabs(cos(at / 8)) / 8, 2 * x + 1,
+                    1e-4);
     }
 }
 
@@ -243,7 +246,8 @@ static void uniforms_attributes_and_outputs_are_wired_as_in_opengl(void **state)
 {
     canvas *c = *state;
     // Counter-clockwise, over the left half. The second instance covers the right.
-    static const float vertices[][4] = {{-2, -1, 0, 1}, {-1, -1, 0, 2}, {-2, 1, 0, 3}, {-1, 1, 0, -4}};
+    static const float vertices[][4] = {
+        {-2, -1, 0, 1}, {-1, -1, 0, 2}, {-2, 1, 0, 3}, {-1, 1, 0, -4}};
     const rst_vertex_layout layout = {
         sizeof *vertices, {[RST_POSITION] = {RST_FLOAT3, 0}, [RST_CUSTOM0] = {RST_FLOAT1, 12}}};
     wiring_uniforms uniforms = wiring_defaults;
@@ -271,9 +275,10 @@ static void uniforms_attributes_and_outputs_are_wired_as_in_opengl(void **state)
 static void pragmas_change_the_axes(void **state)
 {
     static const rst_vec3 corners[] = {{-1, -1, 0.25f}, {3, -1, 0.25f}, {-1, 3, 0.25f}};
-    draw(*state, (rst_draw_desc){&flipped,
-                                 .geometry = {.layout = &rst_layout_p, .vertices = RST_BYTES(corners)},
-                                 &two_sided});
+    draw(*state,
+         (rst_draw_desc){&flipped,
+                         .geometry = {.layout = &rst_layout_p, .vertices = RST_BYTES(corners)},
+                         &two_sided});
     assert_vec4(first[0][5], -1 + 1.0 / HEIGHT, 0.5, 0.25, 1, 1e-5);
 }
 
