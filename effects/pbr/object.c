@@ -112,12 +112,12 @@ static uint32_t wanted_maps(uint32_t features, rsti_pbr_output output)
         {RSTI_DIFFUSE_TRANSMISSION, RST_MAP_DIFFUSE_TRANSMISSION,
          RST_MAP_DIFFUSE_TRANSMISSION_COLOR},
         {RSTI_SPECULAR_GLOSSINESS, RST_MAP_SPECULAR_GLOSSINESS, RST_MAP_SPECULAR_GLOSSINESS}};
-    const bool shaded = output == RSTI_PBR_LIGHT || output == RSTI_PBR_SURFACE;
+    const bool shaded = output == RSTI_PBR_LIGHT;
     uint32_t maps = 0;
     if (shaded || features & (RSTI_CUT_OUT | RSTI_CUT_BLENDED)) maps |= 1u << RST_MAP_BASE_COLOR;
+    if (output == RSTI_PBR_SURFACE) maps |= 1u << RST_MAP_NORMAL;
     if (!shaded || !(features & RSTI_LIT)) return maps;
-    maps |= 1u << RST_MAP_NORMAL | 1u << RST_MAP_EMISSIVE;
-    if (output == RSTI_PBR_LIGHT) maps |= 1u << RST_MAP_OCCLUSION;
+    maps |= 1u << RST_MAP_NORMAL | 1u << RST_MAP_EMISSIVE | 1u << RST_MAP_OCCLUSION;
     if (!(features & RSTI_SPECULAR_GLOSSINESS)) maps |= 1u << RST_MAP_METALLIC_ROUGHNESS;
     for (size_t i = 0; features & RSTI_LAYERS && i < sizeof needs / sizeof *needs; i++)
         if (features & needs[i].feature) maps |= (2u << needs[i].last) - (1u << needs[i].first);
@@ -224,8 +224,6 @@ static void fold_material(plan *p, const rsti_pbr_object *object)
 
     uint32_t features = lit ? RSTI_LIT : 0;
     if (lit && light) features |= rsti_fold_layers(factors, m, shared->eye.unit);
-    if (object->output == RSTI_PBR_SURFACE && m->specular_glossiness.enabled)
-        features |= RSTI_SPECULAR_GLOSSINESS;
     if (object->srgb_colors) features |= RSTI_SRGB_COLORS;
     if (m->alpha_mode == RST_ALPHA_MASK) features |= RSTI_CUT_OUT;
     if (m->alpha_mode == RST_ALPHA_BLEND) features |= light ? RSTI_BLENDED : RSTI_CUT_BLENDED;

@@ -44,7 +44,7 @@ static void roughen(pixels *p)
 static void write_surface(pixels *p)
 {
     const bool whole = p->u->output == RSTI_PBR_SURFACE;
-    if (whole) roughen(p);
+    if (whole) find_normals(p);
     for (rst_pixel_input in = {p->batch, 0}; in.index < p->batch->count; in.index++) {
         const rsti_spot *s = &p->spots[in.index];
         const rst_lane half = s->color.w * 0.5f;
