@@ -7,6 +7,20 @@
 #ifdef RSTI_HAS_ISAL
 #include <isa-l/igzip_lib.h>
 
+// ISA-L 2.30's main loop, if it starts the stream, hashes a stray pointer, so that its bytes vary
+// from run to run. So a few go first, on their own.
+static bool compress_all(struct isal_zstream *stream, size_t size)
+{
+    enum { HEAD = 4 };
+    stream->avail_in = HEAD;
+    stream->flush = SYNC_FLUSH;
+    if (isal_deflate(stream) != COMP_OK) return false;
+    stream->avail_in = (uint32_t)size - HEAD;
+    stream->flush = NO_FLUSH;
+    stream->end_of_stream = 1;
+    return isal_deflate(stream) == COMP_OK && stream->internal_state.state == ZSTATE_END;
+}
+
 // Its levels 2 and 3 pack no better than 1. It has code for each kind of processor, and they do
 // not all find the same matches.
 static uint8_t *deflate_quickly(uint8_t *scanlines, size_t size, size_t *packed_size)
@@ -15,22 +29,20 @@ static uint8_t *deflate_quickly(uint8_t *scanlines, size_t size, size_t *packed_
         struct isal_zstream stream;
         _Alignas(16) uint8_t matches[ISAL_DEF_LVL1_DEFAULT];
     } workspace;
-    // At worst the bytes are stored, with five more for each 64 KiB, between a header and a sum.
-    const size_t room = size + size / 1024 + 512;
+    const size_t room = size + size / 8 + 1024; // Nine bits for a byte is more than noise takes.
     workspace *work = rst_allocate(NULL, 1, sizeof *work, NULL);
     uint8_t *packed = work ? rst_allocate(NULL, room, 1, NULL) : NULL;
     if (packed) {
         struct isal_zstream *stream = &work->stream;
-        isal_deflate_stateless_init(stream);
+        isal_deflate_init(stream);
         stream->level = 1;
         stream->level_buf = work->matches;
         stream->level_buf_size = sizeof work->matches;
         stream->gzip_flag = IGZIP_ZLIB;
         stream->next_in = scanlines;
-        stream->avail_in = (uint32_t)size;
         stream->next_out = packed;
         stream->avail_out = (uint32_t)room;
-        if (isal_deflate_stateless(stream) != COMP_OK) {
+        if (!compress_all(stream, size)) {
             rst_free(NULL, packed);
             packed = NULL;
         }
