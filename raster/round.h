@@ -76,6 +76,7 @@ typedef struct rsti_bins {
     const rsti_vertex_source *sources;
     const rsti_primitive *primitives;
     uint32_t first_tile, tile_count; // No others have any.
+    bool large;        // On the whole, its primitives are big enough to reach several tiles.
     uint32_t starts[]; // For each of those tiles, and one more for the end of the last.
 } rsti_bins;
 

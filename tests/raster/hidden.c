@@ -210,7 +210,7 @@ static void deep_tiles_match_the_general_path(void **state)
     canvas *c = *state;
     random_state *random = &c->random;
     for (int trial = 0; trial < 100; trial++) {
-        resize(c, random_int(random, 40, 140), random_int(random, 40, 80));
+        resize(c, random_int(random, 66, 140), random_int(random, 40, 80));
         picture *p = random_picture(c, trial);
         rst_vec3 corners[MOST_DRAWS][9];
         for (int i = random_int(random, 12, 60); i >= 0; i--) {

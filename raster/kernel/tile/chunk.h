@@ -52,6 +52,7 @@ typedef struct rsti_chunk {
     const rsti_pipeline *pipeline;
     uint32_t first_entry, count;
     rsti_edge_form form;
+    uint64_t whole;  // A bit for each primitive that covers the whole tile.
     rsti_box bounds; // The pipeline's, within the tile.
     bool scissored;  // They leave out part of the tile.
 } rsti_chunk;

@@ -44,15 +44,15 @@ RST_INLINE rst_lane_int exceeds(rst_lane_int a, rst_lane_int b)
     return (rst_lane_int)(room | room << 16);
 }
 
-// Lists blocks from primitive `*next` on, until there are at least `enough` or the chunk ends.
-RST_INLINE uint32_t list_blocks_as(const rsti_tile *tile, uint32_t *next, uint32_t enough,
-                                   uint32_t *restrict blocks, rsti_edge_form form)
+// Lists blocks from primitive `*next` on, until there are at least `enough` or `end` is reached.
+RST_INLINE uint32_t list_blocks_as(const rsti_tile *tile, uint32_t *next, uint32_t end,
+                                   uint32_t enough, uint32_t *restrict blocks, rsti_edge_form form)
 {
     const rst_lane_int columns = rst_lane_index() % SQUARE_COLUMNS * RSTI_BLOCK_WIDTH;
     const rst_lane_int rows = rst_lane_index() / SQUARE_COLUMNS * RSTI_BLOCK_HEIGHT;
     const rsti_chunk *chunk = &tile->chunk;
     const rsti_entry *next_chunk = tile->entries.items + chunk->first_entry + RSTI_CHUNK_SIZE;
-    const uint32_t first_entry = chunk->first_entry, end = chunk->count;
+    const uint32_t first_entry = chunk->first_entry;
     uint32_t count = 0, number = *next;
     for (; number < end && count < enough; number++) {
         // Spread over this loop, the next chunk's cache misses cost nothing.
@@ -86,16 +86,16 @@ RST_INLINE uint32_t list_blocks_as(const rsti_tile *tile, uint32_t *next, uint32
     return count;
 }
 
-static uint32_t list_blocks(const rsti_tile *tile, uint32_t *next, uint32_t enough,
+static uint32_t list_blocks(const rsti_tile *tile, uint32_t *next, uint32_t end, uint32_t enough,
                             uint32_t *blocks)
 {
     switch (tile->chunk.form) {
-    case RSTI_NO_EDGES: return list_blocks_as(tile, next, enough, blocks, RSTI_NO_EDGES);
-    case RSTI_THREE_EDGES: return list_blocks_as(tile, next, enough, blocks, RSTI_THREE_EDGES);
-    case RSTI_FOUR_EDGES: return list_blocks_as(tile, next, enough, blocks, RSTI_FOUR_EDGES);
+    case RSTI_NO_EDGES: return list_blocks_as(tile, next, end, enough, blocks, RSTI_NO_EDGES);
+    case RSTI_THREE_EDGES: return list_blocks_as(tile, next, end, enough, blocks, RSTI_THREE_EDGES);
+    case RSTI_FOUR_EDGES: return list_blocks_as(tile, next, end, enough, blocks, RSTI_FOUR_EDGES);
     case RSTI_THREE_WIDE_EDGES:
-        return list_blocks_as(tile, next, enough, blocks, RSTI_THREE_WIDE_EDGES);
-    default: return list_blocks_as(tile, next, enough, blocks, RSTI_FOUR_WIDE_EDGES);
+        return list_blocks_as(tile, next, end, enough, blocks, RSTI_THREE_WIDE_EDGES);
+    default: return list_blocks_as(tile, next, end, enough, blocks, RSTI_FOUR_WIDE_EDGES);
     }
 }
 
@@ -229,6 +229,61 @@ static __attribute__((noinline)) void test_blocks(rsti_tile *tile, uint32_t coun
         test_blocks_slowly(tile, count, test);
 }
 
+// A primitive that covers the tile needs no list of blocks, and its depth's terms are shared along
+// rows and columns. Does what list_blocks and test_blocks would for less or equal.
+RST_INLINE uint32_t test_whole_as(rsti_tile *tile, uint32_t number, int32_t samples, bool shades)
+{
+    const rsti_chunk *chunk = &tile->chunk;
+    const bool writes_depth = chunk->pipeline->writes_depth_early, claims = chunk->pipeline->claims;
+    const uint32_t entry = chunk->first_entry + number;
+    const rst_lane_int order = rst_lane_int_splat(tile->entries.first_order + (int32_t)entry);
+    const int32_t right = chunk->bounds.right, bottom = chunk->bounds.bottom;
+    rst_lane across[RSTI_BLOCK_COLUMNS];
+    for (int32_t k = 0; k < RSTI_BLOCK_COLUMNS; k++)
+        across[k] =
+            rst_lane_from_int(rsti_lane_x() + k * RSTI_BLOCK_WIDTH) * chunk->depth_x_step[number];
+    float origins[RSTI_MAX_SAMPLES];
+    for (int32_t sample = 0; sample < samples; sample++)
+        origins[sample] = chunk->depth_at_origin[sample][number];
+
+    rsti_fragments *fragments = &tile->fragments;
+    size_t i = fragments->count;
+    for (int32_t y = 0; y <= bottom; y += RSTI_BLOCK_HEIGHT) {
+        const rst_lane down = rst_lane_from_int(rsti_lane_y() + y) * chunk->depth_y_step[number];
+        for (int32_t k = 0; k <= right / RSTI_BLOCK_WIDTH; k++, i++) {
+            const uint32_t offset = (uint32_t)RSTI_BLOCK_OFFSET(k * RSTI_BLOCK_WIDTH, y);
+            if (shades) fragments->tags[i] = offset | entry << 16;
+            RSTI_UNROLL
+            for (int32_t sample = 0; sample < samples; sample++) {
+                const rst_lane depth = (across[k] + down) + origins[sample];
+                rst_lane_int *stored = rsti_block(tile->planes[RSTI_DEPTH][sample], offset);
+                const rsti_choice chosen =
+                    rsti_choose_less_equal((rst_lane_int){0}, depth, (rst_lane)*stored);
+                if (writes_depth) *stored = rsti_chosen_or(chosen, (rst_lane_int)depth, *stored);
+                if (!shades) continue;
+                if (claims)
+                    rsti_store_chosen(rsti_block(tile->claims[sample], offset), chosen, order);
+                if (samples > 1)
+                    *rsti_sample_lanes(fragments, i, sample) = (uint16_t)rsti_choice_bits(chosen);
+                else
+                    fragments->lanes[i] = rsti_choice_bits(chosen);
+            }
+        }
+    }
+    fragments->may_be_hidden |= claims;
+    return (uint32_t)i - fragments->count;
+}
+
+static __attribute__((noinline)) uint32_t test_whole(rsti_tile *tile, uint32_t number)
+{
+    const rsti_pipeline *pipeline = tile->chunk.pipeline;
+    if (tile->samples > 1)
+        return pipeline->shades ? test_whole_as(tile, number, RSTI_MAX_SAMPLES, true)
+                                : test_whole_as(tile, number, RSTI_MAX_SAMPLES, false);
+    return pipeline->shades ? test_whole_as(tile, number, 1, true)
+                            : test_whole_as(tile, number, 1, false);
+}
+
 // Layers that fill a tile, with nothing to test or claim, keep every lane of every block.
 static void keep_blocks(rsti_fragments *fragments, uint32_t count)
 {
@@ -265,16 +320,21 @@ void rsti_chunk_cover(rsti_tile *tile)
     const bool all_pass = chunk->form == RSTI_NO_EDGES && test == NO_TEST && tile->samples == 1 &&
                           pipeline->shades && !claims && !counts;
     rsti_fragments *fragments = &tile->fragments;
+    const bool takes_whole =
+        (test == OPAQUE_TEST || test == LESS_EQUAL_TEST) && !counts && !pipeline->general_path;
     for (uint32_t next = 0; next < chunk->count;) {
         if (fragments->count + MAX_BLOCKS > RSTI_MAX_FRAGMENTS) rsti_fragments_shade(tile);
+        const uint64_t whole = takes_whole ? chunk->whole >> next : 0;
+        const uint32_t end = whole ? next + (uint32_t)__builtin_ctzll(whole) : chunk->count;
         const uint32_t count =
-            list_blocks(tile, &next, late ? LATE_BLOCK_THRESHOLD : BLOCK_THRESHOLD,
-                        fragments->tags + fragments->count);
+            whole & 1 ? test_whole(tile, next++)
+                      : list_blocks(tile, &next, end, late ? LATE_BLOCK_THRESHOLD : BLOCK_THRESHOLD,
+                                    fragments->tags + fragments->count);
         RSTI_ASSERT(count <= MAX_BLOCKS && fragments->count + count <= RSTI_MAX_FRAGMENTS);
         if (all_pass) {
             keep_blocks(fragments, count);
         } else {
-            test_blocks(tile, count, test);
+            if (!(whole & 1)) test_blocks(tile, count, test);
             if (counts) rsti_fragments_count_passed(tile, fragments->count, count);
             if (pipeline->shades)
                 rsti_fragments_compact(tile, fragments->count, fragments->count + count);

@@ -184,6 +184,7 @@ RST_INLINE void set_up(rsti_tile *tile, bool triangles, int32_t samples)
     const rsti_pipeline *pipeline = chunk->pipeline;
     const bool offset_samples = samples > 1 && pipeline->multisampled;
     edge_traits all = {0, 0};
+    chunk->whole = 0;
     for (uint32_t first = 0; first < chunk->count; first += RST_LANES) {
         const uint32_t left = chunk->count - first;
         rsti_primitives p;
@@ -208,13 +209,16 @@ RST_INLINE void set_up(rsti_tile *tile, bool triangles, int32_t samples)
                                   : pipeline->reach;
         store_box(chunk, first, &p.at, reach, chunk->bounds);
         const int edge_count = triangles ? 3 : 4;
+        uint32_t whole = rsti_first_lanes(left);
         RSTI_UNROLL
         for (int k = 0; k < edge_count; k++) {
             const edge_traits traits =
                 store_edge(&chunk->edges[k], first, edges[k], samples, offset_samples);
             all.cutting |= traits.cutting & rsti_first_lanes(left);
             all.wide |= traits.wide & rsti_first_lanes(left);
+            whole &= ~traits.cutting;
         }
+        chunk->whole |= (uint64_t)whole << first;
     }
     chunk->form = all.wide      ? (triangles ? RSTI_THREE_WIDE_EDGES : RSTI_FOUR_WIDE_EDGES)
                   : all.cutting ? (triangles ? RSTI_THREE_EDGES : RSTI_FOUR_EDGES)

@@ -75,10 +75,12 @@ RST_INLINE float sum_of_lanes(rst_lane lanes)
 bool rsti_tile_is_deep(rsti_tile *tile, rsti_reader at)
 {
     enum { TRIALS = 16, FEWEST = 8, LAYERS = 5 };
-    uint32_t total = 0;
-    for (rsti_reader each = at; each.bins; each = rsti_read_from(each.bins->next, at.tile))
+    uint32_t total = 0, large = 0;
+    for (rsti_reader each = at; each.bins; each = rsti_read_from(each.bins->next, at.tile)) {
         total += (uint32_t)(each.end - each.next);
-    if (total < FEWEST) return false;
+        large += each.bins->large ? (uint32_t)(each.end - each.next) : 0;
+    }
+    if (large < FEWEST) return false;
 
     // Evenly spaced primitives stand for all. The first is hideable, and stands in for any other.
     rsti_entry trials[TRIALS];
@@ -87,7 +89,8 @@ bool rsti_tile_is_deep(rsti_tile *tile, rsti_reader at)
     float weights[TRIALS] = {1};
     for (uint32_t i = 1, passed = 0; i < TRIALS; i++) {
         const uint32_t place = (uint32_t)((uint64_t)total * i / TRIALS);
-        for (; place - passed >= at.end - at.next; at = rsti_read_from(at.bins->next, at.tile))
+        for (; place - passed >= (uint32_t)(at.end - at.next);
+             at = rsti_read_from(at.bins->next, at.tile))
             passed += (uint32_t)(at.end - at.next);
         const rsti_primitive primitive = at.next[place - passed];
         const rsti_vertex_source *source = &at.bins->sources[primitive.source];
@@ -160,7 +163,7 @@ static float drop_hidden(rsti_tile *tile)
         rst_lane_int cells = rst_lane_int_load(sieve->cells + i);
         RSTI_UNROLL
         for (int32_t cell = 0; cell < CELL_COUNT; cell++)
-            cells &= ~((nearest > farthest[cell]) & 1 << cell);
+            cells &= ~((nearest > farthest[cell]) & rst_lane_int_splat(1 << cell));
         const uint32_t shown = rst_mask_bits(cells != 0) & rsti_first_lanes(count - i);
         work += rst_lane_keep(rst_mask_from_bits(shown), areas + SETUP_PIXELS);
         rsti_store_compressed(sieve->entries + kept, shown, rst_lane_int_load(sieve->entries + i));

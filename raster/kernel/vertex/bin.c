@@ -145,7 +145,8 @@ static size_t list_visits(rsti_survivors *survivors, uint32_t *next, int32_t col
     return count;
 }
 
-static void sort_into_bins(rsti_binner *binner, const rsti_vertex_source *sources, size_t count)
+static void sort_into_bins(rsti_binner *binner, const rsti_vertex_source *sources, size_t count,
+                           uint32_t primitive_count)
 {
     const rsti_survivors *survivors = &binner->survivors;
     const uint32_t *visits = survivors->visits;
@@ -157,7 +158,8 @@ static void sort_into_bins(rsti_binner *binner, const rsti_vertex_source *source
     rsti_bins *bins = rsti_binner_take(binner, sizeof *bins + table_size);
     rsti_primitive *sorted = rsti_binner_take(binner, count * sizeof *sorted);
     if (!bins || !sorted) return;
-    *bins = (rsti_bins){NULL, sources, sorted, first_tile, tile_count};
+    *bins = (rsti_bins){NULL,       sources,    sorted,
+                        first_tile, tile_count, 3 * count >= 4 * (size_t)primitive_count};
     rsti_bin_job *job = binner->job;
     *(job->last ? &job->last->next : &job->first) = bins;
     job->last = bins;
@@ -194,7 +196,9 @@ void rsti_bins_flush(rsti_binner *binner)
     rsti_vertex_source *sources = survivors->count ? rsti_binner_take(binner, size) : NULL;
     if (sources) memcpy(sources, survivors->sources, size);
     for (uint32_t next = 0; next < survivors->count && !binner->job->failed;) {
-        sort_into_bins(binner, sources, list_visits(survivors, &next, binner->round->tile_columns));
+        const uint32_t first = next;
+        const size_t count = list_visits(survivors, &next, binner->round->tile_columns);
+        sort_into_bins(binner, sources, count, next - first);
         if (rsti_should_stop(binner->round->watch)) binner->job->failed = true;
     }
     survivors->count = survivors->source_count = 0;
