@@ -38,6 +38,15 @@ static bool append_blended(rsti_queue *queue, rsti_item item, double z,
     return append(&queue->blended, item, allocator, error);
 }
 
+static bool append_solid(rsti_queue *queue, rsti_item item, const rsti_drawable *drawable,
+                         const rsti_affine *box, const rst_allocator *allocator, rst_error *error)
+{
+    const bool wide =
+        queue->wireframe || !rsti_is_triangles(rsti_drawable_geometry(drawable).primitive);
+    return rsti_near_first_add(&queue->near_first, item, box, wide, allocator, error) &&
+           append(&queue->solid, item, allocator, error);
+}
+
 static rst_material plain_material(rst_color color)
 {
     rst_material material = rst_material_from_color(color, 0, 0.55f);
@@ -90,7 +99,7 @@ bool rsti_queue_fill(rsti_queue *queue, const rsti_store *store, const rsti_came
     queue->plain_colored = plain_material((rst_color){255, 255, 255, 255});
     queue->point_size = settings->point_size;
     queue->wireframe = settings->wireframe;
-    queue->solid.count = queue->blended.count = 0;
+    queue->solid.count = queue->blended.count = queue->near_first.count = 0;
     queue->culled = queue->selection.left_out;
     queue->blended_cost = queue->glass_cost = 0;
     queue->has_unlit = false;
@@ -114,12 +123,13 @@ bool rsti_queue_fill(rsti_queue *queue, const rsti_store *store, const rsti_came
         note_material(queue, material, drawable);
         if (material->alpha_mode == RST_ALPHA_BLEND
                 ? !append_blended(queue, item, box.rows[3].z, allocator, error)
-                : !append(&queue->solid, item, allocator, error))
+                : !append_solid(queue, item, drawable, &box, allocator, error))
             return false;
     }
     const size_t count = queue->blended.count;
     if (count > 0) queue->back_to_front = rsti_sort_by_key(queue->keys, queue->keys + count, count);
-    return true;
+    return rsti_near_first_sort(&queue->near_first, queue->solid.items, queue->solid.count,
+                                allocator, error);
 }
 
 void rsti_queue_release(rsti_queue *queue, const rst_allocator *allocator)
@@ -127,6 +137,7 @@ void rsti_queue_release(rsti_queue *queue, const rst_allocator *allocator)
     rst_free(allocator, queue->solid.items);
     rst_free(allocator, queue->blended.items);
     rst_free(allocator, queue->keys);
+    rsti_near_first_release(&queue->near_first, allocator);
     rst_free(allocator, queue->selection.marks);
     rst_free(allocator, queue->levels);
 }

@@ -6,6 +6,7 @@
 #include "effects/pbr/pbr_draw.h"
 #include "effects/sort.h"
 #include "lights.h"
+#include "near_first.h"
 #include "scene/graph/item_tree.h"
 
 #include <rastrum/renderer.h>
@@ -23,7 +24,8 @@ typedef struct rsti_queue {
 
     rsti_selection selection;
     rsti_items solid, blended;
-    rsti_sort_entry *keys; ///< Two for each blended item, as sorting needs.
+    rsti_near_first near_first; ///< Sorts the solid ones.
+    rsti_sort_entry *keys;      ///< Two for each blended item, as sorting needs.
     size_t key_capacity;
     const rsti_sort_entry *back_to_front; ///< Within `keys`.
     rsti_depth_range depths;

@@ -18,6 +18,37 @@ static void depth_and_ids_see_through_what_is_mostly_clear(void **state)
     assert_near(s->depths[0][0], 0, 0);
 }
 
+// Solid parts are drawn from near to far, which must not change who wins where they coincide.
+static void of_coinciding_parts_the_later_shows_whatever_their_boxes(void **state)
+{
+    stage *s = *state;
+    // A square at z = 0, and a speck beside it that stretches the box along z.
+    const rst_material material = unlit_material(1, 1, 1, 1);
+    static const rst_vertex_layout layout = {sizeof(rst_vec3), {{RST_FLOAT3, 0}}};
+    random_state random = {15};
+    uint32_t expected[SIDE][SIDE] = {{0}};
+    int32_t levels[SIDE][SIDE] = {{0}};
+    for (int i = 0; i < 60; i++) {
+        const float z = random_float(&random, -0.9f, 0.9f);
+        const rst_vec3 corners[] = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 0, 0}, {1, 1, 0},
+                                    {0, 1, 0}, {0, 0, z}, {0, 0, z}, {0, 0, z}};
+        rst_mesh *mesh = rst_mesh_create(&(rst_mesh_desc){&layout, RST_BYTES(corners)}, NULL);
+        const int32_t x = random_int(&random, 0, 12), y = random_int(&random, 0, 12),
+                      level = random_int(&random, 1, 3);
+        const int32_t node =
+            show(s, mesh, &material, at((float)x / 4, (float)y / 4, (float)(2 * level)));
+        rst_mesh_release(mesh);
+        for (int32_t k = 0; k < 16; k++) {
+            const int32_t column = MIDDLE + x + k % 4, row = MIDDLE - 1 - y - k / 4;
+            if (level < levels[row][column]) continue;
+            levels[row][column] = level;
+            expected[row][column] = (uint32_t)node + 1;
+        }
+    }
+    render(s);
+    assert_memory_equal(s->ids, expected, sizeof expected);
+}
+
 // The plane z = x, from 10 away: along the ray (t, 0, -1), the depth d has 10 - d = t * d.
 static void depth_is_the_distance_along_the_axis_at_pixel_centres(void **state)
 {
@@ -270,6 +301,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(depth_and_ids_see_through_what_is_mostly_clear),
+        STAGE_TEST(of_coinciding_parts_the_later_shows_whatever_their_boxes),
         STAGE_TEST(depth_is_the_distance_along_the_axis_at_pixel_centres),
         STAGE_TEST(ids_agree_with_rays),
         STAGE_TEST(only_what_is_out_of_view_is_culled),
