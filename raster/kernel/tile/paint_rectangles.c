@@ -121,9 +121,10 @@ RST_INLINE void paint_as(rst_lane_int *blocks, rsti_box tile, const rsti_rectang
     for (int32_t x = across.first; x <= across.last; x++) {
         const int32_t strip = greater(column, least) >> 3, end = (strip + 1) * RSTI_STRIP_WIDTH;
         b.texels = row + (column + strip * b.to_next_strip);
-        // A strip's two runs fetch alternate cache lines of the next strip.
-        b.ahead = (uintptr_t)((reversed ? -b.to_next_strip : b.to_next_strip) * 4 +
-                              (x & 1) * RSTI_CACHE_LINE);
+        // A strip's two runs fetch alternate cache lines of the next strip, if it is wanted.
+        const bool goes_on = reversed ? strip > least >> 3 : end < most;
+        const ptrdiff_t onward = reversed ? -b.to_next_strip : b.to_next_strip;
+        b.ahead = (uintptr_t)((goes_on ? onward * 4 : 0) + (x & 1) * RSTI_CACHE_LINE);
         // A strip ends with a copy of the next one's first column.
         if (lesser(column + RSTI_BLOCK_WIDTH - 1, most) <= end) {
             paint_run(blocks + x, down, lanes_at(across, x), b, mode, what, false);
@@ -222,6 +223,20 @@ static uint32_t drop_hidden(rsti_tile *tile)
     return kept;
 }
 
+// The start of the first strip that the tile reads; painting fetches the others.
+RST_INLINE void prefetch_texels(const rsti_rectangle *r, rsti_box tile)
+{
+    enum { LINES = 10 };
+    if (!r->texels || r->reversed_y) return;
+    const int32_t skipped = greater(tile.left - r->left, 0);
+    const int32_t column = r->column + (r->reversed_x ? -skipped : skipped);
+    const uint32_t *first = r->texels + greater(tile.top - r->top, 0) * RSTI_STRIP_PITCH + column +
+                            (ptrdiff_t)(column & -RSTI_STRIP_WIDTH) * r->column_step;
+    RSTI_UNROLL
+    for (uintptr_t line = 0; line < LINES; line++)
+        rsti_prefetch((uintptr_t)first + line * RSTI_CACHE_LINE);
+}
+
 void rsti_rectangles_paint(rsti_tile *tile)
 {
     const rsti_box box = tile->box;
@@ -230,6 +245,7 @@ void rsti_rectangles_paint(rsti_tile *tile)
     rst_lane_int *blocks = rsti_color_blocks(tile);
     for (uint32_t i = first; i < tile->entries.count; i++) {
         if (tile->rows_prefetched < RSTI_TILE_SIZE) rsti_target_prefetch(tile);
+        prefetch_texels(rectangle_of(&tile->entries.items[i + 1]), box);
         paint_rectangle(blocks, box, rectangle_of(&tile->entries.items[i]));
     }
 }

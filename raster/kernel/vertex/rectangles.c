@@ -327,8 +327,8 @@ static void add_rectangles(rsti_rectangle_search *restrict search, uint32_t firs
                              .blend = (uint8_t)(opaque >> lane & 1 ? RST_BLEND_OPAQUE : blend)};
         if (!((p->runs & visible) >> lane & 1)) continue;
         const rsti_texels *texels = p->texels[lane];
-        rectangle->texels =
-            (const uint32_t *)rsti_level_start(texels, 0) + (p->rows[lane] + 1) * RSTI_STRIP_PITCH;
+        rectangle->texels = (const uint32_t *)texels->bytes + texels->starts[0] +
+                            (p->rows[lane] + 1) * RSTI_STRIP_PITCH;
         rectangle->column = (uint16_t)(p->columns[lane] + 1);
         rectangle->column_step = (uint16_t)texels->column_steps[0];
         rectangle->reversed_x = p->reversed_x >> lane & 1;

@@ -43,16 +43,33 @@ RST_INLINE void to_offsets(uint32_t *offsets, const uint32_t *elements, uint32_t
                            (rst_lane_int)((rst_lane_uint)rst_lane_int_load(elements + i) * stride));
 }
 
+// `by_fours`: each four lanes have one offset, so a quarter of the loads serve.
 RST_INLINE void fetch_as(rst_lane (*rows)[RST_BATCH_VECTORS], rsti_encoding encoding,
-                         const uint8_t *base, const uint32_t *offsets, int32_t count)
+                         const uint8_t *base, const uint32_t *offsets, int32_t count, bool by_fours)
 {
     for (int32_t i = 0; i < count; i++) {
         rst_lane_int words[4];
-        rsti_load4(words, base, offsets + i * RST_LANES);
+        if (by_fours) {
+            words[0] = words[1] = words[2] = words[3] =
+                rst_lane_int_load_records(base, offsets + i * RST_LANES);
+            rst_lane_int_transpose(words);
+        } else {
+            rsti_load4(words, base, offsets + i * RST_LANES);
+        }
         RSTI_UNROLL
         for (int k = 0; k < 4; k++)
             if (k < encoding.components) rows[k][i] = rsti_attribute_decode(words, encoding, k);
     }
+}
+
+// As with sprites and other instanced quads. Instances are listed in rising order.
+static bool instances_come_in_fours(const rsti_open_piece *open, uint32_t first)
+{
+    rst_lane_int changes = {0};
+    for (int32_t i = 0; i < open->batch.count; i++)
+        changes |= open->batch.instances[i] ^
+                   rst_lane_int_load(open->instances + first + i * RST_LANES + 3);
+    return !(rst_mask_bits(changes != 0) & RST_ALL_LANES / 15);
 }
 
 static void fetch(rsti_open_piece *open, uint32_t first)
@@ -61,6 +78,9 @@ static void fetch(rsti_open_piece *open, uint32_t first)
     for (int32_t i = 0; i < count; i++)
         open->batch.instances[i] = rst_lane_int_load(open->instances + first + i * RST_LANES);
 
+    const bool in_fours =
+        open->geometry->instance_semantics && instances_come_in_fours(open, first);
+
     // For vertices and for instances. Interleaved attributes have one stride, and share them.
     uint32_t offsets[2][RSTI_BATCH_VERTICES], strides[2] = {0, 0};
     rst_lane(*rows)[RST_BATCH_VECTORS] = open->fetched;
@@ -68,6 +88,7 @@ static void fetch(rsti_open_piece *open, uint32_t first)
          array++) {
         const bool per_instance = open->geometry->instance_semantics >> array->semantic & 1;
         uint32_t *at = offsets[per_instance];
+        RSTI_ASSERT(array->stride > 0);
         if (strides[per_instance] != array->stride)
             to_offsets(at, (per_instance ? open->instances : open->vertices) + first, array->stride,
                        count);
@@ -75,12 +96,18 @@ static void fetch(rsti_open_piece *open, uint32_t first)
 
         const rsti_encoding encoding = rsti_encodings[array->format];
         const uint8_t *base = array->values.data;
+        const bool by_fours = per_instance && in_fours;
         if (encoding.type == RSTI_FLOAT)
-            fetch_as(rows, (rsti_encoding){RSTI_FLOAT, 32, encoding.components}, base, at, count);
+            fetch_as(rows, (rsti_encoding){RSTI_FLOAT, 32, encoding.components}, base, at, count,
+                     by_fours);
         else if (array->format == RST_UNORM8X4)
-            fetch_as(rows, (rsti_encoding){RSTI_UNORM, 8, 4}, base, at, count);
+            fetch_as(rows, (rsti_encoding){RSTI_UNORM, 8, 4}, base, at, count, by_fours);
+        else if (array->format == RST_UINT8X4)
+            fetch_as(rows, (rsti_encoding){RSTI_UINT, 8, 4}, base, at, count, by_fours);
+        else if (array->format == RST_SINT32X4)
+            fetch_as(rows, (rsti_encoding){RSTI_SINT, 32, 4}, base, at, count, by_fours);
         else
-            fetch_as(rows, encoding, base, at, count);
+            fetch_as(rows, encoding, base, at, count, by_fours);
         rows += encoding.components;
     }
 }
