@@ -15,6 +15,7 @@ rastrum_add_library(model
     packed/gzip.c packed/unpack.c packed/zip.c
     ply/ply.c ply/ply_file.c ply/ply_records.c
     stl/stl.c)
+rastrum_add_shaders(rastrum_model obj/tidy_lines.c)
 rastrum_public_headers(rastrum_model ../include)
 target_link_libraries(rastrum_model PUBLIC rastrum::core)
 rastrum_link_internals(rastrum_model image)

@@ -19,12 +19,15 @@ size_t rsti_rare_blank_length(rsti_text text)
     return rsti_starts_with(text, byte_order_mark) ? 3 : 0;
 }
 
+typedef uint8_t byte_vector __attribute__((vector_size(16)));
+
 static const char *line_end(const char *at, const char *end)
 {
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     for (; end - at >= 16; at += 16) {
-        const rsti_byte_vector bytes = rsti_load_bytes(at);
-        const rsti_byte_vector endings = (rsti_byte_vector)((bytes == '\n') | (bytes == '\r'));
+        byte_vector bytes;
+        memcpy(&bytes, at, sizeof bytes);
+        const byte_vector endings = (byte_vector)((bytes == '\n') | (bytes == '\r'));
         uint64_t halves[2];
         memcpy(halves, &endings, sizeof halves);
         if (halves[0]) return at + __builtin_ctzll(halves[0]) / 8;

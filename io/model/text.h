@@ -114,15 +114,6 @@ static inline rsti_text rsti_next_word(rsti_text *text)
     return (rsti_text){start, text->at};
 }
 
-typedef uint8_t rsti_byte_vector __attribute__((vector_size(16)));
-
-static inline rsti_byte_vector rsti_load_bytes(const char *at)
-{
-    rsti_byte_vector bytes;
-    memcpy(&bytes, at, sizeof bytes);
-    return bytes;
-}
-
 /// Takes a line with its one ending (LF, CRLF or CR), and returns it without.
 rsti_text rsti_next_line(rsti_text *text);
 

@@ -9,20 +9,23 @@ typedef struct outcome {
     rst_error error;
 } outcome;
 
-static outcome try_loading(const text_buffer *file, rst_model_format format)
+static outcome try_loading(const text_buffer *file, rst_model_format format, rst_isa isa)
 {
     outcome result = {0};
+    rst_context *context = rst_context_create(&(rst_context_desc){.threads = 1, .isa = isa}, NULL);
     // A copy without a spare byte, so that a sanitizer sees any read past the end.
     void *copy = malloc(file->size);
     assert_non_null(copy);
     memcpy(copy, file->text, file->size);
-    rst_scene *scene = rst_model_load_memory((rst_bytes){copy, file->size},
-                                             &(rst_model_options){.format = format}, &result.error);
+    rst_scene *scene = rst_model_load_memory(
+        (rst_bytes){copy, file->size}, &(rst_model_options){.format = format, .context = context},
+        &result.error);
     if (scene) {
         result.digest = digest(scene);
         memcpy(result.origin, scene->origin, sizeof result.origin);
     }
     rst_scene_destroy(scene);
+    rst_context_destroy(context);
     free(copy);
     return result;
 }
@@ -105,10 +108,11 @@ static void obj_is_read_alike_with_spaces_and_with_tabs(void **state)
             file.text[place] = damage[random_bits(&random) % (sizeof damage - 1)];
             file.size -= random_bits(&random) % 4;
         }
-        const outcome tidy = try_loading(&file, RST_MODEL_OBJ);
+        const rst_isa isa = (rst_isa)(RST_ISA_BASELINE + seed / 2 % rst_isa_widest());
+        const outcome tidy = try_loading(&file, RST_MODEL_OBJ, isa);
         for (size_t i = 0; i < file.size; i++)
             if (file.text[i] == ' ') file.text[i] = '\t';
-        const outcome general = try_loading(&file, RST_MODEL_OBJ);
+        const outcome general = try_loading(&file, RST_MODEL_OBJ, isa);
         assert_same_model(&tidy, &general);
         assert_string_equal(tidy.error.message, general.error.message);
         loaded += tidy.error.code == RST_OK;
@@ -194,7 +198,7 @@ static void binary_ply_is_read_as_its_text_is(void **state)
         for (encoding kind = ASCII; kind <= BIG; kind++) {
             text_buffer file = {0};
             write_ply(&file, kind, seed, faces, last_corners, 299);
-            outcomes[kind] = try_loading(&file, RST_MODEL_PLY);
+            outcomes[kind] = try_loading(&file, RST_MODEL_PLY, RST_ISA_WIDEST);
             assert_int_equal(outcomes[kind].error.code, RST_OK);
             assert_same_model(&outcomes[kind], &outcomes[ASCII]);
             free(file.text);
@@ -208,14 +212,15 @@ static void a_fault_among_even_records_is_named(void **state)
     for (encoding kind = LITTLE; kind <= BIG; kind++) {
         text_buffer file = {0};
         write_ply(&file, kind, 1, 100, 3, 300);
-        assert_contains(try_loading(&file, RST_MODEL_PLY).error.message,
+        assert_contains(try_loading(&file, RST_MODEL_PLY, RST_ISA_WIDEST).error.message,
                         "face 99: vertex index 300 is out of range");
         file.size = 0;
         write_ply(&file, kind, 1, 100, 3, -1);
-        assert_contains(try_loading(&file, RST_MODEL_PLY).error.message,
+        assert_contains(try_loading(&file, RST_MODEL_PLY, RST_ISA_WIDEST).error.message,
                         "face 99: vertex index -1 is out of range");
         file.size--;
-        assert_contains(try_loading(&file, RST_MODEL_PLY).error.message, "after 99 of 100");
+        assert_contains(try_loading(&file, RST_MODEL_PLY, RST_ISA_WIDEST).error.message,
+                        "after 99 of 100");
         free(file.text);
     }
 }

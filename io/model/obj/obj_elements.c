@@ -205,7 +205,7 @@ bool rsti_obj_read_elements(void *data, size_t index, rst_error *error)
                                 file->corner_words * sizeof(uint32_t), error) != NULL;
     piece->corners.count = 0;
     size_t left = piece->element_count + piece->other_count;
-    for (statement_walk walk = rsti_obj_walk(piece->text); ok && left;) {
+    for (statement_walk walk = rsti_obj_walk(file, piece->text); ok && left;) {
         const size_t first = piece->corners.count;
         const char *rest = NULL;
         if (peek_tidy(&walk, &rest) == FACE && take_tidy_face(&r, &walk, rest)) {

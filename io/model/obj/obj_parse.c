@@ -24,7 +24,7 @@ static bool count_piece(void *data, size_t index, rst_error *error)
     const obj_file *file = data;
     obj_piece *piece = &file->pieces[index];
     size_t counts[NOTHING + 1] = {0};
-    for (statement_walk walk = rsti_obj_walk(piece->text); rsti_length(walk.text);) {
+    for (statement_walk walk = rsti_obj_walk(file, piece->text); rsti_length(walk.text);) {
         rsti_text statement = rsti_obj_next_statement(&walk.text);
         const statement_type type = classify(&statement);
         counts[type]++;

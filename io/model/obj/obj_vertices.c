@@ -125,7 +125,7 @@ bool rsti_obj_read_vertices(void *data, size_t index, rst_error *error)
     size_t left = piece->counts[POSITION] + piece->counts[UV] + piece->counts[NORMAL];
     size_t next[FACE + 1] = {0};
     memcpy(next, piece->before, sizeof piece->before);
-    for (statement_walk walk = rsti_obj_walk(piece->text); left;) {
+    for (statement_walk walk = rsti_obj_walk(file, piece->text); left;) {
         const char *rest = NULL;
         statement_type type = peek_tidy(&walk, &rest);
         if (type >= FACE || !read_tidy_vertex(file, piece, &walk, type, rest, next[type])) {

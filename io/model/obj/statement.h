@@ -17,13 +17,21 @@ typedef enum statement_type {
     NOTHING,
 } statement_type;
 
+typedef struct line_counter {
+    /// Adds up the tidy lines that start in `text`, as far as it can. Returns where it stopped.
+    const char *(*count)(rsti_text text, unsigned wanted, size_t *counts);
+} line_counter;
+
+extern const line_counter *const rsti_obj_line_counters[RST_ISA_COUNT];
+
 typedef struct statement_walk {
     rsti_text text;
     const char *tidy_end; ///< Before it a LF is still to come, so a shortcut needs no other bound.
-    int wait;             ///< Statements to let go by before trying to skip lines again.
+    const line_counter *counter;
+    int wait; ///< Statements to let go by before trying to skip lines again.
 } statement_walk;
 
-statement_walk rsti_obj_walk(rsti_text text);
+statement_walk rsti_obj_walk(const obj_file *file, rsti_text text);
 
 /// After a statement: skips tidy lines in bulk, unless they come near one whose type has its bit in
 /// `wanted`. Adds them to `counts`, which goes by type as far as FACE.
