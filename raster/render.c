@@ -260,7 +260,7 @@ bool rsti_render(rst_context *context, bool last)
     rsti_round round;
     schedule plan;
     if (!prepare(context, &round, &plan)) return false;
-    rsti_survey survey;
+    rsti_survey survey = {context->draws, context->draws};
     run_survey(context, &round, &plan, &survey);
     round.purpose = RSTI_TO_DRAW;
     rsti_arena_reset(round.arena);

@@ -50,7 +50,7 @@ static placed_draw *add(picture *p, rst_mesh *mesh, rst_mat4 to_clip)
 }
 
 /// Returns the queries' sum.
-static uint64_t render(canvas *c, const picture *p, uint8_t *stencil, uint64_t *shaded)
+static uint64_t render(canvas *c, const picture *p, void *stencil, uint64_t *shaded)
 {
     rst_pass_desc pass = with_all_images(c, p->pass);
     pass.stencil = (rst_image){stencil, c->width, c->height, 0, RST_R8};
@@ -234,6 +234,26 @@ static void deep_tiles_match_the_general_path(void **state)
         compare(c, p, 1);
         free(p);
     }
+}
+
+static void a_slope_that_shows_in_one_sample_of_a_tile_is_drawn(void **state)
+{
+    canvas *c = *state;
+    resize(c, 128, 64);
+    picture *p = allocate(1, sizeof *p);
+    p->pass.samples = 4;
+    rst_mesh *wall = square();
+    for (int i = 0; i < 8; i++)
+        add(p, wall, moved_by(0, 0, 0.5f + (float)i / 32, RST_MAT4_IDENTITY));
+    // It comes through the walls at x = 63.75, between the first tile's last centre and last
+    // sample.
+    rst_mat4 slope = moved_by(0, 0, 0.5f - 0.25f / 256, RST_MAT4_IDENTITY);
+    slope.m[0][2] = -0.25f;
+    add(p, wall, slope);
+    compare(c, p, 1);
+    assert_int_not_equal(pixel(c, 63, 9).b, pixel(c, 62, 9).b);
+    rst_mesh_release(wall);
+    free(p);
 }
 
 static void tiny_triangles_match_the_general_path(void **state)
@@ -553,6 +573,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CANVAS_TEST(deep_tiles_match_the_general_path),
+        CANVAS_TEST(a_slope_that_shows_in_one_sample_of_a_tile_is_drawn),
         CANVAS_TEST(tiny_triangles_match_the_general_path),
         CANVAS_TEST(random_worlds_match_the_general_path),
         CANVAS_TEST(what_is_out_of_view_or_turned_away_is_not_shaded),
