@@ -74,9 +74,9 @@ function(_rastrum_translate target folder name)
         list(JOIN ARGN " and " files)
         message(FATAL_ERROR
             "rastrum_add_shaders: GLSL needs the program rastrum-shader, which is built only where "
-            "glslang and SPIRV-Tools are found (on Debian: apt install g++ glslang-dev spirv-tools). "
-            "Install them and build rastrum again, or set RASTRUM_SHADER_PROGRAM to a copy that runs "
-            "on this machine. It was asked for by ${files}")
+            "glslang and SPIRV-Tools are found (on Debian: apt install g++ glslang-dev spirv-tools "
+            "spirv-headers). Install them and build rastrum again, or set RASTRUM_SHADER_PROGRAM to "
+            "a copy that runs on this machine. It was asked for by ${files}")
     endif()
     string(MAKE_C_IDENTIFIER ${target}_glsl_${name} step)
     if(TARGET ${step})
