@@ -2,12 +2,17 @@ cmake_minimum_required(VERSION 3.21)
 project(rastrum VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "A fast software rasterizer that gives the same pixels everywhere")
 
-option(RASTRUM_BUILD_PROGRAMS "Build the command, the samples and the benchmark" ${PROJECT_IS_TOP_LEVEL})
-option(RASTRUM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+# The programs and the tests need processes, signals and the rest of POSIX.
+set(rastrum_whole OFF)
+if(PROJECT_IS_TOP_LEVEL AND UNIX AND NOT EMSCRIPTEN)
+    set(rastrum_whole ON)
+endif()
+option(RASTRUM_BUILD_PROGRAMS "Build the command, the samples and the benchmark" ${rastrum_whole})
+option(RASTRUM_BUILD_TESTS "Build the tests" ${rastrum_whole})
 option(RASTRUM_BUILD_IO "Build the image, model and sdl components, if their dependencies are found" ON)
 option(RASTRUM_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(RASTRUM_ASSERTIONS "Check internal invariants, and abort if one fails; for testing rastrum" OFF)
-option(RASTRUM_WERROR "Treat compiler warnings as errors" OFF)
+option(RASTRUM_WERROR "Treat compiler warnings as errors" $ENV{RASTRUM_WERROR})
 
 if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     message(FATAL_ERROR "rastrum needs the vector extension of GCC or Clang; in Visual Studio, choose clang-cl (-T ClangCL)")

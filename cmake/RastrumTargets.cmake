@@ -33,6 +33,28 @@ function(rastrum_configure_target target)
     target_compile_options(${target} PRIVATE ${isolation})
 endfunction()
 
+# Defines PkgConfig::<prefix> if pkg-config has the module. When cross-compiling, it often offers
+# this machine's library instead of the target's, so the function must link too.
+function(rastrum_find_module prefix module function)
+    find_package(PkgConfig QUIET)
+    set(${prefix}_FOUND FALSE PARENT_SCOPE)
+    if(NOT PKG_CONFIG_FOUND)
+        return()
+    endif()
+    pkg_check_modules(${prefix} QUIET ${module})
+    if(${prefix}_FOUND AND CMAKE_CROSSCOMPILING)
+        include(CheckFunctionExists)
+        set(CMAKE_REQUIRED_QUIET ON)
+        set(CMAKE_REQUIRED_LIBRARIES ${${prefix}_LINK_LIBRARIES})
+        check_function_exists(${function} ${prefix}_LINKS)
+        if(NOT ${prefix}_LINKS)
+            return()
+        endif()
+    endif()
+    pkg_check_modules(${prefix} QUIET IMPORTED_TARGET GLOBAL ${module})
+    set(${prefix}_FOUND ${${prefix}_FOUND} PARENT_SCOPE)
+endfunction()
+
 # Adds the public headers in <folder>/rastrum to a library.
 function(rastrum_public_headers target folder)
     get_filename_component(folder ${folder} ABSOLUTE)

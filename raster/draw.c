@@ -146,7 +146,7 @@ static rsti_precedent *precedent_for(rsti_recording *recording, const rst_draw_d
     const rst_state *state = state_or_default(desc->state);
     const uint64_t key = (uintptr_t)desc->shader->code[0] + desc->shader->varying_count +
                          (desc->texture_count ? (uintptr_t)desc->textures[0].texture : 0) +
-                         (state->blend << 8 | state->cull << 12);
+                         (uintptr_t)(state->blend << 8 | state->cull << 12);
     const uint64_t place = key * 0x9E3779B97F4A7C15u >> (64 - RSTI_PIPELINE_HASH_BITS);
     rsti_precedent *first = &recording->precedents[place],
                    *second = &recording->precedents[place ^ 1];

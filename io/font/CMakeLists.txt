@@ -2,11 +2,10 @@ if(NOT TARGET rastrum_image)
     return()
 endif()
 
-find_package(PkgConfig QUIET)
 # 4.0 is the first that gives outlines.
-pkg_check_modules(RASTRUM_HARFBUZZ QUIET IMPORTED_TARGET GLOBAL harfbuzz>=4.0)
+rastrum_find_module(RASTRUM_HARFBUZZ harfbuzz>=4.0 hb_font_create)
 if(NOT RASTRUM_HARFBUZZ_FOUND)
-    message(WARNING "rastrum: font files are off: HarfBuzz 4 or later was not found")
+    message(STATUS "rastrum: font files are off: HarfBuzz 4 or later was not found")
     target_sources(rastrum_image PRIVATE without_harfbuzz.c)
     return()
 endif()

@@ -64,8 +64,9 @@ static bool draw_all(rst_context *context, const char *folder, bool full, rst_er
 
 int main(int argc, char **argv)
 {
+    if (argc == 2 && strcmp(argv[1], "--isa") == 0) return puts(rst_isa_name(RST_ISA_WIDEST)) < 0;
     if (argc != 3) {
-        fputs("usage: draw-pictures FOLDER small|full\n", stderr);
+        fputs("usage: draw-pictures FOLDER small|full, or draw-pictures --isa\n", stderr);
         return 2;
     }
     rst_error error;

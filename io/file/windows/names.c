@@ -80,7 +80,7 @@ const char *rsti_last_cause(void)
     case ERROR_DISK_FULL:
     case ERROR_HANDLE_DISK_FULL: return "No space left on device";
     case ERROR_DIRECTORY: return "Not a directory";
-    case ERROR_DIRECTORY_NOT_SUPPORTED: return "Is a directory";
+    case RSTI_ERROR_IS_FOLDER: return "Is a directory";
     case ERROR_FILENAME_EXCED_RANGE: return "File name too long";
     case ERROR_INVALID_NAME: return "Windows does not allow this name";
     case ERROR_NO_UNICODE_TRANSLATION: return "The name is not UTF-8";

@@ -47,7 +47,7 @@ static bool write_file(const char *path, rst_bytes contents)
                rsti_write_and_close(rsti_open_existing(&wide, GENERIC_WRITE), contents);
     }
     if (kind == RSTI_FILE_FOLDER) {
-        SetLastError(ERROR_DIRECTORY_NOT_SUPPORTED);
+        SetLastError(RSTI_ERROR_IS_FOLDER);
         return false;
     }
     char real[RSTI_PATH_SIZE];

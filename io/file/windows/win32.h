@@ -6,6 +6,9 @@
 
 #include <windows.h>
 
+/// ERROR_DIRECTORY_NOT_SUPPORTED, which MinGW does not name.
+enum { RSTI_ERROR_IS_FOLDER = 336 };
+
 /// Absolute, and with the prefix that lifts the limit of 260 characters where it needs that.
 typedef struct rsti_wide_path {
     WCHAR text[RSTI_PATH_SIZE + 8];

@@ -45,7 +45,7 @@ static const ply_element *find_element(const ply_file *file, const char *name)
 
 static bool has_roles(const ply_element *element, ply_role first, ply_role last)
 {
-    for (size_t role = first; role <= last; role++)
+    for (ply_role role = first; role <= last; role++)
         if (!element->role_types[role]) return false;
     return true;
 }

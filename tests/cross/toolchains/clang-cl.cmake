@@ -1,0 +1,18 @@
+# Microsoft's ABI from Linux. Wine's headers and import libraries stand in for the Windows SDK.
+set(CMAKE_SYSTEM_NAME Windows)
+set(llvm /usr/lib/llvm-22/bin)
+set(CMAKE_C_COMPILER ${llvm}/clang-cl)
+set(CMAKE_LINKER ${llvm}/lld-link)
+set(CMAKE_AR ${llvm}/llvm-lib)
+set(CMAKE_RC_COMPILER ${llvm}/llvm-rc)
+set(CMAKE_MT ${llvm}/llvm-mt)
+set(CMAKE_TRY_COMPILE_CONFIGURATION Release)
+
+set(headers /usr/include/wine/wine)
+set(CMAKE_C_FLAGS_INIT "--target=x86_64-pc-windows-msvc /Zl /GS- -D_UCRT -imsvc ${headers}/msvcrt -imsvc ${headers}/windows")
+set(libraries ucrtbase winecrt0 kernel32 ntdll)
+list(TRANSFORM libraries REPLACE ".+" "/usr/lib/x86_64-linux-gnu/wine/x86_64-windows/lib\\0.a")
+list(JOIN libraries " " libraries)
+set(CMAKE_C_STANDARD_LIBRARIES ${libraries} CACHE STRING "")
+set(CMAKE_EXE_LINKER_FLAGS_INIT /manifest:no)
+set(CMAKE_SHARED_LINKER_FLAGS_INIT "/manifest:no /entry:DllMainCRTStartup")
