@@ -69,9 +69,14 @@ function(rastrum_add_library component)
     add_library(rastrum::${component} ALIAS ${target})
     set_property(GLOBAL APPEND PROPERTY RASTRUM_COMPONENTS ${component})
     rastrum_configure_target(${target})
+    # Elsewhere static and shared objects are alike, so that a compiler cache serves both.
+    set(exporting "")
+    if(WIN32)
+        set(exporting RST_BUILDING_DLL)
+    endif()
     # Until 1.0, each minor version may change the binary interface.
     set_target_properties(${target} PROPERTIES
-        EXPORT_NAME ${component} POSITION_INDEPENDENT_CODE ON DEFINE_SYMBOL RSTI_EXPORTS
+        EXPORT_NAME ${component} POSITION_INDEPENDENT_CODE ON DEFINE_SYMBOL "${exporting}"
         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
     # Without this, GCC will not inline one exported function into another.
     target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)

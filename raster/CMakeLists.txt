@@ -11,7 +11,7 @@ target_link_libraries(rastrum_core PUBLIC rastrum::math)
 
 if(WIN32)
     target_sources(rastrum_core PRIVATE system_threads_windows.c)
-    target_compile_definitions(rastrum_core PRIVATE $<$<BOOL:${BUILD_SHARED_LIBS}>:RSTI_EXPORTS_DATA>)
+    target_compile_definitions(rastrum_core PRIVATE $<$<BOOL:${BUILD_SHARED_LIBS}>:RST_BUILDING_CORE_DLL>)
 else()
     target_sources(rastrum_core PRIVATE system_threads_posix.c)
 endif()

@@ -10,7 +10,7 @@
 
 #if defined(__GNUC__) && !defined(_WIN32)
 #define RST_API __attribute__((visibility("default")))
-#elif defined(_WIN32) && defined(RSTI_EXPORTS)
+#elif defined(_WIN32) && defined(RST_BUILDING_DLL)
 #define RST_API __declspec(dllexport)
 #else
 #define RST_API
@@ -18,7 +18,7 @@
 
 /// Microsoft's linker must be told that data lies in a DLL. With static libraries, define
 /// RST_STATIC, as the CMake targets and pkg-config do.
-#if !defined(_WIN32) || defined(RSTI_EXPORTS_DATA)
+#if !defined(_WIN32) || defined(RST_BUILDING_CORE_DLL)
 #define RST_API_DATA RST_API
 #elif defined(_MSC_VER) && !defined(RST_STATIC)
 #define RST_API_DATA __declspec(dllimport)

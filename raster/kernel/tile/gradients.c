@@ -3,7 +3,10 @@
 
 RST_INLINE void put(rsti_gradients *table, uint32_t row, uint32_t column, rst_lane value)
 {
-    rst_lane_store(table->rows[row] + column, value);
+    // Given rows[row], GCC 14 merges two rows' addresses, and warns of an overflow of the first.
+    const size_t offset = row * sizeof table->rows[0] + column * sizeof(float);
+    rst_lane_int_store((char *)table + offsetof(rsti_gradients, rows) + offset,
+                       (rst_lane_int)value);
 }
 
 RST_INLINE void put_pair(rsti_gradients *table, uint32_t row, uint32_t column, rst_lane2 value)

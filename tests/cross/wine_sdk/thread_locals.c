@@ -1,6 +1,5 @@
 // What Microsoft's start-up code has for thread-local variables, and Wine's lacks: the loader's
 // directory (PE format, "The .tls Section").
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 unsigned _tls_index;
 __attribute__((section(".tls"))) char _tls_start = 0;
 __attribute__((section(".tls$ZZZ"))) char _tls_end = 0;
@@ -9,4 +8,3 @@ const struct {
     const void *start, *end, *index, *callbacks;
     unsigned zeros, characteristics;
 } _tls_used = {&_tls_start, &_tls_end, &_tls_index, 0, 0, 0};
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
