@@ -77,7 +77,7 @@ def _number_text(name: str, value: object) -> str:
     if isinstance(value, (float, np.floating)):
         return repr(float(value))
     if isinstance(value, bool) or not isinstance(value, (int, np.integer)):
-        raise wrong_type(name, "a string, a number or a sequence of numbers", value)
+        raise wrong_type(name, "a string, a number, or a tuple, list or array of numbers", value)
     return str(int(value))
 
 
@@ -88,6 +88,8 @@ def as_text(name: str, value: object) -> str:
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if isinstance(value, (tuple, list)):
+        if value and isinstance(value[0], (tuple, list, np.ndarray)):
+            raise ValueError(f"{name} must not have more than one dimension")
         return ",".join([_number_text(name, item) for item in value])
     return _number_text(name, value)
 

@@ -12,7 +12,8 @@ Convention: TypeAlias = Literal["opengl", "opencv"]
 _CONVENTIONS: tuple[Convention, ...] = ("opengl", "opencv")  # As rst_convention counts them.
 
 
-def _as_lens(intrinsics: ArrayLike) -> tuple[float, ...]:
+def as_lens(intrinsics: ArrayLike) -> tuple[float, ...]:
+    """fx, fy, cx and cy."""
     numbers = as_array("intrinsics", intrinsics, np.float64, (..., (3, 4)))
     if numbers.shape == (4,):
         return tuple(numbers.tolist())
@@ -46,7 +47,7 @@ class Camera:
     ) -> None:
         self._values: _native._Camera = (
             as_array("pose", pose, np.float64, (4, 4)).tobytes(),
-            _as_lens(intrinsics),
+            as_lens(intrinsics),
             as_choice("convention", convention, _CONVENTIONS),
             as_bool("ortho", ortho),
         )

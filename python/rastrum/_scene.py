@@ -25,7 +25,7 @@ from ._arguments import (
     as_threads,
     wrong_type,
 )
-from ._camera import Camera
+from ._camera import Camera, as_lens
 from ._locks import new_lock
 from ._looks import Environment, Material, as_environment
 from ._node import Node, as_matrix
@@ -128,7 +128,7 @@ class Scene:
         elevation: float | None = None,
         up: str | None = None,
         fov: float | None = None,
-        intrinsics: Numbers | None = None,
+        intrinsics: ArrayLike | None = None,
         ortho: bool = False,
         zoom: float | None = None,
         camera: Camera | int | str | None = None,
@@ -154,6 +154,10 @@ class Scene:
             keywords["camera"] = "given"
             if intrinsics is not None:
                 raise ValueError("intrinsics conflicts with a Camera, which has its own")
+        elif camera is not None and not isinstance(camera, (str, int, np.integer)):
+            raise wrong_type("camera", "a Camera, or the index or name of the model's", camera)
+        if intrinsics is not None:
+            keywords["intrinsics"] = as_lens(intrinsics)
         arguments = (
             as_options(keywords),
             camera._values if isinstance(camera, Camera) else None,

@@ -38,8 +38,8 @@ def test_a_rectangle_covers_the_pixels_that_opencv_projects_it_to(seed):
         assert box_of(picture.depth) == (10, 5, 60, 45)
         assert np.allclose(picture.depth[5:45, 10:60], 3, rtol=1e-5)
         assert np.allclose(picture.normals[5:45, 10:60], (0, 0, 1), atol=1e-3)
-        assert np.allclose(picture.camera.pose, pose, atol=1e-5)
-        assert np.allclose(picture.camera.intrinsics, K, atol=1e-4)
+        assert np.array_equal(picture.camera.pose, pose)
+        assert np.array_equal(picture.camera.intrinsics, K)
     assert np.array_equal(in_opengl.to("opencv").pose, pose)
     assert np.array_equal(in_opengl.to("opencv").intrinsics, K)
 
@@ -47,7 +47,7 @@ def test_a_rectangle_covers_the_pixels_that_opencv_projects_it_to(seed):
 VIEWS = [
     {},
     dict(view="top", ortho=True, zoom=0.8),
-    dict(up="+x", intrinsics=(90, 70, 30, 25)),
+    dict(up="+x", intrinsics=[[90, 0, 30], [0, 70, 25], [0, 0, 1]]),
     dict(camera_position=(9, 8, 7), camera_focal_point=(0, 1, 0), fov=50),
 ]
 
@@ -116,7 +116,8 @@ def test_a_model_far_from_zero_keeps_its_files_coordinates():
     camera = rastrum.Camera(moved(*far) @ moved(0, 0, 2), (8, 8, 16, 16), "opengl")
     picture = scene.render(size=32, camera=camera, depth=True)
     assert box_of(picture.depth) == (12, 12, 20, 20)
-    assert np.allclose(picture.camera.to("opengl").pose, camera.pose, rtol=0, atol=1e-5)
+    fitted = scene.render(size=8, view="front").camera
+    assert np.allclose(fitted.pose[:2, 3], far[:2], rtol=0, atol=1e-5)
     hit = scene.pick(*camera.rays((17.5, 15.5)))
     assert np.allclose(hit.position - far, (0.5, 0, 0), atol=1e-5)
 

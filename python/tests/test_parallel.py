@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import HALVES, LIGHTHOUSE, PROJECT, SLIDE, SQUARE, moved, plan
+from conftest import CRATE, HALVES, LIGHTHOUSE, PROJECT, SLIDE, SQUARE, moved, plan
 from PIL import Image
 
 import rastrum
@@ -115,6 +115,17 @@ def test_ctrl_c_stops_a_picture_from_within_and_the_scene_lives_on(slow_scene):
     slow_scene.node(0).hidden = True
     slow_scene.add_mesh(SQUARE, HALVES)
     assert plan(slow_scene).ids.sum() == 2 * 64
+
+
+def test_ctrl_c_stops_an_import(monkeypatch, tmp_path):
+    importer = tmp_path / "rastrum-import"
+    importer.write_text(f"#!{sys.executable}\nimport time\ntime.sleep(20)\nopen('finished', 'w')")
+    importer.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("RASTRUM_IMPORT_SECONDS", str(PATIENCE))
+    with pytest.raises(KeyboardInterrupt), interrupting(signal.default_int_handler):
+        rastrum.load(CRATE)
+    assert not Path("finished").exists()
 
 
 def run_recipe(name):

@@ -91,6 +91,10 @@ bool rst_photographer_calibration(rst_photographer *photographer, const rst_shot
 {
     rst_render_settings settings;
     if (!rst_photographer_prepare(photographer, shot, &settings, error)) return false;
+    if (shot->viewpoint == RST_VIEWPOINT_CALIBRATED) {
+        *calibration = rst_calibration_convert(&shot->calibration, RST_CONVENTION_OPENGL);
+        return true;
+    }
     const rst_float_mode mode = rst_float_mode_enter();
     rsti_camera camera;
     rsti_affine pose;

@@ -29,7 +29,7 @@ struct rst_photographer {
 // ---- Calibrated cameras (calibration.c) -------------------------------------------------------
 
 /// NULL if there is none.
-const char *rsti_intrinsics_fault(rst_intrinsics intrinsics);
+const char *rsti_intrinsics_fault(rst_intrinsics k);
 const char *rsti_calibration_fault(const rst_calibration *camera);
 
 rst_mat4 rsti_calibration_view(const rst_calibration *camera, const rst_scene *scene);

@@ -227,6 +227,9 @@ def test_the_slider_shows_expected_to_its_left_and_actual_to_its_right(page):
     assert (shown.getpixel(left), shown.getpixel(right)) == ((0, 80, 0), (0, 0, 80))
     page.one(".divider").send_keys(Keys.END)
     assert page.screenshot().getpixel(right) == (0, 80, 0)
+    drag = ActionChains(page.browser, duration=0).click_and_hold(page.one(".expected .frame"))
+    drag.move_by_offset(-300, 0).release().perform()
+    assert page.screenshot().getpixel(left) == (0, 0, 80)
 
 
 def test_gamma_is_ignored_and_two_sizes_keep_one_scale(page):

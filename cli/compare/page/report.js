@@ -44,7 +44,8 @@ async function decode(img) {
   };
 }
 
-// Boxes around the red pixels, from the top down. Those in neighbouring cells of a grid share one.
+// Boxes around the red pixels, from the top down, each with its first pixel as `start`.
+// Those in neighbouring cells of a grid share one.
 function findRegions(difference, cell) {
   const columns = Math.ceil(difference.width / cell) + 1; // A spare one keeps rows apart.
   const cells = new Map();
@@ -52,7 +53,7 @@ function findRegions(difference, cell) {
     for (let x = 0; x < difference.width; x++) {
       if (!difference.isRed(x, y)) continue;
       const key = Math.floor(y / cell) * columns + Math.floor(x / cell);
-      if (!cells.has(key)) cells.set(key, { left: x, top: y, right: x, bottom: y });
+      if (!cells.has(key)) cells.set(key, { left: x, top: y, right: x, bottom: y, start: { x, y } });
       include(cells.get(key), x, y);
     }
   }
@@ -71,8 +72,8 @@ function findRegions(difference, cell) {
         }
       }
     }
-    const { left: x, top: y } = box;
-    regions.push({ x, y, width: box.right - x + 1, height: box.bottom - y + 1 });
+    const { left: x, top: y, start } = box;
+    regions.push({ box: { x, y, width: box.right - x + 1, height: box.bottom - y + 1 }, start });
   }
   return regions.length > MAX_MARKS ? findRegions(difference, 2 * cell) : regions;
 }
@@ -94,6 +95,7 @@ class Viewer {
     this.across = variable(this.pictures, "across");
     this.down = variable(this.pictures, "down");
     this.view = { zoom: 1, left: 0, top: 0 };
+    this.fittedScale = 1;
     this.regions = null;
     this.region = -1;
     this.decoded = new Map();
@@ -115,8 +117,8 @@ class Viewer {
     this.tools.querySelector(".in").onclick = () => zoomMiddle(2);
     this.tools.querySelector(".out").onclick = () => zoomMiddle(0.5);
     this.tools.querySelector(".fit").onclick = () => zoomMiddle(0);
-    this.tools.querySelector(".divider").oninput = ({ target }) =>
-      setVariables(this.pictures, { split: `${target.value}%` });
+    const divider = this.tools.querySelector(".divider");
+    divider.oninput = () => setVariables(this.pictures, { split: `${divider.value}%` });
 
     for (const frame of this.frames) {
       let held = null;
@@ -133,6 +135,11 @@ class Viewer {
       frame.onlostpointercapture = () => (held = null);
       frame.onpointermove = event => {
         if (held) this.show(held, spotOf(event), this.view.zoom);
+        // With nothing to pan, a drag moves the divider.
+        if (held && this.view.zoom === 1 && divider.offsetParent) {
+          divider.value = 100 * spotOf(event).u;
+          divider.oninput();
+        }
         this.read(this.placeOf(spotOf(event)));
       };
       frame.ondblclick = event => this.zoomAbout(spotOf(event), 4);
@@ -143,17 +150,16 @@ class Viewer {
         this.zoomAbout(spotOf(event), 2 ** clamp(-event.deltaY / 100, -1, 1));
       };
     }
-    new ResizeObserver(() => this.showScale()).observe(this.frames[0]);
+    new ResizeObserver(([{ contentRect }]) => {
+      this.fittedScale = contentRect.width / this.across;
+      this.showScale();
+    }).observe(this.frames[0]);
   }
 
   // A spot is a share of a frame's width and height, and a place is in a picture's pixels.
   placeOf({ u, v }) {
     const { zoom, left, top } = this.view;
     return { x: left + (u * this.across) / zoom, y: top + (v * this.down) / zoom };
-  }
-
-  get fittedScale() {
-    return this.frames[0].getBoundingClientRect().width / this.across;
   }
 
   show({ x, y }, { u, v }, wanted) {
@@ -177,13 +183,13 @@ class Viewer {
   }
 
   zoomToRegion(index) {
-    const { x, y, width, height } = this.regions[index];
+    const { x, y, width, height } = this.regions[index].box;
     const zoom = Math.min(this.across / (1.25 * width + 8), this.down / (1.25 * height + 8));
     this.show({ x: x + width / 2, y: y + height / 2 }, { u: 0.5, v: 0.5 }, zoom);
     this.region = index;
     if (this.regions.length > 1)
       this.next.textContent = `Next change (${index + 1} of ${this.regions.length})`;
-    this.read({ x, y });
+    this.read(this.regions[index].start);
   }
 
   pixelsOf(role) {
@@ -197,7 +203,7 @@ class Viewer {
     if (!difference || this.regions) return;
     this.regions = findRegions(difference, Math.ceil(Math.max(this.across, this.down) / 64));
     for (const frame of this.frames)
-      frame.append(...this.regions.map(box => setVariables(create("div", "mark"), box)));
+      frame.append(...this.regions.map(({ box }) => setVariables(create("div", "mark"), box)));
     if (this.regions.length > 1) this.next.textContent = `Zoom to ${this.regions.length} changes`;
   }
 
