@@ -24,6 +24,7 @@ rastrum_add_shaders(test-raster-built_ins built_in_shader.c)
 rastrum_add_test(raster-direct SOURCES direct.c flat_scene.c LIBRARIES raster_fixture)
 rastrum_add_test(raster-shared_texels SOURCES shared_texels.c LIBRARIES raster_fixture)
 rastrum_add_shaders(test-raster-shared_texels slots_shader.c)
+target_sources(test-raster-hidden PRIVATE placed_picture.c)
 # Its own copy, since a shared library hides the kernels.
 target_sources(test-raster-conversions PRIVATE ${PROJECT_SOURCE_DIR}/raster/format.c)
 rastrum_add_shaders(test-raster-conversions ${PROJECT_SOURCE_DIR}/raster/kernel/texture/convert.c)

@@ -1,112 +1,13 @@
 // Skipping hidden work changes nothing: each picture is compared with that of the general path.
 #include "fixture.h"
-#include "placed_shader.h"
+#include "placed_picture.h"
 #include "raster/context_state.h"
 
 #include <math.h>
+#include <rastrum/basic.h>
 #include <rastrum/matrix.h>
+#include <rastrum/pbr.h>
 #include <rastrum/scalar.h>
-
-// ---- Pictures ---------------------------------------------------------------------------------
-
-enum { MOST_DRAWS = 160, MOST_INSTANCES = 3 };
-
-typedef struct placed_draw {
-    rst_geometry geometry;
-    placed_uniforms uniforms;
-    rst_state state;
-    bool counts;
-    rst_vec4 columns[MOST_INSTANCES][3]; ///< If `uniforms.instanced`.
-} placed_draw;
-
-typedef struct picture {
-    rst_pass_desc pass; ///< Without images.
-    bool depth_alone;
-    placed_draw draws[MOST_DRAWS];
-    int32_t count;
-} picture;
-
-/// Vertices that were shaded, by the general path and at last with shortcuts.
-typedef struct effort {
-    uint64_t general, quick;
-} effort;
-
-static const rst_vertex_layout POSITIONS = {sizeof(rst_vec3), {[RST_POSITION] = {RST_FLOAT3, 0}}};
-static const rst_vertex_layout COLUMNS = {sizeof(rst_vec4[3]),
-                                          {[RST_TRANSFORM0] = {RST_FLOAT4, 0},
-                                           [RST_TRANSFORM1] = {RST_FLOAT4, 16},
-                                           [RST_TRANSFORM2] = {RST_FLOAT4, 32}}};
-
-static placed_draw *add(picture *p, rst_mesh *mesh, rst_mat4 to_clip)
-{
-    assert_true(p->count < MOST_DRAWS);
-    const uint32_t id = (uint32_t)p->count + 1;
-    p->draws[p->count] = (placed_draw){
-        .geometry.mesh = mesh,
-        .uniforms = {.color = {0.75f, (float)(id % 7) / 9, (float)(id % 5) / 6, 0.75f},
-                     .to_clip = to_clip},
-        .state.id = id};
-    return &p->draws[p->count++];
-}
-
-/// Returns the queries' sum.
-static uint64_t render(canvas *c, const picture *p, void *stencil, uint64_t *shaded)
-{
-    rst_pass_desc pass = with_all_images(c, p->pass);
-    pass.stencil = (rst_image){stencil, c->width, c->height, 0, RST_R8};
-    if (p->depth_alone) pass.color = (rst_image){0};
-    for (int32_t i = 0; pass.keep_depth && i < c->width * c->height; i++)
-        c->depths[i] = i / 7 % 97 ? 0.5f + (float)(i % 5) / 8 : 0.25f, c->ids[i] = 0;
-    uint64_t passed = 0;
-    *shaded = 0;
-    rst_begin(c->context, &pass);
-    for (int32_t i = 0; i < p->count; i++) {
-        placed_draw d = p->draws[i];
-        rst_shader shader = placed_shader;
-        shader.discards = d.uniforms.holes;
-        d.uniforms.shaded = shaded;
-        if (d.counts) d.state.samples_passed = &passed;
-        if (d.uniforms.instanced) {
-            shader.position_rule = RST_POSITION_BY_INSTANCE_AND_MATRIX;
-            d.geometry.instance_layout = &COLUMNS;
-            d.geometry.instances = (rst_bytes)RST_BYTES(d.columns);
-        }
-        rst_draw(c->context,
-                 &(rst_draw_desc){&shader, RST_BYTES(d.uniforms), d.geometry, &d.state});
-    }
-    rst_error error;
-    if (!rst_end(c->context, &error)) fail_msg("%s", error.message);
-    return passed;
-}
-
-/// Meshes are measured as they are drawn, so shortcuts are compared in several passes.
-static effort compare(canvas *c, const picture *p, int passes)
-{
-    const size_t size = (size_t)c->width * (size_t)c->height;
-    uint8_t *stencils = allocate(2, size);
-    canvas *general = canvas_create(&(rst_context_desc){1, rst_context_describe(c->context)->isa},
-                                    c->width, c->height);
-    resize(c, c->width, c->height);
-    general->context->general_path = true;
-    effort spent;
-    const uint64_t passed = render(general, p, stencils, &spent.general);
-    for (int i = 0; i < passes; i++) {
-        expect(c, render(c, p, stencils + size, &spent.quick) == passed);
-        expect(c, same_picture(c, general, true));
-        expect(c, memcmp(stencils, stencils + size, size) == 0);
-    }
-    canvas_destroy(general);
-    free(stencils);
-    return spent;
-}
-
-static int32_t count_id(const canvas *c, uint32_t id)
-{
-    int32_t count = 0;
-    for (int32_t i = 0; i < c->width * c->height; i++)
-        count += c->ids[i] == id;
-    return count;
-}
 
 // ---- Meshes -----------------------------------------------------------------------------------
 
@@ -551,6 +452,44 @@ static void slivers_that_rounding_brings_through_a_wall_are_drawn(void **state)
     free(p);
 }
 
+static void draw_with_effects(canvas *c, const rst_geometry *geometry, rst_mat4 world,
+                              rst_mat4 camera, bool pbr)
+{
+    rst_basic_effect basic = rst_basic_effect_default();
+    rst_pbr_effect physical = rst_pbr_effect_default();
+    basic.world = physical.world = world;
+    basic.projection = physical.projection = camera;
+    const rst_pass_desc pass = with_all_images(c, (rst_pass_desc){0});
+    rst_begin(c->context, &pass);
+    if (pbr)
+        rst_draw_pbr(c->context, &physical, geometry, NULL);
+    else
+        rst_draw_basic(c->context, &basic, geometry, NULL);
+    assert_true(rst_end(c->context, NULL));
+}
+
+static void the_effects_keep_to_the_rules_that_they_declare(void **state)
+{
+    canvas *c = *state;
+    sheet *s = sheet_create(c);
+    canvas *general = canvas_for_test(c->width, c->height);
+    general->context->general_path = true;
+    for (int trial = 0; trial < 40; trial++) {
+        const rst_mat4 place = random_place(&c->random, 2, 5);
+        rst_vec4 columns[3];
+        rst_mat4_pack_3x4(place, columns);
+        const rst_geometry alone = {s->mesh},
+                           instanced = {s->mesh, .instance_layout = &COLUMNS, RST_BYTES(columns)};
+        for (int i = 0; i < 2; i++)
+            draw_with_effects(i ? c : general, trial & 1 ? &instanced : &alone,
+                              trial & 1 ? rst_mat4_rotation_z(2) : place, s->camera, trial & 2);
+        note(c, "trial %d", trial);
+        expect(c, same_picture(c, general, true));
+    }
+    canvas_destroy(general);
+    sheet_destroy(s);
+}
+
 static void a_bad_rule_is_refused(void **state)
 {
     canvas *c = *state;
@@ -582,6 +521,7 @@ int main(void)
         CANVAS_TEST(an_updated_mesh_is_measured_again),
         CANVAS_TEST(slivers_that_snapping_turns_over_are_drawn),
         CANVAS_TEST(slivers_that_rounding_brings_through_a_wall_are_drawn),
+        CANVAS_TEST(the_effects_keep_to_the_rules_that_they_declare),
         CANVAS_TEST(a_bad_rule_is_refused),
     };
     return RUN_ON_EVERY_ISA(tests);
