@@ -26,16 +26,6 @@ RST_INLINE void read_colors_as(const rsti_places *found, int32_t count,
     }
 }
 
-// Decoding is long, so it has a loop of its own, and the loads of several vectors overlap.
-static void filter_srgb(const rsti_places *found, int32_t count, rst_lane_color *restrict colors)
-{
-    rst_lane_int texels[RST_BATCH_VECTORS][4];
-    for (int32_t i = 0; i < count; i++)
-        rsti_load_footprints(texels[i], found->texels, found->offsets + i * RST_LANES);
-    for (int32_t i = 0; i < count; i++)
-        colors[i] = rsti_filter_texels(texels[i], found->weights[i], true);
-}
-
 // At a texel to a pixel, each four lanes read consecutive words: from the first lane's on, or else,
 // past the end of a strip, up to the last lane's.
 typedef struct runs {
@@ -112,8 +102,6 @@ RST_INLINE void read_colors(const rsti_places *found, int32_t count, rst_lane_co
     if (!by_runs) prefetch(found, count, 4);
     if (!by_runs && found->centred)
         read_colors_as(found, count, colors, true, srgb);
-    else if (!by_runs && srgb)
-        filter_srgb(found, count, colors);
     else if (!by_runs)
         read_colors_as(found, count, colors, false, srgb);
     else if (found->centred)

@@ -157,10 +157,12 @@ RST_INLINE rst_lane_color rsti_lerp_texels(rst_lane_int a, rst_lane_int b, rst_l
                             (first >> 8) * rest + (second >> 8) * weight};
 }
 
-// What rsti_load_footprints gives.
-RST_INLINE rst_lane_color rsti_filter_texels(const rst_lane_int texels[4], rst_lane_int weights,
-                                             bool srgb)
+// For texels of four bytes.
+RST_INLINE rst_lane_color rsti_filter_footprints(const uint8_t *bytes, const uint32_t *offsets,
+                                                 rst_lane_int weights, bool srgb)
 {
+    rst_lane_int texels[4];
+    rsti_load_footprints(texels, bytes, offsets);
     // Decoding is most of the work, and maps of colour and emission often have plain areas.
     if (srgb && rst_mask_all(((texels[0] ^ texels[1]) | (texels[2] ^ texels[3]) |
                               (texels[0] ^ texels[2])) == 0))
@@ -169,14 +171,6 @@ RST_INLINE rst_lane_color rsti_filter_texels(const rst_lane_int texels[4], rst_l
     const rst_lane_pair down = rsti_pair_spread_byte(weights, 1) << 8;
     return rsti_color_lerp(rsti_lerp_texels(texels[0], texels[1], across, srgb),
                            rsti_lerp_texels(texels[2], texels[3], across, srgb), down);
-}
-
-RST_INLINE rst_lane_color rsti_filter_footprints(const uint8_t *bytes, const uint32_t *offsets,
-                                                 rst_lane_int weights, bool srgb)
-{
-    rst_lane_int texels[4];
-    rsti_load_footprints(texels, bytes, offsets);
-    return rsti_filter_texels(texels, weights, srgb);
 }
 
 #endif
