@@ -128,12 +128,12 @@ static uint32_t wanted_maps(uint32_t features, rsti_pbr_output output)
 static int16_t add_map_slot(plan *p, int kind, rst_texture *texture, rst_sampler sampler)
 {
     rsti_pbr_layout *layout = &p->shared->layout;
-    for (int16_t slot = 0; slot < layout->map_slots; slot++)
+    for (int32_t slot = 0; slot < layout->map_slots; slot++)
         if (p->slots[slot].texture == texture &&
             layout->placements[layout->maps[slot]] == layout->placements[kind] &&
             // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bytes are enough.
             memcmp(&p->slots[slot].sampler, &sampler, sizeof sampler) == 0)
-            return slot;
+            return (int16_t)slot;
     layout->maps[layout->map_slots++] = (uint8_t)kind;
     return add_slot(p, texture, sampler);
 }

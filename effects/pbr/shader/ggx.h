@@ -90,7 +90,7 @@ RST_INLINE rst_lane2 read_albedo(const uint32_t *table, const albedo_place *plac
     const rst_lane_int columns = rst_lane_int_load(place->offsets) - (int32_t)start;
     // Neighbours are mostly about as rough.
     const bool one_row =
-        RST_LANES == 16 && rst_mask_all((rst_lane_uint)columns < RSTI_ALBEDO_COLUMNS);
+        rst_mask_all((rst_lane_uint)columns < RSTI_ALBEDO_COLUMNS) && RST_LANES == 16;
 #pragma GCC unroll 2
     for (int k = 0; k < 4; k += 2, table += RSTI_ALBEDO_COLUMNS) {
         if (one_row) {

@@ -136,12 +136,26 @@ static void filter_levels(const rsti_lookup *lookup, const rst_lane_int *weights
                                weights[part.vectors[k]]);
 }
 
+// Pixels of at most a texel take the finest level, and need no logarithm to say so.
+RST_INLINE bool is_magnified(const rsti_lookup *lookup, const rst_lane *footprints)
+{
+    const rst_bound_texture *texture = lookup->texture;
+    if (rst_mask_any(footprints[0] > 1) || texture->general_path ||
+        texture->sampler.level_bias > 0 ||
+        texture->sampler.min_filter != texture->sampler.mag_filter)
+        return false;
+    rst_lane greatest = {0};
+    for (int32_t i = 1, count = lookup->count; i < count; i++)
+        greatest = rst_lane_max(footprints[i], greatest);
+    return !rst_mask_any(greatest > 1);
+}
+
 RST_INLINE void sample_as(const rsti_lookup *lookup, const rst_lane *sizes, measure unit,
                           rsti_results wanted)
 {
     rsti_result_room room;
     const rsti_results results = rsti_native_results(lookup->texture->texels, wanted, &room);
-    if (lookup->texture->needs_level) {
+    if (lookup->texture->needs_level && !(unit == SQUARED_TEXELS && is_magnified(lookup, sizes))) {
         leveled chosen;
         choose_levels(&chosen, lookup, sizes, unit);
         filter_levels(&chosen.lookup, chosen.weights, results);
