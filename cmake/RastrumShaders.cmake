@@ -111,7 +111,8 @@ endfunction()
 # or without a vertex shader, puts NAME.h on the target's include path.
 function(rastrum_add_shaders target)
     if(NOT CMAKE_C_COMPILER_LOADED)
-        message(FATAL_ERROR "rastrum_add_shaders: shaders are C; add C to the project's LANGUAGES")
+        message(FATAL_ERROR "rastrum_add_shaders: shaders, GLSL too, are compiled as C: "
+                            "write project(${PROJECT_NAME} C CXX), or enable_language(C)")
     endif()
     set(glsl "")
     foreach(source IN LISTS ARGN)
