@@ -15,8 +15,9 @@ ALL_PEERS = (*LLVMPIPES, "swiftshader")
 # The pictures of lines and cut-outs differ most, as do those of the peers among themselves.
 LEAST_PSNR = {"lines": 24, "cubes": 33, "foliage": 33}
 LEAST_SCENE_PSNR = 45
-# OpenGL shears a wide line, and leaves the width of a multisampled one to the renderer.
-LEAST_CASE_PSNR = {"lines_msaa": 17, "wide_lines": 17, "biased_lines": 24}
+# OpenGL shears a wide line. It leaves to the renderer the width of a multisampled one, and which
+# samples an alpha covers.
+LEAST_CASE_PSNR = {"lines_msaa": 17, "wide_lines": 17, "alpha_coverage": 24}
 LEAST_OTHER_PSNR = 33
 
 
