@@ -38,8 +38,8 @@ function(_rastrum_exact_flags result)
         # if a -march gives it the instructions.
         list(APPEND flags -mno-fma -mno-fma4 -mno-avx512f)
     elseif(EMSCRIPTEN OR CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
-        # Clang 14's straight-line vectoriser changes results on this target.
-        list(APPEND flags -msimd128 -fno-slp-vectorize)
+        # Both of Clang 14's vectorisers change results on this target.
+        list(APPEND flags -msimd128 -fno-slp-vectorize -fno-vectorize)
     endif()
     _rastrum_spell(flags)
     set(${result} ${flags} PARENT_SCOPE)

@@ -48,7 +48,9 @@ static const uint8_t anchors[3][PARTITIONS] = {
 static void read_endpoints(rsti_block_bits *bits, const struct mode *mode,
                            uint8_t ends[MAX_ENDS][4])
 {
-    const int count = 2 * mode->subsets, shared = mode->ends_per_low_bit;
+    // No mode has more ends, but GCC 14 cannot tell.
+    const int count = 2 * mode->subsets < MAX_ENDS ? 2 * mode->subsets : MAX_ENDS;
+    const int shared = mode->ends_per_low_bit;
     const uint8_t widths[] = {mode->color_bits, mode->color_bits, mode->color_bits,
                               mode->alpha_bits};
     for (int channel = 0; channel < 4; channel++)
