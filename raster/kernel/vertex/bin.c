@@ -158,8 +158,8 @@ static void sort_into_bins(rsti_binner *binner, const rsti_vertex_source *source
     rsti_bins *bins = rsti_binner_take(binner, sizeof *bins + table_size);
     rsti_primitive *sorted = rsti_binner_take(binner, count * sizeof *sorted);
     if (!bins || !sorted) return;
-    *bins = (rsti_bins){NULL,       sources,    sorted,
-                        first_tile, tile_count, 3 * count >= 4 * (size_t)primitive_count};
+    const bool large = 4 * count >= 7 * (size_t)primitive_count;
+    *bins = (rsti_bins){NULL, sources, sorted, first_tile, tile_count, large};
     rsti_bin_job *job = binner->job;
     *(job->last ? &job->last->next : &job->first) = bins;
     job->last = bins;
