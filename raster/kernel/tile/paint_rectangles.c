@@ -3,6 +3,14 @@
 #include "direct.h"
 #include "math/lane_rows.h"
 
+// Without optimisation no copy would lose its unused branches, and they would take minutes to
+// build.
+#ifdef __OPTIMIZE__
+#define SPECIALISED RST_INLINE
+#else
+#define SPECIALISED static
+#endif
+
 typedef enum paint { FILL, TEXELS, TINTED_TEXELS } paint;
 
 // What a rectangle takes of a tile along one axis: some blocks, and of the first and the last only
@@ -43,8 +51,8 @@ typedef struct brush {
     uintptr_t ahead; // Bytes to the texels that are fetched for a later run.
 } brush;
 
-RST_INLINE void paint_block(rst_lane_int *block, rsti_choice lanes, const brush *b, rst_blend mode,
-                            paint what, bool two_strips)
+SPECIALISED void paint_block(rst_lane_int *block, rsti_choice lanes, const brush *b, rst_blend mode,
+                             paint what, bool two_strips)
 {
     if (what == FILL) {
         const rst_lane_int filled = rsti_layer_over(rsti_layer_of(b->color, mode), *block, mode);
@@ -70,8 +78,8 @@ RST_INLINE void paint_block(rst_lane_int *block, rsti_choice lanes, const brush 
 }
 
 // `side` has the lanes that the rectangle takes across the run.
-RST_INLINE void paint_run(rst_lane_int *blocks, reach along, uint32_t side, brush b, rst_blend mode,
-                          paint what, bool two_strips)
+SPECIALISED void paint_run(rst_lane_int *blocks, reach along, uint32_t side, brush b,
+                           rst_blend mode, paint what, bool two_strips)
 {
     const ptrdiff_t step = what == FILL ? 1 : RSTI_BLOCK_COLUMNS;
     rst_lane_int *block = blocks + along.first * step, *last = blocks + along.last * step;
@@ -94,8 +102,8 @@ RST_INLINE int32_t greater(int32_t a, int32_t b)
     return a > b ? a : b;
 }
 
-RST_INLINE void paint_as(rst_lane_int *blocks, rsti_box tile, const rsti_rectangle *r,
-                         rst_blend mode, paint what)
+SPECIALISED void paint_as(rst_lane_int *blocks, rsti_box tile, const rsti_rectangle *r,
+                          rst_blend mode, paint what)
 {
     const int32_t left = r->left - tile.left, top = r->top - tile.top, width = r->right - r->left;
     const reach across = reach_across(greater(left, 0), lesser(r->right, tile.right) - tile.left),
