@@ -51,10 +51,11 @@ RST_INLINE void rsti_store_compressed(void *places, uint32_t bits, rst_lane_int 
 RST_INLINE rst_lane_int rsti_load_expanded(const int32_t *places, uint32_t bits)
 {
 #if RST_LANES == 16
-    rst_lane_int packed = rst_lane_int_load(places);
-    // Keeps the load apart: expanding straight from memory is slower.
-    __asm__("" : "+v"(packed));
-    return (rst_lane_int)_mm512_maskz_expand_epi32((__mmask16)bits, (__m512i)packed);
+    rst_lane_int packed = rst_lane_int_load(places), zeros = {0};
+    // Keeps the load apart, since expanding straight from memory is slower; and hides the zeros,
+    // since the zeroing form waits for its destination on Zen 4 and 5.
+    __asm__("" : "+v"(packed), "+v"(zeros));
+    return (rst_lane_int)_mm512_mask_expand_epi32((__m512i)zeros, (__mmask16)bits, (__m512i)packed);
 #elif RST_LANES == 8
     static const uint32_t orders[256] = {RSTI_256(RSTI_TO_LANE)};
     return rsti_permute_by_digits(rst_lane_int_load(places), orders[bits]) &
