@@ -90,9 +90,10 @@ static void write_struct(header *h, const type *of, const char *name)
 
 static const char *struct_name(header *h, const type *of)
 {
-    for (const named_struct *each = h->known.items; each < h->known.items + h->known.count; each++)
-        if (same_string(each->type->name, of->name) && types_match(each->type, of))
-            return each->name;
+    for (size_t i = 0; i < h->known.count; i++) {
+        const named_struct each = h->known.items[i];
+        if (same_string(each.type->name, of->name) && types_match(each.type, of)) return each.name;
+    }
     const char *name = new_name(h, formatted("%s_%s", h->shader, of->name));
     write_struct(h, of, name);
     APPEND(h->known, (named_struct){of, name});

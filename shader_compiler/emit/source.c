@@ -7,9 +7,14 @@
 #include <inttypes.h>
 
 // These are for code that people write.
-static const char *const silenced_warnings[] = {
-    "unused-variable", "unused-but-set-variable", "tautological-compare", "type-limits",
-    "float-equal",     "override-init", "missing-field-initializers",           "maybe-uninitialized"};
+static const char *const silenced_warnings[] = {"unused-variable",
+                                                "unused-but-set-variable",
+                                                "tautological-compare",
+                                                "type-limits",
+                                                "float-equal",
+                                                "override-init",
+                                                "missing-field-initializers",
+                                                "maybe-uninitialized"};
 
 static void write_preamble(text *out, const program *p)
 {
@@ -145,7 +150,8 @@ static void write_defaults(text *out, const uniforms *all, const char *name)
              ", \"the stages assume this layout\");\n",
              name, size ? size : 1);
     text_line(out, "const %s_uniforms %s_defaults = {", name, name);
-    for (const uniform *u = all->all.items; u < all->all.items + all->all.count; u++) {
+    for (size_t i = 0; i < all->all.count; i++) {
+ const uniform *u = &all->all.items[i];
         if (!u->type->size.bytes) continue;
         text initialiser = {0};
         write_initialiser(&initialiser, u->type, u->initial_bits);

@@ -11,7 +11,9 @@
 enum { MOST_ROUNDS = 1 << 16, MOST_NESTED_ROUNDS = 1 << 20 };
 enum { NESTED_ROUNDS_CELL };
 
-enum { MOST_UNROLLED_ROUNDS = 32, MOST_UNROLLED_WORK = 700 };
+enum { MOST_UNROLLED_ROUNDS = 64, MOST_UNROLLED_WORK = 700 };
+// Indexing a local array costs its whole length unless the index is constant.
+enum { MOST_UNROLLED_WORK_FOR_ARRAYS = 4000 };
 
 static const uint32_t returned[1], discarded[1];
 
@@ -258,13 +260,13 @@ static outcome one_round(lowering *l, loop_blocks loop, state arriving)
 }
 
 // In a short loop, constant counters turn arrays into plain values. Returns nothing if it is long.
-static outcome unrolled(lowering *l, loop_blocks loop, state arriving)
+static outcome unrolled(lowering *l, loop_blocks loop, state arriving, uint32_t most_work)
 {
     const uint32_t work_before = l->graph->work;
     outcome result = only_way(l, loop.header, copy_state(arriving));
     int rounds = 0;
     for (way *again; (again = way_to(result, loop.header)); rounds++) {
-        if (rounds > MOST_UNROLLED_ROUNDS || l->graph->work - work_before > MOST_UNROLLED_WORK) {
+        if (rounds > MOST_UNROLLED_ROUNDS || l->graph->work - work_before > most_work) {
             l->graph->work = work_before;
             return (outcome){0};
         }
@@ -325,22 +327,27 @@ static outcome rolled(lowering *l, loop_blocks blocks, state arriving, bool *cha
 static outcome lower_loop(lowering *l, loop_blocks loop, state arriving)
 {
     bool *stays_rolled = &l->stays_rolled[loop.header[1]];
-    if (!*stays_rolled && !l->probing) {
-        const outcome result = unrolled(l, loop, arriving);
-        if (result.count) return result;
-        *stays_rolled = true;
-    }
+    const bool may_unroll = !*stays_rolled && !l->probing;
+    outcome result = may_unroll ? unrolled(l, loop, arriving, MOST_UNROLLED_WORK) : (outcome){0};
+    if (result.count) return result;
+
     bool *changes = NEW(bool, arriving.count);
     for (uint32_t i = 0; i < arriving.count; i++)
         changes[i] = true;
     if (!l->probing) {
         // A trial finds what the loop leaves alone, so that constants stay constant in it.
+        const uint32_t work_before = l->graph->work, stores_before = l->indexed_stores;
         l->probing = true;
         rolled(l, loop, arriving, changes);
         l->probing = false;
+        l->graph->work = work_before;
+        if (may_unroll && l->indexed_stores != stores_before)
+            result = unrolled(l, loop, arriving, MOST_UNROLLED_WORK_FOR_ARRAYS);
+        if (result.count) return result;
+        *stays_rolled = true;
     }
     // No loop round this one is worth unrolling.
-    l->graph->work += MOST_UNROLLED_WORK;
+    l->graph->work += MOST_UNROLLED_WORK_FOR_ARRAYS;
     return rolled(l, loop, arriving, changes);
 }
 

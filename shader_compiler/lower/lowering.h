@@ -36,6 +36,7 @@ typedef struct lowering {
     const pointer **phis;    ///< By id.
     bool probing;
     uint32_t steps;
+    uint32_t indexed_stores; ///< Those so far whose index was not constant.
 } lowering;
 
 // ---- variables.c ------------------------------------------------------------------------------

@@ -231,6 +231,7 @@ value load(lowering *l, const pointer *from)
 
 void store(lowering *l, const pointer *to, value what)
 {
+    l->indexed_stores += to->computed != NULL;
     for (uint32_t i = 0; i < to->type->size.scalars; i++)
         store_cell(l->state.cells + to->cell + i, to->computed, truth(l->graph, true),
                    what.scalars[i]);

@@ -67,7 +67,8 @@ static void faults_give_their_file_line_and_cause_and_no_output(void **state)
          "#version 400\nuniform sampler2D s;\nout vec4 c;\nvoid main() {\n"
          "c = textureGather(s, vec2(0)); }",
          "a.frag:5: ", "ImageGather"},
-        {NULL, V330 "\nuniform sampler2DMS s;\nvoid main() {}", "a.frag:3: ", "multisampled"},
+        {NULL, V330 "out vec4 c;\nvoid main() { c = noise4(1.0); }", "a.frag:3: ", "noise4"},
+{NULL, V330 "\nuniform sampler2DMS s;\nvoid main() {}", "a.frag:3: ", "multisampled"},
         {NULL, V330 "out vec4 c;\nvoid main() {\nc = vec4(gl_PrimitiveID); }",
          "a.frag:4: ", "gl_PrimitiveID"},
         {NULL, V330 "layout(location = 4) out vec4 c;\nvoid main() { c = vec4(1); }",
@@ -116,6 +117,26 @@ static void a_shader_that_doubles_with_each_function_is_refused(void **state)
     write_text("a.frag", text);
     assert_int_equal(translate("a.frag -o out"), 1);
     assert_contains(messages, "too large");
+}
+
+static void valid_shaders_that_trip_glslang_are_taken(void **state)
+{
+    (void)state;
+    static char long_sum[TEXT_SIZE] = "varying vec2 v;\nvoid main() { gl_FragColor.x = v.x";
+    size_t length = strlen(long_sum);
+    for (; length < TEXT_SIZE - 8; length += 4)
+        memcpy(long_sum + length, "+v.y", 5);
+    memcpy(long_sum + length, "; }", 4);
+    const char *const shaders[] = {
+        long_sum,
+        "#version 300 es\nuniform int i;\nout mediump vec4 c;\nvoid main() { c[i] = 1.0; }",
+        "#version 300 es\nlayout(binding = 3) uniform sampler2D s;\nvoid main() {}",
+    };
+    for (size_t i = 0; i < COUNT_OF(shaders); i++) {
+        write_text("a.frag", shaders[i]);
+        assert_int_equal(translate("a.frag -o out"), 0);
+    }
+    assert_contains(read_text("out/a.h", messages), "a_slot_s = 3");
 }
 
 static void files_as_editors_save_them_give_the_same_c(void **state)
@@ -185,7 +206,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faults_give_their_file_line_and_cause_and_no_output),
         cmocka_unit_test(a_shader_that_doubles_with_each_function_is_refused),
-        cmocka_unit_test(files_as_editors_save_them_give_the_same_c),
+        cmocka_unit_test(valid_shaders_that_trip_glslang_are_taken),
+cmocka_unit_test(files_as_editors_save_them_give_the_same_c),
         cmocka_unit_test(any_file_name_gives_a_name_that_c_takes),
         cmocka_unit_test(bad_usage_is_explained_and_loses_nothing),
     };
