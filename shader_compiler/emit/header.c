@@ -57,7 +57,6 @@ static const char *struct_name(header *h, const type *of);
 
 static const char *declaration(header *h, const type *of, const char *name)
 {
-    const bool of_floats = of->element && of->element->kind == TYPE_FLOAT;
     switch (of->kind) {
     case TYPE_FLOAT: return formatted("float %s", name);
     case TYPE_INT: return formatted("int32_t %s", name);
@@ -69,7 +68,7 @@ static const char *declaration(header *h, const type *of, const char *name)
         return formatted("float %s[%" PRIu32 "][%" PRIu32 "]", name, of->length,
                          of->element->length);
     default:
-        if (of->kind == TYPE_VECTOR && of_floats)
+        if (of->kind == TYPE_VECTOR && of->element->kind == TYPE_FLOAT)
             return formatted("rst_vec%" PRIu32 " %s", of->length, name);
         return declaration(h, of->element, formatted("%s[%" PRIu32 "]", name, of->length));
     }

@@ -92,7 +92,7 @@ static void set_results(emitter *e, const node *loop, variables which)
 static void set_carried(emitter *e, const node *loop, variables which)
 {
     const node_list carried = loop->body->carried;
- if (!carried.count) return;
+    if (!carried.count) return;
     for (node **n = carried.items; n < carried.items + carried.count; n++)
         if (is_among(*n, which))
             text_line(&e->out, "const %s next%" PRIu32 " = %s;", c_type((*n)->kind, (*n)->varying),

@@ -151,7 +151,7 @@ static void write_defaults(text *out, const uniforms *all, const char *name)
              name, size ? size : 1);
     text_line(out, "const %s_uniforms %s_defaults = {", name, name);
     for (size_t i = 0; i < all->all.count; i++) {
- const uniform *u = &all->all.items[i];
+        const uniform *u = &all->all.items[i];
         if (!u->type->size.bytes) continue;
         text initialiser = {0};
         write_initialiser(&initialiser, u->type, u->initial_bits);

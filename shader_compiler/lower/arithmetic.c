@@ -68,6 +68,30 @@ void components_at(lowering *l, const uint32_t *ids, const uint32_t *end, uint32
     }
 }
 
+// No processor divides vectors of integers, and the C compiler cannot see through the stand-in.
+static node *divided_by_shift(opcode op, node *x, node *divisor)
+{
+    graph *g = x->graph;
+    node *shift = integer(g, __builtin_ctz(divisor->detail));
+    node *low_bits = constant(g, INTEGER, divisor->detail - 1);
+    if (op == OP_UINT_DIVIDE) return binary(OP_UINT_SHIFT_RIGHT, x, shift);
+    if (op == OP_UINT_REMAINDER) return binary(OP_AND, x, low_bits);
+    node *bias = binary(OP_AND, binary(OP_SHIFT_RIGHT, x, integer(g, 31)), low_bits);
+    node *biased = binary(OP_INT_ADD, x, bias);
+    return op == OP_INT_DIVIDE ? binary(OP_SHIFT_RIGHT, biased, shift)
+                               : binary(OP_INT_SUBTRACT, binary(OP_AND, biased, low_bits), bias);
+}
+
+static node *apply(graph *g, opcode op, node *const *x)
+{
+    const bool divides = op == OP_INT_DIVIDE || op == OP_INT_REMAINDER || op == OP_UINT_DIVIDE ||
+                         op == OP_UINT_REMAINDER;
+    if (divides && x[0]->op != OP_CONSTANT && x[1]->op == OP_CONSTANT &&
+        __builtin_popcount(x[1]->detail) == 1 && x[1]->detail <= INT32_MAX)
+        return divided_by_shift(op, x[0], x[1]);
+    return make(g, op, 0, x);
+}
+
 static bool lower_plain(lowering *l, instruction at)
 {
     const plain_operator *how = plain_operators;
@@ -77,7 +101,7 @@ static bool lower_plain(lowering *l, instruction at)
     for (uint32_t i = 0; i < result.type->size.scalars; i++) {
         node *x[3] = {NULL};
         components_at(l, at + 3, after(at), i, x);
-        node *made = how->swapped ? binary(how->to, x[1], x[0]) : make(l->graph, how->to, 0, x);
+        node *made = how->swapped ? binary(how->to, x[1], x[0]) : apply(l->graph, how->to, x);
         result.scalars[i] = how->negated ? unary(OP_NOT, made) : made;
     }
     return true;

@@ -64,6 +64,8 @@ void main()
     } else if (row == 2) {
         float zero = float(x / 1000);
         result = vec4(x / (x & 1), x % (x & 1), floatBitsToInt(zero / zero) >> 16, 1 << x % 24 + 32);
+    } else if (row == 5) {
+        result = vec4((x - 32) / 8, (x - 32) % 8, uint(x - 32) / 0x10000000u, uint(x - 32) % 4u);
     } else if (row == 3) {
         int outer = 0, inner = 0;
         while (x < limit) {

@@ -68,7 +68,7 @@ static void faults_give_their_file_line_and_cause_and_no_output(void **state)
          "c = textureGather(s, vec2(0)); }",
          "a.frag:5: ", "ImageGather"},
         {NULL, V330 "out vec4 c;\nvoid main() { c = noise4(1.0); }", "a.frag:3: ", "noise4"},
-{NULL, V330 "\nuniform sampler2DMS s;\nvoid main() {}", "a.frag:3: ", "multisampled"},
+        {NULL, V330 "\nuniform sampler2DMS s;\nvoid main() {}", "a.frag:3: ", "multisampled"},
         {NULL, V330 "out vec4 c;\nvoid main() {\nc = vec4(gl_PrimitiveID); }",
          "a.frag:4: ", "gl_PrimitiveID"},
         {NULL, V330 "layout(location = 4) out vec4 c;\nvoid main() { c = vec4(1); }",
@@ -207,7 +207,7 @@ int main(void)
         cmocka_unit_test(faults_give_their_file_line_and_cause_and_no_output),
         cmocka_unit_test(a_shader_that_doubles_with_each_function_is_refused),
         cmocka_unit_test(valid_shaders_that_trip_glslang_are_taken),
-cmocka_unit_test(files_as_editors_save_them_give_the_same_c),
+        cmocka_unit_test(files_as_editors_save_them_give_the_same_c),
         cmocka_unit_test(any_file_name_gives_a_name_that_c_takes),
         cmocka_unit_test(bad_usage_is_explained_and_loses_nothing),
     };

@@ -115,13 +115,21 @@ static void what_glsl_leaves_open_is_defined(void **state)
         assert_vec4(first[0][x], x % 2 ? x : 0, x % 2 ? 0 : x, 0x7FC0, 1 << x % 24, 0);
 }
 
+static void division_by_powers_of_two_rounds_as_in_c(void **state)
+{
+    draw_flow(*state, 5, 0);
+    for (int x = -32; x < WIDTH - 32; x++) {
+        const int quotient = x / 8;
+        assert_vec4(first[0][x + 32], quotient, x % 8, x < 0 ? 15 : 0, (unsigned)x % 4, 0);
+    }
+}
+
 static void endless_loops_stop_at_the_bounds(void **state)
 {
     canvas *c = *state;
     const rst_state strip = {.scissor_enabled = true, .scissor = {0, 0, 4, 1}};
     const flow_uniforms uniforms = {.row = 3, .limit = 2};
-    draw(c, (rst_draw_desc){
-                &flow, RST_BYTES(uniforms), {.count = 3}, &strip});
+    draw(c, (rst_draw_desc){&flow, RST_BYTES(uniforms), {.count = 3}, &strip});
     assert_vec4(first[0][0], 65536, 0, 0, 0, 0);
     // Each of the sixteen times that the inner loop is cut short takes a test of its own.
     assert_vec4(first[0][1], 65536, 1048576, 0, 0, 16);
@@ -288,7 +296,8 @@ int main(void)
         CANVAS_TEST(each_lane_takes_its_own_way),
         CANVAS_TEST(indices_are_clamped_to_their_arrays),
         CANVAS_TEST(what_glsl_leaves_open_is_defined),
-        CANVAS_TEST(endless_loops_stop_at_the_bounds),
+        CANVAS_TEST(division_by_powers_of_two_rounds_as_in_c),
+CANVAS_TEST(endless_loops_stop_at_the_bounds),
         CANVAS_TEST(a_function_may_discard_and_matrices_are_by_column),
         CANVAS_TEST(a_fragment_shader_alone_covers_the_target_or_a_sprite),
         CANVAS_TEST(derivatives_follow_loops_functions_and_textures),
