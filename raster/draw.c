@@ -223,7 +223,9 @@ static inline bool check_bytes(rst_bytes bytes, const char *name, size_t expecte
 static bool check_inputs(const rst_draw_desc *desc, const rsti_geometry *geometry, rst_error *error)
 {
     const rst_shader *shader = desc->shader;
-    if (!check_bytes(desc->uniforms, "uniforms", rsti_parameter_size(shader), error) ||
+    // A shader without uniforms also takes an empty struct, which has one byte.
+    const size_t size = rsti_parameter_size(shader);
+    if (!check_bytes(desc->uniforms, "uniforms", size ? size : desc->uniforms.size == 1, error) ||
         !check_bytes(desc->shared_uniforms, "shared_uniforms", shader->shared_size, error))
         return false;
     const uint32_t missing = shader->attributes & ~geometry->semantics;

@@ -90,11 +90,11 @@ static void assign_offsets(uniforms *to)
 {
     type whole = {.kind = TYPE_STRUCT, .length = (uint32_t)to->all.count};
     whole.members = NEW(member, whole.length);
-    for (uint32_t i = 0; i < whole.length; i++)
+    for (size_t i = 0; i < to->all.count; i++)
         whole.members[i] =
             (member){.qualifiers.name = to->all.items[i].name, .type = to->all.items[i].type};
     type_lay_out(&whole);
-    for (uint32_t i = 0; i < whole.length; i++) {
+    for (size_t i = 0; i < to->all.count; i++) {
         uniform *u = &to->all.items[i];
         u->offset = whole.members[i].offset.bytes;
         if (u->offset + u->type->size.bytes > MOST_BYTES)

@@ -161,7 +161,7 @@ static node *by_rule(differentiator *d, node *n, uint32_t axis)
     node *const *x = n->arguments, *zero = number(g, 0);
     switch (n->op) {
     case OP_VARYING: return with_detail(OP_PART, axis, unary(OP_SLOPES, n));
-    case OP_CENTER: return number(g, n->detail == axis);
+    case OP_CENTER: return number(g, n->detail == axis ? 1 : 0);
     case OP_DEPTH: return derivative(d, g->depth_formula, axis);
     case OP_POINT_COORD:
         return n->detail == axis ? divide(number(g, 1), leaf(g, OP_POINT_SIZE, 0)) : zero;

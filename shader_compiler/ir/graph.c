@@ -13,12 +13,16 @@ graph *graph_create(void)
     return g;
 }
 
-static node *new_node(graph *g, opcode op, scalar_kind kind, uint32_t detail,
-                      node *const *arguments)
+typedef struct operands {
+    node *const *items;
+    uint32_t count;
+} operands;
+
+static node *new_node(graph *g, opcode op, scalar_kind kind, uint32_t detail, operands given)
 {
     if (g->nodes.count == MOST_NODES) fail_too_large();
     const operation *info = &operations[op];
-    node *n = allocate(1, sizeof *n + info->argument_count * sizeof(node *));
+    node *n = allocate(1, sizeof *n + given.count * sizeof(node *));
     *n = (node){.op = op,
                 .kind = kind,
                 .detail = detail,
@@ -28,49 +32,53 @@ static node *new_node(graph *g, opcode op, scalar_kind kind, uint32_t detail,
                 .region = &g->stage,
                 .varying = info->form == FORM_INPUT || info->form == FORM_STORED ||
                            info->form == FORM_WRITE || is_batch_call(op)};
-    for (uint32_t i = 0; i < info->argument_count; i++) {
-        n->arguments[i] = arguments[i];
-        n->varying |= arguments[i]->varying;
-        if (arguments[i]->region->depth > n->region->depth) n->region = arguments[i]->region;
+    for (uint32_t i = 0; i < given.count; i++) {
+        node *argument = given.items[i];
+        n->arguments[i] = argument;
+        n->varying |= argument->varying;
+        if (argument->region->depth > n->region->depth) n->region = argument->region;
     }
     APPEND(g->nodes, n);
     return n;
 }
 
-static node *shared_node(graph *g, opcode op, scalar_kind kind, uint32_t detail,
-                         node *const *arguments)
+static node *shared_node(graph *g, opcode op, scalar_kind kind, uint32_t detail, operands given)
 {
-    const uint32_t count = operations[op].argument_count;
     uint32_t hash = ((uint32_t)op + detail * 251) * 0x9E3779B1;
-    for (uint32_t i = 0; i < count; i++)
-        hash = (hash ^ hash >> 15 ^ arguments[i]->id) * 0x9E3779B1;
+    for (uint32_t i = 0; i < given.count; i++)
+        hash = (hash ^ hash >> 15 ^ given.items[i]->id) * 0x9E3779B1;
     node **bucket = &g->buckets[hash >> (32 - BUCKET_BITS)];
     for (node *n = *bucket; n; n = n->next_in_bucket) {
         bool same = n->op == op && n->kind == kind && n->detail == detail;
-        for (uint32_t i = 0; same && i < count; i++)
-            same = n->arguments[i] == arguments[i];
+        for (uint32_t i = 0; same && i < given.count; i++)
+            same = n->arguments[i] == given.items[i];
         if (same) return n;
     }
-    node *n = new_node(g, op, kind, detail, arguments);
+    node *n = new_node(g, op, kind, detail, given);
     n->next_in_bucket = *bucket;
     return *bucket = n;
 }
 
-node *make(graph *g, opcode op, uint32_t detail, node *const *arguments)
+static node *made_of(graph *g, opcode op, uint32_t detail, operands given)
 {
-    node *simpler = simplified(g, op, arguments);
+    node *simpler = simplified(g, op, given.items);
     if (simpler) return simpler;
-    if (op == OP_SELECT) return shared_node(g, op, arguments[1]->kind, detail, arguments);
-    node *n = shared_node(g, op, operations[op].result, detail, arguments);
+    if (op == OP_SELECT && given.count == 3)
+        return shared_node(g, op, given.items[1]->kind, detail, given);
+    node *n = shared_node(g, op, operations[op].result, detail, given);
     const bool plain_load = op >= OP_UNIFORM_FLOAT && op <= OP_TABLE && !n->varying;
     g->work += plain_load ? 1 : operations[op].cost;
     return n;
 }
 
+node *make(graph *g, opcode op, uint32_t detail, node *const *arguments)
+{
+    return made_of(g, op, detail, (operands){arguments, operations[op].argument_count});
+}
+
 node *leaf(graph *g, opcode op, uint32_t detail)
 {
-    node *none[1] = {NULL};
-    return shared_node(g, op, operations[op].result, detail, none);
+    return shared_node(g, op, operations[op].result, detail, (operands){0});
 }
 
 node *unary(opcode op, node *a)
@@ -80,23 +88,22 @@ node *unary(opcode op, node *a)
 
 node *binary(opcode op, node *a, node *b)
 {
-    return make(a->graph, op, 0, (node *[]){a, b});
+    return made_of(a->graph, op, 0, (operands){(node *[]){a, b}, 2});
 }
 
 node *ternary(opcode op, node *a, node *b, node *c)
 {
-    return make(a->graph, op, 0, (node *[]){a, b, c});
+    return made_of(a->graph, op, 0, (operands){(node *[]){a, b, c}, 3});
 }
 
 node *with_detail(opcode op, uint32_t detail, node *a)
 {
-    return make(a->graph, op, detail, (node *[]){a});
+    return made_of(a->graph, op, detail, (operands){&a, 1});
 }
 
 node *constant(graph *g, scalar_kind kind, uint32_t bits)
 {
-    node *none[1] = {NULL};
-    return shared_node(g, OP_CONSTANT, kind, bits, none);
+    return shared_node(g, OP_CONSTANT, kind, bits, (operands){0});
 }
 
 node *number(graph *g, float value)
@@ -197,13 +204,14 @@ node *table_entry(const uint32_t *words, uint32_t count, node *index)
 
 void write_out(graph *g, opcode op, uint32_t detail, node *const *arguments)
 {
-    node *n = new_node(g, op, NO_VALUE, detail, arguments);
+    node *n =
+        new_node(g, op, NO_VALUE, detail, (operands){arguments, operations[op].argument_count});
     APPEND(g->writes, n);
 }
 
 node *loop_open(graph *g)
 {
-    node *loop = new_node(g, OP_LOOP, TRUTH, 0, (node *[]){truth(g, false)});
+    node *loop = new_node(g, OP_LOOP, TRUTH, 0, (operands){(node *[]){truth(g, false)}, 1});
     loop->region = g->open_region;
     loop->body = NEW(region, 1);
     *loop->body = (region){.loop = loop, .parent = loop->region, .depth = loop->region->depth + 1};
@@ -219,7 +227,8 @@ void loop_close(node *loop, node *again)
 
 node *loop_carry(node *loop, node *first)
 {
-    node *carried = new_node(loop->graph, OP_CARRIED, first->kind, 0, (node *[]){first, first});
+    node *carried =
+        new_node(loop->graph, OP_CARRIED, first->kind, 0, (operands){(node *[]){first, first}, 2});
     carried->region = loop->body;
     return carried;
 }
@@ -228,8 +237,8 @@ node *loop_result(node *loop, node *value, node *needed)
 {
     if (value->region != loop->body) return value;
     if (value->op == OP_CARRIED && value->arguments[1] == value) return value->arguments[0];
-    node *result =
-        shared_node(loop->graph, OP_RESULT, value->kind, 0, (node *[]){loop, value, needed});
+    node *result = shared_node(loop->graph, OP_RESULT, value->kind, 0,
+                               (operands){(node *[]){loop, value, needed}, 3});
     result->region = loop->region;
     return result;
 }

@@ -59,13 +59,14 @@ static const plain_operator plain_operators[] = {
     {SpvOpLogicalNotEqual, OP_INT_EQUAL, .negated = true},
 };
 
-void components_at(lowering *l, const uint32_t *ids, const uint32_t *end, uint32_t index,
-                   node **components)
+node **components_at(lowering *l, const uint32_t *ids, const uint32_t *end, uint32_t index)
 {
-    for (; ids < end; ids++) {
-        const value operand = value_of(l, *ids);
-        *components++ = operand.scalars[operand.type->size.scalars == 1 ? 0 : index];
+    node **components = NEW(node *, (size_t)(end - ids) + 1);
+    for (size_t i = 0; ids + i < end; i++) {
+        const value operand = value_of(l, ids[i]);
+        components[i] = operand.scalars[operand.type->size.scalars == 1 ? 0 : index];
     }
+    return components;
 }
 
 // No processor divides vectors of integers, and the C compiler cannot see through the stand-in.
@@ -99,8 +100,7 @@ static bool lower_plain(lowering *l, instruction at)
         if (++how == plain_operators + COUNT_OF(plain_operators)) return false;
     const value result = result_of(l, at);
     for (uint32_t i = 0; i < result.type->size.scalars; i++) {
-        node *x[3] = {NULL};
-        components_at(l, at + 3, after(at), i, x);
+        node **x = components_at(l, at + 3, after(at), i);
         node *made = how->swapped ? binary(how->to, x[1], x[0]) : apply(l->graph, how->to, x);
         result.scalars[i] = how->negated ? unary(OP_NOT, made) : made;
     }
@@ -153,8 +153,7 @@ bool lower_arithmetic(lowering *l, instruction at)
     case SpvOpFwidth: {
         const value result = result_of(l, at);
         for (uint32_t i = 0; i < result.type->size.scalars; i++) {
-            node *x[2] = {NULL};
-            components_at(l, at + 3, after(at), i, x);
+            node **x = components_at(l, at + 3, after(at), i);
             result.scalars[i] =
                 compound(l, code, kind_in_graph(type_scalar_kind(result.type, 0)), x[0], x[1]);
         }

@@ -76,14 +76,18 @@ static outcome merged(node *condition, outcome a, outcome b)
 
 static outcome run_from(lowering *l, instruction at, state arriving);
 
+static bool is_stop(const lowering *l, instruction at)
+{
+    bool found = at == returned || at == discarded;
+    for (size_t i = 0; i < l->stops.count; i++)
+        found |= l->stops.items[i] == at;
+    return found;
+}
+
 static way *open_way(const lowering *l, outcome from)
 {
-    for (way *each = from.items; each < from.items + from.count; each++) {
-        bool stops = each->to == returned || each->to == discarded;
-        for (size_t i = 0; i < l->stops.count; i++)
-            stops |= l->stops.items[i] == each->to;
-        if (!stops) return each;
-    }
+    for (size_t i = 0; i < from.count; i++)
+        if (!is_stop(l, from.items[i].to)) return &from.items[i];
     return NULL;
 }
 
@@ -204,10 +208,8 @@ static instruction enter(lowering *l, instruction function, const uint32_t *argu
 {
     const definition *ids = l->module->ids;
     l->result_cell = add_cells(l, constant_value(l->graph, ids[function[1]].type, NULL));
-    instruction first_block = NULL;
     for (instruction at = function; opcode_of(at) != SpvOpFunctionEnd; at = after(at)) {
         const SpvOp code = opcode_of(at);
-        if (code == SpvOpLabel && !first_block) first_block = at;
         if (code == SpvOpFunctionParameter && arguments)
             l->values[at[2]] = value_of(l, *arguments++);
         if (code == SpvOpVariable)
@@ -219,7 +221,9 @@ static instruction enter(lowering *l, instruction function, const uint32_t *argu
             l->phis[at[2]] = l->values[at[2]].pointer;
         }
     }
-    return first_block;
+    while (opcode_of(function) != SpvOpLabel)
+        function = after(function);
+    return function;
 }
 
 static outcome call(lowering *l, instruction at)

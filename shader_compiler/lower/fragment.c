@@ -82,7 +82,7 @@ static void take_colors(lowering *l, const variable *v, uint32_t first, targets 
         if (target && size == 4 && !is_written(color)) continue;
         for (uint32_t k = 0; k < 4; k++)
             to->colors[target][k] = k < size ? as_float(color.scalars[k], type_scalar_kind(each, 0))
-                                             : number(l->graph, k == 3);
+                                             : number(l->graph, k == 3 ? 1 : 0);
     }
 }
 

@@ -178,7 +178,7 @@ static bool lower_known_function(lowering *l, instruction at)
 {
     const uint32_t function = at[4];
     const uint32_t *ids = at + 5;
-    value x[3] = {{0}};
+    value *x = NEW(value, 3);
     if (function >= GLSLstd450Count || after(at) - ids > 3) return false;
     for (uint32_t i = 0; ids + i < after(at); i++)
         x[i] = value_of(l, ids[i]);
@@ -191,8 +191,7 @@ static bool lower_known_function(lowering *l, instruction at)
         if (x[0].pointer || x[1].pointer) return false;
         for (uint32_t i = 0; i < result.type->size.scalars; i++) {
             if ((result.scalars[i] = of_vectors(function, x, i))) continue;
-            node *components[3] = {NULL};
-            components_at(l, ids, after(at), i, components);
+            node **components = components_at(l, ids, after(at), i);
             if (!(result.scalars[i] = of_components(function, components))) return false;
         }
     }

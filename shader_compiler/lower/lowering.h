@@ -72,8 +72,7 @@ bool lower_function(lowering *l, instruction at);   // functions.c
 value result_of(lowering *l, instruction at);
 
 /// One component of each operand from `ids` to `end`. A scalar serves for every index.
-void components_at(lowering *l, const uint32_t *ids, const uint32_t *end, uint32_t index,
-                   node **components);
+node **components_at(lowering *l, const uint32_t *ids, const uint32_t *end, uint32_t index);
 
 // ---- matrices.c -------------------------------------------------------------------------------
 

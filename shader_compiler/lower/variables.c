@@ -239,6 +239,11 @@ void store(lowering *l, const pointer *to, value what)
 
 // ---- Instructions -----------------------------------------------------------------------------
 
+static const pointer *pointer_of(const lowering *l, uint32_t id)
+{
+    return l->values[id].pointer;
+}
+
 // The first scalar of the part that the literal indices from `indices` to the end of `at` name.
 static uint32_t part_offset(const type *of, instruction at, const uint32_t *indices)
 {
@@ -279,14 +284,14 @@ bool lower_access(lowering *l, instruction at)
 {
     switch (opcode_of(at)) {
     case SpvOpAccessChain: {
-        pointer p = *value_of(l, at[3]).pointer;
+        pointer p = *pointer_of(l, at[3]);
         for (const uint32_t *id = at + 4; id < after(at); id++)
             p = indexed(l, p, value_of(l, *id).scalars[0]);
         point(l, at[2], p);
         break;
     }
-    case SpvOpLoad: l->values[at[2]] = load(l, value_of(l, at[3]).pointer); break;
-    case SpvOpStore: store(l, value_of(l, at[1]).pointer, value_of(l, at[2])); break;
+    case SpvOpLoad: l->values[at[2]] = load(l, pointer_of(l, at[3])); break;
+    case SpvOpStore: store(l, pointer_of(l, at[1]), value_of(l, at[2])); break;
     case SpvOpUndef: break;
     case SpvOpImage:
     case SpvOpCopyObject: l->values[at[2]] = value_of(l, at[3]); break;

@@ -282,10 +282,10 @@ static void uniforms_attributes_and_outputs_are_wired_as_in_opengl(void **state)
 
 static void pragmas_change_the_axes(void **state)
 {
+ const flipped_uniforms none = flipped_defaults;
     static const rst_vec3 corners[] = {{-1, -1, 0.25f}, {3, -1, 0.25f}, {-1, 3, 0.25f}};
     draw(*state,
-         (rst_draw_desc){&flipped,
-                         .geometry = {.layout = &rst_layout_p, .vertices = RST_BYTES(corners)},
+         (rst_draw_desc){&flipped, RST_BYTES(none), {.layout = &rst_layout_p, .vertices = RST_BYTES(corners)},
                          &two_sided});
     assert_vec4(first[0][5], -1 + 1.0 / HEIGHT, 0.5, 0.25, 1, 1e-5);
 }
