@@ -99,10 +99,9 @@ static outcome follow(lowering *l, outcome from)
         const outcome further = run_from(l, taken.to, taken.state);
         if (from.count) {
             const outcome first = follow(l, further);
-            from = merged(taken.condition, first, follow(l, from));
-        } else {
-            from = further;
+            return merged(taken.condition, first, follow(l, from));
         }
+        from = further;
     }
     return from;
 }

@@ -282,11 +282,12 @@ static void uniforms_attributes_and_outputs_are_wired_as_in_opengl(void **state)
 
 static void pragmas_change_the_axes(void **state)
 {
- const flipped_uniforms none = flipped_defaults;
+    const flipped_uniforms none = flipped_defaults;
     static const rst_vec3 corners[] = {{-1, -1, 0.25f}, {3, -1, 0.25f}, {-1, 3, 0.25f}};
-    draw(*state,
-         (rst_draw_desc){&flipped, RST_BYTES(none), {.layout = &rst_layout_p, .vertices = RST_BYTES(corners)},
-                         &two_sided});
+    draw(*state, (rst_draw_desc){&flipped,
+                                 RST_BYTES(none),
+                                 {.layout = &rst_layout_p, .vertices = RST_BYTES(corners)},
+                                 &two_sided});
     assert_vec4(first[0][5], -1 + 1.0 / HEIGHT, 0.5, 0.25, 1, 1e-5);
 }
 
@@ -297,7 +298,7 @@ int main(void)
         CANVAS_TEST(indices_are_clamped_to_their_arrays),
         CANVAS_TEST(what_glsl_leaves_open_is_defined),
         CANVAS_TEST(division_by_powers_of_two_rounds_as_in_c),
-CANVAS_TEST(endless_loops_stop_at_the_bounds),
+        CANVAS_TEST(endless_loops_stop_at_the_bounds),
         CANVAS_TEST(a_function_may_discard_and_matrices_are_by_column),
         CANVAS_TEST(a_fragment_shader_alone_covers_the_target_or_a_sprite),
         CANVAS_TEST(derivatives_follow_loops_functions_and_textures),
