@@ -146,7 +146,7 @@ static void long_textures_equal_the_general_path(void **state)
         const int32_t size = random_int(&c->random, 1000, trial % 4 ? 4200 : LONGEST);
         const int32_t first = trial % 2 * random_int(&c->random, 0, size - 2);
         const int32_t length = random_int(&c->random, (size - first) * 3 / 4, size - first - 1);
-        const double nudge = trial % 3 ? random_float(&c->random, 0, 0.5f) / 256 : 0;
+        const double nudge = trial % 3 ? random_float(&c->random, 0.42f, 0.5f) / 256 : 0;
         rst_texture *texture = make_noise(c, texels, size, 1);
         note(c, "trial %d", trial);
         for (canvas *target = c; target; target = target == c ? general : NULL) {
