@@ -65,6 +65,17 @@ static bool explain_if_blank(const stage *model, const shot *settings, rst_image
     return true;
 }
 
+enum { ROWS_PER_BAND = 128 };
+
+static void straighten_band(void *color, int32_t index)
+{
+    const rst_rect rows = {0, index * ROWS_PER_BAND, RST_MAX_IMAGE_SIZE, ROWS_PER_BAND};
+    const rst_image band = rst_image_crop(*(const rst_image *)color, rows);
+    rst_image straight = band;
+    straight.format = RST_RGBA8_STRAIGHT;
+    rst_image_copy(straight, band, NULL);
+}
+
 static bool draw(scene_handle *scene, shot *settings, const rst_image images[IMAGE_COUNT],
                  rst_calibration *camera, job *work)
 {
@@ -82,10 +93,10 @@ static bool draw(scene_handle *scene, shot *settings, const rst_image images[IMA
     if (target.normals.pixels)
         rst_normals_unpack(target.normals.pixels,
                            (size_t)target.color.width * (size_t)target.color.height);
-    if (target.color.format != RST_RGBA8) return true;
-    rst_image straight = target.color;
-    straight.format = RST_RGBA8_STRAIGHT;
-    return rst_image_copy(straight, target.color, error);
+    if (target.color.format == RST_RGBA8)
+        rst_parallel_for(work->context, (target.color.height + ROWS_PER_BAND - 1) / ROWS_PER_BAND,
+                         straighten_band, &target.color);
+    return true;
 }
 
 // A tuple of a bytearray for each image that is wanted, and None for the others.

@@ -2,6 +2,29 @@
 
 #include <string.h>
 
+/// Fewer are not worth another thread's while.
+enum { PIXELS_PER_BAND = 1 << 15 };
+
+typedef struct depth_bands {
+    const rsti_camera *camera;
+    rst_image depth;
+    int32_t rows; ///< Of each.
+} depth_bands;
+
+static void measure_band(void *data, int32_t index)
+{
+    const depth_bands *bands = data;
+    const rst_rect band = {0, index * bands->rows, bands->depth.width, bands->rows};
+    rsti_camera_distances(bands->camera, rst_image_crop(bands->depth, band));
+}
+
+static void find_distances(const rsti_view *view, rst_image depth)
+{
+    depth_bands bands = {&view->camera, depth, PIXELS_PER_BAND / depth.width};
+    rst_parallel_for(view->context, (depth.height + bands.rows - 1) / bands.rows, measure_band,
+                     &bands);
+}
+
 // A pass of their own, since the colour's samples lie off the pixel centres.
 bool rsti_measures_render(const rsti_view *view, const rst_render_target *target, rst_error *error)
 {
@@ -15,7 +38,7 @@ bool rsti_measures_render(const rsti_view *view, const rst_render_target *target
     rsti_painter_open(&painter, view->context, &view->queue, &view->camera, &window);
     rsti_paint_all_shapes(&painter, target->normals.pixels ? RSTI_PBR_SURFACE : RSTI_PBR_COVERAGE);
     if (!rst_end(view->context, error)) return false;
-    if (target->depth.pixels) rsti_camera_distances(&view->camera, target->depth);
+    if (target->depth.pixels) find_distances(view, target->depth);
     return true;
 }
 
