@@ -24,7 +24,7 @@ from table import Table
 # A section gives tables by name. Those that the page has a place for go into it.
 Section = Callable[[], dict[str, str]]
 
-SECTIONS = """sections (default: all but scale and tenfold, in about a quarter of an hour):
+SECTIONS = """sections (default: all but the last four, in about a quarter of an hour):
   scenes   the ten scenes beside the best peer, on one and two cores
   isa      the same on each instruction set
   gltf     the PBR shader, which the command runs, beside llvmpipe
@@ -39,12 +39,14 @@ SECTIONS = """sections (default: all but scale and tenfold, in about a quarter o
   models   rastrum render beside f3d, and loading beside assimp
   compare  rastrum compare beside odiff
   window   rastrum view beside f3d
+  glsl     170 translated shaders, beside llvmpipe
+  python   views a second from Python, beside pyrender; needs micromamba
   scale    a tenth, and ten times, as many primitives
   tenfold  models of ten million triangles, which stay in the build folder: 2 GB
 
 Any other name limits the run to that scene, case or workload; rastrum-bench --list and
 rastrum-bench-tools --list show them. Results are left in the build folder's bench-results/."""
-ONLY_WHEN_NAMED = ("scale", "tenfold")
+ONLY_WHEN_NAMED = ("glsl", "python", "scale", "tenfold")
 
 
 def sections_of(run: Run) -> dict[str, Section]:
@@ -71,6 +73,8 @@ def sections_of(run: Run) -> dict[str, Section]:
         "models": lambda: commands.models(run),
         "compare": lambda: commands.compare(run),
         "window": lambda: commands.window(run),
+        "glsl": lambda: commands.glsl(run),
+        "python": lambda: commands.python(run),
         "scale": lambda: scenes.scale(run, peers()),
         "tenfold": lambda: commands.tenfold(run),
         "machine": lambda: {"machine": describe_machine(run)},

@@ -1,4 +1,4 @@
-"""The sections that time whole processes: render, compare and view, and loading models."""
+"""The sections that time whole processes, or hand over to another program's own benchmark."""
 
 import json
 import shlex
@@ -203,3 +203,19 @@ def window(run: Run) -> dict[str, str]:
                 f"Orbiting in `rastrum view --samples {samples}`", ms(ours), times(f3d / ours)
             )
     return {"window": str(table)}
+
+
+def glsl(run: Run) -> dict[str, str]:
+    options = [word for name in run.instruction_sets[:2] for word in ("--isa", name)]
+    return {"glsl": f"```\n{run.output(ROOT / 'tools/check-glsl', '--speed', *options)}```"}
+
+
+def python(run: Run) -> dict[str, str]:
+    prefix = run.build / "pyrender"
+    if not prefix.exists():
+        packages = ("--channel", "conda-forge", "python=3.11", "pyrender", "numpy<2")
+        run.output("micromamba", "create", "--yes", "--prefix", prefix, *packages)
+    public = (public_model(run, name) for name in ("Fox.glb", "WaterBottle/WaterBottle.gltf"))
+    subjects = [LIGHTHOUSE, *(model for model in public if model.exists())]
+    command = [prefix / "bin/python", "-B", ROOT / "bench/python_views.py", *subjects]
+    return {"python": run.output(*command, env={"PYTHONPATH": str(run.build / "python")}).strip()}
