@@ -45,14 +45,15 @@ function(_rastrum_exact_flags result)
     set(${result} ${flags} PARENT_SCOPE)
 endfunction()
 
-# What code that computes pixels needs besides. Link-time optimisation would inline it into
+# Those, and what code that computes pixels needs besides. Link-time optimisation would inline it into
 # functions with the host's flags, and a host that sets no build type still wants it optimised.
-function(_rastrum_isolation_flags result)
-    set(flags -fno-lto)
+# In Clang, an -O undoes an earlier -fno-vectorize, so it comes first.
+function(_rastrum_pixel_flags result)
+    _rastrum_exact_flags(flags)
     if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
-        list(APPEND flags $<$<CONFIG:>:-O2>)
+        list(PREPEND flags $<$<CONFIG:>:-O2>)
     endif()
-    set(${result} ${flags} PARENT_SCOPE)
+    set(${result} ${flags} -fno-lto PARENT_SCOPE)
 endfunction()
 
 # rastrum_exact_floats(<target>)
@@ -69,9 +70,8 @@ endfunction()
 
 # Sets `widths` to the numbers of lanes that shaders are built for, and `flags_<width>` for each.
 function(_rastrum_lane_builds)
-    _rastrum_exact_flags(exact)
-    _rastrum_isolation_flags(isolation)
-    set(flags_4 ${exact} ${isolation} -fno-strict-aliasing)
+    _rastrum_pixel_flags(common)
+    set(flags_4 ${common} -fno-strict-aliasing)
     set(widths 4)
     _rastrum_targets_x86_64(x86_64)
     if(x86_64)

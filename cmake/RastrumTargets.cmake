@@ -28,9 +28,8 @@ function(rastrum_configure_target target)
         # Microsoft's headers call standard C unsafe, and define min and max.
         target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS NOMINMAX WIN32_LEAN_AND_MEAN)
     endif()
-    rastrum_exact_floats(${target})
-    _rastrum_isolation_flags(isolation)
-    target_compile_options(${target} PRIVATE ${isolation})
+    _rastrum_pixel_flags(flags)
+    target_compile_options(${target} PRIVATE ${flags})
 endfunction()
 
 # Defines PkgConfig::<prefix> if pkg-config has the module. When cross-compiling, it often offers

@@ -31,7 +31,10 @@ target_compile_definitions(rastrum_image PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_
 # The filters and the comparison rely on loops being unrolled and vectorised.
 set(optimised -O3)
 _rastrum_spell(optimised)
-target_compile_options(rastrum_image PRIVATE $<$<NOT:$<CONFIG:Debug,MinSizeRel>>:${optimised}>)
+# On WebAssembly it would undo the flags that keep the faulty vectorisers off.
+if(NOT EMSCRIPTEN)
+    target_compile_options(rastrum_image PRIVATE $<$<NOT:$<CONFIG:Debug,MinSizeRel>>:${optimised}>)
+endif()
 target_link_libraries(rastrum_image PUBLIC rastrum::core)
 
 if(RASTRUM_DEFLATE_FOUND)

@@ -173,7 +173,12 @@ static int write_nameless(replacement job)
 
 static int replace_file(const char *target, const struct stat *older, rst_bytes contents)
 {
-    if (older && faccessat(AT_FDCWD, target, W_OK, AT_EACCESS) != 0) return errno;
+#ifdef __EMSCRIPTEN__
+    const int as_whom = 0; // It aborts on any flag.
+#else
+    const int as_whom = AT_EACCESS;
+#endif
+    if (older && faccessat(AT_FDCWD, target, W_OK, as_whom) != 0) return errno;
     const replacement job = {target, older, contents};
     const int failure = write_nameless(job);
     return failure == TRY_ANOTHER_WAY ? put_in_place(&job) : failure;
