@@ -104,6 +104,11 @@ static bool same_textures(const rsti_pipeline *pipeline, const rst_texture_slot 
     return true;
 }
 
+static const char *name_of(const rst_shader *shader)
+{
+    return shader->name ? shader->name : "the shader";
+}
+
 static bool bind_textures(rst_context *context, rsti_pipeline *pipeline, const rst_draw_desc *desc,
                           rst_error *error)
 {
@@ -111,7 +116,8 @@ static bool bind_textures(rst_context *context, rsti_pipeline *pipeline, const r
         const rst_texture_slot *slot =
             i < desc->texture_count && desc->textures[i].texture ? &desc->textures[i] : NULL;
         if (!slot && desc->shader->textures >> i & 1)
-            return rst_fail(error, RST_ERROR_ARGUMENT, "the texture in slot %u is missing", i);
+            return rst_fail(error, RST_ERROR_ARGUMENT, "%s: the texture in slot %u is missing",
+                            name_of(desc->shader), i);
         if (!slot) continue;
         struct rst_bound_texture *bound = take(context, sizeof *bound, error);
         if (!bound) return false;
@@ -230,8 +236,8 @@ static bool check_inputs(const rst_draw_desc *desc, const rsti_geometry *geometr
         return false;
     const uint32_t missing = shader->attributes & ~geometry->semantics;
     if (missing)
-        return rst_fail(error, RST_ERROR_ARGUMENT, "layout lacks the attribute %s",
-                        rsti_semantic_name((rst_semantic)__builtin_ctz(missing)));
+        return rst_fail(error, RST_ERROR_ARGUMENT, "%s: layout lacks the attribute %s",
+                        name_of(shader), rsti_semantic_name((rst_semantic)__builtin_ctz(missing)));
     const rst_vec4 highest = geometry->highest_bones;
     const float bones[4] = {highest.x, highest.y, highest.z, highest.w};
     for (uint32_t i = 0; i < desc->bones_per_vertex; i++) {

@@ -199,7 +199,9 @@ static void a_shader_built_only_for_the_baseline_runs_everywhere(void **state)
 static void a_shader_that_cannot_be_served_is_refused(void **state)
 {
     rst_shader bad[] = {probe_shader, probe_shader, probe_shader, transposing_shader};
-    const char *const messages[] = {"varying", "uniforms", "RST_NORMAL", "texture"};
+    const char *const messages[] = {"varying", "uniforms",
+                                    "probe_shader: layout lacks the attribute RST_NORMAL",
+                                    "transposing_shader: the texture in slot 0 is missing"};
     bad[0].varying_count = RST_MAX_VARYINGS + 1;
     bad[1].uniform_size += 4;
     bad[2].attributes = 1u << RST_POSITION | 1u << RST_NORMAL;
