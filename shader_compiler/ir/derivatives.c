@@ -210,7 +210,11 @@ static bool replace_live(differentiator *d)
     }
     for (size_t i = 0; i < d->unfinished.count; i++) {
         const carried_derivative each = d->unfinished.items[i];
-        each.derivative->arguments[1] = derivative(d, each.carried->arguments[1], each.axis);
+        node *next = derivative(d, each.carried->arguments[1], each.axis);
+        // If it can only choose mip levels, the loop skips it for textures that have none.
+        if (!d->graph->shows_derivatives)
+            next = choose(leaf(d->graph, OP_NEEDS_GRADIENTS, 0), next, number(d->graph, 0));
+        each.derivative->arguments[1] = next;
     }
     d->unfinished.count = 0;
     return found;

@@ -59,8 +59,9 @@ struct graph {
     LIST(table) tables;
     node **buckets;
     region stage, *open_region;
-    uint32_t work;       ///< The cost of all that has been asked for.
-    node *depth_formula; ///< OP_DEPTH in terms of varyings, for its derivatives.
+    uint32_t work;          ///< The cost of all that has been asked for.
+    node *depth_formula;    ///< OP_DEPTH in terms of varyings, for its derivatives.
+    bool shows_derivatives; ///< The shader calls dFdx or the like.
 };
 
 graph *graph_create(void);

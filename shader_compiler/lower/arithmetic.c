@@ -109,6 +109,7 @@ static bool lower_plain(lowering *l, instruction at)
 
 static node *across(node *x, uint32_t axis)
 {
+    x->graph->shows_derivatives = true;
     return with_detail(OP_DERIVATIVE, axis, x);
 }
 
