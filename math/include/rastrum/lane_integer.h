@@ -99,8 +99,12 @@ RST_INLINE rst_lane_uint rst_lane_uint_remainder(rst_lane_uint x, rst_lane_uint 
 /// To the nearest float.
 RST_INLINE rst_lane rst_lane_from_uint(rst_lane_uint x)
 {
+#if RST_LANES == 16
+    return __builtin_convertvector(x, rst_lane);
+#else
     return rst_lane_from_int((rst_lane_int)(x >> 16)) * 65536 +
            rst_lane_from_int((rst_lane_int)(x & 0xFFFF));
+#endif
 }
 
 /// Toward zero, saturating. NaN gives 0.
