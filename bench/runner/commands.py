@@ -217,5 +217,5 @@ def python(run: Run) -> dict[str, str]:
         run.output("micromamba", "create", "--yes", "--prefix", prefix, *packages)
     public = (public_model(run, name) for name in ("Fox.glb", "WaterBottle/WaterBottle.gltf"))
     subjects = [LIGHTHOUSE, *(model for model in public if model.exists())]
-    command = [prefix / "bin/python", "-B", ROOT / "bench/python_views.py", *subjects]
+    command: list[Word] = [prefix / "bin/python", "-B", ROOT / "bench/python_views.py", *subjects]
     return {"python": run.output(*command, env={"PYTHONPATH": str(run.build / "python")}).strip()}
