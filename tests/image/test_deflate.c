@@ -137,7 +137,7 @@ static rst_bytes make_png(random_state *random, struct spng_ihdr *header)
             memcpy(&palette.entries[i], &(uint32_t){random_bits(random)}, 3);
             key.type3_alpha[i] = (uint8_t)random_bits(random);
         }
-        key.n_type3_entries = 1 + random_bits(random) % palette.n_entries;
+        key.n_type3_entries = (uint32_t)random_int(random, 1, (int32_t)palette.n_entries);
         assert_int_equal(spng_set_plte(writer, &palette), 0);
     }
     if (type < 4 && one_in(random, 2)) assert_int_equal(spng_set_trns(writer, &key), 0);
