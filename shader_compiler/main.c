@@ -90,6 +90,9 @@ static job read_arguments(char **argument)
     if (!result.name) result.name = stem;
     if (!*result.name || strpbrk(result.name, "/\\\"\n"))
         fail_to_run("'%s' cannot name the output files; give another with --name", result.name);
+    if (hides_needed_header(result.name))
+        fail_to_run("%s.h would hide the C library's header; rename the shader, or give --name",
+                    result.name);
     return result;
 }
 

@@ -111,11 +111,22 @@ static void write_waiting(emitter *e, branches *waiting, const scope *which)
     waiting->count = left;
 }
 
+// The branch that defines a value, if it is still to be written.
+static const scope *waiting_source(const emitter *e, const node *value)
+{
+    return home_of(e, value->op == OP_RESULT ? value->arguments[0] : value)->waiting_in;
+}
+
 static void add_to_branch(emitter *e, branches *waiting, const scope *within, node *n)
 {
     const scope *child = n->scope;
     while (child->parent != within)
         child = child->parent;
+    // `b` of a condition `a && b` may be waiting in another branch, under `a` alone.
+    for (const scope *s = n->scope; s != within; s = s->parent) {
+        const scope *source = waiting_source(e, s->condition);
+        if (source && source != child) write_waiting(e, waiting, source);
+    }
     size_t i = 0;
     while (i < waiting->count && waiting->items[i].scope != child)
         i++;
@@ -135,8 +146,7 @@ void write_for_vector(emitter *e, node_list nodes, const scope *within)
         }
         if (n->op == OP_LOOP) write_waiting(e, &waiting, NULL);
         for (uint32_t k = 0; k < argument_count(n); k++) {
-            const node *x = n->arguments[k];
-            const scope *source = home_of(e, x->op == OP_RESULT ? x->arguments[0] : x)->waiting_in;
+            const scope *source = waiting_source(e, n->arguments[k]);
             if (source) write_waiting(e, &waiting, source);
         }
         write_node(e, n);

@@ -152,7 +152,7 @@ typedef struct attempt {
     const char *log, *preprocessed;
 } attempt;
 
-static attempt parse(const char *code, glslang_stage_t stage, dialect how)
+static attempt parse_as_written(const char *code, glslang_stage_t stage, dialect how)
 {
     // With no client glslang follows OpenGL's own rules, and needs no locations or blocks.
     const glslang_input_t input = {.language = GLSLANG_SOURCE_GLSL,
@@ -175,12 +175,39 @@ static attempt parse(const char *code, glslang_stage_t stage, dialect how)
 }
 
 // Of two failures, the one that got further has the error that the author needs.
+static bool got_further(attempt a, attempt b)
+{
+    return a.shader || first_error_line(a.log) > first_error_line(b.log);
+}
+
+// glslang keeps some names that drivers leave to the shader. Those that it stumbles on are changed.
+static attempt parse(const char *code, glslang_stage_t stage, dialect how)
+{
+    static const struct {
+        const char *name, *complaint;
+    } contested[] = {{"shared", "unexpected SHARED"},
+                     {"noise1", "'noise1'"},
+                     {"noise2", "'noise2'"},
+                     {"noise3", "'noise3'"},
+                     {"noise4", "'noise4'"}};
+    const attempt first = parse_as_written(code, stage, how);
+    const char *preamble = how.preamble ? how.preamble : "";
+    for (size_t i = 0; !first.shader && i < COUNT_OF(contested); i++) {
+        const char *name = contested[i].name;
+        if (!strstr(first.log, contested[i].complaint) || strstr(preamble, formatted("%s_", name)))
+            continue;
+        how.preamble = formatted("%s#define %s %s_\n", preamble, name, name);
+        const attempt second = parse(code, stage, how);
+        return got_further(second, first) ? second : first;
+    }
+    return first;
+}
+
 static attempt better_of(attempt first, const char *code, glslang_stage_t stage, dialect other)
 {
     if (first.shader) return first;
     const attempt second = parse(code, stage, other);
-    return second.shader || first_error_line(second.log) > first_error_line(first.log) ? second
-                                                                                       : first;
+    return got_further(second, first) ? second : first;
 }
 
 static attempt parse_any_dialect(const char *code, glslang_stage_t stage)

@@ -68,6 +68,11 @@ bool is_mat4(const type *of)
     return of->kind == TYPE_MATRIX && of->size.scalars == 16;
 }
 
+const char *block_name(const type *of)
+{
+    return of->kind == TYPE_ARRAY ? block_name(of->element) : of->block ? of->name : NULL;
+}
+
 member type_part(const type *of, uint32_t index)
 {
     if (of->kind == TYPE_STRUCT) return of->members[index];

@@ -63,6 +63,9 @@ void type_lay_out(type *of);
 bool type_is_scalar(const type *of);
 bool is_mat4(const type *of);
 
+/// NULL unless it is a block, or an array of them.
+const char *block_name(const type *of);
+
 /// An element or a member.
 member type_part(const type *of, uint32_t index);
 

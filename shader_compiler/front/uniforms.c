@@ -13,17 +13,35 @@ bool is_uniform(const variable *v)
            !starts_with(v->name, "gl_");
 }
 
-uniform *uniforms_find(const uniforms *from, const char *name)
+// Blocks are matched by the block's name, whatever each stage calls its instance.
+static const char *key_of(const char *name, const type *of)
 {
+    const char *block = block_name(of);
+    return block ? formatted("block %s", block) : name;
+}
+
+uniform *uniforms_find(const uniforms *from, const char *name, const type *of)
+{
+    const char *key = key_of(name, of);
     for (size_t i = 0; i < from->all.count; i++)
-        if (same_string(from->all.items[i].name, name)) return &from->all.items[i];
+        if (same_string(from->all.items[i].key, key)) return &from->all.items[i];
     return NULL;
+}
+
+static const char *free_name(const uniforms *among, const char *wanted)
+{
+    for (size_t i = 0; i < among->all.count; i++)
+        if (same_string(among->all.items[i].name, wanted))
+            return free_name(among, formatted("%s_", wanted));
+    return wanted;
 }
 
 static void add(uniforms *to, uniform u)
 {
-    uniform *twin = uniforms_find(to, u.name);
+    uniform *twin = uniforms_find(to, u.name, u.type);
     if (!twin) {
+        u.key = key_of(u.name, u.type);
+        u.name = free_name(to, u.name);
         APPEND(to->all, u);
         return;
     }

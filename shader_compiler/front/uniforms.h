@@ -7,12 +7,13 @@
 enum { MOST_SLOTS = 32 };
 
 typedef struct uniform {
-    const char *name;
+    const char *name; ///< Of its field.
     const type *type;
     place declared;
     const uint32_t *initial_bits; ///< May be NULL.
     uint32_t offset;              ///< In bytes.
     uint32_t first_slot;          ///< Of the samplers in it.
+    const char *key;              ///< What the stages match it by.
 } uniform;
 
 typedef struct uniforms {
@@ -23,8 +24,8 @@ typedef struct uniforms {
 /// `vertex` may be NULL.
 uniforms uniforms_collect(const module *vertex, const module *fragment);
 
-/// NULL if there is none.
-uniform *uniforms_find(const uniforms *from, const char *name);
+/// The one that a stage declares with this name and type, or NULL.
+uniform *uniforms_find(const uniforms *from, const char *name, const type *of);
 
 bool is_uniform(const variable *v);
 

@@ -34,7 +34,11 @@ static node *of_integer_constants(graph *g, opcode op, uint32_t a, uint32_t b)
     case OP_INT_MIN: return integer(g, x < y ? x : y);
     case OP_INT_MAX: return integer(g, x > y ? x : y);
     case OP_AND: return constant(g, INTEGER, a & b);
+    case OP_OR: return constant(g, INTEGER, a | b);
+    case OP_XOR: return constant(g, INTEGER, a ^ b);
     case OP_SHIFT_LEFT: return constant(g, INTEGER, a << (b & 31));
+    case OP_SHIFT_RIGHT: return integer(g, x >> (b & 31));
+    case OP_UINT_SHIFT_RIGHT: return constant(g, INTEGER, a >> (b & 31));
     case OP_INT_LESS: return truth(g, x < y);
     case OP_UINT_LESS: return truth(g, a < b);
     case OP_INT_EQUAL: return truth(g, a == b);

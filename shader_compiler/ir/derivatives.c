@@ -16,11 +16,19 @@ typedef struct carried_derivative {
 
 typedef struct differentiator {
     graph *graph;
-    node_list known[2];                  ///< By axis, then by id.
+    node_list known[2], moved[2];        ///< By axis, then by id.
     LIST(carried_derivative) unfinished; ///< Their next values are still to be found.
 } differentiator;
 
 static node *derivative(differentiator *d, node *n, uint32_t axis);
+
+// Makes room for the node's entry, which is NULL at first.
+static node *recall(node_list *entries, const node *n)
+{
+    while (entries->count <= n->id)
+        APPEND(*entries, NULL);
+    return entries->items[n->id];
+}
 
 // A derivative of zero stays zero, whatever it is divided by.
 static node *over(node *change, node *divisor)
@@ -115,6 +123,25 @@ static node *of_mix(differentiator *d, node *n, uint32_t axis)
                multiply(subtract(b, a), derivative(d, t, axis)));
 }
 
+// What a coordinate will be one pixel further on. Whole numbers have no slope, so they are worked
+// out again.
+static node *one_pixel_on(differentiator *d, node *n, uint32_t axis)
+{
+    if (!n->varying) return n;
+    const bool rounds = n->op >= OP_FLOOR && n->op <= OP_ROUND;
+    const operation_form form = operations[n->op].form;
+    const bool is_formula = form == FORM_LANES || form == FORM_EITHER || n->op == OP_SELECT;
+    if (n->kind == FLOAT && !rounds) return add(n, derivative(d, n, axis));
+    if (n->kind == TRUTH || !is_formula) return n;
+    node *known = recall(&d->moved[axis], n);
+    if (known) return known;
+    node *arguments[3];
+    for (uint32_t i = 0; i < argument_count(n); i++)
+        arguments[i] = one_pixel_on(d, n->arguments[i], axis);
+    node *moved = make(d->graph, n->op, n->detail, arguments);
+    return d->moved[axis].items[n->id] = moved;
+}
+
 // A texture has no formula, so it is sampled again one pixel further on.
 static node *of_texel(differentiator *d, node *texel, uint32_t axis)
 {
@@ -124,12 +151,7 @@ static node *of_texel(differentiator *d, node *texel, uint32_t axis)
     memcpy(arguments, call->arguments, sizeof arguments);
     bool moved = false;
     for (uint32_t i = LOOKUP_COORDINATES; i <= LOOKUP_REFERENCE; i++) {
-        node *x = arguments[i];
-        const bool truncated = x->op == OP_TO_INT;
-        if (truncated) x = x->arguments[0];
-        if (x->kind != FLOAT) continue;
-        x = add(x, derivative(d, x, axis));
-        arguments[i] = truncated ? unary(OP_TO_INT, x) : x;
+        arguments[i] = one_pixel_on(d, arguments[i], axis);
         moved |= arguments[i] != call->arguments[i];
     }
     if (!moved) return number(d->graph, 0);
@@ -186,14 +208,9 @@ static node *by_rule(differentiator *d, node *n, uint32_t axis)
 static node *derivative(differentiator *d, node *n, uint32_t axis)
 {
     if (!n->varying) return number(d->graph, 0);
-    node_list *known = &d->known[axis];
-    while (known->count <= n->id)
-        APPEND(*known, NULL);
-    if (!known->items[n->id]) {
-        node *found = by_rule(d, n, axis);
-        known->items[n->id] = found;
-    }
-    return known->items[n->id];
+    node *found = recall(&d->known[axis], n);
+    if (!found) found = by_rule(d, n, axis);
+    return d->known[axis].items[n->id] = found;
 }
 
 // Whether it found any. Sampling again may bring others to life.

@@ -124,8 +124,8 @@ const operation operations[OP_COUNT] = {
     [OP_RESULT] = {NO_VALUE, 3, 0, FORM_SPECIAL},
 
     [OP_TEXTURE_SIZE] = {INTEGER, 1, 1, FORM_SCALAR, "rst_lookup_size(batch->textures[$0], $#)"},
-    [OP_TEXTURE_LEVELS] = {INTEGER, 1, 1, FORM_SCALAR,
-                           "rst_bound_texture_describe(batch->textures[$0]).levels"},
+    [OP_TEXTURE_LEVEL_LIMIT] = {INTEGER, 1, 1, FORM_SCALAR,
+                                "rst_lookup_level_limit(batch->textures[$0], $#)"},
     // Whether the format has four bytes (`detail` 1) or one (0).
     [OP_TEXTURE_BYTES] = {TRUTH, 1, 1, FORM_SCALAR,
                           "-(($# ? 1 << RST_TEXTURE_RGBA8 | 1 << RST_TEXTURE_SRGB8 : "

@@ -46,7 +46,7 @@ typedef enum opcode {
     OP_LOOP, OP_CARRIED, OP_RESULT,
 
     // These take a slot first.
-    OP_TEXTURE_SIZE, OP_TEXTURE_LEVELS, OP_TEXTURE_BYTES,
+    OP_TEXTURE_SIZE, OP_TEXTURE_LEVEL_LIMIT, OP_TEXTURE_BYTES,
     // Calls for a whole batch. The first three have the arguments below, and `detail` is a kind.
     OP_LOOKUP, OP_FETCH, OP_SAMPLE_VARYINGS,
     OP_SLOPES, ///< Both derivatives of a varying.

@@ -211,6 +211,8 @@ static instruction enter(lowering *l, instruction function, const uint32_t *argu
         const SpvOp code = opcode_of(at);
         if (code == SpvOpFunctionParameter && arguments)
             l->values[at[2]] = value_of(l, *arguments++);
+        const bool uninitialised = code == SpvOpVariable && length_of(at) == 4;
+        if (uninitialised && declare_if_temporary(l, at[2], ids[at[1]].type->element)) continue;
         if (code == SpvOpVariable)
             declare_cells(l, at[2],
                           constant_value(l->graph, ids[at[1]].type->element,

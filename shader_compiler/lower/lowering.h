@@ -56,6 +56,9 @@ uint32_t add_cells(lowering *l, value initial);
 /// Makes `id` point to new cells, and returns the first.
 uint32_t declare_cells(lowering *l, uint32_t id, value initial);
 
+/// Whether `id` is one of glslang's own variables that needs no cells.
+bool declare_if_temporary(lowering *l, uint32_t id, const type *of);
+
 void declare_uniform(lowering *l, const variable *v);
 
 value load(lowering *l, const pointer *from);

@@ -135,10 +135,9 @@ static void add_offset(request *r, uint32_t kind)
     node *level = r->arguments[LOOKUP_LEVEL];
     if (kind & WITH_GRADIENTS)
         level = choose(r->arguments[LOOKUP_NEEDS_GRADIENTS], level_from_gradients(r), level);
-    node *nearest = unary(OP_TO_INT, shifted(level, 0.5f));
-    node *levels = unary(OP_TEXTURE_LEVELS, r->arguments[LOOKUP_SLOT]);
-    if (!is_zero(nearest))
-        nearest = binary(OP_INT_MIN, nearest, binary(OP_INT_ADD, levels, integer(r->graph, -1)));
+    node *slot = r->arguments[LOOKUP_SLOT], *nearest = unary(OP_TO_INT, shifted(level, 0.5f));
+    nearest = binary(OP_INT_MAX, nearest, with_detail(OP_TEXTURE_LEVEL_LIMIT, false, slot));
+    nearest = binary(OP_INT_MIN, nearest, with_detail(OP_TEXTURE_LEVEL_LIMIT, true, slot));
     for (uint32_t i = 0; i < r->axes; i++) {
         if (is_zero(r->offset[i])) continue;
         node *size = unary(OP_FROM_INT, size_at_level(r, i, nearest));

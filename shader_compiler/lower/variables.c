@@ -1,6 +1,8 @@
 // Values, variables and pointers. An index that is out of range is clamped.
 #include "lowering.h"
 
+#include "base/text.h"
+
 enum { MOST_CELLS = 1 << 16 };
 
 // An index that is not constant, after those of `outer`.
@@ -16,7 +18,9 @@ struct pointer {
     // Into the uniforms, if `bytes` is set.
     node *bytes, *slot;
     uint32_t fixed_bytes;
-    // Otherwise into the state.
+    // Otherwise into a temporary's value, or else the state.
+    bool to_temporary;
+    node *const *held;
     uint32_t cell;
     const computed_index *computed;
 };
@@ -98,9 +102,21 @@ uint32_t declare_cells(lowering *l, uint32_t id, value initial)
     return cell;
 }
 
+// glslang copies a constant array into a new variable for each computed index, and reads it at
+// once. As cells, those copies would be carried through every branch and loop.
+bool declare_if_temporary(lowering *l, uint32_t id, const type *of)
+{
+    static const char name[] = "indexable";
+    if (!same_string(l->module->ids[id].qualifiers.name, name) ||
+        outline_find(&l->module->source.outline, name).order)
+        return false;
+    point(l, id, (pointer){.type = of, .to_temporary = true});
+    return true;
+}
+
 static pointer uniform_pointer(lowering *l, const char *name, const type *of)
 {
-    const uniform *u = uniforms_find(l->uniforms, name);
+    const uniform *u = uniforms_find(l->uniforms, name, of);
     return (pointer){.type = of,
                      .bytes = integer(l->graph, 0),
                      .fixed_bytes = u->offset,
@@ -221,11 +237,12 @@ static void load_uniform(pointer from, node **to)
 value load(lowering *l, const pointer *from)
 {
     const value result = new_value(from->type);
+    node *const *cells = from->to_temporary ? from->held : l->state.cells;
     if (from->bytes)
         load_uniform(*from, result.scalars);
     else
         for (uint32_t i = 0; i < from->type->size.scalars; i++)
-            result.scalars[i] = load_cell(l->state.cells + from->cell + i, from->computed);
+            result.scalars[i] = load_cell(cells + from->cell + i, from->computed);
     return result;
 }
 
@@ -251,6 +268,16 @@ static uint32_t part_offset(const type *of, instruction at, const uint32_t *indi
     for (; indices < after(at); indices++)
         p = fixed_part(p, *indices < p.type->length ? *indices : p.type->length - 1);
     return p.cell;
+}
+
+static void lower_store(lowering *l, instruction at)
+{
+    const pointer *to = pointer_of(l, at[1]);
+    const value what = value_of(l, at[2]);
+    if (to->to_temporary)
+        point(l, at[1], (pointer){.type = to->type, .to_temporary = true, .held = what.scalars});
+    else
+        store(l, to, what);
 }
 
 static void lower_shuffle(lowering *l, instruction at)
@@ -291,7 +318,7 @@ bool lower_access(lowering *l, instruction at)
         break;
     }
     case SpvOpLoad: l->values[at[2]] = load(l, pointer_of(l, at[3])); break;
-    case SpvOpStore: store(l, pointer_of(l, at[1]), value_of(l, at[2])); break;
+    case SpvOpStore: lower_store(l, at); break;
     case SpvOpUndef: break;
     case SpvOpImage:
     case SpvOpCopyObject: l->values[at[2]] = value_of(l, at[3]); break;

@@ -67,8 +67,8 @@ static void pass_parts(linkage *link, const variable *input, const type *of, qua
 // Blocks are matched by the block's name, whatever each stage calls its instance.
 static const char *linking_name(const variable *v)
 {
-    const type *of = v->type->kind == TYPE_ARRAY ? v->type->element : v->type;
-    return of->block ? of->name : v->name;
+    const char *block = block_name(v->type);
+    return block ? block : v->name;
 }
 
 static const variable *matching_output(const module *vertex, const variable *input)

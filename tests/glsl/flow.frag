@@ -46,6 +46,18 @@ int cases(int x)
     return sum;
 }
 
+// `both` is needed in a branch, and outside it too.
+vec3 shared_condition(float x)
+{
+    bool outer = x > 8.0, first = x < 40.0;
+    float root = exp2(log2(x) / 2.0);
+    bool second = x * x > 400.0;
+    float cube = exp2(3.0 * log2(x / 64.0)), early = outer ? root : 0.0, late = 0.0;
+    bool both = first && second;
+    if (outer) if (both) late = cube;
+    return vec3(early, both, late);
+}
+
 void discard_thirds(int x) { if (x % 3 == 0) discard; }
 
 void main()
@@ -66,6 +78,10 @@ void main()
         result = vec4(x / (x & 1), x % (x & 1), floatBitsToInt(zero / zero) >> 16, 1 << x % 24 + 32);
     } else if (row == 5) {
         result = vec4((x - 32) / 8, (x - 32) % 8, uint(x - 32) / 0x10000000u, uint(x - 32) % 4u);
+    } else if (row == 6) {
+        int bits = 0;
+        for (int i = 0; i < 3; i++) bits += (2 ^ i) * (-8 >> i | 1) * x;
+        result = vec4(shared_condition(float(x)), bits);
     } else if (row == 3) {
         int outer = 0, inner = 0;
         while (x < limit) {

@@ -26,5 +26,9 @@ void main()
         for (int i = x; i < 64; i += 9)
             if (i > 40) sum += texelFetch(ramp, ivec2(i, 1), 0).z;
         result = vec4(sum, textureSize(levels, x % 3), textureOffset(ramp, uv, ivec2(3, 0)).x);
+    } else if (row == 4) {
+        result = vec4(dFdx(texelFetch(ramp, ivec2(pixel) + ivec2(2, 0), 0).z),
+                      dFdy(texelFetch(ramp, min(ivec2(floor(pixel)), 60), 0).y),
+                      textureLodOffset(ramp, uv, 2.0, ivec2(1, 0)).x, 0);
     }
 }

@@ -130,6 +130,9 @@ static void valid_shaders_that_trip_glslang_are_taken(void **state)
     const char *const shaders[] = {
         long_sum,
         "#version 300 es\nuniform int i;\nout mediump vec4 c;\nvoid main() { c[i] = 1.0; }",
+        "#version 330\nout vec4 c;\nfloat noise2(vec2 p) { return p.x; }\n"
+        "float noise3(vec3 p) { float shared = p.z; return shared; }\n"
+        "void main() { c = vec4(noise2(gl_FragCoord.xy) + noise3(gl_FragCoord.xyz)); }",
         "#version 300 es\nlayout(binding = 3) uniform sampler2D s;\nvoid main() {}",
     };
     for (size_t i = 0; i < COUNT_OF(shaders); i++) {
@@ -137,6 +140,32 @@ static void valid_shaders_that_trip_glslang_are_taken(void **state)
         assert_int_equal(translate("a.frag -o out"), 0);
     }
     assert_contains(read_text("out/a.h", messages), "a_slot_s = 3");
+}
+
+static void a_long_constant_array_may_be_indexed_in_many_places(void **state)
+{
+    (void)state;
+    static char text[TEXT_SIZE] = "#version 330\nout vec4 c;\nconst int font[] = int[](0";
+    char *end = text + strlen(text);
+    for (int i = 1; i < 2048; i++)
+        end += sprintf(end, ", %d", i % 251);
+    end += sprintf(end, ");\nvoid main() {\n");
+    for (int i = 0; i < 40; i++)
+        end += sprintf(end, "c += font[int(gl_FragCoord.x) + %d];\n", i);
+    sprintf(end, "}\n");
+    write_text("a.frag", text);
+    assert_int_equal(translate("a.frag -o out"), 0);
+}
+
+static void blocks_of_two_stages_may_share_an_instance_name(void **state)
+{
+    (void)state;
+    write_text("a.vert", "#version 330\nuniform Place { vec4 v; } ubo;\n"
+                         "void main() { gl_Position = ubo.v; }");
+    write_text("a.frag", "#version 330\nuniform Paint { vec4 v; } ubo;\nout vec4 c;\n"
+                         "void main() { c = ubo.v; }");
+    assert_int_equal(translate("a.vert a.frag -o out"), 0);
+    assert_contains(read_text("out/a.h", messages), "a_Place ubo;\n    a_Paint ubo_;");
 }
 
 static void files_as_editors_save_them_give_the_same_c(void **state)
@@ -189,6 +218,7 @@ static void bad_usage_is_explained_and_loses_nothing(void **state)
         {"mine.frag -o", "needs a value"},
         {"mine.frag --fast", "unknown option --fast"},
         {"mine.frag -o mine.c/out", "cannot write"},
+        {"mine.frag --name math", "would hide the C library's header"},
         {"mine.frag", "did not make it"},
     };
     write_text("mine.frag", "void main() {}");
@@ -207,6 +237,8 @@ int main(void)
         cmocka_unit_test(faults_give_their_file_line_and_cause_and_no_output),
         cmocka_unit_test(a_shader_that_doubles_with_each_function_is_refused),
         cmocka_unit_test(valid_shaders_that_trip_glslang_are_taken),
+        cmocka_unit_test(a_long_constant_array_may_be_indexed_in_many_places),
+        cmocka_unit_test(blocks_of_two_stages_may_share_an_instance_name),
         cmocka_unit_test(files_as_editors_save_them_give_the_same_c),
         cmocka_unit_test(any_file_name_gives_a_name_that_c_takes),
         cmocka_unit_test(bad_usage_is_explained_and_loses_nothing),

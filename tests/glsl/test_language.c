@@ -124,6 +124,16 @@ static void division_by_powers_of_two_rounds_as_in_c(void **state)
     }
 }
 
+static void a_condition_may_serve_in_a_branch_and_after_it(void **state)
+{
+    draw_flow(*state, 6, 0);
+    for (int x = 0; x < WIDTH; x++) {
+        const bool both = x > 20 && x < 40;
+        assert_vec4(first[0][x], x > 8 ? sqrt(x) : 0, both, both ? pow(x / 64.0, 3) : 0,
+                    (2 * -7 + 3 * -3) * x, 1e-4);
+    }
+}
+
 static void endless_loops_stop_at_the_bounds(void **state)
 {
     canvas *c = *state;
@@ -153,7 +163,8 @@ static rst_texture *make_ramp(void)
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++)
             second[y][x] = (rst_vec4){(float)x, (float)y, (float)(x * x), 1};
-    return make_texture((rst_texture_desc){floats(second, RST_RGBA32F), RST_TEXTURE_RGBA32F});
+    return make_texture(
+        (rst_texture_desc){floats(second, RST_RGBA32F), RST_TEXTURE_RGBA32F, .mipmaps = true});
 }
 
 static rst_texture *make_levels(void)
@@ -176,8 +187,10 @@ static rst_texture *make_levels(void)
 
 static void draw_lookups(canvas *c, int32_t row)
 {
-    const rst_texture_slot slots[] = {[lookups_slot_ramp] = {make_ramp(), RST_POINT_CLAMP},
-                                      [lookups_slot_levels] = {make_levels()}};
+    rst_sampler finest_only = RST_POINT_CLAMP;
+    finest_only.mip_filter = RST_MIP_NONE;
+    const rst_texture_slot slots[] = {
+        [lookups_slot_ramp] = {make_ramp(), finest_only}, [lookups_slot_levels] = {make_levels()}};
     const lookups_uniforms uniforms = {row};
     draw(c, (rst_draw_desc){&lookups, RST_BYTES(uniforms), {.count = 3}, NULL, slots, 2});
     rst_texture_release(slots[0].texture);
@@ -215,6 +228,13 @@ static void derivatives_follow_loops_functions_and_textures(void **state)
         assert_vec4(first[3][x], 3 * at * at, -1.0 / HEIGHT, fabs(cos(at / 8)) / 8, 2 * x + 1,
                     1e-4);
     }
+}
+
+static void fetches_have_derivatives_and_offsets_count_the_level_that_is_read(void **state)
+{
+    draw_lookups(*state, 4);
+    for (int x = 0; x < WIDTH - 3; x++)
+        assert_vec4(first[3][x], 2 * (x + 2) + 1, 1, x + 1, 0, 0);
 }
 
 static void computed_coordinates_choose_their_level(void **state)
@@ -264,7 +284,8 @@ static void uniforms_attributes_and_outputs_are_wired_as_in_opengl(void **state)
     uniforms.linux_ = 10;
     uniforms.basis[2][1] = 6;
     uniforms.mask = UINT32_MAX;
-    uniforms.fog.far = 99;
+    uniforms.haze.far = 99;
+    uniforms.fog.by = 1;
     draw(c, (rst_draw_desc){&wiring,
                             RST_BYTES(uniforms),
                             {.layout = &layout,
@@ -298,10 +319,12 @@ int main(void)
         CANVAS_TEST(indices_are_clamped_to_their_arrays),
         CANVAS_TEST(what_glsl_leaves_open_is_defined),
         CANVAS_TEST(division_by_powers_of_two_rounds_as_in_c),
+        CANVAS_TEST(a_condition_may_serve_in_a_branch_and_after_it),
         CANVAS_TEST(endless_loops_stop_at_the_bounds),
         CANVAS_TEST(a_function_may_discard_and_matrices_are_by_column),
         CANVAS_TEST(a_fragment_shader_alone_covers_the_target_or_a_sprite),
         CANVAS_TEST(derivatives_follow_loops_functions_and_textures),
+        CANVAS_TEST(fetches_have_derivatives_and_offsets_count_the_level_that_is_read),
         CANVAS_TEST(computed_coordinates_choose_their_level),
         CANVAS_TEST(lookups_in_loops_and_branches_reach_their_lanes),
         CANVAS_TEST(the_header_has_slots_and_initialisers),

@@ -8,6 +8,7 @@
 // Each instruction set has its own build of the functions below.
 #define rst_look_up RST_VARIANT(rst_look_up)
 #define rst_lookup_needs_gradients RST_VARIANT(rst_lookup_needs_gradients)
+#define rst_lookup_level_limit RST_VARIANT(rst_lookup_level_limit)
 #define rst_lookup_size RST_VARIANT(rst_lookup_size)
 
 /// A lookup's kind is one shape, with any of the bits after them. Without a level or gradients it
@@ -42,6 +43,9 @@ RST_API void rst_look_up(const rst_bound_texture *texture, int32_t count, uint32
 
 /// If not, rst_look_up reads no gradients.
 RST_API bool rst_lookup_needs_gradients(const rst_bound_texture *texture);
+
+/// The finest level that its sampler reads, or the coarsest. Zero for NULL.
+RST_API int32_t rst_lookup_level_limit(const rst_bound_texture *texture, bool coarsest);
 
 /// The width (axis 0), height (1) or layers (2) of level 0. Zero for NULL.
 RST_API int32_t rst_lookup_size(const rst_bound_texture *texture, int32_t axis);

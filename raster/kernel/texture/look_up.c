@@ -56,6 +56,12 @@ bool rst_lookup_needs_gradients(const rst_bound_texture *texture)
     return texture && texture->needs_level;
 }
 
+int32_t rst_lookup_level_limit(const rst_bound_texture *texture, bool coarsest)
+{
+    if (!texture) return 0;
+    return coarsest ? texture->coarsest : texture->finest;
+}
+
 int32_t rst_lookup_size(const rst_bound_texture *texture, int32_t axis)
 {
     if (!texture) return 0;
