@@ -50,6 +50,9 @@ outline outline_read(const char *path, const char *preprocessed)
             if (starts_with(c, "#line "))
                 where.line = (uint32_t)strtoul(c + strlen("#line "), NULL, 10) - 1;
             c += strcspn(c, "\n");
+        } else if (starts_with(c, "<bad token>")) {
+            // The preprocessor's stand-in, which would be reported as an unexpected `<`.
+            fail_at(where, "a character that GLSL allows only in comments");
         } else {
             depth += (strchr("({[", *c) != NULL) - (strchr(")}]", *c) != NULL);
             if (*c == ';' || *c == '}') has_binding = false;

@@ -26,6 +26,7 @@ typedef struct outline {
     conventions conventions;
 } outline;
 
+/// Ends the program at an unknown pragma, or a character that is not GLSL's.
 outline outline_read(const char *path, const char *preprocessed);
 
 /// The first global mention of a name, or else the first of any kind, or else the file's start.

@@ -22,7 +22,7 @@ static size_t narrow_utf16(unsigned char *bytes, size_t size)
     return length;
 }
 
-// Without a byte order mark, and with plain line ends.
+// Without a byte order mark, and with plain line ends. Web pages leave non-breaking spaces.
 static const char *read_code(const char *path)
 {
     FILE *file = fopen(path, "rb");
@@ -40,7 +40,8 @@ static const char *read_code(const char *path)
     for (size_t i = starts_with(code, "\xEF\xBB\xBF") ? 3 : 0; i < size; i++) {
         if (!code[i]) fail_at((place){path, line}, "a zero byte: this is not a text file");
         if (code[i] == '\r' && i + 1 < size && code[i + 1] == '\n') continue;
-        code[length] = (char)(code[i] == '\r' ? '\n' : code[i]);
+        if (starts_with(code + i, "\xC2\xA0")) continue;
+        code[length] = (char)(code[i] == '\r' ? '\n' : code[i] == '\xA0' ? ' ' : code[i]);
         line += code[length++] == '\n';
     }
     memcpy(code + length, "\n", 2);
@@ -237,8 +238,8 @@ source source_compile(const char *path, stage_kind stage)
         stage == STAGE_VERTEX ? GLSLANG_STAGE_VERTEX : GLSLANG_STAGE_FRAGMENT;
     glslang_initialize_process();
     const attempt parsed = parse_any_dialect(code, which);
-    if (!parsed.shader) fail_with_log(path, parsed.log);
     source result = {.stage = stage, .outline = outline_read(path, parsed.preprocessed)};
+    if (!parsed.shader) fail_with_log(path, parsed.log);
 
     glslang_program_t *program = glslang_program_create();
     glslang_program_add_shader(program, parsed.shader);

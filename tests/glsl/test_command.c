@@ -56,6 +56,8 @@ static void faults_give_their_file_line_and_cause_and_no_output(void **state)
         {NULL, V330 "void main() {\n float x = 1\n}", "a.frag:4: ", "syntax error"},
         {NULL, V330 "/* two\nlines */\nvoid main() { nothing = 1; }", "a.frag:4: ", "nothing"},
         {NULL, "varying vec2 uv;\n\nvoid main() { gl_FragColor = uv; }", "a.frag:3: ", "convert"},
+        {NULL, V330 "void main() {\n int x = 2 \xE2\x88\x92 1; }",
+         "a.frag:3: ", "only in comments"},
         {NULL, "", "a.frag:1: ", "entry point"},
         {NULL, V330 "\n#error stop here\n", "a.frag:3: ", "stop here"},
         {NULL, V330 "\nvoid f();\nvoid main() { f(); }", "a.frag:3: ", "definition"},
@@ -181,7 +183,7 @@ static void files_as_editors_save_them_give_the_same_c(void **state)
 
     static const char *const variants[] = {SHADER("\r\n"), SHADER("\r"),
                                            "\xEF\xBB\xBF" SHADER("\r\n"),
-                                           "// A licence\n\n" SHADER("\n")};
+                                           "// A licence\n\n" SHADER("\n"), SHADER("\n\xC2\xA0")};
     for (size_t i = 0; i < COUNT_OF(variants); i++) {
         write_text("a.frag", variants[i]);
         assert_int_equal(translate("-o out a.frag"), 0);
