@@ -3,8 +3,8 @@
 // There u depends only on x, and v only on y, so a tile needs addresses for 64 columns and 64 rows
 // instead of 4,096 pixels. At a texel to a pixel, texels are then loaded in runs of four. If they
 // are larger, each row of texels is filtered across once, into a table that the rows of pixels
-// share. If they are smaller, the whole tile is filtered at once into a sheet, down the texture's
-// strips. The arithmetic is that of filter.c, and gives the same bits.
+// share. If they are smaller, each block is filtered while the texels of a later one are fetched.
+// The arithmetic is that of filter.c, and gives the same bits.
 #include "raster/kernel/texture/sample.h"
 #include "varying.h"
 
@@ -278,34 +278,17 @@ static void read_table(const rsti_tile *tile, rst_lane_color *restrict colors)
     }
 }
 
-// ---- The sheet --------------------------------------------------------------------------------
+// ---- The grid ---------------------------------------------------------------------------------
 
-// Small texels wait on memory, so those of the column this far to the right are fetched meanwhile.
-enum { PIXELS_AHEAD = 16 };
-
-static void locate_columns_ahead(const rsti_tile *tile, const axes *a, rsti_places *ahead)
-{
-    const rsti_upright *upright = &tile->upright;
-    const rsti_column column = rsti_column_of(tile, 0, true);
-    const rsti_varying u = rsti_varying_at(column, upright->first_varying),
-                       v = rsti_varying_at(column, upright->first_varying + 1);
-    const rst_lane2 corner = rsti_cell_pair(column, RSTI_CORNER_X);
-    rst_lane2 uv[AXIS_VECTORS];
-    for (int32_t i = 0; i < AXIS_VECTORS; i++) {
-        const rst_lane pixels = rst_lane_from_int(rst_lane_index() + i * RST_LANES + PIXELS_AHEAD);
-        const rst_lane2 offset = {pixels - corner.x,
-                                  (float)(a->box.top * RSTI_BLOCK_HEIGHT) - corner.y};
-        uv[i] = (rst_lane2){rsti_value_of(u, offset), rsti_value_of(v, offset)};
-    }
-    rsti_locate(&(rsti_lookup){upright->texture, AXIS_VECTORS, uv, .skipped = a->skipped}, ahead);
-}
+// Small texels wait on memory, so about this many cache lines are asked for ahead of their use.
+enum { LINES_AHEAD = 104 };
 
 static bool share_a_strip(uint32_t a, uint32_t b)
 {
     return a - b + RSTI_STRIP_WIDTH <= 2 * RSTI_STRIP_WIDTH;
 }
 
-// The first and the last word that the four columns from `left` need of each strip.
+// For the four columns from `left`.
 static int32_t list_strip_ends(const uint32_t *columns, int32_t left, uint32_t *ends)
 {
     int32_t count = 0;
@@ -318,66 +301,68 @@ static int32_t list_strip_ends(const uint32_t *columns, int32_t left, uint32_t *
     return count;
 }
 
-// The rows of blocks that each column of blocks needs.
-typedef struct spans {
-    uint8_t tops[RSTI_BLOCK_COLUMNS], ends[RSTI_BLOCK_COLUMNS];
-} spans;
-
-// Returns the number of blocks in them.
-static int32_t find_spans(const rsti_tile *tile, const axes *a, spans *needed)
+RST_INLINE void prefetch_block(const struct rsti_grid_level *level, size_t block)
 {
-    const bool full = a->block_count == RSTI_TILE_BLOCKS;
-    memset(needed->tops, full ? 0 : RSTI_BLOCK_ROWS, sizeof needed->tops);
-    memset(needed->ends, full ? RSTI_BLOCK_ROWS : 0, sizeof needed->ends);
-    for (int32_t i = 0; !full && i < a->block_count; i++) {
-        const size_t block = block_number(tile, i), x = block % RSTI_BLOCK_COLUMNS;
-        const uint8_t y = (uint8_t)(block / RSTI_BLOCK_COLUMNS);
-        needed->tops[x] = y < needed->tops[x] ? y : needed->tops[x];
-        needed->ends[x] = y >= needed->ends[x] ? (uint8_t)(y + 1) : needed->ends[x];
+    const size_t x = block % RSTI_BLOCK_COLUMNS;
+    const uint32_t *rows = level->rows + block / RSTI_BLOCK_COLUMNS * RSTI_BLOCK_HEIGHT;
+    for (int32_t i = 0; i < level->end_counts[x]; i++) {
+        RSTI_UNROLL
+        for (int32_t k = 0; k < RSTI_BLOCK_HEIGHT; k++)
+            __builtin_prefetch(level->words + (level->ends[x][i] + rows[k]));
     }
-    int32_t count = 0;
-    for (int32_t x = 0; x < RSTI_BLOCK_COLUMNS; x++)
-        count += needed->ends[x] ? needed->ends[x] - needed->tops[x] : 0;
-    return count;
 }
 
-// With a `weight`, the level is blended into what the sheet holds.
-RST_INLINE void filter_level_as(rsti_tile *tile, const axes *a, const spans *needed, int32_t weight,
-                                bool srgb)
+static void fill_level(const rsti_tile *tile, struct rsti_grid_level *level, const axes *a)
 {
-    rsti_places ahead;
-    locate_columns_ahead(tile, a, &ahead);
-    const uint32_t *words = (const uint32_t *)a->found.texels;
-    const uint32_t *weights = (const uint32_t *)a->found.weights;
-    uint32_t rows[RSTI_TILE_SIZE];
+    level->words = (const uint32_t *)a->found.texels;
+    memcpy(level->columns, a->found.offsets, sizeof level->columns);
+    memcpy(level->weights, a->found.weights, sizeof level->weights);
     for (int32_t y = 0; y < RSTI_TILE_SIZE; y++)
-        rows[y] = row_offset(a, y);
-    rst_lane_int starts[RSTI_BLOCK_ROWS], down[RSTI_BLOCK_ROWS];
-    for (int32_t y = a->box.top; y <= a->box.bottom; y++) {
-        starts[y] = repeated_down(rows + y * RSTI_BLOCK_HEIGHT);
-        down[y] = repeated_down(weights + RSTI_TILE_SIZE + y * RSTI_BLOCK_HEIGHT) & 0xFF00;
+        level->rows[y] = row_offset(a, y);
+    int32_t ends = 1;
+    for (int32_t x = a->box.left; x <= a->box.right; x++)
+        ends += level->end_counts[x] =
+            list_strip_ends(level->columns, x * RSTI_BLOCK_WIDTH, level->ends[x]);
+    const int32_t columns = a->box.right - a->box.left + 1;
+    level->lead = LINES_AHEAD * columns / (ends * RSTI_BLOCK_HEIGHT) + 1;
+    for (int32_t i = 0; i < level->lead && i < a->block_count; i++)
+        prefetch_block(level, block_number(tile, i));
+}
+
+static void fill_grid(rsti_tile *tile, axes *a, int32_t next_weight)
+{
+    struct rsti_upright_grid *grid = &tile->upright.grid;
+    grid->next_weight = next_weight;
+    fill_level(tile, &grid->levels[0], a);
+    if (next_weight == 0) return;
+    a->skipped++;
+    locate_axes(tile, &tile->upright, a);
+    fill_level(tile, &grid->levels[1], a);
+}
+
+// With a `weight`, the level is blended into the colours.
+RST_INLINE void read_level_as(const rsti_tile *tile, const struct rsti_grid_level *level,
+                              int32_t weight, rst_lane_color *restrict colors, bool srgb)
+{
+    const int32_t count = tile->batch.shader.count;
+    const int32_t left = (int32_t)(tile->batch.last_fragment - tile->batch.first_fragment);
+    _Alignas(64) uint32_t offsets[RST_BATCH_VECTORS][RST_LANES];
+    rst_lane_int weights[RST_BATCH_VECTORS];
+    for (int32_t i = 0; i < count; i++) {
+        const size_t block = block_number(tile, i);
+        const size_t x = block % RSTI_BLOCK_COLUMNS * RSTI_BLOCK_WIDTH,
+                     y = block / RSTI_BLOCK_COLUMNS * RSTI_BLOCK_HEIGHT;
+        rst_lane_int_store(offsets[i],
+                           repeated_across(level->columns + x) + repeated_down(level->rows + y));
+        weights[i] = (repeated_across(level->weights + x) & 0xFF) |
+                     (repeated_down(level->weights + RSTI_TILE_SIZE + y) & 0xFF00);
     }
     const rst_lane_pair share = rsti_pair_spread_byte(rst_lane_int_splat(weight), 0) << 8;
-    for (int32_t x = a->box.left; x <= a->box.right; x++) {
-        const int32_t top = needed->tops[x], end = needed->ends[x];
-        const rst_lane_int columns = repeated_across(a->found.offsets + x * RSTI_BLOCK_WIDTH);
-        const rst_lane_int across = repeated_across(weights + x * RSTI_BLOCK_WIDTH) & 0xFF;
-        uint32_t coming[2 * RSTI_BLOCK_WIDTH];
-        const int32_t coming_count = list_strip_ends(ahead.offsets, x * RSTI_BLOCK_WIDTH, coming);
-        _Alignas(64) uint32_t offsets[RSTI_BLOCK_ROWS][RST_LANES];
-        for (int32_t y = top; y < end; y++)
-            rst_lane_int_store(offsets[y], columns + starts[y]);
-        for (int32_t y = top; y < end; y++) {
-            for (int32_t i = 0; i < coming_count; i++) {
-                RSTI_UNROLL
-                for (int32_t k = 0; k < RSTI_BLOCK_HEIGHT; k++)
-                    __builtin_prefetch(words + (coming[i] + rows[y * RSTI_BLOCK_HEIGHT + k]));
-            }
-            const rst_lane_color color =
-                rsti_filter_footprints((const uint8_t *)words, offsets[y], across | down[y], srgb);
-            rst_lane_color *place = &tile->upright.sheet[y * RSTI_BLOCK_COLUMNS + x];
-            *place = weight ? rsti_color_lerp(*place, color, share) : color;
-        }
+    for (int32_t i = 0; i < count; i++) {
+        if (i + level->lead < left) prefetch_block(level, block_number(tile, i + level->lead));
+        const rst_lane_color color =
+            rsti_filter_footprints((const uint8_t *)level->words, offsets[i], weights[i], srgb);
+        colors[i] = weight ? rsti_color_lerp(colors[i], color, share) : color;
     }
 }
 
@@ -386,31 +371,15 @@ static bool is_srgb(const rst_bound_texture *texture)
     return texture->texels->info.format == RST_TEXTURE_SRGB8;
 }
 
-static void filter_level(rsti_tile *tile, const axes *a, const spans *needed, int32_t weight)
+static void read_grid(const rsti_tile *tile, rst_lane_color *colors)
 {
-    if (is_srgb(tile->upright.texture))
-        filter_level_as(tile, a, needed, weight, true);
-    else
-        filter_level_as(tile, a, needed, weight, false);
-}
-
-static bool fill_sheet(rsti_tile *tile, axes *a, int32_t next_weight)
-{
-    spans needed;
-    // Most of the box may be hidden.
-    if (2 * find_spans(tile, a, &needed) > 3 * a->block_count) return false;
-    filter_level(tile, a, &needed, 0);
-    if (next_weight == 0) return true;
-    a->skipped++;
-    locate_axes(tile, &tile->upright, a);
-    filter_level(tile, a, &needed, next_weight);
-    return true;
-}
-
-static void read_sheet(const rsti_tile *tile, rst_lane_color *restrict colors)
-{
-    for (int32_t i = 0, count = tile->batch.shader.count; i < count; i++)
-        colors[i] = tile->upright.sheet[block_number(tile, i)];
+    const struct rsti_upright_grid *grid = &tile->upright.grid;
+    for (int32_t k = 0; k <= (grid->next_weight != 0); k++) {
+        if (is_srgb(tile->upright.texture))
+            read_level_as(tile, &grid->levels[k], k * grid->next_weight, colors, true);
+        else
+            read_level_as(tile, &grid->levels[k], k * grid->next_weight, colors, false);
+    }
 }
 
 // ---- Reading ahead ----------------------------------------------------------------------------
@@ -471,7 +440,8 @@ static __attribute__((noinline)) rsti_upright_form prepare(rsti_tile *tile)
     if (!levels.weight && fill_table(&upright->table, &a, is_srgb(texture)))
         return RSTI_UPRIGHT_TABLE;
     upright->ahead.lines_left = 0;
-    return fill_sheet(tile, &a, levels.weight) ? RSTI_UPRIGHT_SHEET : RSTI_UPRIGHT_UNFIT;
+    fill_grid(tile, &a, levels.weight);
+    return RSTI_UPRIGHT_GRID;
 }
 
 bool rsti_upright_sample(rsti_tile *tile, const rst_bound_texture *texture, int32_t first_varying,
@@ -490,8 +460,8 @@ bool rsti_upright_sample(rsti_tile *tile, const rst_bound_texture *texture, int3
     rst_lane_color room[RST_BATCH_VECTORS], *colors = wanted.colors ? wanted.colors : room;
     if (upright->form == RSTI_UPRIGHT_TABLE)
         read_table(tile, colors);
-    else if (upright->form == RSTI_UPRIGHT_SHEET)
-        read_sheet(tile, colors);
+    else if (upright->form == RSTI_UPRIGHT_GRID)
+        read_grid(tile, colors);
     else if (is_srgb(texture))
         read_runs(tile, colors, true);
     else

@@ -12,7 +12,7 @@ typedef enum rsti_upright_form {
     RSTI_UPRIGHT_UNFIT,
     RSTI_UPRIGHT_RUNS,
     RSTI_UPRIGHT_TABLE,
-    RSTI_UPRIGHT_SHEET,
+    RSTI_UPRIGHT_GRID,
 } rsti_upright_form;
 
 // A tile's rows at a texel to a pixel, one more for the filter, and room to round up.
@@ -45,8 +45,19 @@ typedef struct rsti_upright {
             int32_t pitch;
             _Alignas(64) int32_t halves[2][RSTI_TILE_SIZE * RSTI_UPRIGHT_ROWS + 2 * RST_LANES];
         } table;
-        // The colour of every block.
-        rst_lane_color sheet[RSTI_TILE_BLOCKS];
+        // Where the columns and rows of pixels meet the texels, in one level or two.
+        struct rsti_upright_grid {
+            struct rsti_grid_level {
+                const uint32_t *words;
+                uint32_t columns[RSTI_TILE_SIZE], rows[RSTI_TILE_SIZE];
+                uint32_t weights[2 * RSTI_TILE_SIZE]; // Of the columns, then of the rows.
+                // The first and the last word that a column of blocks needs of each strip.
+                uint32_t ends[RSTI_BLOCK_COLUMNS][2 * RSTI_BLOCK_WIDTH];
+                int32_t end_counts[RSTI_BLOCK_COLUMNS];
+                int32_t lead; // How many blocks ahead to fetch.
+            } levels[2];
+            int32_t next_weight;
+        } grid;
     };
 } rsti_upright;
 
