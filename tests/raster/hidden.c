@@ -137,6 +137,34 @@ static void deep_tiles_match_the_general_path(void **state)
     }
 }
 
+// The first draw is solid. Of the cut-outs after it, some lie exactly on it and some cross it.
+static void deep_cut_outs_match_the_general_path(void **state)
+{
+    enum { DRAWS = 4, CORNERS = 3 * 100 };
+    canvas *c = *state;
+    random_state *random = &c->random;
+    for (int trial = 0; trial < 30; trial++) {
+        resize(c, random_int(random, 50, 100), random_int(random, 40, 80));
+        picture *p = random_picture(c, trial);
+        const float slope = trial % 5 == 0 ? 0 : trial % 5 == 1 ? 1e-7f : 0.3f;
+        rst_vec3 corners[DRAWS][CORNERS];
+        for (int i = 0; i < DRAWS; i++) {
+            for (int k = 0; k < CORNERS; k++)
+                corners[i][k] = (rst_vec3){random_float(random, -1, 1), random_float(random, -1, 1),
+                                           0.5f + random_float(random, -slope, slope)};
+            placed_draw *d = add(p, NULL, RST_MAT4_IDENTITY);
+            const int source = i == 1 ? 0 : i;
+            d->geometry =
+                (rst_geometry){.layout = &POSITIONS, .vertices = RST_BYTES(corners[source])};
+            d->state.cull = RST_CULL_NONE;
+            d->uniforms.holes = i > 0;
+            if (i == 2 && one_in(random, 2)) disturb(c, d);
+        }
+        compare(c, p, 1);
+        free(p);
+    }
+}
+
 static void a_slope_that_shows_in_one_sample_of_a_tile_is_drawn(void **state)
 {
     canvas *c = *state;
@@ -512,6 +540,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CANVAS_TEST(deep_tiles_match_the_general_path),
+        CANVAS_TEST(deep_cut_outs_match_the_general_path),
         CANVAS_TEST(a_slope_that_shows_in_one_sample_of_a_tile_is_drawn),
         CANVAS_TEST(tiny_triangles_match_the_general_path),
         CANVAS_TEST(random_worlds_match_the_general_path),

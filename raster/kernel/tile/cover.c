@@ -1,6 +1,7 @@
 // Finds what a chunk covers, in two flat loops that seldom mispredict: one lists the blocks that
 // each primitive may touch, a vector of blocks at a time; the other tests those blocks' samples.
 #include "depth_stencil.h"
+#include "farthest.h"
 
 enum {
     // The blocks that are judged at once form a square.
@@ -45,11 +46,14 @@ RST_INLINE rst_lane_int exceeds(rst_lane_int a, rst_lane_int b)
 }
 
 // Lists blocks from primitive `*next` on, until there are at least `enough` or `end` is reached.
+// Given `farthest`, it leaves out hidden ones.
 RST_INLINE uint32_t list_blocks_as(const rsti_tile *tile, uint32_t *next, uint32_t end,
-                                   uint32_t enough, uint32_t *restrict blocks, rsti_edge_form form)
+                                   uint32_t enough, uint32_t *restrict blocks, rsti_edge_form form,
+                                   const rsti_farthest *farthest)
 {
-    const rst_lane_int columns = rst_lane_index() % SQUARE_COLUMNS * RSTI_BLOCK_WIDTH;
-    const rst_lane_int rows = rst_lane_index() / SQUARE_COLUMNS * RSTI_BLOCK_HEIGHT;
+    const rst_lane_int lane = rst_lane_index();
+    const rst_lane_int columns = (farthest ? lane / 4 : lane % SQUARE_COLUMNS) * RSTI_BLOCK_WIDTH;
+    const rst_lane_int rows = (farthest ? lane % 4 : lane / SQUARE_COLUMNS) * RSTI_BLOCK_HEIGHT;
     const rsti_chunk *chunk = &tile->chunk;
     const rsti_entry *next_chunk = tile->entries.items + chunk->first_entry + RSTI_CHUNK_SIZE;
     const uint32_t first_entry = chunk->first_entry;
@@ -69,7 +73,8 @@ RST_INLINE uint32_t list_blocks_as(const rsti_tile *tile, uint32_t *next, uint32
             for (int k = 0; k < edge_count(form); k++)
                 outside |= edge_rise(&chunk->edges[k], number, pixels, form) +
                            chunk->edges[k].at_best_corner[number];
-            const uint32_t touched = rst_mask_bits(outside) ^ RST_ALL_LANES;
+            uint32_t touched = rst_mask_bits(outside) ^ RST_ALL_LANES;
+            if (farthest) touched &= ~rsti_hidden_blocks(farthest, chunk, number, x, y);
             rsti_store_compressed(
                 blocks + count, touched,
                 RSTI_BLOCK_OFFSET(columns, rows) +
@@ -87,15 +92,19 @@ RST_INLINE uint32_t list_blocks_as(const rsti_tile *tile, uint32_t *next, uint32
 }
 
 static uint32_t list_blocks(const rsti_tile *tile, uint32_t *next, uint32_t end, uint32_t enough,
-                            uint32_t *blocks)
+                            uint32_t *blocks, const rsti_farthest *farthest)
 {
+    if (farthest)
+        return list_blocks_as(tile, next, end, enough, blocks, RSTI_THREE_EDGES, farthest);
     switch (tile->chunk.form) {
-    case RSTI_NO_EDGES: return list_blocks_as(tile, next, end, enough, blocks, RSTI_NO_EDGES);
-    case RSTI_THREE_EDGES: return list_blocks_as(tile, next, end, enough, blocks, RSTI_THREE_EDGES);
-    case RSTI_FOUR_EDGES: return list_blocks_as(tile, next, end, enough, blocks, RSTI_FOUR_EDGES);
+    case RSTI_NO_EDGES: return list_blocks_as(tile, next, end, enough, blocks, RSTI_NO_EDGES, NULL);
+    case RSTI_THREE_EDGES:
+        return list_blocks_as(tile, next, end, enough, blocks, RSTI_THREE_EDGES, NULL);
+    case RSTI_FOUR_EDGES:
+        return list_blocks_as(tile, next, end, enough, blocks, RSTI_FOUR_EDGES, NULL);
     case RSTI_THREE_WIDE_EDGES:
-        return list_blocks_as(tile, next, end, enough, blocks, RSTI_THREE_WIDE_EDGES);
-    default: return list_blocks_as(tile, next, end, enough, blocks, RSTI_FOUR_WIDE_EDGES);
+        return list_blocks_as(tile, next, end, enough, blocks, RSTI_THREE_WIDE_EDGES, NULL);
+    default: return list_blocks_as(tile, next, end, enough, blocks, RSTI_FOUR_WIDE_EDGES, NULL);
     }
 }
 
@@ -308,6 +317,17 @@ void rsti_fragments_count_passed(rsti_tile *tile, uint32_t first, uint32_t count
     if (passed) __atomic_fetch_add(pipeline->key.state.samples_passed, passed, __ATOMIC_RELAXED);
 }
 
+// Cut-outs come from near to far and only lower the depth, so the later ones are mostly hidden by
+// what the chunk starts with.
+static bool is_worth_sifting(const rsti_tile *tile, test_form test)
+{
+    enum { FEWEST_BEFORE = 32, FEWEST = 12 };
+    const rsti_chunk *chunk = &tile->chunk;
+    return tile->entries.reordered && chunk->first_entry >= FEWEST_BEFORE &&
+           chunk->count >= FEWEST && test == LESS_EQUAL_TEST && chunk->form == RSTI_THREE_EDGES &&
+           tile->samples == 1 && !chunk->pipeline->general_path;
+}
+
 void rsti_chunk_cover(rsti_tile *tile)
 {
     const rsti_chunk *chunk = &tile->chunk;
@@ -322,6 +342,9 @@ void rsti_chunk_cover(rsti_tile *tile)
     rsti_fragments *fragments = &tile->fragments;
     const bool takes_whole =
         (test == OPAQUE_TEST || test == LESS_EQUAL_TEST) && !counts && !pipeline->general_path;
+    rsti_farthest farthest;
+    const bool sifts = is_worth_sifting(tile, test);
+    if (sifts) rsti_farthest_find(&farthest, tile);
     for (uint32_t next = 0; next < chunk->count;) {
         if (fragments->count + MAX_BLOCKS > RSTI_MAX_FRAGMENTS) rsti_fragments_shade(tile);
         const uint64_t whole = takes_whole ? chunk->whole >> next : 0;
@@ -329,7 +352,7 @@ void rsti_chunk_cover(rsti_tile *tile)
         const uint32_t count =
             whole & 1 ? test_whole(tile, next++)
                       : list_blocks(tile, &next, end, late ? LATE_BLOCK_THRESHOLD : BLOCK_THRESHOLD,
-                                    fragments->tags + fragments->count);
+                                    fragments->tags + fragments->count, sifts ? &farthest : NULL);
         RSTI_ASSERT(count <= MAX_BLOCKS && fragments->count + count <= RSTI_MAX_FRAGMENTS);
         if (all_pass) {
             keep_blocks(fragments, count);
