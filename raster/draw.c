@@ -77,12 +77,11 @@ static const rst_state *state_or_default(const rst_state *state)
 }
 
 // Chooses as XNA does where the effect has not, so that only `more_targets` are left _AUTO.
-static rst_state settled(rst_state state)
+static void settle(rst_state *state)
 {
-    if (state.blend == RST_BLEND_AUTO) state.blend = RST_BLEND_OPAQUE;
-    if (state.depth == RST_DEPTH_AUTO) state.depth = RST_DEPTH_DEFAULT;
-    if (state.cull == RST_CULL_AUTO) state.cull = RST_CULL_COUNTER_CLOCKWISE;
-    return state;
+    if (state->blend == RST_BLEND_AUTO) state->blend = RST_BLEND_OPAQUE;
+    if (state->depth == RST_DEPTH_AUTO) state->depth = RST_DEPTH_DEFAULT;
+    if (state->cull == RST_CULL_AUTO) state->cull = RST_CULL_COUNTER_CLOCKWISE;
 }
 
 static bool same_state(const rst_state *given, const rst_state *state)
@@ -191,7 +190,8 @@ static const rsti_pipeline *record_pipeline(rst_context *context, rsti_precedent
                                 .general_path = context->general_path};
     memcpy(&pipeline->key.shader, desc->shader, sizeof *desc->shader);
     memcpy(given, state_or_default(desc->state), sizeof *given);
-    pipeline->key.state = settled(*given);
+    pipeline->key.state = *state_or_default(desc->state);
+    settle(&pipeline->key.state);
     const rst_float_mode mode = rst_float_mode_enter();
     const bool built = rsti_pipeline_build(pipeline, &context->pass.attachments, error) &&
                        check_shared_sizes(desc->shader, error) &&

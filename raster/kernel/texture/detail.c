@@ -103,6 +103,17 @@ RST_INLINE void gather_subset(subset *part, const rsti_lookup *whole, int32_t co
     if (whole->point) part->lookup.point = part->point;
 }
 
+RST_INLINE void add_next_level(const subset *part, const rst_lane_int *weights,
+                               rsti_results results, rsti_results room)
+{
+    rsti_filter(&part->lookup, room);
+    const int32_t count = part->lookup.count, end = end_of_results(&part->lookup);
+    for (int32_t start = 0; start < end; start += RST_BATCH_VECTORS)
+        for (int32_t k = 0; k < count; k++)
+            rsti_blend_results(results, start + part->vectors[k], room, start + k,
+                               weights[part->vectors[k]]);
+}
+
 // Filters the lookup's levels, and blends in the next for the vectors that have any weight there.
 static void filter_levels(const rsti_lookup *lookup, const rst_lane_int *weights,
                           rsti_results results)
@@ -112,7 +123,7 @@ static void filter_levels(const rsti_lookup *lookup, const rst_lane_int *weights
     _Static_assert(RST_BATCH_VECTORS <= 64, "a bit for each vector");
     uint64_t weighty = 0;
     for (int32_t i = 0; i < lookup->count; i++)
-        weighty |= (uint64_t)rst_mask_any(weights[i] > 0) << i;
+        weighty |= (uint64_t)(rsti_bits_int_greater(weights[i], rst_lane_int_splat(0)) != 0) << i;
     if (!weighty) return;
     subset part;
     int32_t count = 0;
@@ -127,13 +138,10 @@ static void filter_levels(const rsti_lookup *lookup, const rst_lane_int *weights
         rst_lane_color colors[MOST_RESULTS];
         rst_lane4 floats[RST_BATCH_VECTORS];
     } room;
-    const rsti_results next = results.floats ? (rsti_results){.floats = room.floats}
-                                             : (rsti_results){.colors = room.colors};
-    rsti_filter(&part.lookup, next);
-    for (int32_t start = 0, end = end_of_results(lookup); start < end; start += RST_BATCH_VECTORS)
-        for (int32_t k = 0; k < count; k++)
-            rsti_blend_results(results, start + part.vectors[k], next, start + k,
-                               weights[part.vectors[k]]);
+    if (results.floats)
+        add_next_level(&part, weights, results, (rsti_results){.floats = room.floats});
+    else
+        add_next_level(&part, weights, results, (rsti_results){.colors = room.colors});
 }
 
 // Pixels of at most a texel take the finest level, and need no logarithm to say so.

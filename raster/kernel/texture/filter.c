@@ -134,39 +134,13 @@ static void read_reds(const rsti_places *found, int32_t count, rst_lane_color *r
     }
 }
 
-// Guesses the next batch's texels. Under a large triangle a full batch is four rows of a tile, and
-// the next batch lies below it. Its second half lies two rows below its first, or with 16 lanes
-// each vector's last row three below its first.
-RST_INLINE void prefetch_below(const rsti_places *found, int32_t count, size_t size)
-{
-    enum {
-        PIXELS = RST_BATCH_VECTORS * RST_LANES,
-        ABOVE = RST_LANES > 8 ? 12 : PIXELS / 2,
-        STEP = RST_LANES > 8 ? 16 : 8,
-    };
-    if (count < RST_BATCH_VECTORS) return;
-    for (int32_t i = ABOVE | (STEP - 1); i < PIXELS; i += STEP) {
-        // Integers, since the guess may lie outside the texture.
-        const uintptr_t here = (uintptr_t)found->texels + found->offsets[i] * size,
-                        step = ((uintptr_t)found->offsets[i] - found->offsets[i - ABOVE]) * size,
-                        row = RSTI_STRIP_PITCH * size;
-        // NOLINTBEGIN(performance-no-int-to-ptr)
-        __builtin_prefetch((const void *)(here + step));
-        __builtin_prefetch((const void *)(here + 2 * step + row));
-        if (size <= 4) continue;
-        __builtin_prefetch((const void *)(here + step + row));
-        __builtin_prefetch((const void *)(here + 2 * step));
-        // NOLINTEND(performance-no-int-to-ptr)
-    }
-}
-
 void rsti_read_places(const rsti_texels *texels, const rsti_places *found, int32_t count,
                       rsti_results results)
 {
     const bool srgb = texels->format == RST_SRGB8;
     const size_t size = rsti_texel_size(texels);
     if (texels->format != RST_RGBA8 && !srgb) prefetch(found, count, size);
-    if (size > 4) prefetch_below(found, count, size);
+    if (size > 4) rsti_prefetch_below(found, count, size);
     if (results.floats)
         rsti_read_floats(texels, found, count, results.floats);
     else if (texels->format == RST_R8)
@@ -192,7 +166,7 @@ void rsti_fetch_places(const rsti_texels *texels, const rsti_places *found, int3
     const bool by_runs = suits_runs(found, count);
     if (!by_runs) {
         prefetch(found, count, 4);
-        prefetch_below(found, count, 4);
+        rsti_prefetch_below(found, count, 4);
     }
     for (int32_t i = 0; i < count; i++) {
         const uint32_t *offsets = found->offsets + i * RST_LANES;
@@ -210,8 +184,8 @@ static void read_color_slices(const rsti_places *first, const rsti_slices *slice
     const rsti_places *second = &slices->second;
     prefetch(first, count, 4);
     prefetch(second, count, 4);
-    prefetch_below(first, count, 4);
-    prefetch_below(second, count, 4);
+    rsti_prefetch_below(first, count, 4);
+    rsti_prefetch_below(second, count, 4);
     const uint8_t *bytes = first->texels;
     for (int32_t i = 0; i < count; i++) {
         const rst_lane_int weights = first->weights[i];

@@ -70,6 +70,32 @@ void rsti_read_floats(const rsti_texels *texels, const rsti_places *found, int32
 void rsti_read_singles(const rsti_places *found, int32_t count, const rst_lane3 *references,
                        uint32_t comparison, rst_lane *values);
 
+// Guesses the next batch's texels. Under a large triangle a full batch is four rows of a tile, and
+// the next batch lies below it. Its second half lies two rows below its first, or with 16 lanes
+// each vector's last row three below its first.
+RST_INLINE void rsti_prefetch_below(const rsti_places *found, int32_t count, size_t size)
+{
+    enum {
+        PIXELS = RST_BATCH_VECTORS * RST_LANES,
+        ABOVE = RST_LANES > 8 ? 12 : PIXELS / 2,
+        STEP = RST_LANES > 8 ? 16 : 8,
+    };
+    if (count < RST_BATCH_VECTORS) return;
+    for (int32_t i = ABOVE | (STEP - 1); i < PIXELS; i += STEP) {
+        // Integers, since the guess may lie outside the texture.
+        const uintptr_t here = (uintptr_t)found->texels + found->offsets[i] * size,
+                        step = ((uintptr_t)found->offsets[i] - found->offsets[i - ABOVE]) * size,
+                        row = RSTI_STRIP_PITCH * size;
+        // NOLINTBEGIN(performance-no-int-to-ptr)
+        __builtin_prefetch((const void *)(here + step));
+        __builtin_prefetch((const void *)(here + 2 * step + row));
+        if (size <= 4) continue;
+        __builtin_prefetch((const void *)(here + step + row));
+        __builtin_prefetch((const void *)(here + 2 * step));
+        // NOLINTEND(performance-no-int-to-ptr)
+    }
+}
+
 // 1 where `reference` stands to `texel` in one of the ways that `comparison` passes, otherwise 0.
 RST_INLINE rst_lane rsti_compare_texel(rst_lane reference, rst_lane texel, uint32_t comparison)
 {
@@ -84,8 +110,12 @@ RST_INLINE rst_lane rsti_compare_texel(rst_lane reference, rst_lane texel, uint3
 RST_INLINE void rsti_load_footprints(rst_lane_int words[4], const uint8_t *texels,
                                      const uint32_t *offsets)
 {
-    rsti_load2(&words[0], &words[1], texels, offsets, 4);
-    rsti_load2(&words[2], &words[3], texels + RSTI_STRIP_PITCH * 4, offsets, 4);
+    // Both rows of a pixel at once: a row of all pixels at a time runs out of registers.
+#define FOOTPRINT(i)                                       \
+    rsti_quad_load_halves(texels + (size_t)offsets[i] * 4, \
+                          texels + ((size_t)offsets[i] + RSTI_STRIP_PITCH) * 4)
+    RSTI_LOAD4(words, FOOTPRINT);
+#undef FOOTPRINT
 }
 
 // Byte `index` of a place's weights, from 0 to 255/256.

@@ -11,9 +11,13 @@ RST_INLINE void locate_as(rsti_tile *tile, arrangement how, bool affine)
               q = rsti_cell_pair(rsti_column_of(tile, 0, true), RSTI_Q_X);
     for (int32_t i = 0; i < count; i++) {
         if (how == MIXED) {
-            const int32_t rank = batch->pixels[i * RST_LANES] >> 16;
-            batch->first_column[i] = rank - first;
-            batch->picks[i] = (rst_lane_int_load(batch->pixels + i * RST_LANES) >> 16) - rank;
+            const int32_t *words = batch->pixels + i * RST_LANES;
+            const int32_t least = (words[0] >> 16) - first,
+                          greatest = (words[RST_LANES - 1] >> 16) - first;
+            // Most vectors can pick from aligned columns, which load twice as fast.
+            const int32_t start = (least ^ greatest) < RST_LANES ? least & -RST_LANES : least;
+            batch->first_column[i] = start;
+            batch->picks[i] = (rst_lane_int_load(words) >> 16) - (first + start);
             corner = rsti_cell_pair(rsti_column_of(tile, i, false), RSTI_CORNER_X);
             q = rsti_cell_pair(rsti_column_of(tile, i, false), RSTI_Q_X);
         }

@@ -12,8 +12,11 @@ void rsti_outputs_begin(rsti_batch *batch)
     shader->wrote_floats = false;
     for (int32_t target = 1; target < pipeline->outputs.count; target++)
         memset(shader->outputs[target], 0, (size_t)shader->count * sizeof(rst_lane4));
-    for (int32_t i = 0; pipeline->discards && i < shader->count; i++)
-        shader->discarded[i] = rst_lane_int_splat(0);
+    if (pipeline->discards) {
+        RSTI_UNROLL
+        for (int32_t i = 0; i < RST_BATCH_VECTORS; i++)
+            shader->discarded[i] = rst_lane_int_splat(0);
+    }
     for (int32_t i = 0; pipeline->key.shader.writes_depth && i < shader->count; i++)
         shader->depths[i] = rst_pixel_position(&(rst_pixel_input){shader, i}).z;
 }
@@ -26,7 +29,7 @@ static void widen_first_output(rst_pixel_batch *batch)
 }
 
 // Bit 31 - s of `discarded` drops sample s, so that a shift and a sign test find its lanes.
-static void alpha_to_coverage(rst_pixel_batch *batch, int32_t samples)
+static __attribute__((noinline)) void alpha_to_coverage(rst_pixel_batch *batch, int32_t samples)
 {
     widen_first_output(batch);
     for (int32_t i = 0; i < batch->count; i++) {
@@ -41,7 +44,7 @@ static void alpha_to_coverage(rst_pixel_batch *batch, int32_t samples)
     }
 }
 
-static void merge(rsti_tile *tile, int32_t target)
+static __attribute__((noinline)) void merge(rsti_tile *tile, int32_t target)
 {
     rst_pixel_batch *batch = &tile->batch.shader;
     const rsti_output *output = &tile->batch.pipeline->outputs.targets[target];
@@ -63,6 +66,13 @@ void rsti_outputs_end(rsti_tile *tile)
     if (pipeline->key.state.alpha_to_coverage)
         alpha_to_coverage(&tile->batch.shader, tile->samples);
     if (pipeline->late) rsti_fragments_test_late(tile);
+    const rsti_output *first = pipeline->outputs.targets;
+    // The usual case converts nothing, and is spared setting up to.
+    if (pipeline->outputs.count == 1 && !first->floats && !tile->batch.shader.wrote_floats &&
+        first->keep_channels != RST_CHANNEL_ALL) {
+        rsti_merge_bytes(tile, first);
+        return;
+    }
     for (int32_t target = 0; target < pipeline->outputs.count; target++)
         merge(tile, target);
 }

@@ -138,6 +138,10 @@ RST_INLINE void sample_one_level(request r, rsti_results wanted)
         batch->places.texels = rsti_level_start(texels, r.texture->finest);
     else
         locate_batch(r);
+    // Runs of texels and wider ones see to their own.
+    if (batch->by_blocks && !batch->places.centred && !batch->places.on_rows &&
+        !batch->places.on_columns && rsti_texel_size(texels) == 4)
+        rsti_prefetch_below(&batch->places, r.count, 4);
     rsti_result_room room;
     const rsti_results results = rsti_native_results(texels, wanted, &room);
     rsti_read_places(texels, &batch->places, r.count, results);
