@@ -316,9 +316,17 @@ static void fill_level(const rsti_tile *tile, struct rsti_grid_level *level, con
 {
     level->words = (const uint32_t *)a->found.texels;
     memcpy(level->columns, a->found.offsets, sizeof level->columns);
-    memcpy(level->weights, a->found.weights, sizeof level->weights);
-    for (int32_t y = 0; y < RSTI_TILE_SIZE; y++)
-        level->rows[y] = row_offset(a, y);
+    for (int32_t i = 0; i < AXIS_VECTORS; i++) {
+        const uint32_t *offsets = a->found.offsets + RSTI_TILE_SIZE + i * RST_LANES;
+        rst_lane_int_store(level->across + i * RST_LANES, a->found.weights[i] & 0xFF);
+        rst_lane_int_store(level->rows + i * RST_LANES,
+                           rst_lane_int_load(offsets) - (int32_t)a->found.offsets[0]);
+    }
+    const uint32_t *weights = (const uint32_t *)(a->found.weights + AXIS_VECTORS);
+    for (int32_t y = a->box.top; y <= a->box.bottom; y++) {
+        level->starts[y] = repeated_down(level->rows + y * RSTI_BLOCK_HEIGHT);
+        level->down[y] = repeated_down(weights + y * RSTI_BLOCK_HEIGHT) & 0xFF00;
+    }
     int32_t ends = 1;
     for (int32_t x = a->box.left; x <= a->box.right; x++)
         ends += level->end_counts[x] =
@@ -351,11 +359,9 @@ RST_INLINE void read_level_as(const rsti_tile *tile, const struct rsti_grid_leve
     for (int32_t i = 0; i < count; i++) {
         const size_t block = block_number(tile, i);
         const size_t x = block % RSTI_BLOCK_COLUMNS * RSTI_BLOCK_WIDTH,
-                     y = block / RSTI_BLOCK_COLUMNS * RSTI_BLOCK_HEIGHT;
-        rst_lane_int_store(offsets[i],
-                           repeated_across(level->columns + x) + repeated_down(level->rows + y));
-        weights[i] = (repeated_across(level->weights + x) & 0xFF) |
-                     (repeated_down(level->weights + RSTI_TILE_SIZE + y) & 0xFF00);
+                     y = block / RSTI_BLOCK_COLUMNS;
+        rst_lane_int_store(offsets[i], repeated_across(level->columns + x) + level->starts[y]);
+        weights[i] = repeated_across(level->across + x) | level->down[y];
     }
     const rst_lane_pair share = rsti_pair_spread_byte(rst_lane_int_splat(weight), 0) << 8;
     for (int32_t i = 0; i < count; i++) {

@@ -50,7 +50,9 @@ typedef struct rsti_upright {
             struct rsti_grid_level {
                 const uint32_t *words;
                 uint32_t columns[RSTI_TILE_SIZE], rows[RSTI_TILE_SIZE];
-                uint32_t weights[2 * RSTI_TILE_SIZE]; // Of the columns, then of the rows.
+                uint32_t across[RSTI_TILE_SIZE]; // The columns' weights.
+                // The offsets and the weights of each row of blocks.
+                rst_lane_int starts[RSTI_BLOCK_ROWS], down[RSTI_BLOCK_ROWS];
                 // The first and the last word that a column of blocks needs of each strip.
                 uint32_t ends[RSTI_BLOCK_COLUMNS][2 * RSTI_BLOCK_WIDTH];
                 int32_t end_counts[RSTI_BLOCK_COLUMNS];
