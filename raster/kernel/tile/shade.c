@@ -39,7 +39,31 @@ void rsti_fragments_compact(rsti_tile *tile, uint32_t first, uint32_t end)
         compact_as(&tile->fragments, first, end, false);
 }
 
-RST_INLINE void drop_hidden_as(rsti_tile *tile, int32_t samples)
+// In three loops, so that the one over single fragments does no scalar arithmetic.
+static void drop_hidden_pixels(rsti_tile *tile)
+{
+    enum { RUN = 256 };
+    rsti_fragments *fragments = &tile->fragments;
+    const uint32_t first_order = (uint32_t)tile->entries.first_order;
+    for (size_t first = 0, count = fragments->count; first < count; first += RUN) {
+        const size_t length = count - first < RUN ? count - first : RUN;
+        const uint32_t *tags = fragments->tags + first;
+        uint32_t *lanes = fragments->lanes + first;
+        _Alignas(64) int32_t words[RUN]; // Each fragment's order, and then its hidden lanes.
+        for (size_t i = 0; i < length; i += RST_LANES) {
+            const rst_lane_uint entries = (rst_lane_uint)rst_lane_int_load(tags + i) >> 16;
+            rst_lane_int_store(words + i, (rst_lane_int)(entries + first_order));
+        }
+        for (size_t i = 0; i < length; i++)
+            words[i] = (int32_t)rsti_bits_int_greater(*rsti_block(tile->claims[0], tags[i]),
+                                                      rst_lane_int_splat(words[i]));
+        for (size_t i = 0; i < length; i += RST_LANES)
+            rst_lane_int_store(lanes + i,
+                               rst_lane_int_load(lanes + i) & ~rst_lane_int_load(words + i));
+    }
+}
+
+static void drop_hidden_samples(rsti_tile *tile)
 {
     rsti_fragments *fragments = &tile->fragments;
     const int32_t first_order = tile->entries.first_order;
@@ -47,16 +71,10 @@ RST_INLINE void drop_hidden_as(rsti_tile *tile, int32_t samples)
         const uint32_t tag = fragments->tags[i];
         const rst_lane_int order = rst_lane_int_splat(first_order + (int32_t)rsti_tag_entry(tag));
         RSTI_UNROLL
-        for (int32_t sample = 0; sample < samples; sample++) {
-            const uint32_t hidden =
-                rsti_bits_int_greater(*rsti_block(tile->claims[sample], tag), order);
-            if (samples > 1)
-                *rsti_sample_lanes(fragments, i, sample) &= (uint16_t)~hidden;
-            else
-                fragments->lanes[i] &= ~hidden;
-        }
+        for (int32_t sample = 0; sample < RSTI_MAX_SAMPLES; sample++)
+            *rsti_sample_lanes(fragments, i, sample) &=
+                (uint16_t)~rsti_bits_int_greater(*rsti_block(tile->claims[sample], tag), order);
     }
-    rsti_fragments_compact(tile, 0, fragments->count);
 }
 
 static void list_visible(rsti_tile *tile)
@@ -226,8 +244,10 @@ void rsti_fragments_shade(rsti_tile *tile)
     rsti_fragments *fragments = &tile->fragments;
     const bool may_be_hidden = fragments->may_be_hidden && tile->entries.count > 1;
     fragments->may_be_hidden = false;
-    if (may_be_hidden && tile->samples == 1) drop_hidden_as(tile, 1);
-    if (may_be_hidden && tile->samples > 1) drop_hidden_as(tile, RSTI_MAX_SAMPLES);
+    if (may_be_hidden) {
+        (tile->samples > 1 ? drop_hidden_samples : drop_hidden_pixels)(tile);
+        rsti_fragments_compact(tile, 0, fragments->count);
+    }
     if (!fragments->count) return;
 
     list_visible(tile);
