@@ -127,6 +127,17 @@ static bool has_same_places(const rst_bound_texture *a, const rst_bound_texture 
            a->sampler.mag_filter == b->sampler.mag_filter;
 }
 
+// Whether to fetch the texels of a large triangle's next batches. rsti_read_places sees to runs of
+// texels and to wider ones.
+RST_INLINE bool gains_by_guessing(const rsti_batch *batch, const rsti_texels *texels)
+{
+    const rsti_places *places = &batch->places;
+    return batch->by_blocks &&
+           batch->last_fragment - batch->first_fragment >= 4 * RST_BATCH_VECTORS &&
+           !places->centred && !places->on_rows && !places->on_columns &&
+           rsti_texel_size(texels) == 4;
+}
+
 // The whole batch from one level, with no border. Textures of one size, such as those of a deferred
 // pass, find their places once.
 RST_INLINE void sample_one_level(request r, rsti_results wanted)
@@ -138,10 +149,7 @@ RST_INLINE void sample_one_level(request r, rsti_results wanted)
         batch->places.texels = rsti_level_start(texels, r.texture->finest);
     else
         locate_batch(r);
-    // Runs of texels and wider ones see to their own.
-    if (batch->by_blocks && !batch->places.centred && !batch->places.on_rows &&
-        !batch->places.on_columns && rsti_texel_size(texels) == 4)
-        rsti_prefetch_below(&batch->places, r.count, 4);
+    if (gains_by_guessing(batch, texels)) rsti_prefetch_below(&batch->places, r.count, 4);
     rsti_result_room room;
     const rsti_results results = rsti_native_results(texels, wanted, &room);
     rsti_read_places(texels, &batch->places, r.count, results);
