@@ -1,5 +1,5 @@
-// The timings of `./dev bench window`. Each prints the median frame's milliseconds: llvmpipe stalls for
-// seconds at some angles, which a mean would hold against f3d.
+// The timings of `./dev bench window`. Each prints the median frame's milliseconds: llvmpipe stalls
+// for seconds at some angles, which a mean would hold against f3d.
 //
 //     rastrum-bench-window present   shows finished 1080p frames in a window
 //     rastrum-bench-window drag      moves the pointer over whatever viewer fills the screen, each
