@@ -367,7 +367,8 @@ static void deliver(rsti_loader *loader, const texture_job *job, rst_material *m
 
 static void postpone_large_jobs(const rsti_loader *loader, texture_batch *batch)
 {
-    for (texture_job *job = batch->jobs; job < batch->jobs + batch->job_count; job++) {
+    for (size_t i = 0; i < batch->job_count; i++) {
+        texture_job *job = &batch->jobs[i];
         // Other jobs' pixels decide things about their materials.
         const bool plain = job->texels == texels_of(job->sizes[PICTURE]) && !job->damaged &&
                            !job->may_have_cut_outs && !job->request->may_be_heights;
