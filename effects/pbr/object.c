@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+// Past this, the maps' coordinates are placed at each pixel, and not interpolated one by one.
+enum { MOST_VARYINGS = 32 };
+
 // ---- On the workers ---------------------------------------------------------------------------
 
 static void prepare_shared(const void *shared, void *uniforms)
@@ -188,7 +191,7 @@ static void lay_out(plan *p, const rsti_pbr_object *object)
     layout->thickness = add_varying(p, shared->features & RSTI_VOLUME, RST_POSITION, 1);
     layout->first_uv = (int16_t)p->shader.varying_count;
     p->shader.varying_count += 2 * (uint32_t)layout->placement_count;
-    if (p->shader.varying_count > RST_MAX_VARYINGS) {
+    if (p->shader.varying_count > MOST_VARYINGS) {
         p->shader.varying_count = (uint32_t)layout->first_uv + 4;
         shared->features |= RSTI_PLACED_PER_PIXEL;
     }

@@ -34,7 +34,7 @@ typedef struct emitter {
     uint32_t sweep;        ///< The one that is open, or else the next.
     node_list batch_loops; ///< Those that are open, from the outermost.
 
-    uint32_t varyings_read; ///< A bit for each.
+    uint64_t varyings_read; ///< A bit for each.
     bool reads_centers, has_lookups, compacts;
     uint32_t kept_rows, texel_rows;
 } emitter;

@@ -55,7 +55,7 @@ const char *own_form(emitter *e, const node *n)
     if (n->op == OP_CONSTANT) return c_constant(n);
     if (stays_in_carried_row(n)) n = n->arguments[1];
     if (operations[n->op].form == FORM_STORED) {
-        if (n->op == OP_VARYING) e->varyings_read |= 1u << n->detail;
+        if (n->op == OP_VARYING) e->varyings_read |= UINT64_C(1) << n->detail;
         e->reads_centers |= n->op == OP_CENTER;
         return filled_in(e, n, operations[n->op].code, true);
     }

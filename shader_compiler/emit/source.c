@@ -73,9 +73,9 @@ static uint32_t required_slots(const graph *g)
     return slots;
 }
 
-static void write_bits(text *out, const char *field, uint32_t bits)
+static void write_bits(text *out, const char *field, uint64_t bits)
 {
-    if (bits) text_line(out, ".%s = 0x%" PRIX32 ",", field, bits);
+    if (bits) text_line(out, ".%s = 0x%" PRIX64 ",", field, bits);
 }
 
 static void write_flag(text *out, const char *field, bool set)

@@ -118,13 +118,14 @@ static void write_tables(text *to, const graph *g)
     }
 }
 
-static void write_interpolation(text *to, uint32_t varyings, const char *function)
+static void write_interpolation(text *to, uint64_t varyings, const char *function)
 {
     while (varyings) {
-        const int first = __builtin_ctz(varyings);
-        const int count = __builtin_ctzll(~(uint64_t)(varyings >> first));
-        text_line(to, "%s(batch, %d, %d);", function, first, count);
-        varyings &= ~(uint32_t)(((UINT64_C(1) << count) - 1) << first);
+        // The carry clears the lowest run of ones.
+        const uint64_t later = varyings & (varyings + (varyings & -varyings));
+        text_line(to, "%s(batch, %d, %d);", function, __builtin_ctzll(varyings),
+                  __builtin_popcountll(varyings ^ later));
+        varyings = later;
     }
 }
 
@@ -155,7 +156,7 @@ static void write_body(emitter *e, text to)
     write_region(e, &e->graph->stage);
 }
 
-void write_stage(text *to, const graph *g, uint32_t centroid_varyings)
+void write_stage(text *to, const graph *g, uint64_t centroid_varyings)
 {
     emitter e;
     for (bool cuts_sweeps = true;; cuts_sweeps = false) {

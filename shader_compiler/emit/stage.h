@@ -6,6 +6,6 @@
 #include "ir/graph.h"
 
 /// Its statements may use `batch`, and `u` for the uniforms' bytes.
-void write_stage(text *to, const graph *g, uint32_t centroid_varyings);
+void write_stage(text *to, const graph *g, uint64_t centroid_varyings);
 
 #endif

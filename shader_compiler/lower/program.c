@@ -33,6 +33,9 @@ program program_lower(const module *vertex, const module *fragment)
         result.vertex = first.lowering.graph;
         analyse(result.vertex);
         result.attributes = settle_attributes(&first.lowering);
+        if (!first.sets_position)
+            fail_at((place){result.vertex->file, 1},
+                    "gl_Position is never set, so nothing would be drawn");
         schedule(result.vertex);
     }
     return result;

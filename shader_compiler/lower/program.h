@@ -5,14 +5,14 @@
 #include "front/uniforms.h"
 #include "ir/graph.h"
 
-enum { MOST_VARYINGS = 32 };
+enum { MOST_VARYINGS = 64 };
 
 typedef struct program {
     uniforms uniforms;
     graph *vertex; ///< NULL for a fragment shader alone, whose varyings are a sprite's.
     graph *fragment;
     uint32_t varying_count;
-    uint32_t flat_varyings, centroid_varyings; ///< A bit for each varying.
+    uint64_t flat_varyings, centroid_varyings; ///< A bit for each varying.
     uint32_t attributes;                       ///< A bit for each rst_semantic.
 } program;
 

@@ -33,6 +33,7 @@ uint32_t settle_attributes(lowering *l);
 typedef struct vertex_stage {
     lowering lowering;
     node *position[4]; ///< In the rasterizer's clip space.
+    bool sets_position;
     node_list clip_distances;
 } vertex_stage;
 

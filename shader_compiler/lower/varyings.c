@@ -158,8 +158,8 @@ void settle_varyings(linkage *link, program *to)
             fail_at(p.input ? p.input->declared.place : current_place,
                     "the fragment shader reads more than %d floats of varyings", MOST_VARYINGS);
         n->detail = to->varying_count++;
-        to->flat_varyings |= (uint32_t)p.flat << n->detail;
-        to->centroid_varyings |= (uint32_t)p.centroid << n->detail;
+        to->flat_varyings |= (uint64_t)p.flat << n->detail;
+        to->centroid_varyings |= (uint64_t)p.centroid << n->detail;
         write_out(p.source->graph, OP_WRITE_VARYING, n->detail, &p.source);
     }
     if (!link->vertex) to->centroid_varyings = 3 << SPRITE_UV;

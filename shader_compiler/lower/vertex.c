@@ -20,6 +20,7 @@ static value read_input(lowering *l, const variable *v, void *user)
 static void take_output(vertex_stage *stage, const variable *v, qualifiers which, value output)
 {
     if (which.built_in == SpvBuiltInPosition) {
+        stage->sets_position = is_written(output);
         for (uint32_t i = 0; i < 4; i++)
             stage->position[i] = output.scalars[i];
     } else if (!is_written(output)) {

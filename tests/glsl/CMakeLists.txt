@@ -10,4 +10,4 @@ add_dependencies(test-glsl-command rastrum-shader)
 enable_language(CXX)
 rastrum_add_test(glsl-language SOURCES test_language.c header_in_cpp.cpp LIBRARIES test_canvas)
 rastrum_add_shaders(test-glsl-language
-    flow.frag lookups.frag wiring.vert wiring.frag flipped.vert flipped.frag)
+    crowded.vert crowded.frag flow.frag lookups.frag wiring.vert wiring.frag flipped.vert flipped.frag)

@@ -94,9 +94,11 @@ static void faults_give_their_file_line_and_cause_and_no_output(void **state)
          "a.frag:2: ", "another type"},
         {V330 "uniform int u;\nvoid main() {}", V330 "\nuniform float u;\nvoid main() {}",
          "a.frag:3: ", "another type"},
-        {V330 "out mat4 m[3];\nvoid main() {}",
-         V330 "in mat4 m[3];\nout vec4 c;\nvoid main() { c = m[0] * m[1] * m[2][0]; }",
-         "a.frag:2: ", "more than 32"},
+        {V330 "out mat4 m[5];\nvoid main() {}",
+         V330 "in mat4 m[5];\nout vec4 c;\n"
+              "void main() { c = m[0] * m[1] * m[2] * m[3] * m[4][0]; }",
+         "a.frag:2: ", "more than 64"},
+        {V330 "void main() {}", PLAIN, "a.vert:", "gl_Position is never set"},
     };
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
         write_text("a.frag", faults[i].fragment);

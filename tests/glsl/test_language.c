@@ -1,6 +1,7 @@
 // What translated shaders compute. tools/check-glsl compares many more with llvmpipe.
 #include "canvas.h"
 
+#include "crowded.h"
 #include "flipped.h"
 #include "flow.h"
 #include "lookups.h"
@@ -312,6 +313,21 @@ static void pragmas_change_the_axes(void **state)
     assert_vec4(first[0][5], -1 + 1.0 / HEIGHT, 0.5, 0.25, 1, 1e-5);
 }
 
+static void all_64_varyings_arrive(void **state)
+{
+    static const rst_vec3 corners[] = {{-1, -1, 0}, {3, -1, 0}, {-1, 3, 0}};
+    assert_int_equal(crowded.varying_count, RST_MAX_VARYINGS);
+    draw(*state,
+         (rst_draw_desc){.shader = &crowded,
+                         .geometry = {.layout = &rst_layout_p, .vertices = RST_BYTES(corners)},
+                         .state = &two_sided});
+    const double x = -1 + 11.0 / WIDTH, y = 1 - 1.0 / HEIGHT;
+    // For i below 14, i + 1 adds up to 105, and i * (i + 1) to 910.
+    const double sum = 105 * x + 4 * 910;
+    assert_vec4(first[0][5], sum, sum + 105, sum + 2 * 105, sum + 3 * 105, 1e-2);
+    assert_vec4(second[0][5], x + y, 2, -100000, 300000, 1e-5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -330,6 +346,7 @@ int main(void)
         CANVAS_TEST(the_header_has_slots_and_initialisers),
         CANVAS_TEST(uniforms_attributes_and_outputs_are_wired_as_in_opengl),
         CANVAS_TEST(pragmas_change_the_axes),
+        CANVAS_TEST(all_64_varyings_arrive),
     };
     return RUN_ON_EVERY_ISA(tests);
 }

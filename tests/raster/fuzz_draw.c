@@ -341,7 +341,7 @@ static void draw(input *in, rst_context *context, rst_texture *const textures[TE
 
     rst_shader shader = *kinds[kind].shader;
     shader.discards = bits & 4 || kinds[kind].writes_bits, shader.writes_depth = bits & 8;
-    shader.flat_varyings = bits & 2 ? word(in) : 0;
+    shader.flat_varyings = bits & 2 ? word(in) * UINT64_C(0x100000001) : 0;
     shader.pixel_reads_only_shared = shader.shared_size && bits & 32;
     rst_state s = state(in);
     if (kinds[kind].writes_bits) s.keep_channels = RST_CHANNEL_ALL, s.alpha_to_coverage = false;

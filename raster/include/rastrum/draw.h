@@ -108,7 +108,7 @@ RST_API rst_attribute_format rst_geometry_format(const rst_geometry *geometry,
                                                  rst_semantic semantic);
 
 enum {
-    RST_MAX_VARYINGS = 32,
+    RST_MAX_VARYINGS = 64,
     RST_MAX_TEXTURES = 32,
     RST_MAX_UNIFORM_SIZE = 65536,
 };
@@ -143,7 +143,7 @@ typedef struct rst_shader {
     size_t uniform_size; ///< Of the struct that the stages read.
 
     uint32_t varying_count; ///< Floats that pass from the vertex stage to the pixel stage.
-    uint32_t flat_varyings; ///< Bit i: varying i keeps its value at the primitive's first vertex.
+    uint64_t flat_varyings; ///< Bit i: varying i keeps its value at the primitive's first vertex.
     /// Bits `1u << semantic`: the attributes that the draw must have; no others are fetched.
     /// Zero fetches all, and those that are absent read as (0, 0, 0, 1).
     uint32_t attributes;

@@ -39,7 +39,7 @@ typedef struct rsti_gradients {
     uint32_t first, end; // Ranks.
     bool affine;         // Q is zero in every column.
     bool has_depth;      // The depth and facing rows are filled, which is done on demand.
-    uint32_t ranged;     // A bit for each varying whose range is filled, likewise.
+    uint64_t ranged;     // A bit for each varying whose range is filled, likewise.
 } rsti_gradients;
 
 enum { RSTI_CACHED_SAMPLINGS = 32 };
@@ -80,7 +80,7 @@ typedef struct rsti_batch {
 void rsti_gradients_compute(rsti_tile *tile, bool depth);
 
 // Fills the ranges of the varyings whose bits are set.
-void rsti_gradients_find_ranges(rsti_tile *tile, uint32_t varyings);
+void rsti_gradients_find_ranges(rsti_tile *tile, uint64_t varyings);
 
 // interpolate.c: finds the offsets of the batch's pixels.
 void rsti_batch_locate(rsti_tile *tile);

@@ -55,8 +55,8 @@ RST_INLINE void put_varyings(rsti_gradients *table, uint32_t column, const rsti_
                 rsti_gradient(steps, (rst_lane)values[1][i] - base, (rst_lane)values[2][i] - base));
         }
     }
-    for (uint32_t flat = pipeline->key.shader.flat_varyings; flat; flat &= flat - 1)
-        put_pair(table, RSTI_VARYING_ROWS + 3 * (uint32_t)__builtin_ctz(flat) + 1, column,
+    for (uint64_t flat = pipeline->key.shader.flat_varyings; flat; flat &= flat - 1)
+        put_pair(table, RSTI_VARYING_ROWS + 3 * (uint32_t)__builtin_ctzll(flat) + 1, column,
                  (rst_lane2){{0}, {0}});
 }
 
@@ -120,16 +120,16 @@ RST_INLINE rst_lane2 range_of(rst_lane a, rst_lane b, rst_lane c)
     return (rst_lane2){low + margin, high - margin};
 }
 
-void rsti_gradients_find_ranges(rsti_tile *tile, uint32_t varyings)
+void rsti_gradients_find_ranges(rsti_tile *tile, uint64_t varyings)
 {
     rsti_gradients *table = &tile->gradients;
-    const uint32_t flat = tile->batch.pipeline->key.shader.flat_varyings;
+    const uint64_t flat = tile->batch.pipeline->key.shader.flat_varyings;
     table->ranged |= varyings;
     for (uint32_t column = 0; column < table->end - table->first; column += RST_LANES) {
         rsti_entry entries[RST_LANES];
         list_entries(entries, tile, column);
-        for (uint32_t left = varyings; left;) {
-            const uint32_t first = (uint32_t)__builtin_ctz(left) & ~3u;
+        for (uint64_t left = varyings; left;) {
+            const uint32_t first = (uint32_t)__builtin_ctzll(left) & ~3u;
             rst_lane_int values[3][4];
             load_varyings(values, entries, first);
             RSTI_UNROLL
@@ -141,7 +141,7 @@ void rsti_gradients_find_ranges(rsti_tile *tile, uint32_t varyings)
                              ? (rst_lane2){base, base}
                              : range_of(base, (rst_lane)values[1][i], (rst_lane)values[2][i]));
             }
-            left &= ~(15u << first);
+            left &= ~(UINT64_C(15) << first);
         }
     }
 }

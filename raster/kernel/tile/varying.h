@@ -81,8 +81,8 @@ RST_INLINE bool rsti_has_varyings(const rst_pixel_batch *batch, int32_t first, i
 RST_INLINE bool rsti_may_overshoot(rsti_tile *tile, int32_t first, int32_t count)
 {
     const rsti_pipeline *pipeline = tile->batch.pipeline;
-    if (!pipeline->multisampled || pipeline->shape != RSTI_TRIANGLE) return false;
-    const uint32_t missing = (uint32_t)(((1ull << count) - 1) << first) & ~tile->gradients.ranged;
+    if (!pipeline->multisampled || pipeline->shape != RSTI_TRIANGLE || !count) return false;
+    const uint64_t missing = (UINT64_MAX >> (64 - count) << first) & ~tile->gradients.ranged;
     if (missing) rsti_gradients_find_ranges(tile, missing);
     return true;
 }
