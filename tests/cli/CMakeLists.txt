@@ -1,8 +1,9 @@
-if(NOT TARGET rastrum)
+find_package(cJSON QUIET)
+if(NOT TARGET rastrum OR NOT cJSON_FOUND)
+    message(STATUS "rastrum: the tests of the command are off: they need it, and cJSON")
     return()
 endif()
 
-find_package(cJSON REQUIRED)
 add_library(test_shell STATIC shell.c table.c)
 rastrum_configure_target(test_shell)
 target_link_libraries(test_shell PUBLIC test_support rastrum::image cjson)

@@ -1,4 +1,4 @@
-if(NOT TARGET rastrum-import)
+if(NOT TARGET rastrum-import OR NOT TARGET test_loading)
     return()
 endif()
 
