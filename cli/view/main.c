@@ -77,8 +77,8 @@ static bool go_on_until_input(void *user, const char *activity, float done)
 // Polling may take the window's pixels away, so this draws aside.
 static bool refine(input *in, viewer *view, rst_error *error)
 {
-    for (const double start = rst_window_time(in->window);
-         rst_window_time(in->window) - start < PAUSE; rst_window_wait_frame(in->window))
+    for (const double end = rst_window_time(in->window) + PAUSE; rst_window_time(in->window) < end;
+         rst_window_wait_event_until(in->window, end))
         if (has_event(in)) return true;
 
     const image_size size = view->settings.size;

@@ -232,7 +232,8 @@ bool rst_window_poll(rst_window *window, rst_event *event)
 
 // ---- Time -------------------------------------------------------------------------------------
 
-void rst_window_wait_event(rst_window *window)
+// A negative timeout never ends.
+static void wait_for_event(rst_window *window, int milliseconds)
 {
 #ifdef HAS_X11
     // SDL 2.26 ends each wait by messaging the window over a second connection. If the window is
@@ -242,14 +243,26 @@ void rst_window_wait_event(rst_window *window)
     if (SDL_GetWindowWMInfo(window->handle, &info) && info.subsystem == SDL_SYSWM_X11) {
         Display *display = info.info.x11.display;
         SDL_PumpEvents();
+        struct pollfd connection = {.fd = ConnectionNumber(display), .events = POLLIN};
         if (!SDL_HasEvents(SDL_FIRSTEVENT, SDL_LASTEVENT) && QLength(display) == 0)
-            poll(&(struct pollfd){.fd = ConnectionNumber(display), .events = POLLIN}, 1, -1);
+            poll(&connection, 1, milliseconds);
         return;
     }
 #else
     (void)window;
 #endif
-    SDL_WaitEvent(NULL);
+    SDL_WaitEventTimeout(NULL, milliseconds);
+}
+
+void rst_window_wait_event(rst_window *window)
+{
+    wait_for_event(window, -1);
+}
+
+void rst_window_wait_event_until(rst_window *window, double deadline)
+{
+    const double milliseconds = SDL_ceil((deadline - rst_window_time(window)) * 1000);
+    if (milliseconds > 0) wait_for_event(window, (int)SDL_min(milliseconds, SDL_MAX_SINT32));
 }
 
 void rst_window_wait_frame(rst_window *window)

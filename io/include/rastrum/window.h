@@ -93,6 +93,9 @@ RST_API bool rst_window_poll(rst_window *window, rst_event *event);
 /// Sleeps until there may be an event to poll. For pictures that change only on input.
 RST_API void rst_window_wait_event(rst_window *window);
 
+/// The same, but no longer than until rst_window_time reaches `deadline`.
+RST_API void rst_window_wait_event_until(rst_window *window, double deadline);
+
 /// Sleeps so that successive calls keep the display's refresh rate. For moving pictures.
 RST_API void rst_window_wait_frame(rst_window *window);
 
