@@ -24,7 +24,7 @@ from table import Table
 # A section gives tables by name. Those that the page has a place for go into it.
 Section = Callable[[], dict[str, str]]
 
-SECTIONS = """sections (default: all but the last four, in about twenty minutes):
+SECTIONS = """sections (default: all but the last four, in about 25 minutes):
   scenes   the ten scenes beside the best peer, on one and two cores
   isa      the same on each instruction set
   gltf     the PBR shader, which the command runs, beside llvmpipe

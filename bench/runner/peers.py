@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from run import ROOT, BenchError, Run, Timing, Word
+from run import ROOT, BenchError, Run, Timing, Word, fastest
 from table import Ratio
 
 BENCH = ROOT / "bench"
@@ -89,7 +89,7 @@ class Peers:
                     keep: list[Word] = [] if picture.exists() else ["--png", picture]
                     options: list[Word] = ["--scale", scale, "--frames", frames, *keep]
                     timings.append(self.time(peer, name, cores, *options))
-            self.measured[key] = (min(timings, key=lambda timing: timing.ms), picture, frames)
+            self.measured[key] = (fastest(timings), picture, frames)
         return self.measured[key]
 
     def least_psnr(self, name: str) -> float:
@@ -102,5 +102,5 @@ class Peers:
         peer, picture, frames = self.best(name, cores, scale)
         options: list[Word] = ["--scale", scale, "--frames", frames, "--psnr", picture]
         runs = (self.run.time("rastrum-bench", name, cores, *options, isa=isa) for _ in range(2))
-        ours = min(runs, key=lambda timing: timing.ms)
+        ours = fastest(runs)
         return Duel(ours, peer, self.run.score(name, ours, peer, self.least_psnr(name)))

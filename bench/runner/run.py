@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -37,6 +37,10 @@ class Timing:
         for name, value in (cells for cells in lines if len(cells) == 2):
             figures[name] = min(float(value), figures.get(name, float("inf")))
         return Timing(float(main[1]), main[3], figures)
+
+
+def fastest(timings: Iterable[Timing]) -> Timing:
+    return min(timings, key=lambda timing: timing.ms)
 
 
 @dataclass(frozen=True)
